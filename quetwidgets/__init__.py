@@ -1,0 +1,1 @@
+"""Leroy Quet's two number-theory grid games as live boards in Jupyter."""

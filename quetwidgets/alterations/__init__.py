@@ -1,0 +1,5 @@
+"""Integer-Alterations."""
+
+from quetwidgets.alterations.position import Move
+
+__all__ = ["Move"]

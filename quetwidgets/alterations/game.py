@@ -1,0 +1,247 @@
+"""Alterations: the game on the torus."""
+
+from collections.abc import Mapping, Sized
+from dataclasses import replace
+from typing import Any
+
+from quetwidgets.alterations.deal import deal
+from quetwidgets.alterations.position import (
+    LINES,
+    Deal,
+    Line,
+    Move,
+    Options,
+    Pawn,
+    Phase,
+    Position,
+    SetLimit,
+    SetRule,
+    check_limit,
+    read_start,
+)
+from quetwidgets.alterations.presets import choose_rule, preset_rules
+from quetwidgets.alterations.ruling import LineRules, line_keys
+from quetwidgets.arithmetic.digits import quote, show
+from quetwidgets.arithmetic.integers import whole
+from quetwidgets.chance import Seed, check_seed
+from quetwidgets.errors import IllegalMove, InputError, RuleError
+from quetwidgets.grid import Rows, check_size, index_of, rows_of, squares
+from quetwidgets.rules.book import read_rules
+from quetwidgets.rules.rule import Rule
+from quetwidgets.versus import Outcome, Player, Versus
+
+CLASSROOM_LIMIT = 10_000
+NO_DEAL = (
+    "No deal gives the first player a move: these rules keep giving multiples of {n}, or no value. "
+    "Change one of them."
+)
+
+
+class _Row(list[int | None]):
+    """A list that prints even when it holds an integer too long for `repr`."""
+
+    def __repr__(self) -> str:
+        return f"[{', '.join('None' if m is None else show(m, 60) for m in self)}]".replace(
+            "−", "-"
+        )
+
+
+class Alterations(Versus[Position]):
+    """Alter your integer by the rule of your row or column, write it, and go that far.
+
+    >>> from quetwidgets import alter
+    >>> g = Alterations([alter.plus(1)] * 3, [alter.times(3)] * 3, start=[("A1", 1), ("A3", 2)])
+    >>> g.moves()
+    [row rule: write 2, go to B1, row rule: write 2, go to C1, row rule: write 2, go to A2]
+    """
+
+    def __init__(
+        self,
+        rows: Any = None,
+        columns: Any = None,
+        start: Any = None,
+        first: int | None = None,
+        limit: int | None = None,
+        *,
+        n: int | None = None,
+        seed: Seed | None = None,
+        opponent: Player | None = None,
+    ) -> None:
+        n = _size(n, rows, columns)
+        self.seed = check_seed(seed)
+        self._first = None if first is None else whole(first, "The first mover", 1, 2)
+        position = Position(
+            n,
+            read_rules(rows, line_keys("row", n), "row", "alterations"),
+            read_rules(columns, line_keys("column", n), "column", "alterations"),
+            cells=(None,) * (n * n),
+            writers=(0,) * (n * n),
+            limit=check_limit(limit, n),
+        )
+        if start is not None:
+            position = position.after(Deal(read_start(start, n), self._first or 1))
+        elif all(position.rows + position.columns):
+            position = position.after(self._draw(position, self.seed))
+        super().__init__(position)
+        self.opponent = opponent
+
+    @classmethod
+    def sample(cls, **options: Any) -> "Alterations":
+        """The 6×6 game of Leroy Quet's post, with no limit. Takes the constructor's keywords."""
+        return cls.preset("quet", **{"limit": None, **options})
+
+    @classmethod
+    def preset(cls, name: str, **options: Any) -> "Alterations":
+        """A ready game, with a limit of 10,000. Takes the constructor's keywords."""
+        rules = dict(zip(("rows", "columns"), preset_rules(name), strict=True))
+        for key, line in zip(rules, LINES, strict=True):
+            # A dict replaces only the rules that it names.
+            if isinstance(options.get(key), Mapping):
+                own = dict(zip(line_keys(line, len(rules[key])), rules[key], strict=True))
+                options[key] = {**own, **options[key]}
+        return cls(**{**rules, "limit": CLASSROOM_LIMIT, **options})
+
+    @property
+    def n(self) -> int:
+        return self.position.n
+
+    @property
+    def rows(self) -> LineRules:
+        return LineRules("row", lambda: self.position, self._assign)
+
+    @property
+    def columns(self) -> LineRules:
+        return LineRules("column", lambda: self.position, self._assign)
+
+    @property
+    def limit(self) -> int | None:
+        """The house rule's bound on results. It can be set in mid-game."""
+        return self.position.limit
+
+    @limit.setter
+    def limit(self, limit: int | None) -> None:
+        self._do(SetLimit(check_limit(limit, self.n)))
+
+    @property
+    def grid(self) -> Rows:
+        return [_Row(row) for row in rows_of(self.position.cells, self.n)]
+
+    @property
+    def pawns(self) -> dict[int, Pawn]:
+        """Each player's `.square` and `.integer`; empty before the deal."""
+        return dict(enumerate(self.position.pawns, 1))
+
+    @property
+    def phase(self) -> Phase:
+        return self.position.phase
+
+    @property
+    def turn(self) -> int:
+        return self.position.turn
+
+    @property
+    def to_move(self) -> int | None:
+        return self.turn if self.phase == "playing" else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None while play goes on, and while it hangs on a value that can't be computed."""
+        return self.position.outcome
+
+    def options(self) -> Options:
+        """For the row rule and the column rule: its values, or why it has none."""
+        return self.position.options()
+
+    def moves(self) -> list[Move]:
+        return self.position.moves()
+
+    def _assign(self, line: Line, index: int, rule: Rule) -> None:
+        self.set_rule(line, index, rule)
+        self.reply()
+
+    def set_rule(self, line: Line, index: int, rule: Rule) -> None:
+        """Set a rule, counting from 0, and deal if it was the last. No opponent moves."""
+        with self.changing():
+            self._do(SetRule(line, index, rule))
+            position = self.position
+            if not position.pawns and all(position.rows + position.columns):
+                dealt = deal(position, self.seed, self._first)
+                if dealt is not None:
+                    self._do(dealt)
+
+    def fill_rules(self, seed: Seed | None = None, *, reply: bool = True) -> None:
+        """Give each row and column that lacks one a named rule."""
+        seed = self.seed if seed is None else check_seed(seed)
+        with self.changing():
+            for line in LINES:
+                for index in range(self.n):
+                    if self.position.rules(line)[index] is None:
+                        self.set_rule(line, index, choose_rule(self.position, line, index, seed))
+        if reply:
+            self.reply()
+
+    def deal(self, seed: Seed | None = None, *, reply: bool = True) -> None:
+        """Start a new game under the present rules. The old moves are dropped."""
+        seed = check_seed(seed)
+        with self.changing():
+            if not all(self.position.rows + self.position.columns):
+                raise IllegalMove("The deal comes when every row and column has a rule.")
+            first = self._positions[0]
+            clean = replace(self.position, cells=first.cells, writers=first.writers)
+            self._positions = [clean.after(self._draw(clean, seed))]
+            self._steps, self._undone, self.seed = [], [], seed
+            self._touch()
+        if reply:
+            self.reply()
+
+    def _draw(self, position: Position, seed: Seed) -> Deal:
+        dealt = deal(position, seed, self._first)
+        if dealt is None:
+            raise RuleError(NO_DEAL.format(n=position.n))
+        return dealt
+
+    def _step_for(self, move: Any) -> Move:
+        """A Move, or just its destination where that leaves no doubt."""
+        if isinstance(move, Move):
+            to = squares(self.n)[index_of(move.to, self.n)]
+            return Move(move.rule, whole(move.value, "A move's value"), to)
+        if not isinstance(move, str):
+            raise IllegalMove(
+                f"{quote(move)} is not a move. Play one of the game's moves(), or name a square."
+            )
+        to = squares(self.n)[index_of(move, self.n)]
+        self.options()
+        found = [candidate for candidate in self.moves() if candidate.to == to]
+        if self.outcome:
+            raise IllegalMove(f"The game is over. {self.outcome} Undo, or start a new game.")
+        if not found:
+            problem = self.position.obstacle(to) or f"Neither rule reaches {to}."
+            raise IllegalMove(f"{problem} {self.position.advice()}")
+        if len({candidate.value for candidate in found}) > 1:
+            raise IllegalMove(
+                f"More than one value reaches {to}. Play the one of the game's moves() you mean."
+            )
+        return found[0]
+
+    def __repr__(self) -> str:
+        states = {
+            "ruling": "The rules are still being written.",
+            "playing": f"Player {self.turn} to move.",
+            "undecided": f"Undecided: player {self.turn}'s only hope could not be computed.",
+        }
+        limit = "" if self.limit is None else f", limit {show(self.limit)}"
+        state = self.outcome or states[self.phase]
+        return f"Alterations, {self.n}×{self.n}{limit}. {state}\n\n{self.position!r}"
+
+
+def _size(n: object, *rule_lists: object) -> int:
+    if n is not None:
+        return check_size(n)
+    for rules in rule_lists:
+        if rules is not None and not isinstance(rules, Sized):
+            raise InputError(
+                f"Give the rules as a list or a dict, not {quote(rules)}. "
+                "For a game whose rules are still to come, write Alterations(n=6)."
+            )
+    sizes = [len(rules) for rules in rule_lists if isinstance(rules, Sized)]
+    return check_size(max(sizes)) if sizes else 6

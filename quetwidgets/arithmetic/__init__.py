@@ -1,0 +1,1 @@
+"""Exact integer functions, and printing integers of any size."""

@@ -1,0 +1,105 @@
+"""Arrangement: a full grid and its rules, to experiment on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from quetwidgets.arithmetic.digits import listing
+from quetwidgets.arranging.judge import Verdict, judge
+from quetwidgets.arranging.position import (
+    Position,
+    SetRule,
+    Swap,
+    blank,
+    check_number,
+    check_square,
+    unused,
+)
+from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.arranging.ruling import NumberRules, choose_rule, suggestions
+from quetwidgets.arranging.sample import SAMPLE_GRID, sample_rules
+from quetwidgets.chance import Chance, Seed, check_seed
+from quetwidgets.classes import NumberClass
+from quetwidgets.errors import InputError
+from quetwidgets.grid import Rows, check_size, read_grid, rows_of, squares
+from quetwidgets.history import Game
+from quetwidgets.rules.book import read_rules
+
+
+class Arrangement(Game[Position]):
+    """A grid that holds each of 1..n² once. Rule k must hold for every neighbor of k.
+
+    >>> a = Arrangement([[1, 2], [4, 3]], rules={1: {2, 4}, 2: {1}})
+    >>> a.check().faults[0]
+    '3 (B2) cannot touch 2 (A2): rule 2 wants “One of 1”.'
+    """
+
+    def __init__(self, rows: Any, rules: Any = None) -> None:
+        n, cells = read_grid(rows)
+        faults = judge(n, (None,) * (n * n), cells).faults
+        if faults or None in cells:
+            empty = [name for name, k in zip(squares(n), cells, strict=True) if k is None]
+            problem = faults[0] if faults else f"Nothing stands on {listing(empty)}."
+            absent = listing(unused(tuple(k if type(k) is int else None for k in cells)))
+            raise InputError(
+                f"{problem} An arrangement holds each of 1 to {n * n}; this one lacks {absent}."
+            )
+        found = read_rules(rules, range(1, n * n + 1), "rule", "arranging")
+        super().__init__(Position(n, cells, found, blank(n)))
+
+    @classmethod
+    def sample(cls) -> "Arrangement":
+        """The 4×4 grid of Leroy Quet's post, with its 16 rules."""
+        return cls(SAMPLE_GRID, sample_rules())
+
+    @classmethod
+    def random(cls, n: int, seed: Seed | None = None) -> "Arrangement":
+        """A shuffled grid with no rules yet."""
+        n = check_size(n)
+        return cls(rows_of(Chance(check_seed(seed)).shuffled(range(1, n * n + 1)), n))
+
+    @property
+    def n(self) -> int:
+        return self.position.n
+
+    @property
+    def grid(self) -> Rows:
+        return rows_of(self.position.cells, self.n)
+
+    @property
+    def rules(self) -> NumberRules:
+        return NumberRules(lambda: self.position, lambda k, rule: self._do(SetRule(k, rule)))
+
+    def neighbors(self, number: int) -> list[int]:
+        """The numbers that this number's rule must accept."""
+        return self.position.neighbors_of(check_number(number, self.n))
+
+    def swap(self, first: str | int, second: str | int) -> None:
+        """Exchange two numbers, each named by its square or by itself."""
+        step = Swap(self._square(first), self._square(second))
+        if step.first != step.second:
+            self._do(step)
+
+    def _square(self, thing: str | int) -> str:
+        if isinstance(thing, str):
+            return check_square(thing, self.n)
+        return squares(self.n)[self.position.cells.index(check_number(thing, self.n))]
+
+    def check(self) -> Verdict:
+        return self.position.check()
+
+    def suggest(self, number: int, count: int = 8) -> list[NumberClass]:
+        """Named classes that hold all of this number's neighbors, tight and simple first."""
+        return suggestions(self.position, check_number(number, self.n), count)
+
+    def fill_rules(self, seed: Seed = 0) -> None:
+        """Give each number that lacks one a named rule that fits."""
+        with self.changing():
+            for number in self.rules.missing:
+                self._do(SetRule(number, choose_rule(self.position, number, check_seed(seed))))
+
+    def puzzle(self, givens: Mapping[str, int] | None = None) -> Puzzle:
+        """An empty grid under the rules as they are now, with these numbers given."""
+        return Puzzle(self.n, self.position.rules, givens)
+
+    def __repr__(self) -> str:
+        return f"Arrangement, {self.n}×{self.n}\n\n{self.position!r}\n\n{self.check()!r}"

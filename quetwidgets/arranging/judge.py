@@ -1,0 +1,149 @@
+"""The judge: a grid and its rules give a verdict, with a sentence for every fault."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from quetwidgets.arithmetic.digits import counted, listing, quote
+from quetwidgets.grid import Cells, Square, plane_neighbors, squares
+from quetwidgets.rules.at import Site
+from quetwidgets.rules.results import Answer
+from quetwidgets.rules.rule import Rule
+
+Rules = tuple[Rule | None, ...]
+FaultKind = Literal["broken", "error", "pending", "unknown", "repeat", "range", "given"]
+
+# The offline page fills in these same sentences.
+SENTENCES = {
+    "broken": "{number} ({square}) cannot touch {rule} ({home}): rule {rule} {reason}",
+    "reads": " It reads {numbers}.",
+    "pending": "Rule {rule} ({home}) must read {empty} to judge {number} ({square}), "
+    "and {empty} is still empty.",
+    "unknown": "Whether {number} ({square}) may touch {rule} ({home}) is not known: "
+    "rule {rule} {reason}",
+    "repeat": "{number} stands on {squares}: each number may be used only once.",
+    "range": "{square} holds {number}, which is not a whole number from 1 to {top}.",
+    "given": "{square} must keep its given number, {number}.",
+}
+
+
+class Fault(str):
+    """A sentence about what is wrong. It also knows what it is about.
+
+    kind     "broken", "error" (the rule raised), "repeat", "range", "given";
+             "pending": a square that the rule reads is empty; "unknown": the rule was stopped
+    squares  for a rule's fault: its own square, the neighbor's, and any that it waits for
+    rule     the number of that rule, or None
+    number   the neighbor or the repeated number, or None
+    """
+
+    kind: FaultKind
+    squares: tuple[Square, ...]
+    rule: int | None
+    number: int | None
+
+    def about(
+        self, kind: FaultKind, at: Sequence[Square], rule: int | None, number: int | None
+    ) -> Self:
+        self.kind, self.squares, self.rule, self.number = kind, tuple(at), rule, number
+        return self
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """What a grid would earn if it were submitted now.
+
+    `score` counts the filled squares, which are worth nothing when `forfeit` is true.
+    `missing` lists the numbers that have no rule, and so could not be judged.
+    """
+
+    score: int
+    top: int
+    faults: tuple[Fault, ...] = ()
+    missing: tuple[int, ...] = ()
+
+    @property
+    def forfeit(self) -> bool:
+        return any(fault.kind != "unknown" for fault in self.faults)
+
+    @property
+    def undecided(self) -> bool:
+        """Whether all that stands in the way is a rule that could not be computed."""
+        return bool(self.faults) and not self.forfeit
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults and not self.missing
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        filled = f"{self.score} of {self.top} squares filled"
+        if self.forfeit:
+            head = f"{filled}, but {counted(len(self.faults), 'fault')} would forfeit the grid:"
+        else:
+            head = f"{filled}, and not yet decided:" if self.faults else f"{filled}, with no fault."
+        missing = [f"No rule yet for {listing(self.missing)}."] if self.missing else []
+        return "\n".join([head, *(f"- {fault}" for fault in self.faults), *missing])
+
+
+def reason(rule: Rule, number: int, answer: Answer) -> str:
+    """Why a rule does not accept a number: what follows "rule 16" to the end of the sentence."""
+    if answer.problem:
+        return answer.problem + ("" if answer.problem.endswith("?") else ".")
+    why = "" if rule.reads_board else rule.why(number)
+    return f"wants {rule.wants}" + (f", but {why}." if why else ".")
+
+
+def rule_faults(n: int, rule: Rule, home: int, cells: Cells) -> Iterator[Fault]:
+    """The faults of the rule of the number on `home`, against its filled neighbors."""
+    names, site, awaited = squares(n), Site(n, home, cells), set()
+    for square in plane_neighbors(n)[home]:
+        number = cells[square]
+        if number is None or (answer := rule.test(number, site)).value:
+            continue
+        kind: FaultKind = "broken" if answer.kind == "value" else answer.kind
+        at = [names[home], names[square]]
+        words = {"rule": cells[home], "number": number, "home": at[0], "square": at[1]}
+        if kind == "pending":
+            at.append(names[answer.reads[-1]])
+            if at[2] in awaited:
+                continue
+            awaited.add(at[2])
+            text = SENTENCES[kind].format(empty=at[2], **words)
+        else:
+            sentence = SENTENCES["unknown" if kind == "unknown" else "broken"]
+            text = sentence.format(reason=reason(rule, number, answer), **words)
+            if kind == "broken" and answer.reads:
+                text += SENTENCES["reads"].format(numbers=listing(cells[s] for s in answer.reads))
+        yield Fault(text).about(kind, at, cells[home], number)
+
+
+def judge(n: int, rules: Rules, written: Sequence[Any], givens: Cells = ()) -> Verdict:
+    """Judge whatever was written on a grid, numbers or not."""
+    names, top = squares(n), n * n
+    cells = tuple(k if type(k) is int and 1 <= k <= top else None for k in written)
+    faults = [
+        Fault(SENTENCES["given"].format(square=name, number=k)).about("given", [name], None, k)
+        for name, k, found in zip(names, givens, cells, strict=False)
+        if k is not None and found != k
+    ]
+    homes: dict[int, list[Square]] = {}
+    for name, k, thing in zip(names, cells, written, strict=True):
+        if k is not None:
+            homes.setdefault(k, []).append(name)
+        elif thing is not None:
+            text = SENTENCES["range"].format(square=name, number=quote(thing), top=top)
+            faults.append(Fault(text).about("range", [name], None, None))
+    for k, at in homes.items():
+        if len(at) > 1:
+            text = SENTENCES["repeat"].format(number=k, squares=listing(at))
+            faults.append(Fault(text).about("repeat", at, None, k))
+    for home, k in enumerate(cells):
+        if k is not None and (rule := rules[k - 1]) is not None:
+            faults += rule_faults(n, rule, home, cells)
+    # What is wrong comes before what is only waiting.
+    faults.sort(key=lambda fault: fault.kind == "pending")
+    missing = tuple(k for k, rule in enumerate(rules, 1) if rule is None)
+    return Verdict(sum(thing is not None for thing in written), top, tuple(faults), missing)

@@ -1,0 +1,172 @@
+"""Arranging: the whole two-player game."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from quetwidgets.arithmetic.digits import quote
+from quetwidgets.arithmetic.integers import whole
+from quetwidgets.arranging.phases import Give, MatchPosition, Phase, Submit, WriteRule
+from quetwidgets.arranging.position import Place, SetRule, blank, check_number, check_square
+from quetwidgets.arranging.puzzle import Puzzle, read_written
+from quetwidgets.arranging.ruling import NumberRules, choose_rule, suggestions
+from quetwidgets.chance import Seed, check_seed
+from quetwidgets.classes import NumberClass
+from quetwidgets.errors import IllegalMove
+from quetwidgets.grid import Rows, check_size, rows_of
+from quetwidgets.history import Step
+from quetwidgets.rules.rule import as_rule
+from quetwidgets.versus import OPPONENT, Outcome, Player, Versus
+
+
+class Arranging(Versus[MatchPosition]):
+    """Build a grid together, write its rules, give each other a number, then solve apart.
+
+    >>> m = Arranging(4)
+    >>> m.place("B2", 1)
+    >>> m.phase, m.turn
+    ('placing', 2)
+    """
+
+    def __init__(self, n: int = 4, opponent: Player | None = None) -> None:
+        n = check_size(n)
+        super().__init__(MatchPosition(n, blank(n), (None,) * (n * n)))
+        self._puzzles: dict[int, Puzzle] = {}
+        self.opponent = opponent
+
+    @property
+    def n(self) -> int:
+        return self.position.n
+
+    @property
+    def phase(self) -> Phase:
+        return self.position.phase
+
+    @property
+    def turn(self) -> int:
+        return self.position.turn
+
+    @property
+    def to_move(self) -> int | None:
+        return None if self.phase == "over" else self.turn
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.position.outcome
+
+    @property
+    def note(self) -> str:
+        """A word on fairness, for odd n."""
+        unfair = "An odd size is unfair: player 1 places one more number and writes one more rule."
+        return unfair if self.n % 2 else ""
+
+    @property
+    def grid(self) -> Rows:
+        """The shared grid. While it is hidden, every square reads None."""
+        return rows_of(self.position.original().cells, self.n)
+
+    @property
+    def rules(self) -> NumberRules:
+        return NumberRules(
+            lambda: self.position.original(), lambda k, rule: self.play(WriteRule(k, rule))
+        )
+
+    @property
+    def puzzles(self) -> dict[int, Puzzle]:
+        """Each player's own grid, from the solving phase on."""
+        if self.phase != "over":
+            self.position.expect("solving", "fill a player's grid")
+        return dict(self._puzzles)
+
+    def place(self, square: str, number: int | None = None) -> None:
+        """Place one of the mover's numbers; by default their lowest unused one."""
+        self.position.expect("placing", "place a number on the shared grid")
+        self.play(Place(square, self.position.unplaced(self.turn)[0] if number is None else number))
+
+    def suggest(self, number: int, count: int = 8) -> list[NumberClass]:
+        """Named classes that hold all of this number's neighbors, tight and simple first."""
+        self.position.expect("ruling", "ask for suggestions")
+        return suggestions(self.position.original(), check_number(number, self.n), count)
+
+    def fill_rules(self, seed: Seed = 0) -> None:
+        """Give each number that lacks one a named rule that fits."""
+        with self.changing():
+            self.position.expect("ruling", "fill in the rules")
+            for number in sorted(self.position.unruled(1) + self.position.unruled(2)):
+                rule = choose_rule(self.position.original(), number, check_seed(seed))
+                self._do(WriteRule(number, rule))
+
+    def give(self, square: str, number: int) -> None:
+        """Put a number on the empty grid of the player whose turn it is not."""
+        self.play(Give(square, number))
+
+    def submit(self, player: int | None = None, rows: Any = None) -> None:
+        """Hand in a player's puzzle as it stands, or rows that they wrote on paper."""
+        self.position.expect("solving", "submit a grid")
+        player = self.turn if player is None else whole(player, "The player", 1, 2)
+        cells = self._puzzles[player].position.cells if rows is None else read_written(rows, self.n)
+        self.play(Submit(player, cells))
+
+    def _step_for(self, move: Any) -> Step:
+        match move:
+            case Place(square, number) | Give(square, number):
+                step: Step = type(move)(check_square(square, self.n), check_number(number, self.n))
+                return step
+            case WriteRule(number, rule):
+                return WriteRule(check_number(number, self.n), as_rule(rule, "arranging"))
+            case Submit(player, cells):
+                plain = (k if k is None or type(k) in {int, str} else quote(k) for k in cells)
+                return Submit(player, tuple(plain))
+        raise IllegalMove(
+            f"{quote(move)} is not a move. Play a Place, WriteRule, Give or Submit, "
+            "from quetwidgets.arranging."
+        )
+
+    def _seen_by_opponent(self) -> "Arranging":
+        game = Arranging(self.n)
+        game._positions = [self.position.seen_by(OPPONENT)]
+        game._update_puzzles()
+        return game
+
+    def _rewrite(self, kept: int, steps: Iterable[Step]) -> None:
+        with self.changing():
+            super()._rewrite(kept, steps)
+            self._update_puzzles()
+
+    def _update_puzzles(self) -> None:
+        """Bring the players' puzzles into line. Their work outlasts an undo and a redo."""
+        position = self.position
+        for player in (1, 2) if position.phase in {"solving", "over"} else ():
+            givens, puzzle = position.puzzle(player).givens, self._puzzles.get(player)
+            if puzzle is None or puzzle.position.givens != givens:
+                puzzle = self._adopt(
+                    player, Puzzle(self.n, position.rules, rows_of(givens, self.n))
+                )
+            puzzle._submitted = False
+            for number, rule in enumerate(position.rules, 1):
+                if rule and rule.memory is not getattr(puzzle.position.rules[number - 1], "memory"):  # noqa: B009
+                    puzzle._do(SetRule(number, rule))
+            submitted = position.submitted[player - 1]
+            if submitted is not None:
+                kinds = {fault.kind for fault in position.verdict(player).faults}
+                if not kinds & {"range", "given"}:
+                    puzzle.fill(rows_of(submitted, self.n))
+                puzzle._submitted = True
+
+    def _adopt(self, player: int, puzzle: Puzzle) -> Puzzle:
+        puzzle._lock, puzzle._in_match = self._lock, True
+        puzzle.observe(self._touch)
+        self._puzzles[player] = puzzle
+        return puzzle
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        puzzles, self._puzzles = self._puzzles, {}
+        for player, puzzle in puzzles.items():
+            self._adopt(player, puzzle.copy())
+
+    def __repr__(self) -> str:
+        state = self.outcome or f"{self.phase.capitalize()}: player {self.turn}'s turn."
+        if self.phase == "over" and not self.outcome:
+            state = "Undecided: a rule could not be computed. Assign it again."
+        parts = [f"Arranging, {self.n}×{self.n}. {state} {self.note}".strip(), repr(self.position)]
+        return "\n\n".join(parts)

@@ -1,0 +1,153 @@
+"""One grid with its rules, and the steps that change it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from quetwidgets.arithmetic.digits import listing, quote
+from quetwidgets.arithmetic.integers import read_integer
+from quetwidgets.arranging.judge import Rules, Verdict, judge
+from quetwidgets.errors import IllegalMove
+from quetwidgets.grid import Cells, grid_text, index_of, plane_neighbors, replaced, squares
+from quetwidgets.history import Step
+from quetwidgets.rules.rule import Rule
+
+
+@dataclass(frozen=True)
+class Place(Step):
+    square: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.number} on {self.square}"
+
+
+@dataclass(frozen=True)
+class Erase(Step):
+    square: str
+
+    def __str__(self) -> str:
+        return f"{self.square} erased"
+
+
+@dataclass(frozen=True)
+class Swap(Step):
+    first: str
+    second: str
+
+    def __str__(self) -> str:
+        return f"{self.first} and {self.second} swapped"
+
+
+@dataclass(frozen=True)
+class Fill(Step):
+    """The whole grid at once: a solution written in, or a fresh start."""
+
+    cells: Cells
+
+    def __str__(self) -> str:
+        return "the grid rewritten"
+
+
+@dataclass(frozen=True)
+class SetRule(Step):
+    number: int
+    rule: Rule
+
+    @property
+    def edits(self) -> object:
+        return self.number
+
+    def __str__(self) -> str:
+        return f"rule {self.number}: {self.rule.label}"
+
+
+def check_number(thing: object, n: int) -> int:
+    number = read_integer(thing)
+    if number is None or not 1 <= number <= n * n:
+        shown = quote(thing if number is None else number)
+        raise IllegalMove(f"{shown} is not on this board: choose a whole number from 1 to {n * n}.")
+    return number
+
+
+def check_square(square: object, n: int) -> str:
+    return squares(n)[index_of(square, n)]
+
+
+@dataclass(frozen=True, repr=False)
+class Position:
+    """A grid, the rule of each number (rule k at index k − 1), and the givens, which stay put."""
+
+    n: int
+    cells: Cells
+    rules: Rules
+    givens: Cells
+
+    def after(self, step: Step) -> "Position":
+        cells = self.cells
+        match step:
+            case SetRule(number, rule):
+                slot = check_number(number, self.n) - 1
+                return replace(self, rules=replaced(self.rules, slot, rule))
+            case Place(square, number):
+                cells = replaced(cells, self._free(square), check_number(number, self.n))
+            case Erase(square):
+                cells = replaced(cells, self._free(square), None)
+            case Swap(first, second):
+                i, j = self._free(first), self._free(second)
+                cells = replaced(replaced(cells, i, cells[j]), j, cells[i])
+            case Fill(filled) if len(filled) == len(cells):
+                cells = tuple(None if k is None else check_number(k, self.n) for k in filled)
+                for name, given, k in zip(squares(self.n), self.givens, cells, strict=True):
+                    if given != k:
+                        self._free(name)
+            case _:
+                raise IllegalMove(f"{quote(step)} is not a move on this grid.")
+        return replace(self, cells=cells)
+
+    def _free(self, square: str) -> int:
+        index = index_of(square, self.n)
+        if self.givens[index] is not None:
+            raise IllegalMove(
+                f"{self.givens[index]} is given on {squares(self.n)[index]} and must stay there. "
+                "Choose another square."
+            )
+        return index
+
+    def check(self) -> Verdict:
+        return judge(self.n, self.rules, self.cells, self.givens)
+
+    def neighbors_of(self, number: int) -> list[int]:
+        """The numbers next to this one."""
+        if number not in self.cells:
+            return []
+        around = (self.cells[s] for s in plane_neighbors(self.n)[self.cells.index(number)])
+        return [k for k in around if k is not None]
+
+    def __repr__(self) -> str:
+        width = len(str(self.n**2))
+        rules = [
+            f"{k:>{width}}: {rule.label if rule else '(no rule yet)'}"
+            for k, rule in enumerate(self.rules, 1)
+        ]
+        return "\n".join([cells_text(self.cells, self.n), "", *rules])
+
+
+def cells_text(cells: Sequence[Any], n: int) -> str:
+    return grid_text(["." if k is None else quote(k) for k in cells], n)
+
+
+def blank(n: int) -> Cells:
+    return (None,) * (n * n)
+
+
+def unused(cells: Cells) -> list[int]:
+    return sorted(set(range(1, len(cells) + 1)).difference(cells))
+
+
+def name_numbers(noun: str, numbers: Sequence[int]) -> str:
+    """
+    >>> name_numbers("rule", [3, 5])
+    'rules 3 and 5'
+    """
+    return f"{noun}{'s' if len(numbers) > 1 else ''} {listing(numbers)}"

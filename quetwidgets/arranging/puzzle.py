@@ -1,0 +1,141 @@
+"""Puzzle: one player's grid, to be filled as far as the rules allow."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from quetwidgets.arithmetic.digits import listing
+from quetwidgets.arranging.judge import Verdict, judge
+from quetwidgets.arranging.position import (
+    Erase,
+    Fill,
+    Place,
+    Position,
+    SetRule,
+    blank,
+    check_number,
+    check_square,
+    name_numbers,
+)
+from quetwidgets.arranging.ruling import NumberRules
+from quetwidgets.errors import IllegalMove, InputError, RuleError
+from quetwidgets.grid import Cells, Rows, check_size, index_of, read_grid, rows_of, squares
+from quetwidgets.history import Game, Step
+from quetwidgets.rules.book import read_rules
+from quetwidgets.rules.rule import Rule
+
+
+class Puzzle(Game[Position]):
+    """Fill squares so that each number's neighbors obey its rule. Like paper, it takes mistakes.
+
+    >>> p = Puzzle(2, [{2}, {1, 3}, {2}, set()], {"A1": 1})
+    >>> p.place("A2", 2)
+    >>> p.check()
+    2 of 4 squares filled, with no fault.
+    """
+
+    # Both are set by a two-player game on the puzzles that it hands out.
+    _in_match = False
+    _submitted = False
+
+    def __init__(self, n: int, rules: Any, givens: Any = None) -> None:
+        n = check_size(n)
+        found = read_rules(rules, range(1, n * n + 1), "rule", "arranging")
+        missing = [k for k, rule in enumerate(found, 1) if rule is None]
+        if missing:
+            raise RuleError(
+                f"A puzzle needs a rule for every number, and lacks {name_numbers('rule', missing)}"
+                ". Assign them, or let the arrangement's fill_rules() choose them."
+            )
+        cells = _read_givens(givens, n)
+        super().__init__(Position(n, cells, found, cells))
+
+    @property
+    def n(self) -> int:
+        return self.position.n
+
+    @property
+    def grid(self) -> Rows:
+        return rows_of(self.position.cells, self.n)
+
+    @property
+    def givens(self) -> dict[str, int]:
+        pairs = zip(squares(self.n), self.position.givens, strict=True)
+        return {square: k for square, k in pairs if k is not None}
+
+    @property
+    def score(self) -> int:
+        """How many squares are filled. `check` tells whether they would count."""
+        return self.n**2 - self.position.cells.count(None)
+
+    @property
+    def rules(self) -> NumberRules:
+        return NumberRules(lambda: self.position, self._set_rule)
+
+    def _set_rule(self, number: int, rule: Rule) -> None:
+        if self._in_match:
+            raise IllegalMove("Both players have the same rules: assign it to the game's rules.")
+        self._do(SetRule(number, rule))
+
+    def place(self, square: str, number: int) -> None:
+        """Write a number, over any other on that square."""
+        self._move(Place(check_square(square, self.n), check_number(number, self.n)))
+
+    def erase(self, square: str) -> None:
+        self._move(Erase(check_square(square, self.n)))
+
+    def fill(self, rows: Any) -> None:
+        """Write a whole grid in one move, such as `solve().grid`."""
+        self._move(Fill(read_written(rows, self.n)))
+
+    def clear(self) -> None:
+        """Erase all but the givens, in one move."""
+        self._move(Fill(self.position.givens))
+
+    def _move(self, step: Step) -> None:
+        with self.changing():
+            if self.position.after(step).cells != self.position.cells:
+                self._do(step)
+
+    def _rewrite(self, kept: int, steps: Iterable[Step]) -> None:
+        if self._submitted:
+            raise IllegalMove("This grid has been submitted, so it can't be changed.")
+        super()._rewrite(kept, steps)
+
+    def check(self, rows: Any = None) -> Verdict:
+        """Judge the present grid, or these rows, as if submitted."""
+        position = self.position
+        if rows is None:
+            return position.check()
+        return judge(self.n, position.rules, read_written(rows, self.n), position.givens)
+
+    def __repr__(self) -> str:
+        givens = listing(f"{k} on {square}" for square, k in self.givens.items()) or "nothing"
+        return f"Puzzle, {self.n}×{self.n}, with {givens} given\n\n{self.position!r}"
+
+
+def read_written(rows: Any, n: int) -> tuple[Any, ...]:
+    size, cells = read_grid(rows)
+    if size != n:
+        raise InputError(f"This puzzle is {n}×{n}, but that grid is {size}×{size}.")
+    return cells
+
+
+def _read_givens(givens: Any, n: int) -> Cells:
+    if givens is None:
+        return blank(n)
+    if not isinstance(givens, Mapping):
+        try:
+            written = read_written(givens, n)
+        except InputError as error:
+            raise InputError(f"Give the givens as in {{'A1': 3}}, or as a grid. {error}") from None
+        givens = {s: k for s, k in zip(squares(n), written, strict=True) if k is not None}
+    cells = list(blank(n))
+    for square, thing in givens.items():
+        index, number = index_of(square, n), check_number(thing, n)
+        if cells[index] is not None:
+            raise InputError(f"{squares(n)[index]} is given twice. Give it one number.")
+        if number in cells:
+            both = listing([squares(n)[cells.index(number)], squares(n)[index]])
+            raise InputError(f"{number} is given on both {both}. Give each number only once.")
+        cells[index] = number
+    return tuple(cells)

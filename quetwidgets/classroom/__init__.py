@@ -1,0 +1,1 @@
+"""Class lists, homework, marking and the in-browser site."""

@@ -1,0 +1,1 @@
+"""The one drawing of each position, and its painters."""

@@ -1,0 +1,69 @@
+"""Every error that the package raises on purpose, and its one warning."""
+
+import os
+import sys
+import sysconfig
+import traceback
+import warnings
+from functools import cache
+
+
+class QuetError(Exception):
+    """The base of all our errors. Its message says what is wrong and how to mend it."""
+
+    def __str__(self) -> str:
+        # KeyError would put the sentence in quotes.
+        return Exception.__str__(self)
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython's hook: show the user's own line, not our stack."""
+        frames = traceback.extract_tb(self.__traceback__)
+        lines = [f"--> {f.line}" for f in frames if f.line and is_users_file(f.filename)]
+        return [*lines[-1:], f"\x1b[31m{type(self).__name__}\x1b[0m: {self}"]
+
+
+class InputError(QuetError, ValueError):
+    """An argument is not what it should be: a size, a square, a grid, an option."""
+
+
+class IllegalMove(QuetError):
+    """The game does not allow this now. The game is unchanged."""
+
+
+class RuleError(QuetError):
+    """A rule is missing, is no rule, or does not fit."""
+
+
+class NoSuchRule(RuleError, KeyError):
+    """No rule stands under this number or letter."""
+
+
+class Uncomputable(RuleError):
+    """A value exists but is out of reach in time or memory. It never decides a game."""
+
+
+class FileError(QuetError):
+    """A file can't be read or written."""
+
+
+class RuleWarning(UserWarning):
+    """A rule is legal, but probably not what was meant."""
+
+
+@cache
+def is_users_file(filename: str) -> bool:
+    """Whether code in this file is the user's: not Python's, a library's or ours."""
+    libraries = (sysconfig.get_path("stdlib"), os.path.dirname(__file__))
+    return not (
+        filename.startswith(("<frozen", *(folder + os.sep for folder in libraries)))
+        or "site-packages" in filename
+        or "dist-packages" in filename
+    )
+
+
+def warn(message: str) -> None:
+    """Issue a RuleWarning against the nearest line of the user's."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and not is_users_file(frame.f_code.co_filename):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, RuleWarning, stacklevel=level)

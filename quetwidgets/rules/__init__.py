@@ -1,0 +1,1 @@
+"""Rules: what they are, how they are run safely, and the named ones."""

@@ -1,0 +1,159 @@
+"""`at`: the read-only view of the board that a two-argument rule gets. It records every read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, overload
+
+from quetwidgets.grid import Square, index_of, plane_neighbors, squares, torus_neighbors
+
+# Using a crossing rule counts as reading one of these two slots, beside the squares.
+ROW_RULE, COLUMN_RULE = -2, -1
+
+
+class Site(NamedTuple):
+    """Where a rule is asked: its own square on a board.
+
+    `rules` holds the square's row rule and column rule in Alterations, and is empty in Arranging.
+    """
+
+    n: int
+    square: int
+    cells: Sequence[int | None]
+    rules: tuple[Any, ...] = ()
+
+
+class EmptySquare(BaseException):
+    """Leaves an Arranging rule that reads an empty square. `except Exception` can't catch it."""
+
+
+class At:
+    """The board, as seen from the rule's own square."""
+
+    __slots__ = ("_reads", "_site")
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._reads: dict[int, None] = {}
+
+    @property
+    def n(self) -> int:
+        return self._site.n
+
+    @property
+    def square(self) -> Square:
+        return squares(self.n)[self._site.square]
+
+    @property
+    def row(self) -> Sequence[int]:
+        first = self._site.square - self._site.square % self.n
+        return self._line(range(first, first + self.n))
+
+    @property
+    def column(self) -> Sequence[int]:
+        return self._line(range(self._site.square % self.n, self.n**2, self.n))
+
+    def __getitem__(self, square: str) -> int | None:
+        return self._read(index_of(square, self.n))
+
+    def _read(self, square: int) -> int | None:
+        self._reads[square] = None
+        return self._site.cells[square]
+
+    def _line(self, line: Sequence[int]) -> Sequence[int]:
+        raise NotImplementedError
+
+    def __getattr__(self, name: str) -> Any:
+        offered = ", ".join(word for word in dir(type(self)) if not word.startswith("_"))
+        raise AttributeError(f"`at` has no {name!r} in this game; it has {offered} and at['B2']")
+
+    def __repr__(self) -> str:
+        return f"<the board from {self.square}>"
+
+
+class PlaneAt(At):
+    """`at` in Arranging, where reading an empty square makes the rule wait for it."""
+
+    __slots__ = ("_waiting",)
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        self._waiting = False
+
+    @property
+    def number(self) -> int:
+        return self._read(self._site.square)
+
+    @property
+    def neighbors(self) -> Sequence[int]:
+        return self._line(plane_neighbors(self.n)[self._site.square])
+
+    def _read(self, square: int) -> int:
+        # A rule that swallowed the signal must not go on reading.
+        number = None if self._waiting else super()._read(square)
+        if number is None:
+            self._waiting = True
+            raise EmptySquare
+        return number
+
+    def _line(self, line: Sequence[int]) -> Sequence[int]:
+        return Line(line, self._read)
+
+
+class TorusAt(At):
+    """`at` in Alterations, where the sequences hold the written integers only."""
+
+    __slots__ = ("_cross",)
+
+    def __init__(self, site: Site, cross: Callable[[int, int], Any]) -> None:
+        super().__init__(site)
+        self._cross = cross
+
+    @property
+    def neighbors(self) -> Sequence[int]:
+        return self._line(torus_neighbors(self.n)[self._site.square])
+
+    def row_rule(self, m: int) -> Any:
+        """What this square's row rule makes of m: an integer, or a tuple if it offers a choice."""
+        self._reads[ROW_RULE] = None
+        return self._cross(ROW_RULE, m)
+
+    def column_rule(self, m: int) -> Any:
+        """Likewise for this square's column rule."""
+        self._reads[COLUMN_RULE] = None
+        return self._cross(COLUMN_RULE, m)
+
+    def _line(self, line: Sequence[int]) -> Sequence[int]:
+        return tuple([m for m in map(self._read, line) if m is not None])
+
+
+class Line(Sequence[int]):
+    """Squares that are read only when asked for, so that `at.row[0]` depends on one square."""
+
+    def __init__(self, line: Sequence[int], read: Callable[[int], int]) -> None:
+        self._line, self._read = line, read
+
+    def __len__(self) -> int:
+        return len(self._line)
+
+    def __iter__(self) -> Iterator[int]:
+        return map(self._read, self._line)
+
+    @overload
+    def __getitem__(self, index: int) -> int: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Line": ...
+    def __getitem__(self, index: int | slice) -> "int | Line":
+        if isinstance(index, slice):
+            return Line(self._line[index], self._read)
+        return self._read(self._line[index])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __add__(self, other: Sequence[int]) -> tuple[int, ...]:
+        return (*self, *other)
+
+    def __radd__(self, other: Sequence[int]) -> tuple[int, ...]:
+        return (*other, *self)
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))

@@ -1,0 +1,113 @@
+"""The rules of a game as a mapping: `a.rules`, `g.rows` and `g.columns`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from quetwidgets.arithmetic.digits import quote
+from quetwidgets.arithmetic.integers import read_integer
+from quetwidgets.errors import NoSuchRule, RuleError, warn
+from quetwidgets.rules.report import Report, slip_warnings
+from quetwidgets.rules.rule import Rule, as_rule
+
+K = TypeVar("K", int, str)
+
+
+def slot_of(key: object, keys: Sequence[K], noun: str) -> int:
+    """Which of `keys` the user means: "f" will do for "F", and "3" or 3.0 for 3."""
+    number = read_integer(key)
+    wanted = key.strip().upper() if number is None and isinstance(key, str) else number
+    if wanted not in keys:
+        raise NoSuchRule(
+            f"There is no {noun} {quote(key)}: they run from {keys[0]!r} to {keys[-1]!r}."
+        )
+    return keys.index(wanted)
+
+
+def read_rules(rules: Any, keys: Sequence[K], noun: str, game: str) -> tuple[Rule | None, ...]:
+    """A constructor's rules, given as a dict or as a list in order. None marks a missing one."""
+    if rules is None:
+        rules = {}
+    if isinstance(rules, Sequence) and not isinstance(rules, str):
+        if len(rules) != len(keys):
+            raise RuleError(
+                f"A list needs one entry for each {noun}, {len(keys)} in all, and this one has "
+                f"{len(rules)}. Write None for one that is still to come."
+            )
+        rules = dict(zip(keys, rules, strict=True))
+    if not isinstance(rules, Mapping):
+        raise RuleError(f"Give the rules as a list or a dict, not as {quote(rules)}.")
+    found: list[Rule | None] = [None] * len(keys)
+    # One function under many keys is wrapped, sent to the worker and warned of once.
+    wrapped: dict[int, Rule] = {}
+    for key, thing in list(rules.items()):
+        slot = slot_of(key, keys, noun)
+        if thing is not None and id(thing) not in wrapped:
+            try:
+                rule = wrapped[id(thing)] = as_rule(thing, game)
+            except RuleError as error:
+                raise RuleError(f"{noun.capitalize()} {keys[slot]}: {error}") from None
+            if not isinstance(thing, Rule):
+                for warning in slip_warnings(rule, f"{noun} {keys[slot]}"):
+                    warn(warning)
+        found[slot] = wrapped.get(id(thing))
+    return tuple(found)
+
+
+class RuleBook(Mapping[K, Rule]):
+    """A live view of a game's rules. Assigning to it changes the game."""
+
+    game: str
+    noun: str
+
+    def _keys(self) -> Sequence[K]:
+        raise NotImplementedError
+
+    def _rules(self) -> Sequence[Rule | None]:
+        raise NotImplementedError
+
+    def _assign(self, slot: int, rule: Rule) -> None:
+        raise NotImplementedError
+
+    def _report(self, slot: int) -> Report:
+        raise NotImplementedError
+
+    @property
+    def missing(self) -> list[K]:
+        """The keys that have no rule yet."""
+        return [key for key, rule in zip(self._keys(), self._rules(), strict=True) if rule is None]
+
+    def __getitem__(self, key: K) -> Rule:
+        slot = slot_of(key, self._keys(), self.noun)
+        rule = self._rules()[slot]
+        if rule is None:
+            raise NoSuchRule(f"Nothing is written for {self.noun} {key} yet: assign it a rule.")
+        return rule.reporting(lambda: self._report(slot))
+
+    def __setitem__(self, key: K, thing: Any) -> None:
+        slot = slot_of(key, self._keys(), self.noun)
+        rule = as_rule(thing, self.game, afresh=True)
+        self._assign(slot, rule)
+        if not rule.recipe:
+            for warning in self._report(slot).warnings:
+                warn(warning)
+
+    def __delitem__(self, key: K) -> None:
+        raise RuleError("A rule can't be removed. Assign another in its place.")
+
+    def update(self, rules: Mapping[K, Any]) -> None:
+        for key, thing in rules.items():
+            self[key] = thing
+
+    def __iter__(self) -> Iterator[K]:
+        pairs = zip(self._keys(), self._rules(), strict=True)
+        return (key for key, rule in pairs if rule is not None)
+
+    def __len__(self) -> int:
+        return sum(rule is not None for rule in self._rules())
+
+    def __repr__(self) -> str:
+        width = len(str(self._keys()[-1]))
+        return "\n".join(
+            f"{key!s:>{width}}: {rule.label if rule else '(no rule yet)'}"
+            for key, rule in zip(self._keys(), self._rules(), strict=True)
+        )

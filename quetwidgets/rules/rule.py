@@ -1,0 +1,240 @@
+"""Rule: any callable, with a label, a memory of its answers and the guard around it."""
+
+import copy
+import inspect
+import linecache
+from collections.abc import Callable
+from typing import Any, Self
+
+from quetwidgets.arithmetic.digits import listing, quote, show
+from quetwidgets.arithmetic.integers import as_integer
+from quetwidgets.errors import RuleError
+from quetwidgets.rules.at import Site
+from quetwidgets.rules.calling import Code, call
+from quetwidgets.rules.guard import Parcel, guard
+from quetwidgets.rules.memory import Memory
+from quetwidgets.rules.process import Stopped
+from quetwidgets.rules.report import Report, report_alone
+from quetwidgets.rules.results import Answer
+from quetwidgets.rules.slips import find_slips
+from quetwidgets.rules.source import find_source, label_of
+
+Recipe = tuple[Any, ...]
+"""How a file names a rule of ours: a name, then integers, texts or other recipes."""
+
+# The share of the guard's time that a brief question gets.
+BRIEF = 0.2
+_SETS = (set, frozenset, range, list, tuple)
+
+
+class Rule:
+    """A function of a number, or of a number and `at`, with a label.
+
+    >>> odd = Rule(lambda k: k % 2 == 1, "Odd")
+    >>> odd(7), odd.label
+    (True, 'Odd')
+    >>> Rule({5, 2, 9}).label
+    'One of 2, 5 and 9'
+    """
+
+    label: str
+    source = ""
+    slips: tuple[str, ...] = ()
+    recipe: Recipe | None = None
+    """Set for our own rules, which hold no code of the user's and so need no guard."""
+    game: str | None = None
+    """"arranging" or "alterations", where only one of them can use the rule."""
+    _reporter: Callable[[], Report] | None = None
+    _inner: "Rule | None" = None
+
+    def __init__(self, function: Any, label: str | None = None) -> None:
+        if label is not None and not (isinstance(label, str) and label.strip()):
+            raise RuleError(f"A rule's label is a few words of text, not {quote(label)}.")
+        if isinstance(function, Rule):
+            self._inner, self.game = function, function.game
+            self.code: Code = function.code
+            self.source, self.slips, own = function.source, function.slips, function.label
+            self.recipe = function.recipe
+        elif isinstance(function, _SETS):
+            members, own, self.recipe = _read_set(function)
+            self.code, self.game = Code(members.__contains__, False), "arranging"
+        else:
+            self.code = Code(function, _reads_board(function))
+            source = find_source(function)
+            self.source = source.text if source else ""
+            self.slips, own = find_slips(function, source), label_of(function, source)
+        self.label = " ".join((label or own).split())
+        if label and self.recipe:
+            self.recipe = ("labelled", self.label, self.recipe)
+        self.forget()
+
+    def _name(self, code: Code, label: str, recipe: Recipe, game: str) -> None:
+        """Set up one of our own rules, in place of `__init__`."""
+        self.code, self.label, self.recipe, self.game = code, label, recipe, game
+        self.forget()
+
+    @property
+    def reads_board(self) -> bool:
+        return self.code.reads_board
+
+    @property
+    def wants(self) -> str:
+        """What follows "rule 16 wants"."""
+        return f"“{self.label}”"
+
+    def why(self, m: int, at: Any = None) -> str:
+        """The reason for its answer about m, where the rule knows one."""
+        return self._inner.why(m, at) if self._inner else ""
+
+    def __call__(self, m: int, at: Any = None) -> Any:
+        """Call the function itself, as Python would: no guard, no memory."""
+        if self.reads_board and at is None:
+            raise RuleError(f"The rule {self.wants} reads the board, so only a game can call it.")
+        return self.code(m, at)
+
+    def forget(self) -> None:
+        """Drop all past answers, and take the user's helpers and globals as they are now."""
+        self.memory = Memory()
+        self._stops: dict[tuple[Any, ...], tuple[float, Answer]] = {}
+        self._parcel = None if self.recipe else Parcel(self.code)
+
+    def test(self, k: int, site: Site | None = None, brief: bool = False) -> Answer:
+        """Ask an Arranging rule whether it accepts k. One that has run away gets little time."""
+        brief = brief or any(given >= guard.seconds for given, _ in self._stops.values())
+        return self._ask(k, site, False, brief)
+
+    def alter(self, m: int, site: Site | None = None, brief: bool = False) -> Answer:
+        """Ask an alteration for its values. `brief` is for looking ahead: it gives up early."""
+        return self._ask(m, site, True, brief)
+
+    def _ask(self, m: int, site: Site | None, altering: bool, brief: bool) -> Answer:
+        if not self.code.reads_board:
+            site = None
+        key = (altering, m, site.n, site.square) if site else (altering, m)
+        answer = self.memory.recall(key, site)
+        if answer is not None:
+            return answer
+        try:
+            answer = self._compute(m, site, altering, brief)
+        except Stopped as stop:
+            return Answer("unknown", problem=str(stop))
+        self.memory.keep(key, m, site, answer)
+        return answer
+
+    def _compute(self, m: int, site: Site | None, altering: bool, brief: bool) -> Answer:
+        crossing = site.rules if site else ()
+        if self.recipe:  # None of our own rules calls a crossing rule, which might be the user's.
+            return call(self.code, m, site, altering)
+        seconds = guard.seconds * (BRIEF if brief else 1)
+        # A stopped rule never told us what it read, so the whole board is part of the question.
+        question = (m, site and (site.square, *site.cells, *(rule.memory for rule in crossing)))
+        self._check_past_stops(question, seconds, brief)
+        site = site and site._replace(rules=tuple(rule._packed() for rule in crossing))
+        try:
+            answer = guard._call(self._packed(), m, site, altering, seconds)
+        except Stopped as stop:
+            self._stops[question] = seconds, Answer("unknown", problem=str(stop))
+            raise
+        line = linecache.getline(*answer.line).strip() if answer.line else ""
+        shown = self.source if self.source and self.source in line else line
+        return answer._replace(problem=f"{answer.problem}, in `{shown}`") if shown else answer
+
+    def _check_past_stops(self, question: tuple[Any, ...], seconds: float, brief: bool) -> None:
+        """Raise Stopped where the past says that asking would only cost time."""
+        given, answer = self._stops.get(question, (0.0, None))
+        if answer is not None and given >= seconds:
+            raise Stopped(answer.problem)
+        if brief and len(self._stops) >= 2:
+            least = min((m for m, _ in self._stops), key=abs)
+            if abs(question[0]) >= abs(least):
+                raise Stopped(f"was not tried, as it had to be stopped for {show(least)}")
+
+    def _packed(self) -> Parcel:
+        if self._parcel is None:
+            self._parcel = Parcel(self.code)
+        return self._parcel
+
+    def report(self) -> Report:
+        """What the rule does; taken from a game, what it does there."""
+        return self._reporter() if self._reporter else report_alone(self)
+
+    def reporting(self, reporter: Callable[[], Report] | None) -> Self:
+        """The same rule, memory and all, reporting on its place in a game."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _reporter=reporter)
+        return twin
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rule) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> object:
+        return self.recipe or (id(self.code.function), self.label)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "memory": Memory(), "_stops": {}, "_parcel": None, "_reporter": None}
+
+    def __repr__(self) -> str:
+        return f"<Rule: {self.label}>"
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
+        report = self.report()
+        return {"text/plain": str(report), "text/html": report._repr_html_()}
+
+
+def as_rule(thing: Any, game: str, afresh: bool = False) -> Rule:
+    """A rule for this game. `afresh` lets a helper redefined since take effect."""
+    rule = thing.reporting(None) if isinstance(thing, Rule) else Rule(thing)
+    if rule.game not in {None, game}:
+        raise RuleError(
+            f"“{rule.label}” "
+            + (
+                "makes a number, but an Arranging rule says yes or no, as lambda k: k > 3 does."
+                if game == "arranging"
+                else "says yes or no, but an alteration makes a number, as lambda m: m + 1 does."
+            )
+        )
+    if afresh and isinstance(thing, Rule) and not rule.recipe:
+        rule = copy.copy(rule)
+        rule.forget()
+    return rule
+
+
+def _read_set(things: Any) -> tuple[Any, str, Recipe]:
+    if isinstance(things, range):
+        label = f"From {show(things[0])} to {show(things[-1])}" if things else "No number"
+        steps = f" in steps of {show(abs(things.step))}" if abs(things.step) != 1 else ""
+        return things, label + steps, ("range", things.start, things.stop, things.step)
+    members = set()
+    for thing in things:
+        if (member := as_integer(thing)) is None:
+            raise RuleError(f"A set that serves as a rule holds integers only, not {quote(thing)}.")
+        members.add(member)
+    label = f"One of {listing(sorted(members), most=12)}" if members else "No number"
+    return frozenset(members), label, ("set", *sorted(members))
+
+
+def _reads_board(function: Any) -> bool:
+    if isinstance(function, str):
+        raise RuleError(
+            f"{quote(function)} is text, and text is never run. Write the rule without quotes, "
+            "as in lambda k: k % 2 == 1, or take one from qw.classes or qw.alter."
+        )
+    if not callable(function):
+        raise RuleError(f"A rule is a function such as lambda k: k > 3, not {quote(function)}.")
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):  # Some built-ins keep theirs to themselves.
+        return False
+    named = [p for p in parameters if p.kind not in {p.VAR_POSITIONAL, p.VAR_KEYWORD}]
+    required = [p for p in named if p.default is p.empty]
+    takes_one = any(p.kind not in {p.KEYWORD_ONLY, p.VAR_KEYWORD} for p in parameters)
+    if len(required) > 2 or not takes_one or any(p.kind is p.KEYWORD_ONLY for p in required):
+        needs = listing(p.name for p in required) or "no argument"
+        raise RuleError(
+            f"A rule takes the number, or the number and `at`, but this function takes {needs}. "
+            "Write lambda k: ... or lambda k, at: ..."
+        )
+    return len(required) == 2

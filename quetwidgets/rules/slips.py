@@ -1,0 +1,59 @@
+"""Slips that can be seen in a rule's code without running it."""
+
+import ast
+import dis
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from types import CodeType
+from typing import Any
+
+from quetwidgets.errors import is_users_file
+from quetwidgets.rules.source import Source, code_of
+
+
+def find_slips(function: Callable[..., Any], source: Source | None) -> tuple[str, ...]:
+    """Phrases that follow the rule's name in a sentence."""
+    code = code_of(function)
+    if code is None or not is_users_file(code.co_filename):
+        return ()
+    slips = []
+    if _uses_caret(code):
+        slips.append("uses ^, which in Python is XOR. For a power write **, as in m**2")
+    slips += [
+        f"uses the loop variable {name}, and Python gives every function made in a loop its last "
+        f"value. Bind it with a default, as in `lambda m, {name}={name}: ...`"
+        for name in sorted({*_loop_variables(source)} & _outside_names(code))
+    ]
+    return tuple(slips)
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _uses_caret(code: CodeType) -> bool:
+    # After a comparison or another bit operation, XOR is surely meant.
+    return any(
+        step.opname == "BINARY_OP"
+        and step.argrepr in {"^", "^="}
+        and before.opname not in {"COMPARE_OP", "CONTAINS_OP", "UNARY_NOT"}
+        and before.argrepr not in {">>", "<<", "&", "|"}
+        for part in _nested(code)
+        for before, step in pairwise(dis.get_instructions(part))
+    )
+
+
+def _outside_names(code: CodeType) -> set[str]:
+    steps = (step for part in _nested(code) for step in dis.get_instructions(part))
+    return {*code.co_freevars, *(step.argval for step in steps if step.opname == "LOAD_GLOBAL")}
+
+
+def _loop_variables(source: Source | None) -> Iterator[str]:
+    for node in source.ancestors if source else ():
+        if isinstance(node, ast.Lambda | ast.FunctionDef):
+            return
+        for loop in [node] if isinstance(node, ast.For) else getattr(node, "generators", []):
+            yield from (name.id for name in ast.walk(loop.target) if isinstance(name, ast.Name))

@@ -1,0 +1,96 @@
+"""Finding the text that a function was written as."""
+
+import ast
+import inspect
+import linecache
+from collections.abc import Callable
+from functools import lru_cache, partial
+from types import CodeType
+from typing import Any, NamedTuple
+
+from quetwidgets.arithmetic.digits import quote
+from quetwidgets.errors import is_users_file
+
+Definition = ast.Lambda | ast.FunctionDef
+
+
+class Source(NamedTuple):
+    """A function's text and syntax, and the syntax around it from the inside out."""
+
+    text: str
+    node: Definition
+    ancestors: tuple[ast.AST, ...]
+
+
+def code_of(function: Callable[..., Any]) -> CodeType | None:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return code if isinstance(code, CodeType) else None
+
+
+def find_source(function: Callable[..., Any]) -> Source | None:
+    """The source of a function of the user's; None under `eval`, `%%time` and the like."""
+    code = code_of(function)
+    if code is None or not is_users_file(code.co_filename):
+        return None
+    text = "".join(linecache.getlines(code.co_filename))
+    spans = [
+        ((first, left), (last, right))
+        for first, last, left, right in code.co_positions()
+        if first and last and left is not None and right and (first, left) != (last, right)
+    ]
+    # Lambdas may share a line: ours is the innermost one whose body holds all our instructions.
+    for node, ancestors in reversed(_definitions(text).get(code.co_firstlineno, [])):
+        if getattr(node, "name", "<lambda>") != code.co_name:
+            continue
+        if isinstance(node, ast.FunctionDef) or _holds(node, spans):
+            return Source(_segment(text, node), node, ancestors)
+    return None
+
+
+def _holds(node: ast.Lambda, spans: list[tuple[tuple[int, int], tuple[int, int]]]) -> bool:
+    def extent(part: ast.expr) -> tuple[tuple[int, int], tuple[int, int]]:
+        return (part.lineno, part.col_offset), (part.end_lineno or 0, part.end_col_offset or 0)
+
+    start, end = extent(node.body)
+    # Some Pythons give the `return` the span of the whole lambda.
+    return all(start <= s[0] and s[1] <= end for s in spans if s != extent(node))
+
+
+def _segment(text: str, node: Definition) -> str:
+    # ast.get_source_segment splits the whole file anew for each call.
+    lines = [line.encode() for line in text.split("\n")[node.lineno - 1 : node.end_lineno]]
+    lines[-1] = lines[-1][: node.end_col_offset]
+    lines[0] = lines[0][node.col_offset :]
+    return "\n".join(line.decode(errors="replace") for line in lines)
+
+
+@lru_cache(maxsize=16)
+def _definitions(text: str) -> dict[int, list[tuple[Definition, tuple[ast.AST, ...]]]]:
+    """The functions that begin on each line, outer ones first."""
+    found: dict[int, list[tuple[Definition, tuple[ast.AST, ...]]]] = {}
+    try:
+        queue: list[tuple[ast.AST, tuple[ast.AST, ...]]] = [(ast.parse(text), ())]
+    except (SyntaxError, ValueError, RecursionError):
+        return found
+    for node, ancestors in queue:
+        if isinstance(node, Definition):
+            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            found.setdefault(first, []).append((node, ancestors))
+        queue += [(child, (node, *ancestors)) for child in ast.iter_child_nodes(node)]
+    return found
+
+
+def label_of(function: Callable[..., Any], source: Source | None) -> str:
+    """One line that stands for a function: its own text where there is one, else its name."""
+    if source is not None:
+        if isinstance(source.node, ast.Lambda):
+            return ast.unparse(source.node) if "\n" in source.text else source.text
+        body = source.node.body[1:] if ast.get_docstring(source.node) else source.node.body
+        steps = "; ".join(" ".join(ast.unparse(step).split()) for step in body)
+        return f"{source.node.name}({ast.unparse(source.node.args)}): {steps}"
+    if isinstance(function, partial):
+        fixed = [*map(quote, function.args)]
+        fixed += [f"{name}={quote(value)}" for name, value in function.keywords.items()]
+        return f"{label_of(function.func, None)}({', '.join(fixed)})"
+    name = getattr(function, "__name__", type(function).__name__)
+    return "a lambda with no source text" if name == "<lambda>" else str(name)

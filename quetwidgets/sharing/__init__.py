@@ -1,0 +1,1 @@
+"""Saved games, pictures and offline pages."""

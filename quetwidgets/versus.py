@@ -1,0 +1,109 @@
+"""What the two-player games share: an outcome, and an opponent who answers as player 2."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from quetwidgets.arithmetic.digits import quote
+from quetwidgets.errors import InputError
+from quetwidgets.history import Game, P
+from quetwidgets.work import Progress, Work, run
+
+Player = Callable[[Any], Any]
+"""Any function from a game to a move. With a `think(game)` generator it can pause on a board."""
+
+OPPONENT = 2
+
+
+def other(player: int) -> int:
+    return 3 - player
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended. `winner` is 1, 2, or None for a draw."""
+
+    winner: int | None
+    reason: str
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Versus(Game[P]):
+    """A game for two. With an opponent, that function plays player 2."""
+
+    _opponent: Player | None = None
+
+    @property
+    def opponent(self) -> Player | None:
+        return self._opponent
+
+    @opponent.setter
+    def opponent(self, player: Player | None) -> None:
+        self.seat(player)
+        self.reply()
+
+    def seat(self, player: Player | None) -> None:
+        """Seat an opponent without asking it to move yet."""
+        if player is not None and not callable(player):
+            raise InputError(
+                "An opponent is a function from a game to a move, such as "
+                f"qw.Computer('easy'), not {quote(player)}."
+            )
+        with self.changing():
+            self._opponent = player
+            self._touch()
+
+    @property
+    def to_move(self) -> int | None:
+        """The player who can move now; None when nobody can."""
+        raise NotImplementedError
+
+    def _step_for(self, move: Any) -> Any:
+        """The step of the history that a player's move stands for."""
+        raise NotImplementedError
+
+    def _seen_by_opponent(self) -> Any:
+        game = self.copy()
+        game._opponent = None
+        return game
+
+    @property
+    def awaits_reply(self) -> bool:
+        return self._opponent is not None and self.to_move == OPPONENT
+
+    def play(self, move: Any, *, reply: bool = True) -> None:
+        """Make a move. The opponent, if there is one, then answers it."""
+        with self.changing():
+            self._do(self._step_for(move))
+        if reply:
+            self.reply()
+
+    def reply(self) -> None:
+        """Let the opponent move for as long as it is its turn."""
+        while self.awaits_reply:
+            revision = self.revision
+            move = run(self.opponents_move(), "Thinking")
+            with self.changing():
+                if self.revision == revision:
+                    self.play(move, reply=False)
+
+    def opponents_move(self) -> Work[Any]:
+        player, game = self._opponent, self._seen_by_opponent()
+        assert player is not None
+        yield Progress()
+        return (yield from player.think(game)) if hasattr(player, "think") else player(game)
+
+    def undo(self) -> None:
+        """Take back the last move; against an opponent, go back to your own last turn."""
+        with self.changing():
+            super().undo()
+            while self.awaits_reply and self.can_undo:
+                super().undo()
+
+    def redo(self) -> None:
+        with self.changing():
+            super().redo()
+            while self.awaits_reply and self.can_redo:
+                super().redo()

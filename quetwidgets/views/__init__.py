@@ -1,0 +1,1 @@
+"""What a board shows, and what its intents do. Nothing here knows of Jupyter."""
