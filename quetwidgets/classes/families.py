@@ -1,0 +1,322 @@
+"""Classes that take arguments, such as the multiples of d, and their best-known members."""
+
+from math import gcd
+from typing import Any
+
+from quetwidgets.arithmetic.digits import counted, show, superscript
+from quetwidgets.arithmetic.factors import factorize
+from quetwidgets.arithmetic.integers import whole
+from quetwidgets.classes.naming import Examine, divisor_count, either, named, product, within
+from quetwidgets.classes.number_class import (
+    FAMILIAR,
+    KNOWN,
+    RARE,
+    THAT_IS,
+    Finding,
+    NumberClass,
+    Words,
+    argument,
+)
+
+LARGEST_MODULUS = 10_000
+"""For quadratic residues, which are found by trying every root."""
+
+_OEIS = {
+    "multiple_of(2)": "A005843",
+    "multiple_of(3)": "A008585",
+    "multiple_of(4)": "A008586",
+    "multiple_of(5)": "A008587",
+    "multiple_of(10)": "A008592",
+    "residue(1, 3)": "A016777",
+    "residue(2, 3)": "A016789",
+    "residue(1, 4)": "A016813",
+    "residue(3, 4)": "A004767",
+    "coprime_to(6)": "A007310",
+    "coprime_to(10)": "A045572",
+    "power_of(2)": "A000079",
+    "power_of(3)": "A000244",
+    "power_of(4)": "A000302",
+    "power_of(5)": "A000351",
+    "power_of(10)": "A011557",
+    "smooth(3)": "A003586",
+    "smooth(5)": "A051037",
+    "smooth(7)": "A002473",
+}
+
+
+def _member(
+    recipe: tuple[Any, ...],
+    examine: Examine,
+    phrase: str,
+    wants: str,
+    definition: str,
+    topics: str,
+    rarity: int,
+) -> NumberClass:
+    name = f"{recipe[0]}({', '.join(map(str, recipe[1:]))})"
+    words = Words(name, phrase, wants.format(phrase), definition)
+    return NumberClass(examine, words, recipe, topics.split(), _OEIS.get(name), rarity)
+
+
+def _division(k: int, d: int) -> str:
+    quotient, remainder = divmod(k, d)
+    times = show(quotient) if quotient >= 0 else f"({show(quotient)})"
+    return f"{show(k)} = {d}·{times}" + (f" + {remainder}" if remainder else "")
+
+
+@named("any number", None, "Any integer at all.", "size", FAMILIAR, wants="any number", least=None)
+def anything(k: int) -> Finding:
+    return True, f"{show(k)} is an integer"
+
+
+@named("even", "A005843", "A multiple of 2.", "divisibility residues", FAMILIAR, least=None)
+def even(k: int) -> Finding:
+    return either(k % 2 == 0, _division(k, 2), "is even", "is odd")
+
+
+@named(
+    "odd", "A005408", "1 more than a multiple of 2.", "divisibility residues", FAMILIAR, least=None
+)
+def odd(k: int) -> Finding:
+    yes, why = even.examine(k)
+    return not yes, why
+
+
+def multiple_of(d: int) -> NumberClass:
+    """
+    >>> multiple_of(3).why(14)
+    '14 = 3·4 + 2'
+    """
+    d = argument(d, "The d of multiple_of(d)", 1)
+    return _member(
+        ("multiple_of", d),
+        lambda k: (k % d == 0, _division(k, d)),
+        f"multiple of {d}",
+        "a {}",
+        f"A number that {d} divides with no remainder.",
+        "divisibility",
+        FAMILIAR if d <= 12 else KNOWN,
+    )
+
+
+def divisor_of(m: int) -> NumberClass:
+    """The positive divisors of m."""
+    m = argument(m, "The m of divisor_of(m)", 1)
+
+    def examine(k: int) -> Finding:
+        if not 1 <= k <= m:
+            return False, f"{show(k)} is {'not positive' if k < 1 else f'greater than {m}'}"
+        return m % k == 0, _division(m, k)
+
+    definition = f"A positive number that divides {m} with no remainder."
+    rarity = KNOWN * (2 + m * m // 1500)
+    return _member(
+        ("divisor_of", m), examine, f"divisor of {m}", "a {}", definition, "divisibility", rarity
+    )
+
+
+def residue(r: int, mod: int) -> NumberClass:
+    """The numbers that leave the same remainder as r when divided by `mod`."""
+    mod = argument(mod, "The modulus of residue(r, mod)", 1)
+    r = argument(r, "The r of residue(r, mod)") % mod
+    return _member(
+        ("residue", r, mod),
+        lambda k: (k % mod == r, _division(k, mod)),
+        f"{r} mod {mod}",
+        THAT_IS + "{}",
+        f"A number that leaves the remainder {r} when divided by {mod}.",
+        "residues",
+        2 * mod,
+    )
+
+
+def _common_factor(k: int, m: int, of_m: str) -> Finding:
+    common = gcd(k, m)
+    start = f"{show(k)} and {of_m}"
+    return either(common > 1, start, f"share the factor {common}", "share no factor but 1")
+
+
+def coprime_to(m: int) -> NumberClass:
+    """The numbers that share no prime with m."""
+    m = argument(m, "The m of coprime_to(m)", 1)
+
+    def examine(k: int) -> Finding:
+        shares, why = _common_factor(k, m, str(m))
+        return not shares, why
+
+    definition = f"A number whose greatest common divisor with {m} is 1."
+    phrase, topics = f"coprime to {m}", "divisibility residues"
+    return _member(("coprime_to", m), examine, phrase, THAT_IS + "{}", definition, topics, 2 * m)
+
+
+def power_of(b: int) -> NumberClass:
+    """1, b, b², b³ and so on."""
+    b = argument(b, "The b of power_of(b)", 2)
+    phrase = f"power of {b}"
+
+    def examine(k: int) -> Finding:
+        power, exponent = 1, 0
+        while power * b <= k:
+            power, exponent = power * b, exponent + 1
+        below, above = (f"{b}{superscript(e)}" for e in (exponent, exponent + 1))
+        between = f"lies between {below} = {show(power)} and {above} = {show(power * b)}"
+        return either(power == k, show(k), f"= {below}", between)
+
+    definition = f"{b} multiplied by itself any number of times, counting {b}⁰ = 1."
+    rarity = FAMILIAR if b in {2, 3, 10} else KNOWN
+    bounded = within(examine, phrase, 1)
+    return _member(("power_of", b), bounded, phrase, "a {}", definition, "powers", rarity)
+
+
+def between(a: int, b: int) -> NumberClass:
+    """The numbers from a to b, both included."""
+    a = argument(a, "The a of between(a, b)")
+    b = argument(b, "The b of between(a, b)", a)
+    low, high = show(a, 19), show(b, 19)
+
+    def examine(k: int) -> Finding:
+        outside = f"less than {low}" if k < a else f"greater than {high}"
+        return either(a <= k <= b, f"{show(k)} is", f"at least {low} and at most {high}", outside)
+
+    definition = f"A number from {low} to {high}, both included."
+    phrase = f"between {low} and {high}"
+    return _member(("between", a, b), examine, phrase, THAT_IS + "{}", definition, "size", RARE)
+
+
+def at_least(a: int) -> NumberClass:
+    """a and all greater numbers."""
+    a = argument(a, "The a of at_least(a)")
+    low = show(a, 19)
+    return _member(
+        ("at_least", a),
+        lambda k: either(k >= a, f"{show(k)} is", f"not less than {low}", f"less than {low}"),
+        f"at least {low}",
+        THAT_IS + "{}",
+        f"{low}, or any greater number.",
+        "size",
+        RARE // 2,
+    )
+
+
+def at_most(b: int) -> NumberClass:
+    """b and all smaller numbers."""
+    b = argument(b, "The b of at_most(b)")
+    high = show(b, 19)
+    return _member(
+        ("at_most", b),
+        lambda k: either(k <= b, f"{show(k)} is", f"not more than {high}", f"more than {high}"),
+        f"at most {high}",
+        THAT_IS + "{}",
+        f"{high}, or any smaller number.",
+        "size",
+        RARE // 2,
+    )
+
+
+def quadratic_residue(m: int) -> NumberClass:
+    """The numbers that leave the same remainder as some square, 0 included, when divided by m."""
+    m = whole(m, "The m of quadratic_residue(m)", 1, LARGEST_MODULUS)
+    roots = {x * x % m: x for x in range(m // 2, -1, -1)}
+
+    def examine(k: int) -> Finding:
+        r = k % m
+        start = f"{show(k)} leaves {r} when divided by {m},"
+        return either(r in roots, start, f"as {roots.get(r)}² does", "which no square does")
+
+    definition = f"A number that leaves the same remainder as some square when divided by {m}."
+    phrase, recipe = f"quadratic residue mod {m}", ("quadratic_residue", m)
+    return _member(recipe, examine, phrase, "a {}", definition, "residues", RARE * 2)
+
+
+def smooth(p: int) -> NumberClass:
+    """The positive numbers with no prime factor above p."""
+    p = argument(p, "The p of smooth(p)", 2)
+    phrase = f"{p}-smooth"
+
+    def examine(k: int) -> Finding:
+        largest = max((q for q, _ in factorize(k)), default=1)
+        above = f"has the prime factor {show(largest)}, which is above {p}"
+        return either(largest <= p, product(k), f"has no prime factor above {p}", above)
+
+    definition = f"A positive number with no prime factor above {p}."
+    bounded = within(examine, phrase, 1)
+    return _member(("smooth", p), bounded, phrase, THAT_IS + "{}", definition, "primes", RARE)
+
+
+def ends_in(digit: int) -> NumberClass:
+    """The numbers with this last digit."""
+    digit = whole(digit, "The digit of ends_in(digit)", 0, 9)
+    return _member(
+        ("ends_in", digit),
+        lambda k: (abs(k) % 10 == digit, f"{show(k)} ends in {abs(k) % 10}"),
+        f"ending in {digit}",
+        "a number {}",
+        f"A number whose last digit is {digit}.",
+        "digits",
+        KNOWN,
+    )
+
+
+def digit_sum(s: int) -> NumberClass:
+    """The numbers, from 0 up, whose digits add up to s."""
+    s = argument(s, "The s of digit_sum(s)", 0)
+    phrase = f"digit sum {s}"
+
+    def examine(k: int) -> Finding:
+        total = sum(map(int, str(k)))
+        return total == s, f"the digits of {show(k)} add up to {total}"
+
+    definition = f"A number, not negative, whose digits add up to {s}."
+    bounded, wants = within(examine, phrase, 0), "a number with {}"
+    return _member(("digit_sum", s), bounded, phrase, wants, definition, "digits", RARE)
+
+
+def with_divisors(count: int) -> NumberClass:
+    """The positive numbers with exactly this many divisors."""
+    count = argument(count, "The count of with_divisors(count)", 1)
+    phrase = f"with {counted(count, 'divisor')}"
+
+    def examine(k: int) -> Finding:
+        found = divisor_count(k)
+        return found == count, f"{product(k)} has {counted(found, 'divisor')}"
+
+    definition = (
+        f"A positive number with exactly {counted(count, 'divisor')}, 1 and itself included."
+    )
+    bounded, recipe = within(examine, phrase, 1), ("with_divisors", count)
+    return _member(recipe, bounded, phrase, "a number {}", definition, "divisibility", RARE)
+
+
+def _shares_with_row(k: int, at: Any) -> Finding:
+    total = sum(at.row)
+    return _common_factor(k, total, f"the row's sum, {total},")
+
+
+shares_factor_with_row = NumberClass(
+    _shares_with_row,
+    Words(
+        "shares_factor_with_row",
+        "not coprime to this row's sum",
+        THAT_IS + "not coprime to the sum of its row",
+        "A number that shares a prime with the sum of the row in which the rule's own number stands.",
+    ),
+    ("shares_factor_with_row",),
+    ["divisibility"],
+    reads_board=True,
+)
+
+FAMILIES = (
+    multiple_of,
+    divisor_of,
+    residue,
+    coprime_to,
+    power_of,
+    between,
+    at_least,
+    at_most,
+    quadratic_residue,
+    smooth,
+    ends_in,
+    digit_sum,
+    with_divisors,
+)

@@ -1,0 +1,87 @@
+"""The decorator that turns a function into a named class, and clauses that many classes share."""
+
+from collections.abc import Callable, Sequence
+from math import prod
+
+from quetwidgets.arithmetic.digits import show
+from quetwidgets.arithmetic.factors import factored, factorize
+from quetwidgets.classes.number_class import KNOWN, Finding, NumberClass, Words
+from quetwidgets.errors import Uncomputable
+
+Examine = Callable[[int], Finding]
+
+MOST_DIGITS = 1000
+
+
+def within(examine: Examine, phrase: str, least: int, digits: int = MOST_DIGITS) -> Examine:
+    """Answer for numbers below `least`, which is 0 or 1, and refuse overlong ones."""
+    limit = 10**digits
+
+    def bounded(k: int) -> Finding:
+        if k < least:
+            return False, f"{show(k)} is {'negative' if k else 'not positive'}"
+        if k >= limit:
+            raise Uncomputable(f"“{phrase}” is worked out only for up to {digits:,} digits.")
+        return examine(k)
+
+    return bounded
+
+
+def named(
+    phrase: str,
+    oeis: str | None,
+    definition: str,
+    topics: str,
+    rarity: int = KNOWN,
+    *,
+    wants: str = "{} number",
+    least: int | None = 1,
+    digits: int = MOST_DIGITS,
+) -> Callable[[Examine], NumberClass]:
+    """Make a class of a function from k to its answer and the reason.
+
+    `phrase` is the label as it stands inside a sentence. A `wants` that begins with {} gets the
+    phrase there, with "a" or "an". The function sees only numbers from `least` up that have at
+    most `digits` digits, or every integer if `least` is None.
+    """
+
+    def make(examine: Examine) -> NumberClass:
+        name = examine.__name__
+        noun = wants.format(f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}")
+        if least is not None:
+            examine = within(examine, phrase, least, digits)
+        words = Words(name, phrase, noun, definition)
+        return NumberClass(examine, words, (name,), topics.split(), oeis, rarity)
+
+    return make
+
+
+def either(yes: bool, start: str, if_so: str, if_not: str) -> Finding:
+    """An answer whose reason begins the same either way."""
+    return yes, f"{start} {if_so if yes else if_not}"
+
+
+def product(k: int) -> str:
+    """
+    >>> product(12), product(7)
+    ('12 = 2²·3', '7')
+    """
+    return equation(k, factored(k))
+
+
+def equation(k: int, working: str) -> str:
+    return working if working == show(k) else f"{show(k)} = {working}"
+
+
+def chain(terms: Sequence[int], sign: str = "+", most: int = 8) -> str:
+    """
+    >>> chain([1, 2, 3]), chain(range(1, 101))
+    ('1+2+3', '1+2+3+…+100')
+    """
+    if terms[most:]:  # A range may be too long for len.
+        return sign.join([*map(show, terms[:3]), "…", show(terms[-1])])
+    return sign.join(map(show, terms)) or "0"
+
+
+def divisor_count(k: int) -> int:
+    return prod(e + 1 for _, e in factorize(k))

@@ -1,0 +1,271 @@
+"""NumberClass: a rule of ours that has a name, explains its answers, and combines with others."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, overload
+
+from quetwidgets.arithmetic.digits import quote, show
+from quetwidgets.arithmetic.integers import as_integer, whole
+from quetwidgets.errors import InputError, RuleError
+from quetwidgets.rules.calling import Code
+from quetwidgets.rules.rule import Recipe, Rule, as_rule
+
+Finding = tuple[bool, str]
+"""Whether a number belongs, and a clause that says why."""
+Numbers = set[int] | frozenset[int] | range
+
+TOPICS = ("primes", "divisibility", "residues", "powers", "figurate", "sequences", "digits", "size")
+LARGEST_ARGUMENT = 10**18
+MOST_PARTS = 100
+
+# A class's rarity: how many times less readily it comes to a pupil's mind than "even" does.
+FAMILIAR, KNOWN, RARE = 1, 4, 32
+
+THAT_IS = "a number that is "
+_SIGNS = {"and": "&", "or": "|"}
+
+
+class Words(NamedTuple):
+    """The ways to speak of a class. `joint` is the operation that made it, if any."""
+
+    name: str
+    phrase: str
+    wants: str
+    definition: str = ""
+    joint: str = ""
+
+    @property
+    def predicate(self) -> str:
+        """What follows "12 is"."""
+        return self.wants.removeprefix(THAT_IS)
+
+    def grouped(self, *joints: str) -> "Words":
+        """The same words, in brackets if one of these joints made them."""
+        if self.joint not in joints:
+            return self
+        return Words(f"({self.name})", f"({self.phrase})", f"{THAT_IS}({self.predicate})")
+
+
+class NumberClass(Rule):
+    """A named class of integers. Call it for a yes or no, and ask it `why`.
+
+    >>> from quetwidgets.classes import odd, prime, squarefree
+    >>> squarefree(12), squarefree.why(12)
+    (False, '12 = 2²·3 has a repeated prime')
+    >>> (prime - 1).wants
+    'a number that is 1 less than a prime'
+    >>> (odd & ~prime).label
+    'Odd and not prime'
+    """
+
+    recipe: Recipe
+
+    def __init__(
+        self,
+        examine: Callable[..., Finding],
+        words: Words,
+        recipe: Recipe,
+        topics: Iterable[str],
+        oeis: str | None = None,
+        rarity: int = KNOWN,
+        reads_board: bool = False,
+    ) -> None:
+        if _parts(recipe) > MOST_PARTS:
+            raise RuleError(f"A class can be made of at most {MOST_PARTS} parts. Use fewer.")
+        self._examine, self.words, self.oeis, self.rarity = examine, words, oeis, rarity
+        self.topics = tuple(dict.fromkeys(topics))
+        code = Code(lambda *question: examine(*question)[0], reads_board)
+        self._name(code, _capital(words.phrase), recipe, "arranging")
+
+    @property
+    def name(self) -> str:
+        """The Python expression that builds it from the names in `qw.classes`."""
+        return self.words.name
+
+    @property
+    def wants(self) -> str:
+        return self.words.wants
+
+    @property
+    def definition(self) -> str:
+        return self.words.definition or f"{_capital(self.wants)}."
+
+    def examine(self, k: Any, at: Any = None) -> Finding:
+        """The answer about k, with its reason."""
+        if (number := as_integer(k)) is None:
+            raise InputError(f"The class “{self.label}” holds integers only, not {quote(k)}.")
+        if not self.reads_board:
+            return self._examine(number)
+        if at is None:
+            raise RuleError(f"“{self.label}” reads the board, so only a game can call it.")
+        return self._examine(number, at)
+
+    def __call__(self, m: int, at: Any = None) -> bool:
+        return self.examine(m, at)[0]
+
+    def why(self, m: int, at: Any = None) -> str:
+        if self.reads_board and at is None:
+            return "the answer depends on the other squares"
+        return self.examine(m, at)[1]
+
+    def __contains__(self, k: int) -> bool:
+        return self(k)
+
+    @overload
+    def __and__(self, other: "NumberClass | Numbers") -> "NumberClass": ...
+    @overload
+    def __and__(self, other: Callable[..., object]) -> Rule: ...
+    def __and__(self, other: object) -> Rule:
+        return joined("and", self, other)
+
+    @overload
+    def __or__(self, other: "NumberClass | Numbers") -> "NumberClass": ...
+    @overload
+    def __or__(self, other: Callable[..., object]) -> Rule: ...
+    def __or__(self, other: object) -> Rule:
+        return joined("or", self, other)
+
+    def __rand__(self, other: Numbers | Callable[..., object]) -> Rule:
+        return joined("and", other, self)
+
+    def __ror__(self, other: Numbers | Callable[..., object]) -> Rule:
+        return joined("or", other, self)
+
+    def __invert__(self) -> "NumberClass":
+        return negated(self)
+
+    def __add__(self, amount: int) -> "NumberClass":
+        return shifted(self, amount)
+
+    __radd__ = __add__
+
+    def __sub__(self, amount: int) -> "NumberClass":
+        return shifted(self, -argument(amount, "A shift"))
+
+
+def argument(thing: object, what: str, low: int = -LARGEST_ARGUMENT) -> int:
+    """An integer that sets up a class. The bound keeps every later answer quick."""
+    return whole(thing, what, low, LARGEST_ARGUMENT)
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def _parts(recipe: Recipe) -> int:
+    return 1 + sum(_parts(part) for part in recipe if isinstance(part, tuple))
+
+
+def _words(rule: Rule) -> Words:
+    if isinstance(rule, NumberClass):
+        return rule.words
+    kind, *args = rule.recipe or ("",)
+    if kind not in {"set", "range"}:
+        return Words(repr(rule), f"“{rule.label}”", f"{THAT_IS}“{rule.label}”")
+    items = ", ".join(map(quote, args))
+    name = f"range({items})" if kind == "range" else f"{{{items}}}" if args else "set()"
+    phrase = rule.label[0].lower() + rule.label[1:]
+    return Words(name, phrase, THAT_IS + phrase)
+
+
+def _as_class(thing: object) -> NumberClass:
+    """A trusted rule, such as a set or a class with a label of its own, as a class."""
+    rule = as_rule(thing, "arranging")
+    if isinstance(rule, NumberClass):
+        return rule
+    if not rule.recipe:
+        raise RuleError(f"“{rule.label}” is your own function: shift or negate it inside itself.")
+    words = _words(rule)
+
+    def examine(k: int, at: Any = None) -> Finding:
+        yes = bool(rule(k, at))
+        return yes, rule.why(k, at) or f"{show(k)} is {'' if yes else 'not '}{words.predicate}"
+
+    return NumberClass(examine, words, rule.recipe, (), reads_board=rule.reads_board)
+
+
+def negated(thing: object) -> NumberClass:
+    """The numbers outside a class."""
+    inner = _as_class(thing)
+
+    def examine(k: int, at: Any = None) -> Finding:
+        yes, why = inner.examine(k, at)
+        return not yes, why
+
+    said = inner.words.grouped("and", "or", "not", "shift")
+    words = Words(
+        f"~{said.name}", f"not {said.phrase}", f"{THAT_IS}not {said.predicate}", joint="not"
+    )
+    recipe = ("not", inner.recipe)
+    return NumberClass(examine, words, recipe, inner.topics, reads_board=inner.reads_board)
+
+
+def shifted(thing: object, amount: object) -> NumberClass:
+    """The numbers that are `amount` more than a member of a class."""
+    inner, by = _as_class(thing), argument(amount, "A shift")
+    if not by:
+        return inner
+    size = abs(by)
+    sign, back, side = ("+", "−", "more") if by > 0 else ("−", "+", "less")
+
+    def examine(k: int, at: Any = None) -> Finding:
+        yes, why = inner.examine(k - by, at)
+        return yes, f"{show(k)} {back} {size} = {show(k - by)}, and {why}"
+
+    said = inner.words.grouped("and", "or", "not", "shift")
+    words = Words(
+        f"{said.name} {'+' if by > 0 else '-'} {size}",
+        # "Multiple of 3 + 1" would read as a multiple of 4.
+        f"({said.phrase}) {sign} {size}"
+        if said.phrase[-1].isdigit()
+        else f"{said.phrase} {sign} {size}",
+        f"{THAT_IS}{size} {side} than {said.wants}",
+        joint="shift",
+    )
+    recipe = ("shift", inner.recipe, by)
+    return NumberClass(examine, words, recipe, inner.topics, reads_board=inner.reads_board)
+
+
+def joined(joint: str, first: object, second: object) -> Rule:
+    """Two rules joined by "and" or "or": a class, unless the user's own code is in it."""
+    rules = as_rule(first, "arranging"), as_rule(second, "arranging")
+    a, b = (_words(rule).grouped("or" if joint == "and" else "and") for rule in rules)
+    # "Not prime and odd" could be heard as "not (prime and odd)".
+    lead = a._replace(name="").grouped("not")
+    phrase = f"{lead.phrase} {joint} {b.phrase}"
+    if not all(rule.recipe for rule in rules):
+        return _guarded(joint, *rules, _capital(phrase))
+    left, right = map(_as_class, rules)
+    deciding = joint == "or"
+
+    def examine(k: int, at: Any = None) -> Finding:
+        one = left.examine(k, at)
+        if one[0] == deciding:
+            return one
+        other = right.examine(k, at)
+        if other[0] == deciding or other == one:
+            return other
+        return other[0], f"{one[1]}; and {other[1]}"
+
+    nouns = deciding and THAT_IS not in a.wants + b.wants
+    wants = f"{'' if nouns else THAT_IS}{lead.predicate} {joint} {b.predicate}"
+    return NumberClass(
+        examine,
+        Words(f"{a.name} {_SIGNS[joint]} {b.name}", phrase, wants, joint=joint),
+        (joint, left.recipe, right.recipe),
+        left.topics + right.topics,
+        reads_board=left.reads_board or right.reads_board,
+    )
+
+
+def _guarded(joint: str, left: Rule, right: Rule, label: str) -> Rule:
+    first, second = left.code, right.code
+
+    def ask(k: int, at: Any) -> Any:
+        if joint == "and":
+            return first(k, at) and second(k, at)
+        return first(k, at) or second(k, at)
+
+    rule = Rule(ask if left.reads_board or right.reads_board else lambda k: ask(k, None), label)
+    rule.game, rule.source = "arranging", left.source or right.source
+    rule.slips = left.slips + right.slips
+    return rule
