@@ -1,0 +1,118 @@
+"""Alterations that take integers of your choice."""
+
+from quetwidgets.alter.alteration import HUGE, Alteration, added, family, term
+from quetwidgets.arithmetic.digits import show, superscript
+from quetwidgets.arithmetic.integers import whole
+
+LARGEST = 10**9
+
+
+def _argument(k: object, name: str, low: int = -LARGEST, high: int = LARGEST) -> int:
+    return whole(k, f"Each number in alter.{name}(...)", low, high)
+
+
+def _signed(k: int) -> str:
+    return f"{'−' if k < 0 else '+'} {abs(k)}"
+
+
+@family
+def plus(k: int) -> Alteration:
+    """
+    >>> plus(5).why(-2)
+    '−2 + 5 = 3'
+    """
+    k = _argument(k, "plus")
+    return Alteration(
+        "plus",
+        f"m {_signed(k)}",
+        f"Add {k}." if k >= 0 else f"Subtract {-k}.",
+        lambda m: m + k,
+        lambda m, value: f"{added([m, k])} = {show(value)}",
+        arguments=(k,),
+    )
+
+
+def minus(k: int) -> Alteration:
+    return plus(-_argument(k, "minus"))
+
+
+@family
+def times(k: int) -> Alteration:
+    k = _argument(k, "times")
+    return Alteration(
+        "times",
+        f"{show(k)}m",
+        {2: "Double it.", 3: "Triple it."}.get(k, f"Multiply by {show(k)}."),
+        lambda m: k * m,
+        lambda m, value: f"{show(k)}·{term(m)} = {show(value)}",
+        arguments=(k,),
+    )
+
+
+@family
+def linear(a: int, b: int) -> Alteration:
+    """a·m + b."""
+    a, b = _argument(a, "linear"), _argument(b, "linear")
+    return Alteration(
+        "linear",
+        f"{show(a)}m {_signed(b)}",
+        f"Multiply by {show(a)}, then {'subtract' if b < 0 else 'add'} {abs(b)}.",
+        lambda m: a * m + b,
+        lambda m, value: f"{show(a)}·{term(m)} {_signed(b)} = {show(value)}",
+        arguments=(a, b),
+    )
+
+
+@family
+def subtract_from(k: int) -> Alteration:
+    k = _argument(k, "subtract_from")
+    return Alteration(
+        "subtract_from",
+        f"{show(k)} − m",
+        f"Take it away from {show(k)}.",
+        lambda m: k - m,
+        lambda m, value: f"{show(k)} − {term(m)} = {show(value)}",
+        arguments=(k,),
+    )
+
+
+@family
+def divided_by(k: int) -> Alteration:
+    """Rounded up, so that a positive m never becomes 0."""
+    k = _argument(k, "divided_by", 1)
+    return Alteration(
+        "divided_by",
+        f"⌈m/{k}⌉",
+        f"{'Halve it' if k == 2 else f'Divide by {k}'}, and round up.",
+        lambda m: -(-m // k),
+        lambda m, value: f"{show(m)}/{k} {'rounds up to' if m % k else '='} {show(value)}",
+        arguments=(k,),
+    )
+
+
+@family
+def power(k: int) -> Alteration:
+    k = _argument(k, "power", 2, 100)
+    return Alteration(
+        "power",
+        f"m{superscript(k)}",
+        {2: "Square it.", 3: "Cube it."}.get(k, f"Raise it to the power {k}."),
+        lambda m: m**k,
+        lambda m, value: f"{term(m)}{superscript(k)} = {show(value)}",
+        arguments=(k,),
+        oeis={2: "A000290", 3: "A000578"}.get(k),
+        size=HUGE // k,
+    )
+
+
+@family
+def plus_or_minus(k: int) -> Alteration:
+    k = _argument(k, "plus_or_minus", 1)
+    return Alteration(
+        "plus_or_minus",
+        f"m ± {k}",
+        f"Add or subtract {k}: the player has the choice.",
+        lambda m: (m - k, m + k),
+        lambda m, values: f"{show(m)} ± {k} = {show(values[0])} or {show(values[1])}",
+        arguments=(k,),
+    )

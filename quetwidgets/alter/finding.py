@@ -1,0 +1,118 @@
+"""The catalog of alterations, and searching it. Typed text is matched, never evaluated."""
+
+import re
+from collections.abc import Callable
+
+from quetwidgets.alter import factoring, families, reading, simple
+from quetwidgets.alter.alteration import Alteration
+from quetwidgets.arithmetic.digits import quote
+from quetwidgets.errors import InputError
+
+catalog: tuple[Alteration, ...] = (
+    families.plus(1),
+    families.plus(2),
+    families.minus(1),
+    families.times(2),
+    families.times(3),
+    families.linear(2, 1),
+    families.subtract_from(10),
+    families.divided_by(2),
+    families.plus_or_minus(1),
+    simple.halve_or_double,
+    families.power(2),
+    simple.digit_sum,
+    simple.plus_digit_sum,
+    simple.reverse,
+    simple.digit_squares,
+    simple.collatz,
+    simple.next_prime,
+    reading.plus_row_count,
+    reading.plus_column_count,
+    reading.plus_neighbors,
+    simple.root,
+    simple.triangle,
+    factoring.divisor_count,
+    factoring.plus_divisor_count,
+    factoring.sigma,
+    factoring.aliquot,
+    factoring.largest_prime_factor,
+    factoring.prime_factor_sum,
+    factoring.plus_a_prime_factor,
+    factoring.radical,
+    factoring.phi,
+    simple.plus_3_or_square,
+    simple.prime_count,
+    simple.prime,
+    simple.fibonacci,
+    reading.plus_neighbor_primes,
+    reading.column_1_divisors,
+    factoring.d_phi_minus_m,
+    simple.power_of_2_minus_m,
+    simple.fibonacci_over_prime,
+    simple.harmonic_gap,
+    simple.secant,
+)
+"""Every named alteration and a few members of each family, simplest first."""
+
+_SIGNS = str.maketrans(
+    {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "²": "^2", "³": "^3", "_": " "}
+    | dict.fromkeys("()⌈⌉|", " ")
+)
+# Matched against text with no spaces. K stands for an integer.
+_PATTERNS: dict[str, Callable[..., Alteration]] = {
+    r"m?(?:\+|plus|add)K": families.plus,
+    r"K\+m": families.plus,
+    r"m?(?:-|minus|subtract)K": families.minus,
+    r"m?(?:\*|x|times|multiply(?:by)?)K": families.times,
+    r"K\*?m": families.times,
+    r"K\*?m(?=[-+])\+?K": families.linear,
+    r"linearK,K": families.linear,
+    r"K-m": families.subtract_from,
+    r"subtractfromK": families.subtract_from,
+    r"m?(?://?|divided?(?:by)?)K": families.divided_by,
+    r"m?(?:\^|\*\*|power)K": families.power,
+    r"m?(?:±|\+/?-|plusorminus)K": families.plus_or_minus,
+}
+_LONGEST = 200
+
+
+def search(text: str) -> list[Alteration]:
+    """The alterations that the text spells out or describes, best first.
+
+    >>> search("m + 5"), search("totient")[0]
+    ([<alter.plus(5): m + 5>], <alter.phi: φ(|m|)>)
+    """
+    if not isinstance(text, str):
+        raise InputError(f"Search for text, such as 'prime' or 'm + 5', not {quote(text)}.")
+    text = _plain(text[:_LONGEST])
+    words = text.split()
+    found = [rule for rule in catalog if all(word in _about(rule) for word in words)]
+    # A match in the name or the label counts for more than one in the definition.
+    found.sort(key=lambda rule: -sum(word in _about(rule, briefly=True) for word in words))
+    exact = [rule for rule in catalog if words in (_words(rule.name), _words(rule.label))]
+    spelled = _spelled("".join(words).removeprefix("m="))
+    return list(dict.fromkeys([*exact, *(spelled or found)]))
+
+
+def _plain(text: str) -> str:
+    return text.lower().translate(_SIGNS)
+
+
+def _words(text: str) -> list[str]:
+    return _plain(text).split()
+
+
+def _about(rule: Alteration, briefly: bool = False) -> str:
+    rest = "" if briefly else f"{rule.definition} {rule.oeis or ''} {'board' * rule.reads_board}"
+    return _plain(f"{rule.name} {rule.label} {rest}")
+
+
+def _spelled(text: str) -> list[Alteration]:
+    members = []
+    for pattern, make in _PATTERNS.items():
+        if match := re.fullmatch(pattern.replace("K", "(-?[0-9]{1,10})"), text):
+            try:
+                members.append(make(*map(int, match.groups())))
+            except InputError:  # Such as m/0: a search box just finds nothing.
+                continue
+    return members

@@ -1,0 +1,150 @@
+"""Ready games, from very easy to the post's own, and a rule for a line that lacks one."""
+
+from functools import cache
+from typing import NamedTuple
+
+from quetwidgets import alter
+from quetwidgets.alter import divided_by, linear, minus, plus, plus_or_minus, subtract_from, times
+from quetwidgets.alterations.position import Line, Position
+from quetwidgets.arithmetic.digits import listing, quote
+from quetwidgets.chance import Chance, Seed
+from quetwidgets.errors import InputError
+from quetwidgets.rules.rule import Rule
+
+Rules = tuple[Rule, ...]
+
+
+class Preset(NamedTuple):
+    description: str
+    rows: Rules
+    columns: Rules
+
+    @property
+    def n(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return f"{self.n}×{self.n}: {self.description}"
+
+
+PRESETS = {
+    "tiny": Preset(
+        "A first game, over in a minute: add or double.",
+        (plus(1), plus(2), plus(3)),
+        (times(2), plus(4), plus(3)),
+    ),
+    "adding": Preset(
+        "Add a small number.",
+        (plus(1), plus(2), plus(3), plus(5)),
+        (plus(4), plus(6), plus(4), plus(2)),
+    ),
+    "arithmetic": Preset(
+        "Add, subtract, multiply and halve.",
+        (plus(1), times(2), plus(3), divided_by(2), linear(2, 1)),
+        (plus(2), minus(1), times(3), subtract_from(20), plus(4)),
+    ),
+    "digits": Preset(
+        "Add, square and reverse the digits.",
+        (alter.digit_sum, plus(7), alter.reverse, times(3), alter.plus_digit_sum),
+        (plus(9), alter.digit_squares, times(2), alter.plus_digit_sum, plus(11)),
+    ),
+    "choices": Preset(
+        "Most rules offer more than one value.",
+        (plus_or_minus(1), alter.halve_or_double, plus(2), alter.plus_a_prime_factor, times(3)),
+        (alter.collatz, plus_or_minus(2), alter.halve_or_double, plus_or_minus(3), plus(1)),
+    ),
+    "primes": Preset(
+        "Find primes and prime factors.",
+        (
+            alter.next_prime,
+            plus(2),
+            alter.largest_prime_factor,
+            linear(2, 1),
+            alter.prime_factor_sum,
+        ),
+        (plus(1), alter.prime_count, times(2), alter.next_prime, alter.plus_a_prime_factor),
+    ),
+    "divisors": Preset(
+        "Count and add divisors, with φ and the radical.",
+        (alter.divisor_count, plus(3), alter.sigma, alter.phi, linear(2, 1), alter.radical),
+        (plus(1), alter.plus_divisor_count, times(5), alter.next_prime, alter.aliquot, plus(4)),
+    ),
+    "neighbors": Preset(
+        "What is written changes what the rules give.",
+        (plus(1), alter.plus_neighbors, times(2), alter.plus_row_count, alter.digit_sum, plus(3)),
+        (
+            alter.plus_column_count,
+            plus(2),
+            alter.plus_neighbor_primes,
+            divided_by(2),
+            alter.plus_neighbors,
+            alter.next_prime,
+        ),
+    ),
+    "quet": Preset(
+        "The twelve rules of Leroy Quet's post.",
+        (
+            plus(1),
+            times(2),
+            alter.plus_neighbor_primes,
+            alter.d_phi_minus_m,
+            alter.harmonic_gap,
+            alter.plus_row_count,
+        ),
+        (
+            alter.root,
+            alter.secant,
+            alter.prime_count,
+            alter.power_of_2_minus_m,
+            alter.column_1_divisors,
+            alter.fibonacci_over_prime,
+        ),
+    ),
+}
+"""Easiest first."""
+
+
+def preset_rules(name: str) -> tuple[Rules, Rules]:
+    """A ready game's row rules and column rules."""
+    preset = PRESETS.get(name.strip().lower()) if isinstance(name, str) else None
+    if preset is None:
+        names = listing(map(repr, PRESETS), "or", most=len(PRESETS))
+        raise InputError(f"There is no ready game {quote(name)}. Choose {names}.")
+    return preset.rows, preset.columns
+
+
+def choose_rule(position: Position, line: Line, index: int, seed: Seed) -> Rule:
+    """An easy, lively rule for this line, and one that the grid does not have yet if possible."""
+    taken = position.rows + position.columns
+    return min(Chance(seed, line, index).shuffled(_lively(position.n)), key=taken.count)
+
+
+@cache
+def _lively(n: int) -> list[Rule]:
+    # All can be done in the head, and none grows fast, as the game may have no limit.
+    easy = [
+        *map(plus, range(1, max(6, n))),
+        *map(plus_or_minus, (1, 2)),
+        minus(1),
+        times(2),
+        times(3),
+        linear(2, 1),
+        linear(2, -1),
+        divided_by(2),
+        subtract_from(4 * n),
+        alter.halve_or_double,
+        alter.digit_sum,
+        alter.plus_digit_sum,
+        alter.collatz,
+        alter.next_prime,
+        alter.root,
+        alter.plus_divisor_count,
+        alter.largest_prime_factor,
+    ]
+    # A player who has moved never carries a multiple of n.
+    carried = [m for m in range(1, 31) if m % n]
+
+    def moves_on(rule: Rule) -> int:
+        return sum(any(value % n for value in rule.alter(m).value) for m in carried)
+
+    return [rule for rule in easy if 2 * moves_on(rule) >= len(carried)]

@@ -1,0 +1,59 @@
+"""Functions of the divisors of |m|."""
+
+from collections import Counter
+from collections.abc import Iterable
+from math import prod
+
+from quetwidgets.arithmetic.factors import Factors, factorize
+from quetwidgets.errors import InputError
+
+
+def _factors(m: int) -> Factors:
+    if not m:
+        raise InputError("Every number divides 0. Give any other integer.")
+    return factorize(m)
+
+
+def prime_divisors(m: int) -> list[int]:
+    return [p for p, _ in _factors(m)]
+
+
+def prime_factors(m: int) -> list[int]:
+    """
+    >>> prime_factors(-12)
+    [2, 2, 3]
+    """
+    return [p for p, exponent in _factors(m) for _ in range(exponent)]
+
+
+def all_divisors(m: int) -> list[int]:
+    found = [1]
+    for p, exponent in _factors(m):
+        found = [d * p**e for d in found for e in range(exponent + 1)]
+    return sorted(found)
+
+
+def count_divisors(m: int) -> int:
+    return prod(exponent + 1 for _, exponent in _factors(m))
+
+
+def count_divisors_of_product(numbers: Iterable[int]) -> int:
+    """The product itself may be far too large to factor, though each number is not.
+
+    >>> count_divisors_of_product([4, -6]), count_divisors_of_product([])
+    (8, 1)
+    """
+    exponents: Counter[int] = Counter()
+    for m in numbers:
+        for p, exponent in _factors(m):
+            exponents[p] += exponent
+    return prod(exponent + 1 for exponent in exponents.values())
+
+
+def sum_divisors(m: int) -> int:
+    return prod((p ** (exponent + 1) - 1) // (p - 1) for p, exponent in _factors(m))
+
+
+def count_coprimes(m: int) -> int:
+    """Euler's φ."""
+    return prod((p - 1) * p ** (exponent - 1) for p, exponent in _factors(m))

@@ -1,0 +1,70 @@
+"""Fibonacci numbers, harmonic numbers and the secant, with no floats."""
+
+import threading
+from fractions import Fraction
+from functools import cache
+
+_STRIDE = 32
+# mpmath keeps the digits of π in a global that two threads could tear.
+_pi_lock = threading.Lock()
+
+
+def nth_fibonacci(k: int) -> int:
+    """
+    >>> [nth_fibonacci(k) for k in range(8)]
+    [0, 1, 1, 2, 3, 5, 8, 13]
+    """
+    a, b = 0, 1
+    for bit in f"{k:b}":
+        a, b = a * (2 * b - a), a * a + b * b
+        if bit == "1":
+            a, b = b, a + b
+    return a
+
+
+def _reciprocals(first: int, last: int) -> Fraction:
+    numerator, denominator = 0, 1
+    for k in range(first, last + 1):
+        numerator, denominator = numerator * k + denominator, denominator * k
+    return Fraction(numerator, denominator)
+
+
+@cache
+def _milestone(strides: int) -> Fraction:
+    if not strides:
+        return Fraction(0)
+    # Dropping the lowest set bit keeps the recursion shallow, and most additions short.
+    earlier = strides & (strides - 1)
+    starts = range(earlier * _STRIDE, strides * _STRIDE, _STRIDE)
+    return _milestone(earlier) + sum(_reciprocals(k + 1, k + _STRIDE) for k in starts)
+
+
+def harmonic(k: int) -> Fraction:
+    """1 + 1/2 + ... + 1/k.
+
+    >>> harmonic(4)
+    Fraction(25, 12)
+    """
+    return _milestone(k // _STRIDE) + _reciprocals(k - k % _STRIDE + 1, k)
+
+
+def ceiling_of_secant(m: int) -> int:
+    """⌈1/cos m⌉, from intervals that are narrowed until both ends agree.
+
+    >>> ceiling_of_secant(11), ceiling_of_secant(411_557_987)
+    (226, 2)
+    """
+    if not m:  # The one integer whose secant is an integer, which no interval would settle.
+        return 1
+    from mpmath import libmp
+
+    angle, precision = libmp.from_int(m), 40
+    while True:
+        with _pi_lock:
+            cosine = libmp.mpi_cos((angle, angle), precision)
+        if libmp.mpf_sign(cosine[0]) == libmp.mpf_sign(cosine[1]):
+            secant = libmp.mpi_div((libmp.fone, libmp.fone), cosine, precision)
+            low, high = (int(libmp.to_int(end, libmp.round_ceiling)) for end in secant)
+            if low == high:
+                return low
+        precision *= 2
