@@ -1,38 +1,201 @@
-"""Named classes of numbers, ready to serve as Arranging rules."""
+"""Named classes of numbers, ready to serve as Arranging rules. `catalog` lists them."""
 
-from collections.abc import Iterable
-from math import isqrt
+from quetwidgets.classes.divisors import (
+    abundant,
+    amicable,
+    arithmetic,
+    deficient,
+    highly_composite,
+    perfect,
+    practical,
+    refactorable,
+    semiperfect,
+)
+from quetwidgets.classes.families import (
+    anything,
+    at_least,
+    at_most,
+    between,
+    coprime_to,
+    digit_sum,
+    divisor_of,
+    ends_in,
+    even,
+    multiple_of,
+    odd,
+    power_of,
+    quadratic_residue,
+    residue,
+    shares_factor_with_row,
+    smooth,
+    with_divisors,
+)
+from quetwidgets.classes.index import BUILDERS, catalog
+from quetwidgets.classes.masks import Pooled, members, pool
+from quetwidgets.classes.number_class import TOPICS, NumberClass
+from quetwidgets.classes.numerals import (
+    automorphic,
+    binary_palindrome,
+    evil,
+    happy,
+    harshad,
+    odious,
+    one_digit,
+    palindrome,
+    pernicious,
+    repdigit,
+    rising_digits,
+    self_number,
+    smith,
+    two_digit,
+    zuckerman,
+)
+from quetwidgets.classes.primes import (
+    composite,
+    cubefree,
+    emirp,
+    mersenne_prime,
+    powerful,
+    prime,
+    prime_power,
+    prime_power_above_1,
+    primorial,
+    safe_prime,
+    semiprime,
+    sophie_germain_prime,
+    sphenic,
+    squarefree,
+    sum_of_two_primes,
+    twin_prime,
+)
+from quetwidgets.classes.searching import search
+from quetwidgets.classes.sequences import (
+    bell,
+    catalan,
+    factorial,
+    fibonacci,
+    lucas,
+    lucky,
+    pell,
+    tribonacci,
+    ulam,
+)
+from quetwidgets.classes.shapes import (
+    centered_hexagonal,
+    centered_square,
+    cube,
+    difference_of_two_squares,
+    fourth_power,
+    heptagonal,
+    hexagonal,
+    hypotenuse,
+    octagonal,
+    pentagonal,
+    perfect_power,
+    polite,
+    pronic,
+    square,
+    square_pyramidal,
+    sum_of_two_cubes,
+    sum_of_two_squares,
+    tetrahedral,
+    triangular,
+)
+from quetwidgets.classes.suggesting import suggest
 
-from quetwidgets.arithmetic.factors import factorize
-from quetwidgets.classes.families import *  # noqa: F403
-from quetwidgets.classes.families import anything, between, even, odd
-from quetwidgets.classes.naming import named, product
-from quetwidgets.classes.number_class import TOPICS as TOPICS
-from quetwidgets.classes.number_class import Finding
-from quetwidgets.classes.number_class import NumberClass as NumberClass
-
-
-@named("prime", "A000040", "A prime.", "primes", wants="{}")
-def prime(k: int) -> Finding:
-    return factorize(k) == ((k, 1),), product(k)
-
-
-@named("prime power", "A000961", "A power of a prime.", "primes", wants="{}")
-def prime_power(k: int) -> Finding:
-    return len(factorize(k)) <= 1, product(k)
-
-
-@named("squarefree", "A005117", "No prime divides it twice.", "primes")
-def squarefree(k: int) -> Finding:
-    return all(e == 1 for _, e in factorize(k)), product(k)
-
-
-@named("triangular", "A000217", "1+2+…+n.", "figurate", least=0)
-def triangular(k: int) -> Finding:
-    return isqrt(8 * k + 1) ** 2 == 8 * k + 1, f"8·{k} + 1 = {8 * k + 1}"
-
-
-def suggest(numbers: Iterable[int], top: int | None = None, count: int = 8) -> list[NumberClass]:
-    ks = list(numbers) or [1]
-    simple = (prime, triangular, even, odd, between(min(ks), max(ks)), anything)
-    return [c for c in simple if all(map(c, ks))][:count]
+__all__ = [
+    "BUILDERS",
+    "TOPICS",
+    "NumberClass",
+    "Pooled",
+    "abundant",
+    "amicable",
+    "anything",
+    "arithmetic",
+    "at_least",
+    "at_most",
+    "automorphic",
+    "bell",
+    "between",
+    "binary_palindrome",
+    "catalan",
+    "catalog",
+    "centered_hexagonal",
+    "centered_square",
+    "composite",
+    "coprime_to",
+    "cube",
+    "cubefree",
+    "deficient",
+    "difference_of_two_squares",
+    "digit_sum",
+    "divisor_of",
+    "emirp",
+    "ends_in",
+    "even",
+    "evil",
+    "factorial",
+    "fibonacci",
+    "fourth_power",
+    "happy",
+    "harshad",
+    "heptagonal",
+    "hexagonal",
+    "highly_composite",
+    "hypotenuse",
+    "lucas",
+    "lucky",
+    "members",
+    "mersenne_prime",
+    "multiple_of",
+    "octagonal",
+    "odd",
+    "odious",
+    "one_digit",
+    "palindrome",
+    "pell",
+    "pentagonal",
+    "perfect",
+    "perfect_power",
+    "pernicious",
+    "polite",
+    "pool",
+    "power_of",
+    "powerful",
+    "practical",
+    "prime",
+    "prime_power",
+    "prime_power_above_1",
+    "primorial",
+    "pronic",
+    "quadratic_residue",
+    "refactorable",
+    "repdigit",
+    "residue",
+    "rising_digits",
+    "safe_prime",
+    "search",
+    "self_number",
+    "semiperfect",
+    "semiprime",
+    "shares_factor_with_row",
+    "smith",
+    "smooth",
+    "sophie_germain_prime",
+    "sphenic",
+    "square",
+    "square_pyramidal",
+    "squarefree",
+    "suggest",
+    "sum_of_two_cubes",
+    "sum_of_two_primes",
+    "sum_of_two_squares",
+    "tetrahedral",
+    "triangular",
+    "tribonacci",
+    "twin_prime",
+    "two_digit",
+    "ulam",
+    "with_divisors",
+    "zuckerman",
+]

@@ -1,12 +1,21 @@
 """Classes that take arguments, such as the multiples of d, and their best-known members."""
 
+from collections.abc import Callable
 from math import gcd
 from typing import Any
 
 from quetwidgets.arithmetic.digits import counted, show, superscript
 from quetwidgets.arithmetic.factors import factorize
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.classes.naming import Examine, divisor_count, either, named, product, within
+from quetwidgets.classes.naming import (
+    Examine,
+    digits_of,
+    divisor_count,
+    either,
+    named,
+    product,
+    within,
+)
 from quetwidgets.classes.number_class import (
     FAMILIAR,
     KNOWN,
@@ -22,7 +31,6 @@ LARGEST_MODULUS = 10_000
 """For quadratic residues, which are found by trying every root."""
 
 _OEIS = {
-    "multiple_of(2)": "A005843",
     "multiple_of(3)": "A008585",
     "multiple_of(4)": "A008586",
     "multiple_of(5)": "A008587",
@@ -69,13 +77,25 @@ def anything(k: int) -> Finding:
     return True, f"{show(k)} is an integer"
 
 
-@named("even", "A005843", "A multiple of 2.", "divisibility residues", FAMILIAR, least=None)
+@named(
+    "even",
+    "A005843",
+    "A number that 2 divides with no remainder.",
+    "divisibility residues",
+    FAMILIAR,
+    least=None,
+)
 def even(k: int) -> Finding:
     return either(k % 2 == 0, _division(k, 2), "is even", "is odd")
 
 
 @named(
-    "odd", "A005408", "1 more than a multiple of 2.", "divisibility residues", FAMILIAR, least=None
+    "odd",
+    "A005408",
+    "A number that leaves the remainder 1 when divided by 2.",
+    "divisibility residues",
+    FAMILIAR,
+    least=None,
 )
 def odd(k: int) -> Finding:
     yes, why = even.examine(k)
@@ -95,7 +115,7 @@ def multiple_of(d: int) -> NumberClass:
         "a {}",
         f"A number that {d} divides with no remainder.",
         "divisibility",
-        FAMILIAR if d <= 12 else KNOWN,
+        FAMILIAR if d <= 12 else 2 * KNOWN,
     )
 
 
@@ -126,7 +146,7 @@ def residue(r: int, mod: int) -> NumberClass:
         THAT_IS + "{}",
         f"A number that leaves the remainder {r} when divided by {mod}.",
         "residues",
-        2 * mod,
+        mod * mod,
     )
 
 
@@ -263,7 +283,7 @@ def digit_sum(s: int) -> NumberClass:
     phrase = f"digit sum {s}"
 
     def examine(k: int) -> Finding:
-        total = sum(map(int, str(k)))
+        total = sum(digits_of(k))
         return total == s, f"the digits of {show(k)} add up to {total}"
 
     definition = f"A number, not negative, whose digits add up to {s}."
@@ -298,14 +318,14 @@ shares_factor_with_row = NumberClass(
         "shares_factor_with_row",
         "not coprime to this row's sum",
         THAT_IS + "not coprime to the sum of its row",
-        "A number that shares a prime with the sum of the row in which the rule's own number stands.",
+        "A number that shares a prime with the sum of the row where the rule's own number stands.",
     ),
     ("shares_factor_with_row",),
     ["divisibility"],
     reads_board=True,
 )
 
-FAMILIES = (
+FAMILIES: tuple[Callable[..., NumberClass], ...] = (
     multiple_of,
     divisor_of,
     residue,

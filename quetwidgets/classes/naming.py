@@ -85,3 +85,11 @@ def chain(terms: Sequence[int], sign: str = "+", most: int = 8) -> str:
 
 def divisor_count(k: int) -> int:
     return prod(e + 1 for _, e in factorize(k))
+
+
+def digits_of(k: int) -> list[int]:
+    return list(map(int, str(k)))
+
+
+def lies_between(k: int, plural: str, below: int, above: int) -> Finding:
+    return False, f"{show(k)} lies between the {plural} {show(below)} and {show(above)}"

@@ -1,5 +1,6 @@
 """NumberClass: a rule of ours that has a name, explains its answers, and combines with others."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, overload
 
@@ -148,7 +149,7 @@ def argument(thing: object, what: str, low: int = -LARGEST_ARGUMENT) -> int:
 
 
 def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
+    return re.sub(r"^\(*\w", lambda start: start[0].upper(), text)
 
 
 def _parts(recipe: Recipe) -> int:
@@ -158,6 +159,8 @@ def _parts(recipe: Recipe) -> int:
 def _words(rule: Rule) -> Words:
     if isinstance(rule, NumberClass):
         return rule.words
+    if rule._inner and rule._inner.label == rule.label:
+        return _words(rule._inner)
     kind, *args = rule.recipe or ("",)
     if kind not in {"set", "range"}:
         return Words(repr(rule), f"“{rule.label}”", f"{THAT_IS}“{rule.label}”")
@@ -192,9 +195,10 @@ def negated(thing: object) -> NumberClass:
         return not yes, why
 
     said = inner.words.grouped("and", "or", "not", "shift")
-    words = Words(
-        f"~{said.name}", f"not {said.phrase}", f"{THAT_IS}not {said.predicate}", joint="not"
+    phrase = (
+        said.wants if " of " in said.phrase and said.wants == f"a {said.phrase}" else said.phrase
     )
+    words = Words(f"~{said.name}", f"not {phrase}", f"{THAT_IS}not {said.predicate}", joint="not")
     recipe = ("not", inner.recipe)
     return NumberClass(examine, words, recipe, inner.topics, reads_board=inner.reads_board)
 
@@ -221,17 +225,17 @@ def shifted(thing: object, amount: object) -> NumberClass:
         f"{THAT_IS}{size} {side} than {said.wants}",
         joint="shift",
     )
-    recipe = ("shift", inner.recipe, by)
-    return NumberClass(examine, words, recipe, inner.topics, reads_board=inner.reads_board)
+    recipe, rarity = ("shift", inner.recipe, by), inner.rarity * 2 * (size + 1) ** 2
+    return NumberClass(examine, words, recipe, inner.topics, None, rarity, inner.reads_board)
 
 
 def joined(joint: str, first: object, second: object) -> Rule:
     """Two rules joined by "and" or "or": a class, unless the user's own code is in it."""
     rules = as_rule(first, "arranging"), as_rule(second, "arranging")
     a, b = (_words(rule).grouped("or" if joint == "and" else "and") for rule in rules)
-    # "Not prime and odd" could be heard as "not (prime and odd)".
-    lead = a._replace(name="").grouped("not")
-    phrase = f"{lead.phrase} {joint} {b.phrase}"
+    # "Not prime and odd" could be heard as "not (prime and odd)"; "1 less than" reaches on too.
+    phrase = f"{a.grouped('not').phrase} {joint} {b.phrase}"
+    lead = a.grouped("not") if b.joint == "shift" else a.grouped("not", "shift")
     if not all(rule.recipe for rule in rules):
         return _guarded(joint, *rules, _capital(phrase))
     left, right = map(_as_class, rules)
@@ -250,7 +254,7 @@ def joined(joint: str, first: object, second: object) -> Rule:
     wants = f"{'' if nouns else THAT_IS}{lead.predicate} {joint} {b.predicate}"
     return NumberClass(
         examine,
-        Words(f"{a.name} {_SIGNS[joint]} {b.name}", phrase, wants, joint=joint),
+        Words(f"{a.name} {_SIGNS[joint]} {b.grouped(joint).name}", phrase, wants, joint=joint),
         (joint, left.recipe, right.recipe),
         left.topics + right.topics,
         reads_board=left.reads_board or right.reads_board,
