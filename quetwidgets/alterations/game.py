@@ -4,6 +4,14 @@ from collections.abc import Mapping, Sized
 from dataclasses import replace
 from typing import Any
 
+from quetwidgets.alterations.advice import (
+    Blunder,
+    Hint,
+    Ratings,
+    finding_blunder,
+    hinting,
+    rating_moves,
+)
 from quetwidgets.alterations.deal import deal
 from quetwidgets.alterations.position import (
     LINES,
@@ -21,6 +29,7 @@ from quetwidgets.alterations.position import (
 )
 from quetwidgets.alterations.presets import choose_rule, preset_rules
 from quetwidgets.alterations.ruling import LineRules, line_keys
+from quetwidgets.alterations.solve import Solution, solving
 from quetwidgets.arithmetic.digits import quote, show
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.chance import Seed, check_seed
@@ -29,6 +38,7 @@ from quetwidgets.grid import Rows, check_size, index_of, rows_of, squares
 from quetwidgets.rules.book import read_rules
 from quetwidgets.rules.rule import Rule
 from quetwidgets.versus import Outcome, Player, Versus
+from quetwidgets.work import run
 
 CLASSROOM_LIMIT = 10_000
 NO_DEAL = (
@@ -154,6 +164,28 @@ class Alterations(Versus[Position]):
 
     def moves(self) -> list[Move]:
         return self.position.moves()
+
+    def solve(self, seconds: float | None = 5, nodes: int | None = None) -> Solution:
+        """Who wins from here with best play: `.winner`, `.proved` and `.move`."""
+        return run(solving(self.position, seconds, nodes), "Solving")
+
+    def rate_moves(self, seconds: float | None = 5) -> Ratings:
+        """For each move: True if it is proved to win, False if to lose, else None."""
+        return run(rating_moves(self.position, seconds), "Rating the moves")
+
+    def winning_moves(self, seconds: float | None = 5) -> list[Move]:
+        """The moves that are proved to win. `rate_moves` tells which were left unsettled."""
+        return [move for move, wins in self.rate_moves(seconds).items() if wins]
+
+    def hint(self, seconds: float | None = 2) -> Hint:
+        """A `.nudge`, then a `.move` with its `.reason`."""
+        return run(hinting(self.position, seconds), "Thinking")
+
+    def losing_move(self, seconds: float | None = 5) -> Blunder:
+        """In a finished game, the move that threw away the loser's last chance."""
+        with self.changing():
+            work = finding_blunder(self.positions, self.history, seconds)
+        return run(work, "Looking back")
 
     def _assign(self, line: Line, index: int, rule: Rule) -> None:
         self.set_rule(line, index, rule)

@@ -93,10 +93,10 @@ def _attempt(action: Callable[[], Answer]) -> Answer:
     except (Abort, KeyboardInterrupt):
         raise
     except BaseException as error:
-        return Answer("error", problem=f"raised {_describe(error)}", line=_users_line(error))
+        return Answer("error", problem=f"raised {describe_error(error)}", line=_users_line(error))
 
 
-def _describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     try:
         text = " ".join(str(error).split())
     except Exception:  # It may hold an integer too long to print.

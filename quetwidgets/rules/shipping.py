@@ -2,6 +2,7 @@
 
 import functools
 import io
+import random
 import sys
 import threading
 from types import FunctionType, ModuleType
@@ -36,6 +37,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, _CACHED) and _users_module(thing.__module__):
             return _cache_again, (thing.__wrapped__, thing.cache_parameters())
+        if thing is vars(random)["_inst"]:  # `from random import choice` must heed `random.seed`.
+            return getattr, (random, "_inst")
         if isinstance(thing, FunctionType | ModuleType):
             module = _users_module(getattr(thing, "__module__", thing.__name__))
             whole = cloudpickle.list_registry_pickle_by_value()

@@ -1,0 +1,97 @@
+"""Choosing a move by looking ever further ahead, with alpha-beta pruning."""
+
+import math
+from typing import Any
+
+from quetwidgets.alterations.effort import Search
+from quetwidgets.alterations.position import Move, Position
+from quetwidgets.alterations.torus import DOOMED, WON, State, Torus
+from quetwidgets.chance import Chance
+
+Branch = list[Any]
+"""A move's first score, destination and value; then the Fork that it leads to, or None."""
+Fork = tuple[list[Branch], bool]
+"""The moves from a position, and whether a value could not be computed there."""
+
+# Each move ahead is a frame on Python's stack.
+DEEPEST = 60
+_MOST_BRANCHES = 500_000
+
+
+class Lookahead:
+    """`move` is playable from the start, and gets better. `score` is as in torus.py."""
+
+    def __init__(self, torus: Torus, position: Position, chance: Chance | None = None) -> None:
+        """`chance` breaks ties."""
+        self.move: Move = position.moves()[0]
+        self.score = 0
+        self.torus, self.position, self._chance = torus, position, chance
+        self._room = _MOST_BRANCHES
+        self._cut_short = False
+
+    def deepen(self, deepest: int = DEEPEST) -> Search[None]:
+        """Look one move ahead, then two and so on, until the result is sure."""
+        torus, state = self.torus, self.torus.enter(self.position)
+        while (seen := torus.look(state, math.inf)) is None:
+            yield
+        moves = self._chance.shuffled(seen[0]) if self._chance else seen[0]
+        branches: list[Branch] = [[*move, None] for move in sorted(moves, key=lambda m: -m[0])]
+        for depth in range(1, deepest + 1) if branches else ():
+            self._cut_short = False
+            score = yield from self._best(
+                state, (branches, seen[1]), depth, -2 * WON, 2 * WON, True
+            )
+            self.score = score
+            if abs(score) >= WON or not self._cut_short:
+                return
+
+    def _best(
+        self, state: State, fork: Fork, depth: int, low: int, high: int, root: bool = False
+    ) -> Search[int]:
+        """The mover's score, exact if it lies between `low` and `high`."""
+        torus, (free, here, _, there, theirs), branches = self.torus, state, fork[0]
+        best = _floor(fork, free)
+        for index, branch in enumerate(branches):
+            score, to, value, onward = branch
+            if not -WON < score < WON:
+                pass
+            elif depth == 1:
+                self._cut_short = True
+            else:
+                after = free ^ 1 << to, there, theirs, to, value
+                torus.cells[here], bar = value, max(low, best)
+                if onward is None:
+                    if torus.effort.count():
+                        yield
+                    enough = min(-bar, WON) if depth == 2 else WON
+                    while (seen := torus.look(after, enough)) is None:
+                        yield
+                    moves = seen[0]
+                    if depth == 2 and moves and not seen[1]:
+                        score = -moves[0][0]
+                        self._cut_short |= -WON < score < WON
+                    else:
+                        onward = [[*move, None] for move in moves], seen[1]
+                        if depth > 2 and self._room > 0:
+                            branch[3] = onward
+                            self._room -= len(moves) + value.bit_length() // 200
+                if onward is not None:
+                    score = -(yield from self._best(after, onward, depth - 1, -high, -bar))
+                torus.cells[here] = None
+            if score > best or not index:
+                best = max(best, score)
+                if index and score > low:
+                    branches.insert(0, branches.pop(index))
+                if root:
+                    self.move = torus.move(self.position, to, value)
+                if best >= high:
+                    break
+        return best
+
+
+def _floor(fork: Fork, free: int) -> int:
+    """The least that the mover can score. An uncomputed value rules out a proved loss."""
+    branches, unknown = fork
+    if unknown:
+        return DOOMED if branches else 0
+    return -1 - WON - free.bit_count()

@@ -1,0 +1,204 @@
+"""The searches' move generator: squares are bits, and each rule's answer is fetched once."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from operator import itemgetter
+from typing import Any
+
+from quetwidgets.alterations.effort import Effort
+from quetwidgets.alterations.position import Line, Move, Position, limited
+from quetwidgets.grid import DIRECTIONS, index_of, squares, travel
+from quetwidgets.rules.at import Site
+
+State = tuple[int, int, int, int, int]
+"""The open squares as bits; the mover's square and integer; the other player's."""
+Reach = tuple[int, tuple[tuple[int, int], ...]]
+"""Where one distance leads: all the squares as bits, then each square with its bit."""
+Choices = tuple[tuple[int, Reach], ...]
+Offer = tuple[int, Choices, int]
+"""What a square's two rules make of an integer: the squares reached as bits; each value with its
+reach; and the squares read as bits, or UNKNOWN if a rule's values could not be computed."""
+Ranked = tuple[int, int, int]
+"""A move's score, destination and value."""
+
+UNKNOWN = -1
+# A score of WON or more, or of -WON or less, is proved. The squares still open are added to it,
+# so that a quick win counts for more.
+WON = 1_000_000
+# The score of a loss that is likely but not proved.
+DOOMED = -WON // 2
+# What it is worth to have so many squares to go to. Each further one adds less.
+_OWN = [-400, *(round(420 - 420 * 0.6**k) for k in range(1, 51))]
+_RIVAL = [-400, *(round(420 - 420 * 0.6**k) for k in range(1, 51))]
+# In entries of about 300 bytes. Full tables start afresh, so long searches stay bounded.
+_CAPACITY = 300_000
+
+
+@cache
+def _reaches(n: int, square: int) -> list[Reach]:
+    found = []
+    for distance in range(n):
+        ends = sorted({travel(square, way, distance, n) for way in DIRECTIONS} - {square})
+        found.append((sum(1 << end for end in ends), tuple((end, 1 << end) for end in ends)))
+    return found
+
+
+class _Pause(Exception):
+    """Rules can be slow, so a search may pause after any call. It then finds the answer kept."""
+
+
+class _Offers(dict[Any, Offer]):
+    """One square's offers by integer, where neither of its rules reads the board."""
+
+    __slots__ = ("_square", "_torus")
+
+    def __init__(self, torus: "Torus", square: int) -> None:
+        self._torus, self._square = torus, square
+
+    def __missing__(self, m: int) -> Offer:
+        offer = self[m] = self._torus.ask(self._square, m)
+        if self._torus.effort.overdue:
+            raise _Pause
+        return offer
+
+
+class _ReadingOffers(_Offers):
+    """Offers by integer and by the content of every square that these rules were seen to read."""
+
+    __slots__ = ("_cells", "_look", "_watched")
+
+    def __init__(self, torus: "Torus", square: int) -> None:
+        super().__init__(torus, square)
+        self._cells, self._watched = torus.cells, 0
+        self._look: Callable[[Sequence[int | None]], object] = len
+
+    def __getitem__(self, m: int) -> Offer:
+        offer = self.get((m, self._look(self._cells)))
+        if offer is None:
+            offer = self._torus.ask(self._square, m)
+            if offer[2] != UNKNOWN and offer[2] & ~self._watched:
+                self._watched |= offer[2]
+                self._look = itemgetter(*_bits(self._watched))
+                self.clear()
+            self[m, self._look(self._cells)] = offer
+            if self._torus.effort.overdue:
+                raise _Pause
+        return offer
+
+
+def _bits(mask: int) -> list[int]:
+    return [square for square in range(mask.bit_length()) if mask >> square & 1]
+
+
+class Torus:
+    """The rules of a position, made ready for search. A search writes in `cells` as it goes."""
+
+    def __init__(self, position: Position, effort: Effort) -> None:
+        n = self.n = position.n
+        self.effort = effort
+        self.limit, self.cells = position.limit, list(position.cells)
+        self._sites = [
+            Site(n, square, self.cells, position.site(square).rules) for square in range(n * n)
+        ]
+        reading = [any(rule.reads_board for rule in site.rules) for site in self._sites]
+        self.reads_board = any(reading)
+        self._offers = [
+            (_ReadingOffers if reads else _Offers)(self, square)
+            for square, reads in enumerate(reading)
+        ]
+        self.notes: dict[Any, Any] = {}
+        """What the searches remember. It is emptied with the offers, whose integers it holds."""
+        self._size = 0
+
+    def enter(self, position: Position, move: Move | None = None) -> State:
+        """Set the board to a position under the same rules, or to the one after a move."""
+        self.cells[:] = position.cells
+        mover, rival = position.mover, position.pawns[2 - position.turn]
+        here, there = index_of(mover.square, self.n), index_of(rival.square, self.n)
+        unwritten = sum(1 << square for square, m in enumerate(self.cells) if m is None)
+        free = unwritten ^ 1 << here ^ 1 << there
+        if move is None:
+            return free, here, mover.integer, there, rival.integer
+        to, self.cells[here] = index_of(move.to, self.n), move.value
+        return free ^ 1 << to, there, rival.integer, to, move.value
+
+    def move(self, position: Position, to: int, value: int) -> Move:
+        line: Line = "row" if value in position.options(brief=True).row.values else "column"
+        return Move(line, value, squares(self.n)[to])
+
+    def ask(self, square: int, m: int) -> Offer:
+        n, limit, site = self.n, self.limit, self._sites[square]
+        reaches, choices = _reaches(n, square), {}
+        reached = read = 0
+        size = m.bit_length()
+        for rule in site.rules:
+            answer = rule.alter(m, site, brief=True)
+            if answer.kind == "unknown":
+                read = UNKNOWN
+            for slot in answer.reads:
+                if slot >= 0:
+                    read |= 1 << slot
+            for value in answer.value or ():
+                value = limited(value, limit, n)
+                reach = choices[value] = reaches[abs(value) % n]
+                reached |= reach[0]
+                size += 1200 + value.bit_length()
+        self._size += 1 + (size + 64 * read.bit_count()) // 2400
+        if self._size > _CAPACITY:
+            self._forget()
+        return reached, tuple(choices.items()), read
+
+    def note(self, key: object, fact: object) -> None:
+        if len(self.notes) > 2 * _CAPACITY:
+            self.notes.clear()
+        self.notes[key] = fact
+
+    def _forget(self) -> None:
+        self._size = 0
+        for table in (self.notes, *self._offers):
+            table.clear()
+
+    def look(self, state: State, enough: float = WON) -> tuple[list[Ranked], bool] | None:
+        """The moves, best first, and whether the mover has a value that could not be computed.
+
+        A move that scores `enough` comes alone. None means: pause, then ask again.
+        """
+        try:
+            _, choices, read = self._offers[state[1]][state[2]]
+            return self._ranked(choices, state, enough), read == UNKNOWN
+        except _Pause:
+            return None
+        finally:
+            self.cells[state[1]] = None
+
+    def _ranked(self, choices: Choices, state: State, enough: float) -> list[Ranked]:
+        """Score each move by the squares that each player could go to next."""
+        free, here, _, there, theirs = state
+        cells, offers, found = self.cells, self._offers, []
+        for value, (reached, ends) in choices:
+            if not reached & free:
+                continue
+            cells[here] = value
+            replies, _, doubt = offers[there][theirs]
+            replies &= free
+            for to, bit in ends:
+                if not free & bit:
+                    continue
+                left = replies & ~bit
+                if not left:
+                    score = 0 if doubt == UNKNOWN else WON + free.bit_count()
+                else:
+                    onward, _, read = offers[to][value]
+                    onward &= free
+                    count = onward.bit_count()
+                    if count > 1 or (count and not onward & left):
+                        score = _OWN[count] - _RIVAL[left.bit_count()]
+                    elif read >> there & 1:  # What the rival writes may yet open a way out.
+                        score = _OWN[0] - _RIVAL[left.bit_count()]
+                    else:
+                        score = 1 - WON - free.bit_count()
+                if score >= enough:
+                    return [(score, to, value)]
+                found.append((score, to, value))
+        found.sort(reverse=True)
+        return found

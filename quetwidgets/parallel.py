@@ -1,0 +1,90 @@
+"""One function over many items, here or on any `concurrent.futures` executor."""
+
+import pickle
+from collections.abc import Callable, Generator, Iterable
+from typing import Any
+
+from quetwidgets.arithmetic.digits import quote
+from quetwidgets.errors import InputError
+from quetwidgets.work import Progress, Work, finish
+
+_POLL_SECONDS = 0.01
+
+
+def mapping(
+    function: Callable[[Any], Any], items: Iterable[Any], executor: Any = None
+) -> Work[list[Any]]:
+    """The results in order, the same with an executor as without.
+
+    `function` may return Work, which is then driven to its end. Each `Progress.best` holds the
+    results up to the first that is missing. Closing the work cancels what has not begun.
+
+    >>> finish(mapping(lambda k: k * k, range(4)))
+    [0, 1, 4, 9]
+    """
+    items = list(items)
+    results: list[Any] = []
+
+    def progress() -> Progress:
+        done = len(results)
+        return Progress(done / len(items), f"{done:,} of {len(items):,}", results)
+
+    if executor is None:
+        for item in items:
+            now = progress()
+            yield now
+            result = function(item)
+            if isinstance(result, Generator):
+                result = yield from _reporting(result, now)
+            results.append(result)
+        return results
+
+    if not callable(getattr(executor, "submit", None)) or hasattr(executor, "get_executor"):
+        raise InputError(
+            "An executor is one of concurrent.futures, such as ProcessPoolExecutor(), or a Dask "
+            f"client's client.get_executor(), not {quote(executor)}."
+        )
+    from concurrent.futures import wait
+
+    packed, futures = _packed(function), []
+    try:
+        for item in items:
+            futures.append(executor.submit(_call, packed, _packed(item)))
+            yield progress()
+        for future in futures:
+            while not wait([future], _POLL_SECONDS).done:
+                yield progress()
+            results.append(pickle.loads(future.result()))
+        return results
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _reporting(work: Work[Any], progress: Progress) -> Work[Any]:
+    """Run one item's work, and show the progress of the whole in place of its own."""
+    try:
+        while True:
+            next(work)
+            yield progress
+    except StopIteration as stop:
+        return stop.value
+    finally:
+        work.close()
+
+
+def _packed(thing: object) -> bytes:
+    from quetwidgets.rules.shipping import pack
+
+    try:
+        return pack(thing)
+    except Exception as error:
+        raise InputError(
+            f"This work can't be sent to an executor: {error}. A function that uses an open file, "
+            "a generator or a widget has to run here, so leave the executor out."
+        ) from None
+
+
+def _call(function: bytes, item: bytes) -> bytes:
+    result = pickle.loads(function)(pickle.loads(item))
+    return _packed(finish(result) if isinstance(result, Generator) else result)
