@@ -15,6 +15,7 @@ from quetwidgets.classes.naming import (
     named,
     product,
     within,
+    without_giants,
 )
 from quetwidgets.classes.number_class import (
     FAMILIAR,
@@ -63,7 +64,9 @@ def _member(
 ) -> NumberClass:
     name = f"{recipe[0]}({', '.join(map(str, recipe[1:]))})"
     words = Words(name, phrase, wants.format(phrase), definition)
-    return NumberClass(examine, words, recipe, topics.split(), _OEIS.get(name), rarity)
+    return NumberClass(
+        without_giants(examine), words, recipe, topics.split(), _OEIS.get(name), rarity
+    )
 
 
 def _division(k: int, d: int) -> str:
@@ -72,9 +75,13 @@ def _division(k: int, d: int) -> str:
     return f"{show(k)} = {d}·{times}" + (f" + {remainder}" if remainder else "")
 
 
-@named("any number", None, "Any integer at all.", "size", FAMILIAR, wants="any number", least=None)
-def anything(k: int) -> Finding:
-    return True, f"{show(k)} is an integer"
+anything = NumberClass(
+    lambda k: (True, "every integer belongs"),
+    Words("anything", "any number", "any number", "Any integer at all."),
+    ("anything",),
+    ["size"],
+    rarity=FAMILIAR,
+)
 
 
 @named(

@@ -11,6 +11,17 @@ from quetwidgets.errors import Uncomputable
 Examine = Callable[[int], Finding]
 
 MOST_DIGITS = 1000
+# Past some 100,000 digits, even writing the reason would take too long.
+_MOST_BITS = 333_000
+
+
+def without_giants(examine: Examine) -> Examine:
+    def checked(k: int) -> Finding:
+        if k.bit_length() > _MOST_BITS:
+            raise Uncomputable("A number of over 100,000 digits is too long to classify.")
+        return examine(k)
+
+    return checked
 
 
 def within(examine: Examine, phrase: str, least: int, digits: int = MOST_DIGITS) -> Examine:
@@ -51,7 +62,7 @@ def named(
         if least is not None:
             examine = within(examine, phrase, least, digits)
         words = Words(name, phrase, noun, definition)
-        return NumberClass(examine, words, (name,), topics.split(), oeis, rarity)
+        return NumberClass(without_giants(examine), words, (name,), topics.split(), oeis, rarity)
 
     return make
 

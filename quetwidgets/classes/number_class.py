@@ -37,7 +37,7 @@ class Words(NamedTuple):
     @property
     def predicate(self) -> str:
         """What follows "12 is"."""
-        return self.wants.removeprefix(THAT_IS)
+        return re.sub("^a number ", "one ", self.wants.removeprefix(THAT_IS))
 
     def grouped(self, *joints: str) -> "Words":
         """The same words, in brackets if one of these joints made them."""
@@ -222,7 +222,7 @@ def shifted(thing: object, amount: object) -> NumberClass:
         f"({said.phrase}) {sign} {size}"
         if said.phrase[-1].isdigit()
         else f"{said.phrase} {sign} {size}",
-        f"{THAT_IS}{size} {side} than {said.wants}",
+        f"{THAT_IS}{size} {side} than {said.predicate if inner.words.joint else said.wants}",
         joint="shift",
     )
     recipe, rarity = ("shift", inner.recipe, by), inner.rarity * 2 * (size + 1) ** 2

@@ -78,7 +78,9 @@ def _read(text: str) -> NumberClass:
         return _read(match[1]) + int(match[3]) * (1 if match[2] in {"+", "plus"} else -1)
     if match := re.fullmatch(r"\((.+)\)", text):
         return _read(match[1])
-    bare = re.sub(r"^an? | numbers?$", "", text)
+    if match := re.fullmatch(r"(odd|even) (?!numbers?$)(.+)", text):
+        return _read(match[1]) & _read(match[2])
+    bare = re.sub(r"^an? | numbers?$|perfect (?=square|cube)", "", text)
     for name in (text, bare, bare.removesuffix("s")):
         if name in _by_name():
             return _by_name()[name]
