@@ -1,9 +1,11 @@
 """Puzzle: one player's grid, to be filled as far as the rules allow."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self
 
 from quetwidgets.arithmetic.digits import listing
+from quetwidgets.arranging.generate import generating
+from quetwidgets.arranging.hints import Hint, explaining, hinting
 from quetwidgets.arranging.judge import Verdict, judge
 from quetwidgets.arranging.position import (
     Erase,
@@ -17,11 +19,21 @@ from quetwidgets.arranging.position import (
     name_numbers,
 )
 from quetwidgets.arranging.ruling import NumberRules
+from quetwidgets.arranging.solve import (
+    GivenScores,
+    Solution,
+    best_grids,
+    counting,
+    rating_givens,
+    solving,
+)
+from quetwidgets.chance import Seed
 from quetwidgets.errors import IllegalMove, InputError, RuleError
 from quetwidgets.grid import Cells, Rows, check_size, index_of, read_grid, rows_of, squares
 from quetwidgets.history import Game, Step
 from quetwidgets.rules.book import read_rules
 from quetwidgets.rules.rule import Rule
+from quetwidgets.work import run
 
 
 class Puzzle(Game[Position]):
@@ -107,6 +119,43 @@ class Puzzle(Game[Position]):
         if rows is None:
             return position.check()
         return judge(self.n, position.rules, read_written(rows, self.n), position.givens)
+
+    def solve(self, seconds: float | None = 5) -> Solution:
+        """The best grid that keeps the givens. The puzzle stays as it is.
+
+        >>> Puzzle(2, [{2}, {1, 3}, {2}, set()], {"A1": 1}).solve().score
+        3
+        """
+        return run(solving(self.position, seconds), "Solving")
+
+    def solutions(self, up_to_symmetry: bool = False) -> Iterator[Rows]:
+        """Every best grid, each found only when it is asked for. There is no time limit."""
+        grids, n = best_grids(self.position, up_to_symmetry), self.n
+        return (rows_of(cells, n) for cells in grids if cells)
+
+    def count_solutions(self, up_to_symmetry: bool = False, seconds: float | None = 30) -> int:
+        """How many best grids there are. It raises Uncomputable if time runs out."""
+        return run(counting(self.position, up_to_symmetry, seconds), "Counting")
+
+    def rate_givens(self, seconds: float | None = 30) -> GivenScores:
+        """The best score that each single given would allow under these rules."""
+        return run(rating_givens(self.position, seconds), "Rating the givens")
+
+    def hint(self, seconds: float | None = 5) -> Hint:
+        """A nudge and a move from the present grid, or what to take back."""
+        return run(hinting(self.position, seconds), "Looking for a hint")
+
+    def explain(self, seconds: float | None = 5) -> list[Hint]:
+        """A best grid, from the givens, as one hint for each number."""
+        return run(explaining(self.position, seconds), "Explaining")
+
+    @classmethod
+    def generate(
+        cls, n: int, level: str = "easy", seed: Seed | None = None, topic: str | None = None
+    ) -> Self:
+        """A new puzzle with named rules and exactly one full solution, for n from 4 to 6."""
+        position = run(generating(n, level, seed, topic), "Making a puzzle")
+        return cls(position.n, position.rules, rows_of(position.givens, position.n))
 
     def __repr__(self) -> str:
         givens = listing(f"{k} on {square}" for square, k in self.givens.items()) or "nothing"

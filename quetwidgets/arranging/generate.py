@@ -1,0 +1,103 @@
+"""New puzzles with exactly one full solution. No decision here looks at a clock."""
+
+from functools import lru_cache
+
+from quetwidgets import classes
+from quetwidgets.arithmetic.digits import listing, quote
+from quetwidgets.arithmetic.integers import whole
+from quetwidgets.arranging.compose import Menu
+from quetwidgets.arranging.hints import level_of
+from quetwidgets.arranging.position import Position
+from quetwidgets.arranging.search.deduce import LEVELS, Level, deducing, surveying
+from quetwidgets.arranging.search.pace import Steps, pausing, within
+from quetwidgets.arranging.search.table import Table
+from quetwidgets.arranging.search.tree import Tree
+from quetwidgets.chance import Chance, Seed, check_seed
+from quetwidgets.errors import InputError
+from quetwidgets.grid import Cells, replaced
+from quetwidgets.work import Clock, Work
+
+__all__ = ["LEVELS", "check_level", "generating", "generating_with_solution", "level_of"]
+
+SIZES = (4, 6)
+# A hard puzzle is given up if its solution can't be shown unique in this many steps.
+STEPS_TO_PROVE = 3_000
+ORDERS_PER_GRID = 4
+
+_menu = lru_cache(maxsize=32)(Menu)
+
+
+def check_level(level: object) -> Level:
+    for known in LEVELS:
+        if isinstance(level, str) and level == known:
+            return known
+    raise InputError(f"The level is {listing(map(repr, LEVELS), 'or')}, not {quote(level)}.")
+
+
+def generating(
+    n: int, level: str = "easy", seed: Seed | None = None, topic: str | None = None
+) -> Work[Position]:
+    """A puzzle of this level, none of whose givens can be spared."""
+    position, _ = yield from generating_with_solution(n, level, seed, topic)
+    return position
+
+
+def generating_with_solution(
+    n: int, level: str = "easy", seed: Seed | None = None, topic: str | None = None
+) -> Work[tuple[Position, Cells]]:
+    """The same puzzle as `generating` gives, with the cells of its one full solution."""
+    n, known = whole(n, "A generated puzzle's size n", *SIZES), check_level(level)
+    if topic is not None and not (isinstance(topic, str) and topic in classes.TOPICS):
+        topics = listing(map(repr, classes.TOPICS), "or", most=len(classes.TOPICS))
+        raise InputError(f"The topic is None, or one of {topics}; not {quote(topic)}.")
+    chance = Chance("puzzle", n, known, topic or "", check_seed(seed))
+    steps = _inventing(_menu(n, known, topic), known, chance)
+    return (yield from pausing(steps, Clock(None), lambda: ("choosing rules and givens", None)))
+
+
+def _inventing(menu: Menu, level: Level, chance: Chance) -> Steps[tuple[Position, Cells]]:
+    while True:
+        grid = yield from menu.arranging(chance)
+        solution, rules = tuple(grid), menu.rules_for(grid, chance)
+        table = Table(menu.n, rules)
+        yield from table.filling()
+        for _ in range(ORDERS_PER_GRID):
+            givens = yield from _thinning(table, solution, level, chance)
+            easier = LEVELS[: LEVELS.index(level)]
+            if givens and not (easier and (yield from _follows(table, givens, easier[-1]))):
+                return Position(menu.n, givens, rules, givens), solution
+
+
+def _thinning(table: Table, solution: Cells, level: Level, chance: Chance) -> Steps[Cells | None]:
+    """Drop each given that can be spared. One that is needed now stays needed as others go."""
+    givens, tree = solution, Tree(table)
+    for square in chance.shuffled(range(table.top)):
+        fewer = replaced(givens, square, None)
+        if level == "hard":
+            spared = yield from within(_is_unique(tree, fewer, solution), STEPS_TO_PROVE)
+            if spared is None:
+                return None
+        else:
+            spared = yield from _follows(table, fewer, level)
+        givens = fewer if spared else givens
+    return givens
+
+
+def _follows(table: Table, givens: Cells, level: Level) -> Steps[bool]:
+    """Whether hints of this level fill the grid, which also shows that its solution is unique."""
+    outlook = yield from surveying(table, givens, 0)
+    while outlook.options:
+        deduction = yield from deducing(outlook, level)
+        if deduction is None:
+            return False
+        outlook = outlook.after(deduction.move)
+        yield
+    return True
+
+
+def _is_unique(tree: Tree, givens: Cells, solution: Cells) -> Steps[bool]:
+    for cells in tree.grids(givens, 0):
+        if cells and cells != solution:
+            return False
+        yield
+    return True

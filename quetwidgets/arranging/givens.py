@@ -1,0 +1,130 @@
+"""The best score after each possible given, so that a player can find the cruelest."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, product
+from typing import Any
+
+from quetwidgets.arithmetic.digits import listing
+from quetwidgets.arranging.position import Position, blank, cells_text, check_number
+from quetwidgets.arranging.search.hunt import Hunt, filled
+from quetwidgets.arranging.search.pace import Steps, pacing, within
+from quetwidgets.arranging.search.table import Table
+from quetwidgets.errors import QuetError
+from quetwidgets.grid import Cells, Square, index_of, replaced, squares, symmetries
+from quetwidgets.work import Clock, Work
+
+Given = tuple[Square, int]
+Scores = Sequence[tuple[int, ...]]
+"""For each square, a score for each number from 1 up."""
+
+FIRST_STEPS = 100
+
+
+class ScoreMap(Mapping[tuple[str, int], int]):
+    """A score for each square and number, as in `scores["D1", 3]`."""
+
+    def __init__(self, n: int, scores: Scores) -> None:
+        self.n, self._scores = n, tuple(scores)
+
+    def __getitem__(self, given: Any) -> int:
+        try:
+            square, number = given
+            return self._scores[index_of(square, self.n)][check_number(number, self.n) - 1]
+        except (QuetError, TypeError, ValueError):
+            raise NoSuchGiven(
+                f"Ask for a square and a number of this {self.n}×{self.n} grid, as in ['A1', 3]."
+            ) from None
+
+    def __iter__(self) -> Iterator[Given]:
+        return product(squares(self.n), range(1, self.n**2 + 1))
+
+    def __len__(self) -> int:
+        return self.n**4
+
+
+class NoSuchGiven(QuetError, KeyError):
+    """The key is not a square and a number of this grid."""
+
+
+class GivenScores(ScoreMap):
+    """The best score found for each single given. No grid can beat its entry in `bounds`."""
+
+    def __init__(self, n: int, scores: Scores, bounds: Scores) -> None:
+        super().__init__(n, scores)
+        self.bounds = ScoreMap(n, bounds)
+
+    @property
+    def proved(self) -> bool:
+        return self._scores == self.bounds._scores
+
+    @property
+    def cruelest(self) -> list[Given]:
+        """The givens with the lowest score, in reading order."""
+        lowest = min(map(min, self._scores))
+        rows = zip(squares(self.n), self._scores, strict=True)
+        return [(at, k) for at, row in rows for k, score in enumerate(row, 1) if score == lowest]
+
+    def __repr__(self) -> str:
+        tally = sorted(Counter(score for row in self._scores for score in row).items())[::-1]
+        least = "" if self.proved else "at least "
+        spread = listing(f"{many:,} allow{'s' * (many == 1)} {least}{s}" for s, many in tally)
+        cruelest = listing((f"{k} on {square}" for square, k in self.cruelest), most=12)
+        lines = [
+            f"{'' if self.proved else 'Out of time. '}Of the {len(self):,} givens, {spread}.",
+            f"The cruelest{'' if self.proved else ' so far'}: {cruelest}." * (len(tally) > 1),
+            "The lowest score on each square:",
+        ]
+        lowest = cells_text([min(row) for row in self._scores], self.n)
+        return "\n".join(filter(None, lines)) + f"\n\n{lowest}"
+
+
+class Rating:
+    """Scores and bounds for all givens at once, since each grid found serves all its numbers."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, n, top = table, table.n, table.top
+        # Numbers on squares of one color touch nothing.
+        self.scores = [((top + 1 - sum(divmod(s, n)) % 2) // 2,) * top for s in range(top)]
+        self.bounds = [(top,) * top] * top
+
+    def result(self) -> GivenScores:
+        return GivenScores(self.table.n, self.scores, self.bounds)
+
+    def steps(self) -> Steps[None]:
+        table, top = self.table, self.table.top
+        if not table.fits:
+            yield from table.filling()
+        # A rule that reads the board may tell a grid from its mirror image.
+        turns = symmetries(table.n)[: 1 if table.readers else 8]
+        homes = [s for s in range(top) if s == min(turn[s] for turn in turns)]
+        numbers = sorted(range(1, top + 1), key=lambda k: table.fits[k].bit_count())
+        for attempt in count():
+            for k, square in product(numbers, homes):
+                hunt = Hunt(table, replaced(blank(table.n), square, k), attempt)
+                hunt.score, hunt.bound = self.scores[square][k - 1], self.bounds[square][k - 1]
+                if hunt.proved:
+                    continue
+                yield from within(hunt.steps(), FIRST_STEPS * 4**attempt)
+                for image in {turn[square] for turn in turns}:
+                    self.bounds[image] = replaced(self.bounds[image], k - 1, hunt.bound)
+                yield from self.crediting(hunt.cells)
+            if self.scores == self.bounds:
+                return
+
+    def crediting(self, cells: Cells) -> Steps[None]:
+        score = filled(cells)
+        for turn in symmetries(self.table.n) if cells else ():
+            image = [cells[square] for square in turn]
+            if self.table.satisfies_readers(image):
+                for square, k in enumerate(image):
+                    if k and self.scores[square][k - 1] < score:
+                        self.scores[square] = replaced(self.scores[square], k - 1, score)
+            yield
+
+
+def rating_givens(position: Position, seconds: float | None = 30) -> Work[GivenScores]:
+    """Rate each number on each square of the empty grid. The position's own givens play no part."""
+    clock, rating = Clock(seconds), Rating(Table(position.n, position.rules))
+    yield from pacing(rating.steps(), clock, lambda: ("rating the givens", rating.result()))
+    return rating.result()

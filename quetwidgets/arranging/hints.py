@@ -1,0 +1,192 @@
+"""Hints: the next move from the player's own grid, or a whole solution step by step."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+
+from quetwidgets.arithmetic.digits import listing
+from quetwidgets.arranging.judge import Fault, Rules
+from quetwidgets.arranging.position import Position
+from quetwidgets.arranging.reasons import Hint as Hint
+from quetwidgets.arranging.reasons import chosen, forced
+from quetwidgets.arranging.search.deduce import LEVELS, Level, Outlook, deducing, surveying
+from quetwidgets.arranging.search.hunt import Hunt, filled
+from quetwidgets.arranging.search.pace import Steps, in_time, pacing, pausing, within
+from quetwidgets.arranging.search.retreat import differing, retreating
+from quetwidgets.arranging.search.table import Table
+from quetwidgets.arranging.solve import NO_GRID, hunt_from
+from quetwidgets.errors import InputError, Uncomputable
+from quetwidgets.grid import Cells, index_of, replaced, squares
+from quetwidgets.work import Clock, Work, finish
+
+# The share of the time that the search gets, before the reasons are worked out.
+SEARCH_SHARE = 0.8
+TURN = 100
+
+_HOPELESS = Hint("Look at the givens.", NO_GRID)
+_NO_TIME = Hint(
+    "Out of time.", "The search found no way on from here. Allow it more seconds.", proved=False
+)
+
+
+def hinting(position: Position, seconds: float | None = 5) -> Work[Hint]:
+    """What to do next on the present grid, and why."""
+    clock, cells = Clock(seconds), position.cells
+    memories = tuple(rule and not rule.recipe and rule.memory for rule in position.rules)
+    whole = _remembered(position.n, position.rules, position.givens, memories)
+    here = Hunt(whole.table, cells)
+    faults = [f for f in position.check().faults if f.kind not in {"pending", "unknown"}]
+    here.bound = 0 if faults else here.bound
+
+    def report() -> tuple[str, Hint]:
+        return "looking for a hint", _mending(position, faults) if faults else _NO_TIME
+
+    yield from pacing(_comparing(whole, here), Clock(clock.seconds * SEARCH_SHARE), report)
+    if not whole.bound:
+        return _HOPELESS
+    if faults and not whole.proved:
+        return _mending(position, faults)
+    if here.bound < whole.score:
+        at = [[index_of(s, position.n) for s in f.squares] for f in faults if f.kind == "repeat"]
+        at += [_involved(position, f) for f in faults if f.kind != "repeat"]
+        yield from pacing(retreating(whole, cells, at), clock, report)
+        return _taking_back(position, whole, faults)
+    if here.score == filled(cells) == whole.bound:
+        return Hint(
+            "There is nothing left to do.",
+            f"This grid is already best: no grid can score more than {whole.bound}.",
+        )
+    grid = here.best()
+    if filled(grid) <= filled(cells):
+        return _NO_TIME
+    proved = here.score == whole.bound
+    return (yield from pausing(_advising(whole.table, cells, grid, proved, clock), clock, report))
+
+
+@lru_cache(maxsize=4)
+def _remembered(n: int, rules: Rules, givens: Cells, memories: object) -> Hunt:
+    """One hunt for all hints on a puzzle. A rule that is assigned afresh has a new memory."""
+    return Hunt(Table(n, rules), givens)
+
+
+def _comparing(whole: Hunt, here: Hunt) -> Steps[None]:
+    """Find the best score from the givens, and whether the player's grid can still reach it."""
+    if not whole.table.fits:
+        yield from whole.table.filling()
+    runs = [(hunt, hunt.steps()) for hunt in (here, whole)]
+    while True:
+        for hunt, steps in runs:
+            whole.offer(here.cells)
+            if whole.cells and not differing(here.fixed, whole.cells):
+                here.offer(whole.cells)
+            here.bound = min(here.bound, whole.bound)
+            if here.score == whole.bound:
+                whole.cells = here.cells
+                return
+            if whole.proved and here.bound < whole.score:
+                return
+            if hunt is whole or here.bound >= whole.score:
+                yield from within(steps, TURN)
+
+
+def _involved(position: Position, fault: Fault) -> list[int]:
+    """The squares of which one must be erased to mend this fault."""
+    rule = position.rules[fault.rule - 1] if fault.rule else None
+    if rule and rule.reads_board:
+        return list(range(position.n**2))
+    return [index_of(square, position.n) for square in fault.squares]
+
+
+def _taking_back(position: Position, whole: Hunt, faults: list[Fault]) -> Hint:
+    n, wrong = position.n, differing(position.cells, whole.cells)
+    goal = f"the best score, {whole.score}," if whole.proved else f"a score of {whole.score}"
+    if faults:
+        nudge, looks, cause = _nudge_at(faults[0]), faults[0].squares, f"{faults[0]} "
+    else:
+        row = wrong[0] // n
+        looks, cause = squares(n)[row * n : row * n + n], ""
+        nudge = f"No rule is broken, but {goal} is out of reach. Look again at row {looks[0][0]}."
+    reason = f"{cause}Take back {_naming(position, wrong)}: then {goal} is in reach."
+    back = tuple(squares(n)[square] for square in wrong)
+    return Hint(nudge, reason, take_back=back, looks=looks, proved=whole.proved)
+
+
+def _mending(position: Position, faults: list[Fault]) -> Hint:
+    """With no best grid to steer by: erase the numbers that are in the most faults."""
+    n, wrong = position.n, []
+    left = [[index_of(square, n) for square in fault.squares] for fault in faults]
+    left = [mine for at in left if (mine := [s for s in at if not position.givens[s]])]
+    counts = Counter(square for at in left for square in at)
+    for at in left:
+        if not any(square in wrong for square in at):
+            wrong.append(max(at, key=counts.__getitem__))
+    if not wrong:
+        return _NO_TIME
+    reason = f"{faults[0]} Take back {_naming(position, sorted(wrong))}. Time ran out before "
+    return Hint(
+        _nudge_at(faults[0]),
+        reason + "the search could tell whether the best score is then in reach.",
+        take_back=tuple(squares(n)[square] for square in sorted(wrong)),
+        looks=faults[0].squares,
+        proved=False,
+    )
+
+
+def _nudge_at(fault: Fault) -> str:
+    return f"Something is wrong. Look at {listing(fault.squares)}."
+
+
+def _naming(position: Position, at: list[int]) -> str:
+    return listing(f"{position.cells[s]} ({squares(position.n)[s]})" for s in at)
+
+
+def _advising(table: Table, cells: Cells, grid: Cells, proved: bool, clock: Clock) -> Steps[Hint]:
+    """The best-argued move from these cells toward this grid."""
+    missing = differing(grid, cells)
+    outlook: Outlook | None = None
+    if table.fits:
+        outlook = yield from in_time(surveying(table, cells, grid.count(None)), clock)
+    if outlook and proved and (deduction := (yield from in_time(deducing(outlook), clock))):
+        return forced(outlook, deduction)
+    goal = "a best grid"
+    if not proved:
+        goal = f"the best grid found before time ran out, which scores {filled(grid)},"
+    if outlook is None:
+        name, k = squares(table.n)[missing[0]], grid[missing[0]]
+        reason = f"No time was left to say why, but {goal} has {k} on {name}."
+        return Hint(f"Look at {name}.", reason, name, k, looks=(name,), proved=proved)
+    counts = {square: mask.bit_count() for square, mask in outlook.options.items()}
+    square = min(missing, key=counts.__getitem__)
+    return replace(chosen(outlook, (square, grid[square] or 0), goal), proved=proved)
+
+
+def explaining(position: Position, seconds: float | None = 5) -> Work[list[Hint]]:
+    """A whole solution from the givens: a hint for each number, in the order of the argument."""
+    clock, hunt = Clock(seconds), hunt_from(position)
+    hints: list[Hint] = []
+
+    def report() -> tuple[str, None]:
+        return "working out the steps", None
+
+    def stepping(cells: Cells, grid: Cells) -> Steps[None]:
+        while cells != grid:
+            hint = yield from _advising(hunt.table, cells, grid, hunt.proved, clock)
+            cells = replaced(cells, index_of(hint.square, position.n), hint.number)
+            hints.append(hint)
+            yield
+
+    yield from pacing(hunt.steps(), Clock(clock.seconds * SEARCH_SHARE), report)
+    if not hunt.best():
+        return [_NO_TIME if hunt.bound else _HOPELESS]
+    yield from pausing(stepping(position.givens, hunt.best()), clock, report)
+    return hints
+
+
+def level_of(position: Position, seconds: float | None = 30) -> Level:
+    """The hardest reasoning that any step from the givens takes."""
+    hints = finish(explaining(position, seconds))
+    if _HOPELESS in hints:
+        raise InputError(f"This puzzle has no level. {NO_GRID}")
+    if not all(hint.proved and hint.level for hint in hints):
+        raise Uncomputable("Time ran out before the puzzle's level was known. Allow more seconds.")
+    return max((hint.level for hint in hints if hint.level), key=LEVELS.index, default="easy")

@@ -1,0 +1,124 @@
+"""Which numbers may touch which: the rules, asked once and kept as bit masks.
+
+In a mask, bit k stands for the number k.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+from quetwidgets.arranging.judge import Rules
+from quetwidgets.arranging.position import blank
+from quetwidgets.arranging.search.pace import Steps
+from quetwidgets.errors import RuleError, Uncomputable
+from quetwidgets.grid import plane_neighbors, replaced
+from quetwidgets.rules.at import Site
+from quetwidgets.rules.results import Answer
+from quetwidgets.rules.rule import Rule
+
+Grid = Sequence[int | None]
+
+# Up to this many squares, it pays to ask a board-reading rule on each of them in advance.
+SURVEYED = 64
+
+
+def bits(mask: int) -> Iterator[int]:
+    """
+    >>> list(bits(0b10110))
+    [1, 2, 4]
+    """
+    while mask:
+        low = mask & -mask
+        yield low.bit_length() - 1
+        mask ^= low
+
+
+def used(cells: Grid) -> int:
+    return sum({1 << k for k in cells if k})
+
+
+class Table:
+    """`fits[k]` holds the numbers that may touch k, by both rules.
+
+    For the `readers`, whose rules read the board, it holds those that are not refused in advance;
+    `ask` has the last word. A `cautious` table takes a rule that was stopped as refusing, which is
+    safe to play by and proves nothing.
+    """
+
+    def __init__(self, n: int, rules: Rules, cautious: bool = False) -> None:
+        self.n, self.top, self.cautious = n, n * n, cautious
+        self.neighbors = plane_neighbors(n)
+        self.numbers = (2 << self.top) - 2
+        self.rules: dict[int, Rule] = {}
+        for k, rule in enumerate(rules, 1):
+            if rule is None:
+                raise RuleError(f"Rule {k} is missing, and a search needs every rule. Assign it.")
+            self.rules[k] = rule
+        self.readers = sum(1 << k for k, rule in self.rules.items() if rule.reads_board)
+        self.fits: list[int] = []
+
+    def filling(self) -> Steps[None]:
+        """Ask the rules. Until this has ended, `fits` is empty."""
+        span = range(1, self.top + 1)
+        powers = [1 << k for k in span]
+        accepts = [0]
+        for k, rule in self.rules.items():
+            mask = 0
+            if rule.recipe and not rule.reads_board:  # Ours, so it needs no guard.
+                mask = sum(compress(powers, map(rule.code.function, span)))
+                yield
+            else:
+                for j in span:
+                    if j != k and (yield from self._may_accept(k, j)):
+                        mask |= 1 << j
+            accepts.append(mask & ~(1 << k))
+        self.fits = _mutual(accepts)
+
+    def _may_accept(self, k: int, j: int) -> Steps[bool]:
+        if not self.readers >> k & 1:
+            yield
+            return bool(self.ask(k, j, None).value)
+        if self.top > SURVEYED:
+            return True
+        for home in range(self.top):
+            yield
+            answer = self.ask(k, j, Site(self.n, home, replaced(blank(self.n), home, k)))
+            if answer.value or answer.kind == "pending":
+                return True
+        return False
+
+    def ask(self, k: int, j: int, site: Site | None) -> Answer:
+        """What rule k says of j."""
+        answer = self.rules[k].test(j, site, self.cautious)
+        if answer.kind == "unknown" and not self.cautious:
+            raise Uncomputable(
+                f"Rule {k} ({self.rules[k].label}) gives no answer for {j}: it {answer.problem}. "
+                "Nothing can be proved without it. Make the rule quicker, or raise "
+                "qw.guard.seconds."
+            )
+        return answer
+
+    def objections(self, cells: Grid) -> Iterator[Answer]:
+        """Each answer but yes that a board-reading rule gives about a filled neighbor."""
+        for k in bits(self.readers):
+            if k in cells:
+                site = Site(self.n, cells.index(k), cells)
+                for square in self.neighbors[site.square]:
+                    if (j := cells[square]) and not (answer := self.ask(k, j, site)).value:
+                        yield answer
+
+    def satisfies_readers(self, cells: Grid) -> bool:
+        return next(self.objections(cells), None) is None
+
+    def options(self, cells: Grid, square: int, among: int) -> int:
+        """Those of these numbers that may touch all the square's filled neighbors."""
+        for other in self.neighbors[square]:
+            if k := cells[other]:
+                among &= self.fits[k]
+        return among
+
+
+def _mutual(accepts: list[int]) -> list[int]:
+    """Each row, less the bits that its column lacks. Text transposes far quicker than loops do."""
+    size = len(accepts)
+    text = "".join([f"{mask:0{size}b}" for mask in reversed(accepts)])
+    return [mask & int(text[size - 1 - k :: size], 2) for k, mask in enumerate(accepts)]

@@ -1,0 +1,109 @@
+"""The best score that the givens allow, and the grids that reach it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import itemgetter
+
+from quetwidgets.arranging.givens import GivenScores as GivenScores
+from quetwidgets.arranging.givens import rating_givens as rating_givens
+from quetwidgets.arranging.position import Position, cells_text
+from quetwidgets.arranging.search.hunt import Hunt, filled
+from quetwidgets.arranging.search.pace import Steps, pacing
+from quetwidgets.arranging.search.table import Table
+from quetwidgets.errors import Uncomputable
+from quetwidgets.grid import Cells, Rows, rows_of, symmetries
+from quetwidgets.work import Clock, Work
+
+NO_GRID = "No grid is valid: the givens break a rule, whatever else is written."
+
+
+@dataclass(frozen=True, repr=False)
+class Solution:
+    """The best grid found. No grid can score more than `bound`.
+
+    Where no valid grid was found, the score is 0 and the grid holds just the givens.
+    """
+
+    n: int
+    cells: Cells
+    score: int
+    bound: int
+
+    @property
+    def proved(self) -> bool:
+        return self.score == self.bound
+
+    @property
+    def grid(self) -> Rows:
+        return rows_of(self.cells, self.n)
+
+    @property
+    def summary(self) -> str:
+        if not self.bound:
+            return NO_GRID
+        if self.proved:
+            return f"The best score is {self.score} of {self.n**2}, and that is proved."
+        found = f"this grid scores {self.score}" if self.score else "no valid grid was found"
+        return f"Out of time: {found}, and none can score more than {self.bound}."
+
+    def __repr__(self) -> str:
+        return f"{self.summary}\n\n{cells_text(self.cells, self.n)}"
+
+
+def hunt_from(position: Position) -> Hunt:
+    return Hunt(Table(position.n, position.rules), position.givens)
+
+
+def solving(position: Position, seconds: float | None = 5) -> Work[Solution]:
+    """The best grid that keeps the givens. Out of time, the best so far."""
+    clock, hunt = Clock(seconds), hunt_from(position)
+
+    def report() -> tuple[str, Solution]:
+        cells = hunt.best()
+        found = Solution(position.n, cells or position.givens, filled(cells), hunt.bound)
+        return f"{found.score} found, at most {found.bound}", found
+
+    yield from pacing(hunt.steps(), clock, report)
+    return report()[1]
+
+
+def best_grids(position: Position, up_to_symmetry: bool = False) -> Iterator[Cells | None]:
+    """Every best grid, with None between them for each step of the search.
+
+    Up to symmetry, best grids that are turns or reflections of each other come only once.
+    """
+    hunt = hunt_from(position)
+    yield from hunt.steps()
+    if not hunt.bound:
+        return
+    table, givens = hunt.table, position.givens
+    turns = [itemgetter(*turn) for turn in symmetries(position.n)[1:]] if up_to_symmetry else []
+
+    def comes_before(image: Cells, cells: Cells) -> bool:
+        return (
+            all(given in {None, k} for given, k in zip(givens, image, strict=True))
+            and [k or 0 for k in image] < [k or 0 for k in cells]
+            and table.satisfies_readers(image)
+        )
+
+    for cells in hunt.tree.grids(givens, table.top - hunt.score):
+        yield None if not cells or any(comes_before(t(cells), cells) for t in turns) else cells
+
+
+def counting(
+    position: Position, up_to_symmetry: bool = False, seconds: float | None = 30
+) -> Work[int]:
+    """How many best grids there are. A count that can't be finished raises Uncomputable."""
+    count = 0
+
+    def steps() -> Steps[bool]:
+        nonlocal count
+        for cells in best_grids(position, up_to_symmetry):
+            count += cells is not None
+            yield
+        return True
+
+    if not (yield from pacing(steps(), Clock(seconds), lambda: (f"{count:,} so far", None))):
+        reached = f"at {count:,} best grids" if count else "before the first best grid was counted"
+        raise Uncomputable(f"Time ran out {reached}. Allow more seconds, or give more numbers.")
+    return count

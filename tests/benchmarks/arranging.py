@@ -1,0 +1,87 @@
+"""The Arranging solver beside CP-SAT, on 117 seeded puzzles. All times are CPU time.
+
+Both sides are timed from the bare instance, so building the rules or the model counts.
+"""
+
+import time
+from statistics import geometric_mean
+
+from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.arranging.solve import solving
+from quetwidgets.grid import squares
+from tests.benchmarks import instances
+
+SECONDS = 5
+KEYS = [
+    (n, level, seed)
+    for n in range(4, 9)
+    for level in instances.LEVELS
+    for seed in range(15 if n < 6 else 3)
+]
+
+
+def puzzle_of(instance):
+    n, (row, column, k) = instance["n"], instance["given"]
+    return Puzzle(n, list(instance["allowed"].values()), {squares(n)[row * n + column]: k})
+
+
+def solve(instance, seconds):
+    """Score, bound and time, as the peer gives them. The grid is checked afterwards."""
+    start = time.process_time()
+    work = solving(puzzle_of(instance).position, None)
+    try:
+        while True:
+            solution = next(work).best
+            if time.process_time() - start > seconds:
+                break
+    except StopIteration as stop:
+        solution = stop.value
+    spent = time.process_time() - start
+    rows = [[k or 0 for k in row] for row in solution.grid]
+    assert instances.score(instance, rows) == solution.score
+    return solution.score, solution.bound, spent
+
+
+def proved(result):
+    return result[0] == result[1]
+
+
+def speed_up(ours, theirs, sizes):
+    both = [key for key in ours if key[0] in sizes and proved(ours[key]) and proved(theirs[key])]
+    return geometric_mean(theirs[key][2] / ours[key][2] for key in both)
+
+
+def line(what, figure, target, met):
+    print(f"{what:<44}{figure:<34}{target:<20}{'met' if met else 'missed'}")
+
+
+def main():
+    from tests.benchmarks import cpsat
+
+    ours, theirs = {}, {}
+    for key in KEYS:
+        instance = instances.generate(*key)
+        ours[key], theirs[key] = solve(instance, SECONDS), cpsat.solve(instance, SECONDS)[:3]
+        assert ours[key][0] <= theirs[key][1] and theirs[key][0] <= ours[key][1], key
+    overall = speed_up(ours, theirs, range(4, 9))
+    parts = " / ".join(f"{speed_up(ours, theirs, s):.0f}" for s in ([4], [5], [6, 7, 8]))
+    for target in (10, 30):
+        figure = f"{overall:.1f}× ({parts})"
+        line("speed-up (n = 4 / 5 / 6–8)", figure, f"{target}×", overall >= target)
+    mine, peers = (sum(map(proved, results.values())) for results in (ours, theirs))
+    line(f"proved of {len(KEYS)}", f"{mine}, CP-SAT {peers}", "as many", mine >= peers)
+    slowest = max(result[2] for key, result in ours.items() if key[0] == 5)
+    line("slowest 5×5", f"{slowest:.2f} s", "1 s", slowest <= 1)
+    for key in (key for key in KEYS if key[0] > 5 and key[1] == "tight"):
+        what, instance = f"tight {key[0]}×{key[0]}, seed {key[2]}", instances.generate(*key)
+        if key[0] == 6:
+            result = ours[key] if proved(ours[key]) else solve(instance, 20)
+            figure = "{} to {} in {:.1f} s".format(*result)
+            line(what, figure, "proved in 20 s", proved(result))
+        else:
+            score, peer = solve(instance, 1)[0], theirs[key][0]
+            line(what, f"{score} at 1 s, CP-SAT {peer} at 5 s", "more", score > peer)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+
+from quetwidgets import classes
+from quetwidgets.arranging.generate import LEVELS, generating_with_solution, level_of
+from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.errors import InputError
+from quetwidgets.grid import replaced, rows_of
+from quetwidgets.work import finish
+
+
+def two_solutions(position):
+    puzzle = Puzzle(position.n, position.rules, rows_of(position.givens, position.n))
+    return list(islice(puzzle.solutions(), 2))
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(("n", "seed"), [(4, 1), (4, 2), (4, "Ada"), (5, 1), (6, 1)])
+def test_one_solution_the_right_level_and_no_spare_given(n, level, seed):
+    position, solution = finish(generating_with_solution(n, level, seed))
+    assert sorted(solution) == list(range(1, n * n + 1))
+    assert two_solutions(position) == [rows_of(solution, n)]
+    assert replace(position, cells=solution).check().ok
+    assert level_of(position, None) == level
+    assert all(isinstance(rule, classes.NumberClass) for rule in position.rules)
+    assert len(set(position.rules)) >= 0.7 * n * n
+    for square in (s for s, k in enumerate(position.givens) if k):
+        fewer = replace(position, givens=replaced(position.givens, square, None))
+        assert len(two_solutions(fewer)) == 2 or level_of(fewer, None) != level
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("topic", classes.TOPICS)
+def test_topics(topic, level):
+    puzzle = Puzzle.generate(4, level, 0, topic)
+    assert all(topic in rule.topics for rule in puzzle.position.rules)
+    assert puzzle.count_solutions() == 1 and level_of(puzzle.position) == level
+
+
+def test_easy_takes_no_guess():
+    for step in Puzzle.generate(5, "easy", 3).explain():
+        assert "only" in step.reason.lower() and "would force" not in step.reason
+
+
+def test_a_seed_gives_the_same_puzzle_in_another_process():
+    code = "from quetwidgets.arranging.puzzle import Puzzle; print(Puzzle.generate(4, 'hard', 'x'))"
+    env = {**os.environ, "PYTHONHASHSEED": "7", "PYTHONUTF8": "1"}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=env, encoding="utf-8")
+    assert printed.strip() == repr(Puzzle.generate(4, "hard", "x"))
+
+
+def test_seeds_differ():
+    assert len({repr(Puzzle.generate(4, seed=seed)) for seed in [*range(8), None, None]}) == 10
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ((3,), "from 4 to 6"),
+        ((4, "brutal"), "'easy', 'medium' or 'hard'"),
+        ((4, "easy", 1.5), "seed"),
+        ((4, "easy", 1, "cats"), "'primes'"),
+    ],
+)
+def test_bad_arguments(arguments, words):
+    with pytest.raises(InputError, match=words):
+        Puzzle.generate(*arguments)
