@@ -1,1 +1,108 @@
-"""Leroy Quet's two number-theory grid games as live boards in Jupyter."""
+"""Leroy Quet's two number-theory grid games as live boards in Jupyter.
+
+Start with `Arrangement.sample()` or `Alterations.sample()` as the last line of a cell.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from quetwidgets.errors import (
+    CodeError,
+    FileError,
+    IllegalMove,
+    InputError,
+    QuetError,
+    RuleError,
+    RuleWarning,
+    Uncomputable,
+)
+from quetwidgets.version import __version__
+
+if TYPE_CHECKING:
+    from quetwidgets import alter, classes, plots
+    from quetwidgets.alterations.game import Alterations
+    from quetwidgets.arranging.arrangement import Arrangement
+    from quetwidgets.arranging.match import Arranging
+    from quetwidgets.arranging.puzzle import Puzzle
+    from quetwidgets.classes import suggest
+    from quetwidgets.classroom.exercises import exercise
+    from quetwidgets.classroom.homework import Homework
+    from quetwidgets.players import Computer, random_player
+    from quetwidgets.rules.guard import guard
+    from quetwidgets.rules.rule import Rule
+    from quetwidgets.sharing.answers import answer_code, read_answer
+    from quetwidgets.sharing.exporting import export
+    from quetwidgets.sharing.saving import autosave, load, save
+    from quetwidgets.tournaments import survey, tournament
+    from quetwidgets.widget import Board
+
+# Names load at first use, so that the guard's worker starts at once and engines need no Jupyter.
+_HOMES = {
+    "Alterations": "alterations.game",
+    "Arrangement": "arranging.arrangement",
+    "Arranging": "arranging.match",
+    "Board": "widget",
+    "Computer": "players",
+    "Homework": "classroom.homework",
+    "Puzzle": "arranging.puzzle",
+    "Rule": "rules.rule",
+    "answer_code": "sharing.answers",
+    "autosave": "sharing.saving",
+    "exercise": "classroom.exercises",
+    "export": "sharing.exporting",
+    "guard": "rules.guard",
+    "load": "sharing.saving",
+    "random_player": "players",
+    "read_answer": "sharing.answers",
+    "save": "sharing.saving",
+    "suggest": "classes",
+    "survey": "tournaments",
+    "tournament": "tournaments",
+}
+
+__all__ = [
+    "Alterations",
+    "Arrangement",
+    "Arranging",
+    "Board",
+    "CodeError",
+    "Computer",
+    "FileError",
+    "Homework",
+    "IllegalMove",
+    "InputError",
+    "Puzzle",
+    "QuetError",
+    "Rule",
+    "RuleError",
+    "RuleWarning",
+    "Uncomputable",
+    "__version__",
+    "alter",
+    "answer_code",
+    "autosave",
+    "classes",
+    "exercise",
+    "export",
+    "guard",
+    "load",
+    "plots",
+    "random_player",
+    "read_answer",
+    "save",
+    "suggest",
+    "survey",
+    "tournament",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'quetwidgets' has no attribute {name!r}")
+    module = importlib.import_module(f"quetwidgets.{_HOMES.get(name, name)}")
+    found = globals()[name] = getattr(module, name) if name in _HOMES else module
+    return found
+
+
+def __dir__() -> list[str]:
+    return __all__

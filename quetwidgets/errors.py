@@ -46,6 +46,10 @@ class FileError(QuetError):
     """A file can't be read or written."""
 
 
+class CodeError(QuetError):
+    """An answer code is mistyped, or is for another puzzle."""
+
+
 class RuleWarning(UserWarning):
     """A rule is legal, but probably not what was meant."""
 

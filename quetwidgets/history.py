@@ -31,6 +31,9 @@ P = TypeVar("P", bound=Position)
 class Game(Generic[P]):
     """A position and the steps that led to it. Replaying them always gives that position."""
 
+    unsaved = ""
+    """Why the last autosave failed, if it did. Boards show it."""
+
     def __init__(self, start: P) -> None:
         self._positions = [start]
         self._steps: list[Step] = []
@@ -140,6 +143,12 @@ class Game(Generic[P]):
             positions.append(positions[-1].after(step))
         self._steps[kept:] = steps
         self._positions[kept:] = positions
+        self._touch()
+
+    def _become(self, other: Self) -> None:
+        """Take over another game's history, keeping our boards."""
+        self._positions, self._steps = list(other._positions), list(other._steps)
+        self._undone = list(other._undone)
         self._touch()
 
     def _touch(self) -> None:

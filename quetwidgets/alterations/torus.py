@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import product
 from operator import itemgetter
 from typing import Any
 
 from quetwidgets.alterations.effort import Effort
 from quetwidgets.alterations.position import Line, Move, Position, limited
-from quetwidgets.grid import DIRECTIONS, index_of, squares, travel
+from quetwidgets.grid import DIRECTIONS, LARGEST, index_of, squares, travel
 from quetwidgets.rules.at import Site
+from quetwidgets.rules.calling import altering
 
 State = tuple[int, int, int, int, int]
 """The open squares as bits; the mover's square and integer; the other player's."""
@@ -28,8 +30,7 @@ WON = 1_000_000
 # The score of a loss that is likely but not proved.
 DOOMED = -WON // 2
 # What it is worth to have so many squares to go to. Each further one adds less.
-_OWN = [-400, *(round(420 - 420 * 0.6**k) for k in range(1, 51))]
-_RIVAL = [-400, *(round(420 - 420 * 0.6**k) for k in range(1, 51))]
+_ROOM = [-400, *(500 * k // (k + 2) for k in range(1, 2 * LARGEST))]
 # In entries of about 300 bytes. Full tables start afresh, so long searches stay bounded.
 _CAPACITY = 300_000
 
@@ -97,12 +98,11 @@ class Torus:
         n = self.n = position.n
         self.effort = effort
         self.limit, self.cells = position.limit, list(position.cells)
-        self._sites = [
-            Site(n, square, self.cells, position.site(square).rules) for square in range(n * n)
-        ]
-        reading = [any(rule.reads_board for rule in site.rules) for site in self._sites]
+        pairs: list[tuple[Any, Any]] = list(product(position.rows, position.columns))
+        self._sites = [Site(n, square, self.cells, rules) for square, rules in enumerate(pairs)]
+        reading = [row.reads_board or column.reads_board for row, column in pairs]
         self.reads_board = any(reading)
-        self._offers = [
+        self.offers = [
             (_ReadingOffers if reads else _Offers)(self, square)
             for square, reads in enumerate(reading)
         ]
@@ -110,17 +110,13 @@ class Torus:
         """What the searches remember. It is emptied with the offers, whose integers it holds."""
         self._size = 0
 
-    def enter(self, position: Position, move: Move | None = None) -> State:
-        """Set the board to a position under the same rules, or to the one after a move."""
+    def enter(self, position: Position) -> State:
+        """Set the board to a position under the same rules."""
         self.cells[:] = position.cells
         mover, rival = position.mover, position.pawns[2 - position.turn]
         here, there = index_of(mover.square, self.n), index_of(rival.square, self.n)
         unwritten = sum(1 << square for square, m in enumerate(self.cells) if m is None)
-        free = unwritten ^ 1 << here ^ 1 << there
-        if move is None:
-            return free, here, mover.integer, there, rival.integer
-        to, self.cells[here] = index_of(move.to, self.n), move.value
-        return free ^ 1 << to, there, rival.integer, to, move.value
+        return unwritten ^ 1 << here ^ 1 << there, here, mover.integer, there, rival.integer
 
     def move(self, position: Position, to: int, value: int) -> Move:
         line: Line = "row" if value in position.options(brief=True).row.values else "column"
@@ -132,7 +128,11 @@ class Torus:
         reached = read = 0
         size = m.bit_length()
         for rule in site.rules:
-            answer = rule.alter(m, site, brief=True)
+            if rule.recipe and rule.reads_board:
+                # Ours need no guard, and filing their answers twice would cost more than it saves.
+                answer = altering(rule.code, m, site)
+            else:
+                answer = rule.alter(m, site, brief=True)
             if answer.kind == "unknown":
                 read = UNKNOWN
             for slot in answer.reads:
@@ -155,16 +155,16 @@ class Torus:
 
     def _forget(self) -> None:
         self._size = 0
-        for table in (self.notes, *self._offers):
+        for table in (self.notes, *self.offers):
             table.clear()
 
     def look(self, state: State, enough: float = WON) -> tuple[list[Ranked], bool] | None:
-        """The moves, best first, and whether the mover has a value that could not be computed.
+        """The moves, best last, and whether the mover has a value that could not be computed.
 
         A move that scores `enough` comes alone. None means: pause, then ask again.
         """
         try:
-            _, choices, read = self._offers[state[1]][state[2]]
+            _, choices, read = self.offers[state[1]][state[2]]
             return self._ranked(choices, state, enough), read == UNKNOWN
         except _Pause:
             return None
@@ -174,7 +174,7 @@ class Torus:
     def _ranked(self, choices: Choices, state: State, enough: float) -> list[Ranked]:
         """Score each move by the squares that each player could go to next."""
         free, here, _, there, theirs = state
-        cells, offers, found = self.cells, self._offers, []
+        cells, offers, found = self.cells, self.offers, []
         for value, (reached, ends) in choices:
             if not reached & free:
                 continue
@@ -192,13 +192,13 @@ class Torus:
                     onward &= free
                     count = onward.bit_count()
                     if count > 1 or (count and not onward & left):
-                        score = _OWN[count] - _RIVAL[left.bit_count()]
+                        score = _ROOM[count] - _ROOM[left.bit_count()]
                     elif read >> there & 1:  # What the rival writes may yet open a way out.
-                        score = _OWN[0] - _RIVAL[left.bit_count()]
+                        score = _ROOM[0] - _ROOM[left.bit_count()]
                     else:
                         score = 1 - WON - free.bit_count()
                 if score >= enough:
                     return [(score, to, value)]
                 found.append((score, to, value))
-        found.sort(reverse=True)
+        found.sort()
         return found

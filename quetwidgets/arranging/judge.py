@@ -23,6 +23,8 @@ SENTENCES = {
     "rule {rule} {reason}",
     "repeat": "{number} stands on {squares}: each number may be used only once.",
     "range": "{square} holds {number}, which is not a whole number from 1 to {top}.",
+    "outside": "{number} is not on this board: choose a whole number from 1 to {top}.",
+    "locked": "{number} is given on {square} and must stay there. Choose another square.",
     "given": "{square} must keep its given number, {number}.",
 }
 

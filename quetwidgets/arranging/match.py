@@ -158,6 +158,13 @@ class Arranging(Versus[MatchPosition]):
         self._puzzles[player] = puzzle
         return puzzle
 
+    def _become(self, other: "Arranging") -> None:
+        with self.changing():
+            super()._become(other)
+            self._puzzles = {}
+            for player, puzzle in other._puzzles.items():
+                self._adopt(player, puzzle.copy())
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         puzzles, self._puzzles = self._puzzles, {}

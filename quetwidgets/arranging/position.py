@@ -6,7 +6,7 @@ from typing import Any
 
 from quetwidgets.arithmetic.digits import listing, quote
 from quetwidgets.arithmetic.integers import read_integer
-from quetwidgets.arranging.judge import Rules, Verdict, judge
+from quetwidgets.arranging.judge import SENTENCES, Rules, Verdict, judge
 from quetwidgets.errors import IllegalMove
 from quetwidgets.grid import Cells, grid_text, index_of, plane_neighbors, replaced, squares
 from quetwidgets.history import Step
@@ -66,7 +66,7 @@ def check_number(thing: object, n: int) -> int:
     number = read_integer(thing)
     if number is None or not 1 <= number <= n * n:
         shown = quote(thing if number is None else number)
-        raise IllegalMove(f"{shown} is not on this board: choose a whole number from 1 to {n * n}.")
+        raise IllegalMove(SENTENCES["outside"].format(number=shown, top=n * n))
     return number
 
 
@@ -108,10 +108,8 @@ class Position:
     def _free(self, square: str) -> int:
         index = index_of(square, self.n)
         if self.givens[index] is not None:
-            raise IllegalMove(
-                f"{self.givens[index]} is given on {squares(self.n)[index]} and must stay there. "
-                "Choose another square."
-            )
+            given, name = self.givens[index], squares(self.n)[index]
+            raise IllegalMove(SENTENCES["locked"].format(number=given, square=name))
         return index
 
     def check(self) -> Verdict:

@@ -31,18 +31,23 @@ class _Endless(BaseException):
     pass
 
 
-def call(code: Code, m: int, site: Site | None, altering: bool) -> Answer:
-    """Ask about m. In `site.rules`, the crossing rules are Code too."""
-    if altering:
-        return _alter(code, m, site)
-    at = PlaneAt(site) if site else None
+Way = Callable[[Code, int, Site | None], Answer]
+"""A way of asking a rule about an integer, such as `testing` or `altering`."""
+
+
+def testing(code: Code, m: int, site: Site | None) -> Answer:
+    return testing_at(code, m, PlaneAt(site) if site else None)
+
+
+def testing_at(code: Code, m: int, at: PlaneAt | None) -> Answer:
     answer = _attempt(lambda: as_yes_or_no(code(m, at)))
     if at is None:
         return answer
     return (Answer("pending") if at._waiting else answer)._replace(reads=tuple(at._reads))
 
 
-def _alter(code: Code, m: int, site: Site | None) -> Answer:
+def altering(code: Code, m: int, site: Site | None) -> Answer:
+    """In `site.rules`, the crossing rules are Code too."""
     depth = 0
     declined: list[Uncomputable] = []
 

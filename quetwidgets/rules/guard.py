@@ -13,7 +13,7 @@ from typing import Any
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.errors import InputError
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.calling import Abort, Code, call
+from quetwidgets.rules.calling import Abort, Code, Way
 from quetwidgets.rules.process import Stopped, Worker, import_path
 from quetwidgets.rules.results import Answer
 from quetwidgets.work import check_seconds
@@ -90,20 +90,18 @@ class Guard:
     def __reduce__(self) -> str:
         return "guard"
 
-    def _call(
-        self, parcel: Parcel, m: int, site: Site | None, altering: bool, seconds: float
-    ) -> Answer:
+    def _call(self, parcel: Parcel, m: int, site: Site | None, way: Way, seconds: float) -> Answer:
         """Ask about m, or raise Stopped. In `site.rules`, the crossing rules are Parcels too."""
         crossing = site.rules if site else ()
         with self._lock:
             worker = self._holding(parcel, *crossing)
             if worker is not None:
                 where = site and (*site[:3], [other.token for other in crossing])
-                reply = worker.request("ask", (parcel.token, m, where, altering), seconds)
+                reply = worker.request("ask", (parcel.token, m, where, way), seconds)
                 if reply is not None:
                     return Answer(*reply)
         site = site and site._replace(rules=tuple(other.code for other in crossing))
-        return _call_here(parcel.code, m, site, altering, seconds)
+        return _call_here(parcel.code, m, site, way, seconds)
 
     def _holding(self, first: Parcel, *others: Parcel) -> Worker | None:
         """A worker that has unpacked these rules; None if the first can't be sent to one."""
@@ -128,7 +126,7 @@ class Guard:
         return worker if first.token in worker.loaded else None
 
 
-def _call_here(code: Code, m: int, site: Site | None, altering: bool, seconds: float) -> Answer:
+def _call_here(code: Code, m: int, site: Site | None, way: Way, seconds: float) -> Answer:
     """The fallback: a deadline checked at each line of Python. It can't stop one long C call."""
     deadline = time.monotonic() + seconds
 
@@ -140,7 +138,7 @@ def _call_here(code: Code, m: int, site: Site | None, altering: bool, seconds: f
     previous = sys.gettrace()
     sys.settrace(trace)
     try:
-        answer = call(code, m, site, altering)
+        answer = way(code, m, site)
         # Python drops a trace function that raises, so this shows a rule that caught the signal.
         if sys.gettrace() is trace:
             return answer

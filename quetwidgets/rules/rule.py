@@ -10,7 +10,7 @@ from quetwidgets.arithmetic.digits import listing, quote, show
 from quetwidgets.arithmetic.integers import as_integer
 from quetwidgets.errors import RuleError
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.calling import Code, call
+from quetwidgets.rules.calling import Code, Way, altering, testing
 from quetwidgets.rules.guard import Parcel, guard
 from quetwidgets.rules.memory import Memory
 from quetwidgets.rules.process import Stopped
@@ -101,40 +101,44 @@ class Rule:
     def test(self, k: int, site: Site | None = None, brief: bool = False) -> Answer:
         """Ask an Arranging rule whether it accepts k. One that has run away gets little time."""
         brief = brief or any(given >= guard.seconds for given, _ in self._stops.values())
-        return self._ask(k, site, False, brief)
+        return self._ask(k, site, testing, brief)
 
     def alter(self, m: int, site: Site | None = None, brief: bool = False) -> Answer:
         """Ask an alteration for its values. `brief` is for looking ahead: it gives up early."""
-        return self._ask(m, site, True, brief)
+        return self._ask(m, site, altering, brief)
 
-    def _ask(self, m: int, site: Site | None, altering: bool, brief: bool) -> Answer:
+    def _ask(self, m: int, site: Site | None, way: Way, brief: bool) -> Answer:
         if not self.code.reads_board:
             site = None
-        key = (altering, m, site.n, site.square) if site else (altering, m)
+        key = (way, m, site.n, site.square) if site else (way, m)
         answer = self.memory.recall(key, site)
         if answer is not None:
             return answer
         try:
-            answer = self._compute(m, site, altering, brief)
+            answer = self._compute(m, site, way, brief)
         except Stopped as stop:
             return Answer("unknown", problem=str(stop))
         self.memory.keep(key, m, site, answer)
         return answer
 
-    def _compute(self, m: int, site: Site | None, altering: bool, brief: bool) -> Answer:
+    def _compute(self, m: int, site: Site | None, way: Way, brief: bool) -> Answer:
         crossing = site.rules if site else ()
         if self.recipe:  # None of our own rules calls a crossing rule, which might be the user's.
-            return call(self.code, m, site, altering)
+            return way(self.code, m, site)
         seconds = guard.seconds * (BRIEF if brief else 1)
         # A stopped rule never told us what it read, so the whole board is part of the question.
         question = (m, site and (site.square, *site.cells, *(rule.memory for rule in crossing)))
         self._check_past_stops(question, seconds, brief)
         site = site and site._replace(rules=tuple(rule._packed() for rule in crossing))
         try:
-            answer = guard._call(self._packed(), m, site, altering, seconds)
+            answer = guard._call(self._packed(), m, site, way, seconds)
         except Stopped as stop:
             self._stops[question] = seconds, Answer("unknown", problem=str(stop))
             raise
+        return self._with_line(answer)
+
+    def _with_line(self, answer: Answer) -> Answer:
+        """Add the user's own line to an error. Only the kernel knows the text of its cells."""
         line = linecache.getline(*answer.line).strip() if answer.line else ""
         shown = self.source if self.source and self.source in line else line
         return answer._replace(problem=f"{answer.problem}, in `{shown}`") if shown else answer

@@ -13,7 +13,7 @@ import time
 from typing import Any
 
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.calling import Abort, Code, call
+from quetwidgets.rules.calling import Abort, Code, Way
 
 MOST_PRINTED = 10_000
 
@@ -61,13 +61,13 @@ def _load(codes: dict[int, Code], token: int, packed: bytes, path: list[str], cw
     return True
 
 
-def _ask(codes: dict[int, Code], token: int, m: int, where: Any, altering: bool) -> Any:
+def _ask(codes: dict[int, Code], token: int, m: int, where: Any, way: Way) -> Any:
     site = None
     if where:
         absent = Code(_not_here, False)
         site = Site(*where[:3])._replace(rules=tuple(codes.get(t, absent) for t in where[3]))
     try:
-        return tuple(call(codes[token], m, site, altering))
+        return tuple(way(codes[token], m, site))
     except _NotHere:
         return None
 

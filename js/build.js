@@ -1,0 +1,15 @@
+// Builds quetwidgets/static, which is committed so that installing needs no Node.
+import { readFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const license = readFileSync("node_modules/preact/LICENSE", "utf8").trim();
+
+await build({
+  entryPoints: { widget: "widget.ts", page: "offline/page.ts", board: "board.css" },
+  outdir: "../quetwidgets/static",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: ["chrome105", "firefox110", "safari16"],
+  footer: { js: `/*! Includes Preact.\n${license} */` },
+});

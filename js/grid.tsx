@@ -1,0 +1,168 @@
+/** The grid: its picture, and over it the squares that take the mouse, the finger and the keys. */
+
+import { useMemo, useRef, useState } from "preact/hooks";
+import { paint, placed } from "./painter";
+import type { Scene, Send, Spot } from "./protocol";
+import { rove, stepped } from "./roving";
+
+const MOST_DIGITS = 4;
+
+interface Props {
+  scene: Scene;
+  typing: boolean;
+  swaps: boolean;
+  send: Send;
+}
+
+function squareOf(target: EventTarget | null): string | undefined {
+  return (target as HTMLElement | null)?.closest?.<HTMLElement>("[data-square]")?.dataset.square;
+}
+
+export function Grid({ scene, typing, swaps, send }: Props) {
+  const n = Math.round(Math.sqrt(scene.squares.length));
+  const [cursor, setCursor] = useState(0);
+  const [pointed, setPointed] = useState<string>();
+  // Keys can outrun painting, so the digits live in a ref, and the state only asks for a repaint.
+  const draft = useRef({ square: "", digits: "" });
+  const [, repaint] = useState(0);
+  const dragged = useRef<string | undefined>(undefined);
+  const picture = useMemo(() => <g>{paint(scene.shapes)}</g>, [scene]);
+
+  const type = (square: string, digits: string) => {
+    draft.current = { square, digits };
+    repaint((count) => count + 1);
+  };
+
+  const commit = () => {
+    const { square, digits } = draft.current;
+    if (!digits) return;
+    type("", "");
+    send({ do: "place", square, number: digits });
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const square = squareOf(event.target);
+    if (!square || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { key } = event;
+    const { digits } = draft.current;
+    const index = scene.squares.findIndex((spot) => spot.name === square);
+    const next = stepped(key, index, n * n, n);
+    if (next !== undefined) {
+      commit();
+      const grid = event.currentTarget as HTMLElement;
+      const cell = grid.querySelectorAll<HTMLElement>("[data-square]")[next];
+      cell?.focus();
+      send({ do: "select", square: cell?.dataset.square ?? square });
+    } else if (/^[0-9]$/.test(key) && typing) {
+      type(square, (digits + key).slice(0, MOST_DIGITS));
+    } else if (digits && (key === "Backspace" || key === "Escape" || key === "Delete")) {
+      type(square, key === "Backspace" ? digits.slice(0, -1) : "");
+    } else if ((key === "Backspace" || key === "Delete") && typing) {
+      send({ do: "erase", square });
+    } else if ((key === "Enter" && !event.shiftKey) || key === " ") {
+      if (digits) commit();
+      else send({ do: "click", square });
+    } else {
+      return;
+    }
+    event.preventDefault();
+    event.stopPropagation();
+  };
+
+  const onPointerUp = (event: PointerEvent) => {
+    const [square, to] = [dragged.current, squareOf(event.target)];
+    dragged.current = undefined;
+    if (swaps && square && to && to !== square) send({ do: "drag", square, to });
+  };
+
+  const cell = (spot: Spot, index: number) => {
+    const digits = draft.current.square === spot.name ? draft.current.digits : "";
+    return (
+      <div
+        key={spot.name}
+        role="gridcell"
+        class={spot.preview ? "qw-open" : undefined}
+        data-square={spot.name}
+        aria-label={digits ? `${spot.name}: typing ${digits}` : spot.label}
+        tabIndex={index === cursor ? 0 : -1}
+        style={placed(scene, spot)}
+        onFocus={() => {
+          setCursor(index);
+          setPointed(spot.name);
+        }}
+      >
+        {digits && <span class="qw-draft">{digits}</span>}
+      </div>
+    );
+  };
+
+  const preview = scene.squares.find((spot) => spot.name === pointed)?.preview ?? [];
+  const unit = (scene.squares[0]?.box[2] ?? 0) / scene.width;
+  return (
+    <div class="qw-scroll">
+      <div class="qw-scene" style={{ "--unit": unit, minWidth: `${scene.least}px` }}>
+        <svg
+          viewBox={`0 0 ${scene.width} ${scene.height}`}
+          role="img"
+          aria-label={scene.label}
+          aria-hidden={n > 0}
+        >
+          {picture}
+          <g class="qw-preview">{paint(preview)}</g>
+        </svg>
+        {scene.headings.length > 0 && (
+          <div role="toolbar" aria-label="Rules of the rows and columns" onKeyDown={rove}>
+            {scene.headings.map((spot, index) => (
+              <button
+                type="button"
+                key={spot.name}
+                class="qw-heading"
+                data-rule={spot.name}
+                title={spot.label}
+                aria-label={spot.label}
+                tabIndex={index ? -1 : 0}
+                style={placed(scene, spot)}
+                onClick={() => send({ do: "rule", key: spot.name })}
+              />
+            ))}
+          </div>
+        )}
+        {n > 0 && (
+          <div
+            role="grid"
+            class={swaps ? "qw-swaps" : undefined}
+            aria-label={`${scene.label}. Arrows move, ${typing ? "digits write, " : ""}Enter chooses, Escape leaves.`}
+            onKeyDown={onKeyDown}
+            onClick={(event) => {
+              const square = squareOf(event.target);
+              commit();
+              if (square) send({ do: "click", square });
+            }}
+            onFocusOut={() => {
+              commit();
+              setPointed(undefined);
+            }}
+            onPointerOver={(event) => setPointed(squareOf(event.target))}
+            onPointerLeave={() => {
+              dragged.current = undefined;
+              setPointed(undefined);
+            }}
+            onPointerDown={(event) => {
+              dragged.current = squareOf(event.target);
+            }}
+            onPointerUp={onPointerUp}
+          >
+            {Array.from({ length: n }, (_, row) => (
+              // biome-ignore lint/a11y/useFocusableInteractive: its squares take the focus
+              <div role="row" key={row}>
+                {scene.squares
+                  .slice(row * n, row * n + n)
+                  .map((spot, column) => cell(spot, row * n + column))}
+              </div>
+            ))}
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

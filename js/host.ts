@@ -1,0 +1,52 @@
+/** Getting along with the page around the board: its theme, and its keyboard. */
+
+function isDark(element: HTMLElement): boolean {
+  const lab = element.ownerDocument.body.dataset.jpThemeLight;
+  if (lab) return lab === "false";
+  // Any other host shows its theme in the color of its text.
+  const [red = 0, green = 0, blue = 0] = (
+    getComputedStyle(element).color.match(/[\d.]+/g) ?? []
+  ).map(Number);
+  return red + green + blue > 400;
+}
+
+/** Keep `data-theme` on the board in step with its host. Returns the way to stop. */
+export function followTheme(host: HTMLElement, board: HTMLElement): () => void {
+  const update = () => {
+    board.dataset.theme = isDark(host) ? "dark" : "light";
+  };
+  const { body, documentElement } = host.ownerDocument;
+  const changes = new MutationObserver(update);
+  for (const node of [body, documentElement]) changes.observe(node, { attributes: true });
+  // A host may attach the board only after it is drawn.
+  const arrival = new IntersectionObserver(update);
+  arrival.observe(board);
+  const scheme = matchMedia("(prefers-color-scheme: dark)");
+  scheme.addEventListener("change", update);
+  update();
+  return () => {
+    changes.disconnect();
+    arrival.disconnect();
+    scheme.removeEventListener("change", update);
+  };
+}
+
+/** Give the keyboard back to the notebook; with a key, let the notebook act on that key. */
+export function leave(board: HTMLElement, key?: KeyboardEvent): void {
+  const cell = board.closest<HTMLElement>(".jp-Cell");
+  if (!cell) {
+    if (!key) board.querySelector<HTMLElement>(":focus")?.blur();
+    return;
+  }
+  cell.focus({ preventScroll: true });
+  if (key) {
+    key.preventDefault();
+    cell.dispatchEvent(new KeyboardEvent(key.type, key));
+  }
+}
+
+/** Running a cell and saving are the notebook's, even from inside the board. */
+export function isForNotebook(key: KeyboardEvent): boolean {
+  const command = key.ctrlKey || key.metaKey;
+  return (key.key === "Enter" && (key.shiftKey || command)) || (key.key === "s" && command);
+}

@@ -1,0 +1,23 @@
+/** The answer code, which quetwidgets/sharing/answers.py reads back. */
+
+import type { Cells } from "./data";
+
+const ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const MODULUS = 1_048_573;
+
+function encode(number: bigint, length: number): string {
+  const digits = [...number.toString(32).padStart(length, "0")];
+  return digits.map((digit) => ALPHABET[Number.parseInt(digit, 32)]).join("");
+}
+
+export function answerCode(n: number, id: string, cells: Cells): string {
+  const base = BigInt(n * n + 1);
+  const length = (base ** (base - 1n) - 1n).toString(32).length;
+  const grid = cells.reduce((sum, number) => sum * base + BigInt(number), 0n);
+  const body = ALPHABET[n] + id + encode(grid, length);
+  const check = [...body].reduce(
+    (sum, letter) => (sum * 32 + ALPHABET.indexOf(letter)) % MODULUS,
+    0,
+  );
+  return `Q${body}${encode(BigInt(check), 4)}`.replace(/.{4}(?=.)/g, "$&-");
+}

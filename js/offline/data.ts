@@ -1,0 +1,46 @@
+/** What quetwidgets/sharing/pages.py puts in a page. */
+
+import type { Item, Section, Shape, View } from "../protocol";
+
+/** A grid, row by row, with 0 for an empty square. */
+export type Cells = number[];
+
+/** See `Tables` in quetwidgets/sharing/tables.py. */
+export interface Tables {
+  rules: number[][][];
+  reasons: string[];
+  forks: number[][];
+}
+
+export interface PuzzleData {
+  kind: "puzzle";
+  id: string;
+  n: number;
+  feedback: "live" | "on request" | "strict";
+  givens: Cells;
+  /** The board before the first move. */
+  view: View;
+  reports: Section[];
+  kit: Record<string, Shape[]>;
+  tables: Tables;
+  words: Record<string, string>;
+  spoken: Record<string, string>;
+  states: Record<string, Partial<Item>>;
+  mostFaults: number;
+}
+
+/** In each view, the sections and the scene's lists are indexes into the pool. */
+export interface ReplayData {
+  kind: "replay";
+  views: View[];
+  pool: unknown[];
+}
+
+/** One of Python's sentences, with its blanks filled in. */
+export function fill(sentence = "", blanks: Record<string, unknown> = {}): string {
+  return sentence.replace(/\{(\w+)\}/g, (_, name: string) => String(blanks[name]));
+}
+
+export function squareName(square: number, n: number): string {
+  return String.fromCharCode(65 + Math.floor(square / n)) + ((square % n) + 1);
+}

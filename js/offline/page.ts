@@ -1,0 +1,25 @@
+/** The offline entry: the notebook's board, over a game that lives in the page. */
+
+import { Board } from "../board";
+import type { Cells, PuzzleData, ReplayData } from "./data";
+import { judge } from "./judge";
+import { Replay } from "./replay";
+import { Sheet } from "./sheet";
+
+const data: PuzzleData | ReplayData = JSON.parse(
+  document.getElementById("game")?.textContent ?? "",
+);
+const game = data.kind === "puzzle" ? new Sheet(data) : new Replay(data);
+const board: Board = new Board(
+  document.getElementById("board") as HTMLElement,
+  game.view(),
+  (intent) => {
+    game.handle(intent);
+    board.show(game.view());
+  },
+);
+
+// The tests compare these with Python's.
+Object.assign(globalThis, {
+  quetwidgets: { game, judge: (cells: Cells) => judge(data as PuzzleData, cells) },
+});

@@ -1,0 +1,177 @@
+/** The view of a puzzle in a page: Python's first view, with the player's work laid over it. */
+
+import type { Item, Scene, Section, Shape, View } from "../protocol";
+import { answerCode } from "./code";
+import { type Cells, fill, type PuzzleData, squareName } from "./data";
+import { ask, type Fault, judge, neighbors } from "./judge";
+import type { Work } from "./work";
+
+/** The selected square (or -1), the number held or read about (or 0), and whether Check was pressed. */
+export interface Hand {
+  square: number;
+  held: number;
+  read: number;
+  checked: boolean;
+}
+
+function highlights(
+  data: PuzzleData,
+  cells: Cells,
+  selected: number,
+  lit: number,
+): [string, number][] {
+  const home = lit && cells[selected] !== lit ? cells.indexOf(lit) : selected;
+  const rule = cells[home];
+  if (!rule) return selected < 0 ? [] : [["selected", selected]];
+  const around = neighbors(home, data.n);
+  const asked = around.map((square) => cells[square] ?? 0).filter(Boolean);
+  const reads = (asked.length ? asked : [rule]).flatMap(
+    (k) => ask(data, rule, k, home, cells).reads,
+  );
+  const others = [...new Set(reads)].filter((square) => square !== home);
+  const as = (role: string) => (square: number) => [role, square] as [string, number];
+  return [["selected", home], ...around.map(as("near")), ...others.map(as("read"))];
+}
+
+function sceneOf(
+  data: PuzzleData,
+  cells: Cells,
+  faults: Fault[],
+  lights: [string, number][],
+): Scene {
+  const { n, givens, spoken } = data;
+  const base = data.view.scene as Scene;
+  const side = base.squares[0]?.box[2] ?? 0;
+  const piece = (name: string, square: number, text = ""): Shape[] =>
+    (data.kit[name] ?? []).map(([key, role, tag, attributes]) => {
+      const transform = `translate(${(square % n) * side} ${Math.floor(square / n) * side})`;
+      return [`${key}@${square}`, role, tag, { ...attributes, transform }, text];
+    });
+  const said = cells.map((k, square) => [k || "empty", ...(givens[square] ? [spoken.given] : [])]);
+  const repeats = faults.flatMap(({ kind, squares }) => (kind === "repeat" ? squares : []));
+  const under = [...lights, ...repeats.map((square) => ["repeat", square] as const)].flatMap(
+    ([role, square]) => {
+      if (spoken[role]) said[square]?.push(spoken[role]);
+      return piece(role, square);
+    },
+  );
+  const numerals = cells.flatMap((k, square) =>
+    k && !givens[square] ? piece(`numeral${String(k).length}`, square, String(k)) : [],
+  );
+  const arrows = faults.flatMap(({ kind, rule, squares: [home = 0, square = 0] }) => {
+    if (!rule) return [];
+    said[square]?.push(fill(spoken[kind], { rule }));
+    return piece(`${kind}${square - home}`, Math.min(home, square));
+  });
+  const isFixed = ([, role]: Shape) =>
+    role !== "given" && !role.startsWith("broken") && role !== "pending";
+  const printed = base.shapes.filter(([, role]) => role === "given");
+  return {
+    ...base,
+    shapes: [...base.shapes.filter(isFixed), ...under, ...printed, ...numerals, ...arrows],
+    squares: base.squares.map((spot, i) => ({
+      ...spot,
+      label: `${spot.name}: ${said[i]?.join(", ")}`,
+    })),
+  };
+}
+
+function advice(
+  data: PuzzleData,
+  cells: Cells,
+  hand: Hand,
+  faults: Fault[],
+  judged: boolean,
+): string {
+  const { words } = data;
+  if (hand.held) return fill(words.held, { number: hand.held });
+  if (faults[0]) return fill(faults[0].kind === "pending" ? words.waiting : words.faults);
+  if (cells.every(Boolean)) {
+    const button = data.feedback === "on request" ? "Check" : "Submit";
+    return fill(judged ? words.solved : words.full, { button });
+  }
+  if (cells[hand.square] === 0)
+    return fill(words.selected, { square: squareName(hand.square, data.n) });
+  return fill(words.start);
+}
+
+function sectionsOf(
+  data: PuzzleData,
+  cells: Cells,
+  hand: Hand,
+  faults: Fault[],
+  lit: number,
+): Section[] {
+  const { states, words, mostFaults } = data;
+  const [rules, tray] = ["rules", "tray"].map(
+    (key) => data.view.sections.find((s) => s.key === key) as Section,
+  ) as [Section, Section];
+  const stateOf = (fault?: Fault) =>
+    fault && states[fault.kind === "pending" ? "pending" : "broken"];
+  const report = data.feedback === "strict" ? undefined : data.reports[lit - 1];
+  const accepted = (k: number) => {
+    const accepts = report && ask(data, lit, k, cells.indexOf(lit), cells).accepts;
+    return accepts === undefined ? {} : states[accepts ? "yes" : "no"];
+  };
+  const ruleItems = rules.items.map(({ tone, mark, state, ...item }, i) => ({
+    ...item,
+    ...stateOf(faults.find((fault) => fault.rule === i + 1)),
+    pressed: i + 1 === lit,
+  }));
+  const trayItems = tray.items.map((item, i) => ({
+    ...item,
+    ...accepted(i + 1),
+    pressed: i + 1 === hand.held,
+    disabled: cells.includes(i + 1) || undefined,
+  }));
+  const notes: Item[] = faults
+    .slice(0, mostFaults)
+    .map((fault, i) => ({ key: String(i), text: fault.text, ...stateOf(fault) }));
+  if (faults.length > mostFaults)
+    notes.push({ key: "more", text: `And ${faults.length - mostFaults} more.` });
+  const plain = { kind: "notes", under: false } as const;
+  return [
+    { ...rules, items: ruleItems },
+    ...(report ? [report] : []),
+    {
+      ...tray,
+      heading: fill(report ? words.accepts : words.tray, { number: lit }),
+      items: trayItems,
+    },
+    ...(notes.length
+      ? [{ ...plain, key: "Faults", heading: "Faults", items: notes, under: true }]
+      : []),
+    {
+      ...plain,
+      key: "code",
+      heading: "Your answer code",
+      copy: answerCode(data.n, data.id, cells),
+      items: [
+        { key: "how", text: "It changes as you play. Copy it when you are done, and hand it in." },
+      ],
+    },
+  ];
+}
+
+export function puzzleView(data: PuzzleData, work: Work, hand: Hand): View {
+  const { cells } = work;
+  const judged = data.feedback === "live" || hand.checked;
+  const faults = judged ? judge(data, cells) : [];
+  const lit = hand.held || hand.read || (cells[hand.square] ?? 0);
+  const enabled: Record<string, boolean> = {
+    undo: work.can(-1),
+    redo: work.can(1),
+    rub: !!cells[hand.square] && !data.givens[hand.square],
+  };
+  const score = fill(data.words.score, { score: cells.filter(Boolean).length, top: cells.length });
+  return {
+    ...data.view,
+    status: `${score} ${advice(data, cells, hand, faults, judged)}`,
+    scene: sceneOf(data, cells, faults, highlights(data, cells, hand.square, lit)),
+    tools: data.view.tools.map((tool) => ({
+      ...tool,
+      disabled: enabled[tool.key] === false || undefined,
+    })),
+    sections: sectionsOf(data, cells, hand, faults, lit),
+  };
+}

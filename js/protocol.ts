@@ -1,0 +1,81 @@
+/** What travels between a board and its game. quetwidgets/views/parts.py writes these. */
+
+/** Up: `do` names what is wanted. Every field is text, and none is ever evaluated. */
+export type Intent = { do: string } & Record<string, string>;
+
+export type Shape = [
+  key: string,
+  role: string,
+  tag: string,
+  attributes: Record<string, string | number>,
+  text: string,
+];
+
+export interface Spot {
+  name: string;
+  box: [x: number, y: number, width: number, height: number];
+  label: string;
+  preview?: Shape[];
+}
+
+export interface Scene {
+  width: number;
+  height: number;
+  /** Widths in pixels: what suits it, and the least before it scrolls. */
+  best: number;
+  least: number;
+  label: string;
+  shapes: Shape[];
+  squares: Spot[];
+  headings: Spot[];
+}
+
+/** A line of a section, or a button if it has an intent. */
+export interface Item {
+  key: string;
+  text: string;
+  intent?: Intent;
+  badge?: string;
+  detail?: string;
+  /** A state is told three ways: by color, by a sign, and in a spoken word. */
+  tone?: string;
+  mark?: string;
+  state?: string;
+  code?: boolean;
+  pressed?: boolean;
+  disabled?: boolean;
+  primary?: boolean;
+  shortcut?: string;
+}
+
+export interface Section {
+  key: string;
+  kind: "tray" | "rules" | "cards" | "choices" | "notes" | "curtain";
+  heading: string;
+  items: Item[];
+  under: boolean;
+  table?: string[][];
+  search?: { text: string; hint: string };
+  /** Text for the player to copy. */
+  copy?: string;
+  /** It asks a question, so it takes the focus when it appears. */
+  focus?: boolean;
+}
+
+/** Down: all that the board shows, replaced whole. */
+export interface View {
+  rev: number;
+  title: string;
+  status: string;
+  player: number;
+  scene: Scene | null;
+  tools: Item[];
+  sections: Section[];
+  typing: boolean;
+  swaps: boolean;
+  projector: boolean;
+  notice?: { tone: string; text: string };
+  busy?: { text: string; fraction: number };
+}
+
+export type Send = (intent: Intent) => void;

@@ -1,0 +1,162 @@
+/** The buttons, lists and cards around the grid. */
+
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Item, Section, Send } from "./protocol";
+import { rove } from "./roving";
+
+interface EntryProps {
+  item: Item;
+  send: Send;
+  tabbable?: boolean;
+}
+
+export function Entry({ item, send, tabbable = true }: EntryProps) {
+  const { intent } = item;
+  const kinds = ["qw-item", item.tone && `qw-${item.tone}`, item.primary && "qw-primary"];
+  const shared = { class: kinds.filter(Boolean).join(" "), "data-key": item.key };
+  const content = (
+    <>
+      {item.badge && <span class="qw-badge">{item.badge}</span>}
+      <span class={item.code ? "qw-text qw-code" : "qw-text"}>{item.text}</span>
+      {item.mark && (
+        <span class="qw-mark" aria-hidden="true">
+          {item.mark}
+        </span>
+      )}
+      {item.state && <span class="qw-spoken">, {item.state}</span>}
+      {item.detail && <span class="qw-detail">{item.detail}</span>}
+    </>
+  );
+  if (!intent) return <p {...shared}>{content}</p>;
+  // A truly disabled button would drop the focus, and with it the keys, into the notebook.
+  return (
+    <button
+      {...shared}
+      type="button"
+      aria-pressed={item.pressed}
+      aria-disabled={item.disabled}
+      aria-keyshortcuts={item.shortcut}
+      title={
+        item.shortcut &&
+        `Key: ${item.shortcut.replace("Control", "Ctrl").replace(/.$/, (key) => key.toUpperCase())}`
+      }
+      tabIndex={tabbable ? 0 : -1}
+      onClick={() => item.disabled || send(intent)}
+    >
+      {content}
+    </button>
+  );
+}
+
+function Search({ search, send }: { search: NonNullable<Section["search"]>; send: Send }) {
+  const [text, setText] = useState(search.text);
+  return (
+    <input
+      type="search"
+      maxLength={100}
+      value={text}
+      placeholder={search.hint}
+      aria-label={search.hint}
+      onInput={({ currentTarget: { value } }) => {
+        setText(value);
+        send({ do: "search", text: value });
+      }}
+      onKeyDown={(event) => {
+        if (event.key !== "ArrowDown" && event.key !== "Enter") return;
+        event.preventDefault();
+        event.currentTarget.parentElement?.querySelector("button")?.focus();
+      }}
+    />
+  );
+}
+
+function Copy({ text, label }: { text: string; label: string }) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [copied, setCopied] = useState("");
+  const copy = async () => {
+    field.current?.select();
+    try {
+      await navigator.clipboard.writeText(text);
+      setCopied(text);
+    } catch {
+      // Without the clipboard's permission the code is selected, ready to copy by hand.
+    }
+  };
+  return (
+    <div class="qw-copy">
+      <textarea
+        ref={field}
+        readOnly
+        rows={Math.ceil(text.length / 27)}
+        value={text}
+        aria-label={label}
+      />
+      <button type="button" class="qw-item" onClick={copy}>
+        {copied === text ? "Copied" : "Copy"}
+      </button>
+    </div>
+  );
+}
+
+function Table({ rows, label }: { rows: string[][]; label: string }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keys must reach it
+    <section class="qw-scroll" aria-label={label} tabIndex={0}>
+      <table>
+        <tbody>
+          {rows.map(([head, ...cells]) => (
+            <tr key={head}>
+              <th scope="row">{head}</th>
+              {cells.map((text, column) => (
+                <td key={column}>{text}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+export function Panel({ section, send }: { section: Section; send: Send }) {
+  const list = useRef<HTMLDivElement>(null);
+  const buttons = section.items.filter((item) => item.intent);
+  const pressed = buttons.find((item) => item.pressed);
+  const stop = pressed ?? buttons.find((item) => !item.disabled) ?? buttons[0];
+
+  // Bring the chosen line into view within its list, without scrolling the notebook.
+  useLayoutEffect(() => {
+    const box = list.current;
+    const line = pressed && box?.querySelector<HTMLElement>('[aria-pressed="true"]');
+    if (!box || !line) return;
+    const lowest = line.offsetTop + line.offsetHeight - box.clientHeight;
+    box.scrollTop = Math.min(line.offsetTop, Math.max(box.scrollTop, lowest));
+  }, [pressed?.key]);
+
+  return (
+    <div
+      class={`qw-section qw-${section.kind}`}
+      data-section={section.key}
+      data-asks={section.focus}
+    >
+      <div class="qw-label">{section.heading}</div>
+      {section.search && <Search key={section.heading} search={section.search} send={send} />}
+      {section.copy && <Copy text={section.copy} label={section.heading} />}
+      {!!section.table?.length && (
+        <Table rows={section.table} label={`Values of ${section.heading}`} />
+      )}
+      <div
+        class="qw-items"
+        ref={list}
+        role="group"
+        aria-label={section.heading}
+        tabIndex={!stop && section.items.length > 4 ? 0 : undefined}
+        onKeyDown={rove}
+      >
+        {section.items.map((item) => (
+          <Entry key={item.key} item={item} send={send} tabbable={item === stop} />
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,156 @@
+"""The matplotlib painter. Importing this imports matplotlib, so do it at first use."""
+
+import io
+import threading
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch, Patch, Polygon
+
+from quetwidgets.drawing.scene import Box, Scene, Shape, Text
+from quetwidgets.drawing.theme import STYLES, palette
+
+_FONT = "DejaVu Sans"
+_ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+# A notebook's picture is painted on a thread of its own.
+_painting = threading.Lock()
+
+
+class _Scaler(Artist):
+    """Drawn first, it sizes text and lines to suit however large the axes have become."""
+
+    zorder = -1
+
+    def __init__(self, ax: Axes) -> None:
+        super().__init__()
+        self._ax = ax
+        self.setters: list[tuple[Any, float]] = []
+
+    def draw(self, renderer: Any) -> None:
+        (left, _), (right, _) = self._ax.transData.transform([(0, 0), (1, 0)])
+        points = (right - left) / renderer.points_to_pixels(1)
+        for setter, size in self.setters:
+            setter(size * points)
+
+
+def paint(scene: Scene, ax: Axes, theme: str = "light") -> None:
+    colors, scaler = palette(theme), _Scaler(ax)
+    ax.set(xlim=(0, scene.width), ylim=(scene.height, 0), aspect="equal")
+    ax.set_axis_off()
+    ax.add_artist(scaler)
+    for shape in (Box("back", "back", 0, 0, scene.width, scene.height), *scene.shapes):
+        style = STYLES[shape.role]
+        fill = colors[style.fill] if style.fill else "none"
+        if isinstance(shape, Text):
+            text = ax.text(
+                *shape.baseline,
+                **plain(shape.text),
+                color=fill,
+                weight="bold" if style.bold else "normal",
+                ha=_ALIGNMENTS[shape.anchor],
+                rotation=90 if shape.upright else 0,
+                rotation_mode="anchor",
+                zorder=1,
+            )
+            scaler.setters.append((text.set_fontsize, shape.size))
+            continue
+        patch = _patch(shape)
+        patch.set(facecolor=fill, edgecolor=colors[style.stroke] if style.stroke else "none")
+        patch.set(capstyle="round", joinstyle="round", clip_on=False)
+        if style.dash:
+            patch.set_linestyle((0, [length / style.width for length in style.dash]))
+        scaler.setters.append((patch.set_linewidth, style.width))
+        ax.add_artist(patch)
+
+
+def _patch(shape: Shape) -> Patch:
+    if isinstance(shape, Box):
+        corners = f"round,pad=0,rounding_size={shape.radius}" if shape.radius else "square,pad=0"
+        return FancyBboxPatch((shape.x, shape.y), shape.width, shape.height, corners)
+    assert not isinstance(shape, Text)
+    return Polygon(shape.points, closed=shape.closed)
+
+
+def plain(text: str) -> dict[str, Any]:
+    """Arguments that make matplotlib write text as it is, in fonts that have its letters."""
+    fonts = {letter: _font_with(letter) for letter in text}
+    return {
+        "s": "".join(letter if fonts[letter] else "\ufffd" for letter in text),
+        "family": list(dict.fromkeys([_FONT, *filter(None, fonts.values())])),
+        "parse_math": False,
+        "usetex": False,
+    }
+
+
+@cache
+def _font_with(letter: str) -> str | None:
+    if letter.isascii():
+        return _FONT if letter.isprintable() else None
+    fonts = [font for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name]
+    for font in sorted(fonts, key=lambda f: (f.name != _FONT, "Sans" not in f.name, f.name)):
+        if font.style == "normal" and font.weight == 400:
+            try:
+                if font_manager.get_font(font.fname).get_char_index(ord(letter)):
+                    return font.name
+            except (OSError, RuntimeError):  # Removed since it was listed, or not scalable.
+                continue
+    return None
+
+
+def figure_of(scene: Scene, theme: str = "light") -> Figure:
+    """A figure that is all scene, at 96 units to the inch, outside pyplot's keeping."""
+    figure = Figure((scene.width / 96, scene.height / 96), facecolor=palette(theme)["back"])
+    paint(scene, figure.add_axes((0, 0, 1, 1)), theme)
+    return figure
+
+
+def pixels(scene: Scene, theme: str = "light", scale: float = 2) -> Any:
+    """The scene as a Pillow image."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from PIL import Image
+
+    with _painting:
+        figure = figure_of(scene, theme)
+        figure.set_dpi(96 * scale)
+        data, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+    return Image.frombytes("RGBA", size, data).convert("RGB")
+
+
+def reduced(image: Any, theme: str) -> Any:
+    """An image in few colors: the theme's own, and blends of them for the edges of things."""
+    from PIL import Image, ImageColor
+
+    colors = {name: ImageColor.getrgb(color)[:3] for name, color in palette(theme).items()}
+    inks = ("ink", "soft", "one", "two", "bad", "wait", "good")
+    blends = [
+        tuple(
+            round(a + (b - a) * step / 7) for a, b in zip(colors["back"], colors[ink], strict=True)
+        )
+        for ink in inks
+        for step in range(1, 7)
+    ]
+    table = Image.new("P", (1, 1))
+    table.putpalette([part for color in (*colors.values(), *blends) for part in color])
+    return image.quantize(palette=table, dither=Image.Dither.NONE)
+
+
+def png(scene: Scene, theme: str = "light", scale: float = 2, small: bool = False) -> bytes:
+    file, image = io.BytesIO(), pixels(scene, theme, scale)
+    (reduced(image, theme) if small else image).save(file, "png")
+    return file.getvalue()
+
+
+def pdf(scenes: Iterable[Scene], theme: str = "light") -> bytes:
+    """A page for each scene. The pages are drawn one at a time, so there may be many."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    file = io.BytesIO()
+    with _painting, PdfPages(file, metadata={"CreationDate": None}) as pages:
+        for scene in scenes:
+            pages.savefig(figure_of(scene, theme))  # type: ignore[no-untyped-call]
+    return file.getvalue()

@@ -1,0 +1,165 @@
+"""A Scene: keyed shapes with style roles. Painters draw it and know no game."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from quetwidgets.grid import row_letters
+
+CELL = 64
+"""The side of a square. A scene's y axis points down."""
+
+Point = tuple[float, float]
+
+
+class Box(NamedTuple):
+    key: str
+    role: str
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float = 0
+
+
+class Path(NamedTuple):
+    key: str
+    role: str
+    points: tuple[Point, ...]
+    closed: bool = False
+
+
+class Text(NamedTuple):
+    """One line of text, its middle at height y. `upright` text runs up the page."""
+
+    key: str
+    role: str
+    x: float
+    y: float
+    text: str
+    size: float
+    anchor: Literal["start", "middle", "end"] = "middle"
+    upright: bool = False
+
+    @property
+    def baseline(self) -> Point:
+        """Painters agree on where a baseline is, and on little else about text."""
+        drop = 0.35 * self.size
+        return (self.x + drop, self.y) if self.upright else (self.x, self.y + drop)
+
+
+Shape = Box | Path | Text
+
+
+class Spot(NamedTuple):
+    """A place to point at, with what a screen reader says and what hovering there draws."""
+
+    name: str
+    box: Box
+    label: str
+    preview: tuple[Shape, ...] = ()
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`squares` holds the grid's spots, row by row; `headings` those of the rules beside it."""
+
+    width: float
+    height: float
+    label: str
+    shapes: tuple[Shape, ...]
+    squares: tuple[Spot, ...] = ()
+    headings: tuple[Spot, ...] = ()
+
+
+class Lattice(NamedTuple):
+    """Where the squares of an n×n grid lie in a scene."""
+
+    n: int
+    left: float
+    top: float
+
+    @property
+    def side(self) -> float:
+        return self.n * CELL
+
+    def center(self, square: int) -> Point:
+        row, column = divmod(square, self.n)
+        return self.left + (column + 0.5) * CELL, self.top + (row + 0.5) * CELL
+
+    def box(self, key: str, role: str, square: int, inset: float = 0, radius: float = 0) -> Box:
+        (x, y), half = self.center(square), CELL / 2 - inset
+        return Box(key, role, x - half, y - half, 2 * half, 2 * half, radius)
+
+    def paper(self) -> Box:
+        return Box("paper", "paper", self.left, self.top, self.side, self.side)
+
+    def ruling(self, frame: str = "frame") -> Iterator[Shape]:
+        """The lines between the squares, and the frame around them."""
+        left, top, side = self.left, self.top, self.side
+        for i in range(CELL, self.n * CELL, CELL):
+            yield Path(f"across{i}", "line", ((left, top + i), (left + side, top + i)))
+            yield Path(f"down{i}", "line", ((left + i, top), (left + i, top + side)))
+        yield Box("frame", frame, left, top, side, side, 2)
+
+    def coordinates(self, size: float, gap: float) -> Iterator[Shape]:
+        for i, letter in enumerate(row_letters(self.n)):
+            x, y = self.center(i * self.n + i)
+            yield Text(f"row{i}", "coordinate", self.left - gap, y, letter, size)
+            yield Text(f"column{i}", "coordinate", x, self.top - gap, str(i + 1), size)
+
+
+def moved(
+    shapes: Iterable[Shape], prefix: str, x: float, y: float, scale: float = 1
+) -> list[Shape]:
+    """Shapes scaled and shifted, under new keys, to become part of a larger scene."""
+    found: list[Shape] = []
+    for shape in shapes:
+        shape = shape._replace(key=prefix + shape.key)
+        if isinstance(shape, Path):
+            points = tuple((x + a * scale, y + b * scale) for a, b in shape.points)
+            found.append(shape._replace(points=points))
+            continue
+        shape = shape._replace(x=x + shape.x * scale, y=y + shape.y * scale)
+        if isinstance(shape, Text):
+            found.append(shape._replace(size=shape.size * scale))
+        else:
+            width, height, radius = (length * scale for length in shape[4:])
+            found.append(shape._replace(width=width, height=height, radius=radius))
+    return found
+
+
+def measure(text: str) -> float:
+    """About how wide the text is at size 1, in the widest font that a painter uses."""
+    return sum(map(_advance, text))
+
+
+def _advance(letter: str) -> float:
+    if letter in "iljtfr.,:;|!'()[]·⌈⌉ ":
+        return 0.35
+    if letter in "mwMW…%@" or unicodedata.east_asian_width(letter) in "WF":
+        return 0.98
+    return 0.84 if letter in "+−=<>^×" else 0.7 if letter.isupper() else 0.63
+
+
+def wrap(text: str, width: float, size: float, most: int) -> list[str]:
+    """At most so many lines that fit the width, ending in … if there was more.
+
+    >>> wrap("number of divisors", 70, 10, 3), wrap("x" * 99, 26, 10, 2)
+    (['number of', 'divisors'], ['xxxx', 'xxx…'])
+    """
+    lines: list[str] = []
+    rest = " ".join(text.split())
+    while rest and len(lines) < most:
+        fits, used = 0, 0.0
+        while fits < len(rest) and (used := used + _advance(rest[fits]) * size) <= width:
+            fits += 1
+        if fits < len(rest):
+            gap = max(rest.rfind(" ", 0, fits + 1), *(rest.rfind(c, 0, fits) + 1 for c in "(/._"))
+            fits = gap if gap > 0 else max(fits, 1)
+        lines.append(rest[:fits].rstrip())
+        rest = rest[fits:].lstrip()
+    if rest:
+        lines[-1] = lines[-1][:-1] + "…"
+    return lines

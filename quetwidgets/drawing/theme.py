@@ -1,0 +1,110 @@
+"""Colors, and the style of each role. Every painter takes its look from here."""
+
+from typing import NamedTuple
+
+from quetwidgets.arithmetic.digits import listing, quote
+from quetwidgets.errors import InputError
+
+FONTS = 'system-ui, -apple-system, "Segoe UI", "Noto Sans", "DejaVu Sans", sans-serif'
+
+# Each color in the light theme, the dark theme, and black and white print.
+_COLORS = {
+    "back": ("#fffefb", "#1a1d23", "#ffffff"),
+    "paper": ("#fffdf6", "#23272f", "#ffffff"),
+    "card": ("#f6f3ea", "#262b34", "#ffffff"),
+    "shade": ("#ebe6d6", "#383e4b", "#e2e2e2"),
+    "line": ("#cbc5b4", "#4b515e", "#666666"),
+    "soft": ("#585f6c", "#b0b6c2", "#333333"),
+    "ink": ("#22262e", "#eeebe3", "#000000"),
+    "one": ("#1c59b5", "#8fbaff", "#000000"),
+    "one-tint": ("#e3edfb", "#243753", "#f0f0f0"),
+    "two": ("#a2450a", "#ffb578", "#555555"),
+    "two-tint": ("#fcecdb", "#463120", "#f0f0f0"),
+    "bad": ("#b5202c", "#ff979b", "#000000"),
+    "bad-tint": ("#fce9e8", "#452528", "#f0f0f0"),
+    "wait": ("#7d5800", "#ebc562", "#333333"),
+    "wait-tint": ("#fcf2cf", "#3f371d", "#f0f0f0"),
+    "good": ("#186a48", "#7fd6ab", "#000000"),
+    "good-tint": ("#e0f2e7", "#1f3b30", "#f0f0f0"),
+}
+THEMES = ("light", "dark", "print")
+
+
+class Style(NamedTuple):
+    """`fill` and `stroke` name colors."""
+
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 0
+    dash: tuple[float, ...] = ()
+    bold: bool = False
+
+
+STYLES = {
+    "back": Style("back"),
+    "paper": Style("paper"),
+    "line": Style(stroke="line", width=1),
+    "frame": Style(stroke="ink", width=2.5),
+    "open-frame": Style(stroke="soft", width=2, dash=(7, 5)),
+    "coordinate": Style("soft", bold=True),
+    "title": Style("ink", bold=True),
+    "words": Style("ink"),
+    "aside": Style("soft"),
+    "shaded": Style("shade"),
+    "numeral": Style("ink"),
+    "given": Style("ink", bold=True),
+    "selected": Style("one-tint", "one", 3),
+    "near": Style(stroke="one", width=1.25),
+    "read": Style(stroke="one", width=1.75, dash=(2, 5)),
+    "look": Style("wait-tint", "wait", 2, (7, 5)),
+    "repeat": Style(stroke="bad", width=2),
+    "broken-edge": Style(stroke="bad", width=3.5),
+    "broken": Style("bad"),
+    "pending": Style("wait-tint", "wait", 1.5),
+    "winning": Style("good", bold=True),
+    "losing": Style("bad", bold=True),
+    "carried": Style("paper", bold=True),
+}
+for _player in ("one", "two"):
+    STYLES |= {
+        _player: Style(_player),
+        f"{_player}-bold": Style(_player, bold=True),
+        f"{_player}-tint": Style(f"{_player}-tint"),
+        f"{_player}-target": Style(f"{_player}-tint", _player, 2, (5, 4)),
+        f"{_player}-path": Style(stroke=_player, width=3),
+    }
+
+
+def accent(player: int) -> str:
+    return "one" if player == 1 else "two"
+
+
+def palette(theme: str) -> dict[str, str]:
+    if theme not in THEMES:
+        raise InputError(f"The theme is {listing(map(repr, THEMES), 'or')}, not {quote(theme)}.")
+    return {name: colors[THEMES.index(theme)] for name, colors in _COLORS.items()}
+
+
+def svg_style(style: Style, colors: dict[str, str]) -> dict[str, str]:
+    """A style as SVG attributes, which are CSS properties too."""
+    found = {"fill": colors[style.fill] if style.fill else "none"}
+    if style.stroke:
+        found |= {"stroke": colors[style.stroke], "stroke-width": f"{style.width:g}"}
+    if style.dash:
+        found["stroke-dasharray"] = " ".join(f"{length:g}" for length in style.dash)
+    return found | ({"font-weight": "700"} if style.bold else {})
+
+
+def stylesheet() -> str:
+    """The CSS that gives a live board its colors, and each role its style."""
+    variables = {name: f"var(--qw-{name})" for name in _COLORS}
+    blocks = {
+        f'.qw[data-theme="{theme}"]': {f"--qw-{k}": v for k, v in palette(theme).items()}
+        | {"--qw-fonts": FONTS}
+        for theme in ("light", "dark")
+    }
+    blocks |= {f".qw .r-{role}": svg_style(style, variables) for role, style in STYLES.items()}
+    return "".join(
+        f"{selector}{{{';'.join(f'{name}:{value}' for name, value in block.items())}}}"
+        for selector, block in blocks.items()
+    )

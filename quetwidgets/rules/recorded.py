@@ -1,0 +1,57 @@
+"""What a file keeps of a user's function: its caption and its answers, never its code."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from quetwidgets.errors import RuleError, Uncomputable
+from quetwidgets.rules.at import Site
+from quetwidgets.rules.calling import Code, Way
+from quetwidgets.rules.memory import Memory
+from quetwidgets.rules.results import Answer
+from quetwidgets.rules.rule import Rule
+
+CAPTION_ONLY = (
+    "came back from a file as its caption, with the played values on record: the game can be "
+    "replayed, and played on once that rule is assigned again"
+)
+
+
+class Record(NamedTuple):
+    """An answer for m. A board-reading rule gave it on `square`, where it read `seen`."""
+
+    m: int
+    answer: Answer
+    square: int | None = None
+    seen: tuple[int | None, ...] = ()
+
+
+class Recorded(Rule):
+    """Answers what is on record. Anything else is unknown, and so decides no game."""
+
+    def __init__(self, label: str, game: str, reads_board: bool, records: Iterable[Record]) -> None:
+        self.label, self.game = label, game
+        self._records: dict[tuple[int, int | None], list[Record]] = {}
+        for record in records:
+            self._records.setdefault((record.m, record.square), []).append(record)
+        self.code = Code(self._look_up, reads_board)
+        self.forget()
+
+    def forget(self) -> None:
+        self.memory, self._stops, self._parcel = Memory(), {}, None
+
+    def _ask(self, m: int, site: Site | None, way: Way, brief: bool) -> Answer:
+        site = site if self.reads_board else None
+        for record in reversed(self._records.get((m, site.square if site else None), [])):
+            if not site or record.seen == tuple(site.cells[s] for s in record.answer.reads):
+                return record.answer
+        return Answer("unknown", problem=CAPTION_ONLY)
+
+    def _look_up(self, m: int, at: object = None) -> Any:
+        """For a direct call, or one from a crossing rule."""
+        records = self._records.get((m, None))
+        answer = records[-1].answer if records else Answer("unknown", problem=CAPTION_ONLY)
+        if answer.problem:
+            error = Uncomputable if answer.kind == "unknown" else RuleError
+            raise error(f"{self.wants} {answer.problem}.")
+        single = isinstance(answer.value, tuple) and len(answer.value) == 1
+        return answer.value[0] if single else answer.value

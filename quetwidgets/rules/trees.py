@@ -1,0 +1,98 @@
+"""A board-reading Arranging rule as a decision tree, for pages where no Python runs."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from quetwidgets.grid import Square
+from quetwidgets.rules.at import PlaneAt, Site
+from quetwidgets.rules.calling import Code, testing_at
+from quetwidgets.rules.results import Answer
+
+TOO_LARGE = "reads too many squares to be put in a table"
+MOST_CALLS = 70_000
+"""For one tree. Three squares besides the rule's own at 6×6 take 48,000."""
+
+
+class Fork(NamedTuple):
+    """Read the square `offset` on from the rule's own, and take the branch for its number.
+
+    The rule's own square has one branch only.
+    """
+
+    offset: int
+    branches: tuple[Any, ...]
+
+
+class Tree(NamedTuple):
+    """`uses` tells how the rule found its squares: by "row", by "column", or by "other" means."""
+
+    root: Fork | Answer
+    calls: int
+    uses: frozenset[str]
+
+
+class _Tracer(PlaneAt):
+    __slots__ = ("_uses",)
+    _uses: set[str]
+
+    @property
+    def row(self) -> Sequence[int]:
+        self._uses.add("row")
+        return super().row
+
+    @property
+    def column(self) -> Sequence[int]:
+        self._uses.add("column")
+        return super().column
+
+    @property
+    def neighbors(self) -> Sequence[int]:
+        self._uses.add("other")
+        return super().neighbors
+
+    @property
+    def square(self) -> Square:
+        self._uses.add("other")
+        return super().square
+
+    def __getitem__(self, square: str) -> int | None:
+        self._uses.add("other")
+        return super().__getitem__(square)
+
+
+class _GiveUp(Exception):
+    pass
+
+
+def growing(code: Code, m: int, site: Site | None) -> Answer:
+    """Try the rule on m with every content of every square it reads. The value is a Tree."""
+    assert site is not None
+    cells, home, top = list(site.cells), site.square, site.n**2
+    site, uses, calls = site._replace(cells=cells), set[str](), 0
+    known: dict[Fork, Fork] = {}
+
+    def grow(depth: int, paths: int) -> Fork | Answer:
+        nonlocal calls
+        calls += 1
+        at = _Tracer(site)
+        at._uses = uses
+        answer = testing_at(code, m, at)
+        if answer.kind == "unknown":
+            raise _GiveUp(answer.problem)
+        node: Fork | Answer = answer._replace(reads=())
+        if answer.kind == "pending":
+            if calls > MOST_CALLS or paths > MOST_CALLS * top:
+                raise _GiveUp(TOO_LARGE)
+            square, branches = answer.reads[-1], []
+            for number in range(1, top + 1):
+                cells[square] = number
+                branches.append(grow(len(answer.reads), paths * top))
+            cells[square] = None
+            node = Fork(square - home, tuple(branches))
+            node = known.setdefault(node, node)
+        return Fork(0, (node,)) if home in answer.reads[depth:] else node
+
+    try:
+        return Answer("value", Tree(grow(0, 1), calls, frozenset(uses)))
+    except _GiveUp as reason:
+        return Answer("unknown", problem=str(reason))

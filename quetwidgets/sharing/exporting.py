@@ -1,0 +1,102 @@
+"""export: any game as a picture, an animation or an offline page."""
+
+import importlib.util
+import io
+from typing import Any
+
+from quetwidgets.arithmetic.digits import listing, quote
+from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.drawing import svg
+from quetwidgets.drawing.stills import Film, check_game, film, poster, still
+from quetwidgets.drawing.theme import palette
+from quetwidgets.errors import FileError, InputError, QuetError
+from quetwidgets.history import Game
+from quetwidgets.sharing.files import PathLike, as_path, write_atomically
+from quetwidgets.sharing.pages import puzzle_page, replay_page
+from quetwidgets.work import Progress, Work, run
+
+FORMATS = (".html", ".svg", ".png", ".pdf", ".gif")
+MOST_STILLS = {".gif": 300, ".html": 3000}
+_GIF_WIDTH, _GIF_MILLISECONDS = 900, 1200
+
+
+def export(
+    game: Game[Any],
+    path: PathLike,
+    *,
+    theme: str = "light",
+    title: str | None = None,
+    feedback: str = "live",
+) -> None:
+    """Write a game to a file whose ending says what kind: .svg, .png, .pdf, .gif or .html.
+
+    A puzzle's page can be played; any other game's page is a replay.
+
+    theme     of a picture: "light", "dark" or "print"
+    title     a page's heading
+    feedback  on a puzzle's page: "live", "on request" or "strict"
+    """
+    game, file = check_game(game), as_path(path)
+    ending = ".html" if file.suffix.lower() == ".htm" else file.suffix.lower()
+    if ending not in FORMATS:
+        advice = " To save a game, use qw.save." if ending == ".json" else ""
+        raise FileError(f"The name {file.name} must end in {listing(FORMATS, 'or')}.{advice}")
+    if not isinstance(title, str | None):
+        raise InputError(f"A title is text, not {quote(title)}.")
+    palette(theme)
+    game = game.copy()
+    if ending == ".html":
+        title = title or still(game).title
+        if isinstance(game, Puzzle):
+            text = puzzle_page(game, title, feedback)
+        else:
+            text = replay_page(_film(game, ending), title)
+        data = text.encode("utf-8", "replace")
+    elif ending == ".svg":
+        data = svg.paint(poster(still(game)), theme).encode()
+    else:
+        data = _painted(game, ending, theme)
+    write_atomically(file, data)
+
+
+def need_matplotlib(what: str) -> None:
+    if importlib.util.find_spec("matplotlib") is None:
+        raise QuetError(
+            f"{what} needs matplotlib, which is not installed here. "
+            "Boards work without it, and so does exporting to .svg or .html."
+        )
+
+
+def _film(game: Game[Any], ending: str) -> Film:
+    stills = film(game)
+    if len(stills) > MOST_STILLS[ending]:
+        raise FileError(
+            f"The game has {len(stills):,} steps, and a {ending} file takes {MOST_STILLS[ending]:,}."
+        )
+    return stills
+
+
+def _painted(game: Game[Any], ending: str, theme: str) -> bytes:
+    need_matplotlib(f"A {ending} file")
+    from quetwidgets.drawing import figure
+
+    if ending == ".gif":
+        return run(_animating(_film(game, ending), theme), "Drawing")
+    scene = poster(still(game))
+    return figure.png(scene, theme) if ending == ".png" else figure.pdf([scene], theme)
+
+
+def _animating(stills: Film, theme: str) -> Work[bytes]:
+    from quetwidgets.drawing import figure
+
+    drawn = [draw() for draw in stills]
+    sizes = [(scene.width, scene.height) for scene in map(poster, drawn)]
+    size = max(width for width, _ in sizes), max(height for _, height in sizes)
+    frames = []
+    for i, moment in enumerate(drawn):
+        yield Progress(i / len(drawn))
+        image = figure.pixels(poster(moment, size), theme, min(1.5, _GIF_WIDTH / size[0]))
+        frames.append(figure.reduced(image, theme))
+    file, pauses = io.BytesIO(), [_GIF_MILLISECONDS] * (len(frames) - 1) + [4 * _GIF_MILLISECONDS]
+    frames[0].save(file, "gif", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
+    return file.getvalue()

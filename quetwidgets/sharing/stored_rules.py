@@ -1,0 +1,121 @@
+"""Rules in a saved game: ours by name, and the user's as tables or captions. Never as code."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from quetwidgets import alter, classes
+from quetwidgets.grid import index_of, squares
+from quetwidgets.rules.at import Site
+from quetwidgets.rules.recorded import Record, Recorded
+from quetwidgets.rules.results import MOST_VALUES, NO, YES, Answer
+from quetwidgets.rules.rule import Recipe, Rule, as_rule
+from quetwidgets.sharing.document import DEEPEST, Damaged, Node, depth_of, integer_json
+
+Json = dict[str, Any]
+MOST_ENTRIES = 1_000_000
+
+
+def is_named(rule: Rule) -> bool:
+    return rule.recipe is not None and depth_of(rule.recipe) < DEEPEST - 5
+
+
+def needs_records(rule: Rule, game: str) -> bool:
+    """Whether the rule can come back only as a caption."""
+    return not is_named(rule) and (rule.reads_board or game == "alterations")
+
+
+def record(rule: Rule, m: int, site: Site, answer: Answer) -> Record:
+    if not rule.reads_board:
+        return Record(m, answer)
+    reads = tuple(square for square in answer.reads if square >= 0)
+    return Record(m, answer._replace(reads=reads), site.square, tuple(site.cells[s] for s in reads))
+
+
+def rule_json(rule: Rule, game: str, n: int, records: Iterable[Record]) -> Json:
+    if rule.recipe and is_named(rule):
+        return {"label": rule.label, "named": _recipe_json(rule.recipe)}
+    if needs_records(rule, game):
+        # An unknown needs no record: a caption says as much of whatever it lacks.
+        answers = [_record_json(found, n) for found in records if found.answer.kind != "unknown"]
+        return {"label": rule.label, "reads_board": rule.reads_board, "answers": answers}
+    table = {k: rule.test(k) for k in range(1, n * n + 1)}
+    troubles = [_record_json(Record(k, answer), n) for k, answer in table.items() if answer.problem]
+    accepts = [k for k, answer in table.items() if answer.value]
+    return {"label": rule.label, "accepts": accepts} | ({"answers": troubles} if troubles else {})
+
+
+def _recipe_json(recipe: Recipe) -> list[Any]:
+    encoders: Mapping[type, Any] = {tuple: _recipe_json, int: integer_json, str: str}
+    return [encoders[type(part)](part) for part in recipe]
+
+
+def _record_json(found: Record, n: int) -> Json:
+    answer, names = found.answer, squares(n)
+    entry: Json = {"input": integer_json(found.m)}
+    if found.square is not None:
+        seen = zip(answer.reads, found.seen, strict=True)
+        entry |= {
+            "square": names[found.square],
+            "read": {names[s]: integer_json(m) for s, m in seen},
+        }
+    if answer.kind != "value":
+        return entry | {answer.kind: answer.problem}
+    is_list = isinstance(answer.value, tuple)
+    return entry | {"value": [*map(integer_json, answer.value)] if is_list else answer.value}
+
+
+def read_rule(node: Node, game: str, n: int) -> Rule:
+    label = " ".join(node["label"].text().split())
+    if not label:
+        raise node["label"].wrong("a few words")
+    if "named" in node:
+        return as_rule(_read_recipe(node["named"]), game)
+    reads_board, records = False, []
+    if "accepts" in node and game == "arranging":
+        accepts = {k.integer() for k in node["accepts"].each(n * n)}
+        records = [Record(k, YES if k in accepts else NO) for k in range(1, n * n + 1)]
+    else:
+        reads_board = node["reads_board"].truth()
+    if "answers" in node or not records:
+        entries = node["answers"].each(MOST_ENTRIES)
+        records += [_read_record(entry, game, n, reads_board) for entry in entries]
+    return Recorded(label, game, reads_board, records)
+
+
+def _read_recipe(node: Node) -> Rule:
+    head, *rest = node.each(MOST_ENTRIES) or [node]
+    name = head.text()
+    if name == "labelled" and len(rest) == 2:
+        return Rule(_read_recipe(rest[1]), rest[0].text())
+    if name == "set":
+        return Rule({part.integer() for part in rest})
+    if name == "range" and len(rest) == 3 and rest[2].integer():
+        return Rule(range(*(part.integer() for part in rest)))
+    builder = classes.BUILDERS.get(name) or alter.BUILDERS.get(name)
+    if builder is None:
+        raise head.wrong("the name of a rule that this quetwidgets knows")
+    arguments = [_read_recipe(p) if isinstance(p.value, list) else p.integer() for p in rest]
+    try:
+        return builder(*arguments)
+    except TypeError:
+        raise Damaged(f"{node.place} gives the rule {name} the wrong arguments") from None
+
+
+def _read_record(node: Node, game: str, n: int, reads_board: bool) -> Record:
+    square = index_of(node["square"].text(), n) if reads_board else None
+    read = dict(node["read"].items()) if reads_board else {}
+    reads = tuple(index_of(name, n) for name in read)
+    seen = tuple(content.maybe(Node.integer) for content in read.values())
+    if "error" in node or "unknown" in node:
+        kind: Any = "error" if "error" in node else "unknown"
+        answer = Answer(kind, problem=node[kind].text() or "failed")
+    elif "pending" in node and game == "arranging" and seen[-1:] == (None,):
+        answer = Answer("pending")
+    elif game == "arranging":
+        if None in seen:
+            raise node["read"].wrong("filled squares")
+        answer = YES if node["value"].truth() else NO
+    else:
+        values = {value.integer() for value in node["value"].each(MOST_VALUES)}
+        answer = Answer("value", tuple(sorted(values)))
+    return Record(node["input"].integer(), answer._replace(reads=reads), square, seen)

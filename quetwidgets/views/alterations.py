@@ -1,0 +1,298 @@
+"""The board of Integer-Alterations."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from quetwidgets import alter
+from quetwidgets.alterations.advice import Blunder, Hint, finding_blunder, hinting, rating_moves
+from quetwidgets.alterations.game import CLASSROOM_LIMIT, Alterations
+from quetwidgets.alterations.position import LINES, Line, Move, Option, Position, line_name
+from quetwidgets.alterations.ruling import line_keys, report_on
+from quetwidgets.alterations.solve import solving
+from quetwidgets.arithmetic.digits import counted, listing, show
+from quetwidgets.arithmetic.integers import whole
+from quetwidgets.drawing.alterations import torus_scene
+from quetwidgets.drawing.stills import ALTERATIONS, Still, film, torus_state
+from quetwidgets.errors import IllegalMove
+from quetwidgets.grid import index_of, squares
+from quetwidgets.rules.at import TorusAt
+from quetwidgets.rules.book import slot_of
+from quetwidgets.rules.rule import Rule
+from quetwidgets.views.parts import (
+    Intent,
+    Json,
+    Screen,
+    intent,
+    item,
+    report_section,
+    section,
+    tool,
+)
+from quetwidgets.views.picker import Picker
+from quetwidgets.views.versus import VersusPanel
+
+ADVICE_SECONDS, SOLVE_SECONDS = 3, 30
+_MOST_WORKED = 4
+
+
+def working(position: Position, option: Option, rule: Rule) -> Iterator[str]:
+    """An option's arithmetic, and where it leads."""
+    if option.reason:
+        yield option.reason
+        return
+    n, m = position.n, position.mover.integer
+    at = TorusAt(position.mover_site, lambda *_: None)
+    why = rule.why(m, at) or f"{show(m)} becomes {listing(option.raw, 'or')}"
+    yield f"{why}."
+    for value, raw in list(zip(option.values, option.raw, strict=True))[:_MOST_WORKED]:
+        if value != raw:
+            yield f"The limit turns {show(raw)} into {show(value)}."
+        residue, reached = abs(value) % n, sorted(position.destinations(value))
+        distance = f"{show(abs(value))} mod {n} = {residue}"
+        if not residue:
+            yield f"{distance} goes nowhere."
+        else:
+            far = distance if residue != abs(value) else f"Going {residue}"
+            yield f"{far} reaches {listing(reached, 'or') or 'no open square'}."
+    if len(option.values) > _MOST_WORKED:
+        yield f"And {counted(len(option.values) - _MOST_WORKED, 'more value')}."
+
+
+class AlterationsPanel(VersusPanel[Alterations]):
+    def __init__(self, game: Alterations, feedback: str, projector: bool) -> None:
+        super().__init__(game, feedback, projector)
+        self._picker = Picker()
+        self._line: tuple[Line, int] | None = None
+        self._picking = self._veiling = False
+        self.reset()
+
+    def reset(self) -> None:
+        self._only: Line | None = None
+        self._doubt: list[Move] = []
+        self._wins: dict[Move, bool | None] = {}
+        self._hint: Hint | None = None
+        self._told = False
+        self._veiled = self._veiling
+
+    def still(self) -> Still:
+        found = super().still()
+        return replace(found, scene=torus_scene(self.game.position)) if self._veiled else found
+
+    def _selected(self) -> tuple[Line, int] | None:
+        """The rule that is looked at: the one clicked, else the next that is missing."""
+        position = self.game.position
+        missing = (
+            (line, index)
+            for index in range(position.n)
+            for line in LINES
+            if position.rules(line)[index] is None
+        )
+        return self._line or next(missing, None)
+
+    def _moves(self) -> list[Move]:
+        return [move for move in self.game.moves() if self._only in {None, move.rule}]
+
+    def screen(self) -> Screen:
+        game, position, selected = self.game, self.game.position, self._selected()
+        phase, outcome = position.phase, position.outcome
+        sections = self.opponent_sections()
+        if self._doubt:
+            sections.append(self._doubt_section())
+        if selected and (self._picking or position.rules(selected[0])[selected[1]] is None):
+            sections.append(self._picker_section(*selected))
+        elif position.started:
+            sections.append(self._cards())
+        if selected and position.rules(selected[0])[selected[1]]:
+            change = tool("change", "Keep this rule" if self._picking else "Change this rule…")
+            sections.append(report_section(report_on(position, *selected), change))
+        player = outcome.winner or 0 if outcome else game.turn
+        if phase == "ruling":
+            player = LINES.index(selected[0]) + 1 if selected else 0
+        looks = [index_of(self._hint.move.to, game.n)] if self._told and self._hint else []
+        moves = [] if self._veiled or game.awaits_reply else self._moves()
+        scene = torus_scene(position, moves, self._wins, selected, looks)
+        limit = "" if game.limit is None else f" · limit {show(game.limit)}"
+        return Screen(ALTERATIONS + limit, self._status(), scene, self._tools(), sections, player)
+
+    def _status(self) -> str:
+        position, selected = self.game.position, self._selected()
+        match position.phase:
+            case "ruling" if selected and not all(position.rows + position.columns):
+                return (
+                    f"Player {LINES.index(selected[0]) + 1}: choose a rule for "
+                    f"{line_name(*selected)} from the list, or assign it a lambda in a cell."
+                )
+            case "undecided":
+                return f"{torus_state(position)} Undo, change the rule, or set a limit."
+            case "playing":
+                task = "work out where you can go" if self._veiled else "click a marked square"
+                task = "it is choosing" if self.game.awaits_reply else task
+                return f"{self.name(position.turn)}, on {position.mover!r}: {task}."
+        return torus_state(position)
+
+    def _tools(self) -> list[Json]:
+        game, phase = self.game, self.game.phase
+        tools = self.history_tools(game)
+        if phase == "playing":
+            hint = "Hint" if self._hint is None else "Do it" if self._told else "Tell me"
+            tools += [tool("hint", hint, shortcut="h"), tool("rate", "Winning moves")]
+            tools.append(tool("solve", "Solve"))
+            if self.projector:
+                tools.append(tool("veil", "Show moves" if self._veiled else "Hide moves"))
+        elif phase == "over" and game.can_undo:
+            tools += [tool("replay", "Replay"), tool("blunder", "Where was it lost?")]
+        elif not all(game.position.rows + game.position.columns):
+            tools.append(tool("fill", "Fill in the missing rules"))
+        if phase != "over" and (phase == "undecided" or not self.projector):
+            urgent = phase == "undecided" and game.limit is None
+            tools.append(tool("limit", "Limit", pressed=game.limit is not None, primary=urgent))
+        if phase == "over" or (phase != "ruling" and not game.can_undo):
+            tools.append(tool("deal", "New deal"))
+        return tools + self.opponent_tools()
+
+    def _cards(self) -> Json:
+        position, cards = self.game.position, []
+        for option, rule in zip(position.options(), position.mover_site.rules, strict=True):
+            is_open = any(position.destinations(value) for value in option.values)
+            state = {} if is_open else {"tone": "faint", "mark": "✗", "state": "no move"}
+            if option.unknown:
+                state = {"tone": "wait", "mark": "?", "state": "not computed"}
+            lines = "\n".join(working(position, option, rule))
+            card = item(
+                option.rule,
+                rule.label,
+                intent("only", line=option.rule),
+                badge=option.name[0].upper() + option.name[1:],
+                code=rule.label.startswith("lambda ") or None,
+                pressed=option.rule == self._only,
+            )
+            cards.append(card if self._veiled else card | state | {"detail": lines})
+        heading = f"Player {position.turn} carries {show(position.mover.integer)}"
+        return section("options", "cards", heading, cards)
+
+    def _doubt_section(self) -> Json:
+        choices = []
+        for i, move in enumerate(self._doubt):
+            name = self.game.options()[LINES.index(move.rule)].name
+            result = {True: "This wins.", False: "This loses.", None: ""}[self._wins.get(move)]
+            text = f"Write {show(move.value)}, by {name}"
+            choices.append(item(i, text, intent("choose", index=i), detail=result))
+        heading = f"More than one value reaches {self._doubt[0].to}"
+        return section("doubt", "choices", heading, choices, focus=True)
+
+    def _picker_section(self, line: Line, index: int) -> Json:
+        heading = f"Choose a rule for {line_name(line, index)}"
+        return self._picker.section(
+            heading,
+            "divisors, m + 5, times 3",
+            alter.search(self._picker.text),
+            lambda rule: (getattr(rule, "definition", ""), True),
+        )
+
+    def replied(self) -> None:
+        self.say(film(self.game)[-1]().caption.removesuffix(f" {self.game.outcome}"))
+
+    def _play(self, move: Move | str) -> None:
+        self.expect_human()
+        self.game.play(move, reply=False)
+        self._line, self._picking = None, False
+
+    def do_click(self, intent: Intent) -> None:
+        self.expect_human()
+        to = squares(self.game.n)[index_of(intent["square"], self.game.n)]
+        self._only = self._only if any(move.to == to for move in self._moves()) else None
+        reaching = [move for move in self._moves() if move.to == to]
+        self._doubt = reaching if len({move.value for move in reaching}) > 1 else []
+        if not self._doubt:
+            self._play(reaching[0] if reaching else to)
+
+    def do_choose(self, intent: Intent) -> None:
+        if not self._doubt:
+            raise IllegalMove("Click a marked square first.")
+        self._play(self._doubt[whole(intent["index"], "The choice", 0, len(self._doubt) - 1)])
+
+    def do_only(self, intent: Intent) -> None:
+        """A card narrows the marked squares to its own rule's."""
+        line = LINES[intent["line"] == "column"]
+        self._only, self._doubt, self._veiled = None if line == self._only else line, [], False
+
+    def do_rule(self, intent: Intent) -> None:
+        line = LINES[not intent["key"].isalpha()]
+        chosen = line, slot_of(intent["key"], line_keys(line, self.game.n), line)
+        self._line, self._picking = None if chosen == self._line else chosen, False
+
+    def do_change(self, _: Intent) -> None:
+        self._picking = not self._picking
+
+    def do_search(self, intent: Intent) -> None:
+        self._picker.text = intent["text"]
+
+    def do_pick(self, intent: Intent) -> None:
+        selected = self._selected()
+        if selected is None:
+            raise IllegalMove("Click a row's or a column's rule first.")
+        self.game.set_rule(*selected, self._picker.pick(intent["label"]))
+        self._line, self._picking = None, False
+
+    def do_fill(self, _: Intent) -> None:
+        self.game.fill_rules(reply=False)
+
+    def do_limit(self, _: Intent) -> None:
+        self.game.limit = CLASSROOM_LIMIT if self.game.limit is None else None
+
+    def do_deal(self, _: Intent) -> None:
+        if self.game.phase != "over" and self.game.can_undo:
+            raise IllegalMove("A game is under way. Finish it, or undo its moves, first.")
+        self.game.deal(reply=False)
+
+    def do_veil(self, _: Intent) -> None:
+        """Once hidden, the moves are hidden again after every turn, until none is revealed."""
+        self._veiled = not self._veiled
+        self._veiling = self._veiling or self._veiled
+
+    def _searchable(self) -> Position:
+        if self.game.phase != "playing":
+            raise IllegalMove(torus_state(self.game.position))
+        return self.game.position
+
+    def do_hint(self, _: Intent) -> None:
+        if self._hint is None:
+            self.start("Looking ahead", hinting(self._searchable(), ADVICE_SECONDS), self._nudge)
+        elif self._told:
+            self._play(self._hint.move)
+        else:
+            self._told = True
+            self.say(self._hint.reason)
+
+    def _nudge(self, hint: Hint) -> None:
+        self._hint = hint
+        self.say(hint.nudge)
+
+    def do_rate(self, _: Intent) -> None:
+        self.start("Looking ahead", rating_moves(self._searchable(), SOLVE_SECONDS), self._rated)
+
+    def _rated(self, wins: dict[Move, bool | None]) -> None:
+        self._wins, self._veiled, results = wins, False, list(wins.values())
+        unsettled = f", not settled: {results.count(None)}" if None in results else ""
+        self.say(
+            f"Moves that win: {results.count(True)}, that lose: {results.count(False)}{unsettled}."
+        )
+
+    def do_solve(self, _: Intent) -> None:
+        self.start("Solving", solving(self._searchable(), SOLVE_SECONDS), self.say)
+
+    def do_blunder(self, _: Intent) -> None:
+        work = finding_blunder(self.game.positions, self.game.history, SOLVE_SECONDS)
+        self.start("Looking back", work, self._show_blunder)
+
+    def _show_blunder(self, blunder: Blunder) -> None:
+        if blunder.index is None or blunder.move is None:
+            self.say(blunder)
+            return
+        stills, before = film(self.game), self.game.positions[blunder.index]
+        wins: dict[Move, bool | None] = {blunder.move: False}
+        wins |= {blunder.better: True} if blunder.better else {}
+        scene = torus_scene(before, list(wins), wins, looks=[index_of(blunder.move.to, before.n)])
+        marked = replace(stills[blunder.index](), caption=str(blunder), scene=scene)
+        stills[blunder.index] = lambda: marked
+        self.show_film(stills, blunder.index)

@@ -1,0 +1,141 @@
+"""The board of an Arrangement: select a number, swap two, choose rules."""
+
+from quetwidgets.arithmetic.digits import counted
+from quetwidgets.arranging.arrangement import Arrangement
+from quetwidgets.arranging.judge import Verdict
+from quetwidgets.arranging.position import check_number
+from quetwidgets.arranging.ruling import report_on
+from quetwidgets.drawing.arranging import Marks, grid_scene
+from quetwidgets.drawing.stills import ARRANGING, Still
+from quetwidgets.errors import IllegalMove
+from quetwidgets.grid import index_of
+from quetwidgets.views.numbers import Veil, class_picker, fault_sections, rule_section, tray
+from quetwidgets.views.panel import Panel
+from quetwidgets.views.parts import Intent, Screen, report_section, tool
+from quetwidgets.views.picker import Picker
+
+
+class ArrangementPanel(Panel[Arrangement]):
+    def __init__(self, game: Arrangement, feedback: str, projector: bool) -> None:
+        super().__init__(game, feedback, projector)
+        self._number: int | None = None
+        self._swapping = self._picking = self._checked = False
+        self._picker, self._veil = Picker(), Veil()
+
+    def reset(self) -> None:
+        self._swapping = self._checked = False
+
+    @property
+    def _judged(self) -> bool:
+        return (self.feedback == "live" or self._checked) and not self._veil
+
+    def still(self) -> Still:
+        return self._veil.still(self.game.position) if self._veil else super().still()
+
+    def screen(self) -> Screen:
+        position, number, verdict = self.game.position, self._number, self.game.check()
+        faults = verdict.faults if self._judged else ()
+        ruled = number is not None and position.rules[number - 1] is not None
+        report = report_on(position, number, self._judged) if number and ruled else None
+        sections = [rule_section(position, faults, number, self._veil.rules)]
+        if not self._veil:
+            if number and (self._picking or not ruled):
+                sections.insert(0, class_picker(self._picker, position, number))
+            if report:
+                change = tool("change", "Keep this rule" if self._picking else "Change this rule…")
+                sections.append(report_section(report, change))
+            heading = f"Rule {number} accepts those ticked" if report else "Numbers"
+            sections.append(tray(heading, range(1, position.n**2 + 1), (), number, report))
+            sections += fault_sections(faults)
+        tools = self.history_tools(self.game)
+        tools.append(tool("swap", "Swap", number is not None, pressed=self._swapping, shortcut="s"))
+        tools += [tool("check", "Check")] if self.feedback != "live" else []
+        tools += [tool("fill", "Fill in the missing rules")] if verdict.missing else []
+        tools += self._veil.tools() if self.projector else []
+        scene = grid_scene(position, self._veil.marks(Marks(faults, number=number)))
+        status = self._status(verdict)
+        return Screen(ARRANGING, status, scene, tools, sections, typing=True, swaps=True)
+
+    def _status(self, verdict: Verdict) -> str:
+        if self._swapping:
+            return f"Choose the number to swap with {self._number}."
+        if self._veil:
+            return "Click whatever is hidden to reveal it."
+        if not self._judged:
+            return "Swap numbers or change rules, then press Check."
+        if verdict.faults:
+            rules = counted(len({fault.rule for fault in verdict.faults}), "rule")
+            state = "not computed" if verdict.undecided else "broken"
+            return f"{rules} {state}. Swap the numbers back, or change a rule."
+        if verdict.missing:
+            return (
+                f"{counted(len(verdict.missing), 'rule')} to write. Select a number to choose one."
+            )
+        return "Every rule holds. Select a number to see its rule, or drag it onto another to swap."
+
+    def _at(self, square: str) -> int:
+        return self.game.position.cells[index_of(square, self.game.n)] or 0
+
+    def _choose(self, number: int) -> None:
+        if self._swapping and self._number:
+            self._swapping = False
+            self.game.swap(self._number, number)
+        elif number != self._number:
+            self._number, self._picking, self._picker.text = number, False, ""
+
+    def do_select(self, intent: Intent) -> None:
+        if not self._swapping and not self._veil.squares:
+            self._choose(self._at(intent["square"]))
+
+    def do_click(self, intent: Intent) -> None:
+        self._veil.squares.discard(index_of(intent["square"], self.game.n))
+        self._choose(self._at(intent["square"]))
+
+    def do_number(self, intent: Intent) -> None:
+        self._choose(check_number(intent["number"], self.game.n))
+
+    def do_rule(self, intent: Intent) -> None:
+        number, self._swapping = check_number(intent["key"], self.game.n), False
+        self._veil.rules.discard(number)
+        self._choose(number)
+
+    def do_place(self, intent: Intent) -> None:
+        number = check_number(intent["number"], self.game.n)
+        self.game.swap(intent["square"], number)
+        self._number = number
+
+    def do_drag(self, intent: Intent) -> None:
+        number = self._at(intent["square"])
+        self.game.swap(number, intent["to"])
+        self._number = number
+
+    def do_erase(self, _: Intent) -> None:
+        raise IllegalMove("An arrangement stays full. Type another number here to swap the two.")
+
+    def do_swap(self, _: Intent) -> None:
+        self._swapping = not self._swapping and self._number is not None
+
+    def do_check(self, _: Intent) -> None:
+        self._checked = True
+
+    def do_change(self, _: Intent) -> None:
+        self._picking = not self._picking
+
+    def do_search(self, intent: Intent) -> None:
+        self._picker.text = intent["text"]
+
+    def do_pick(self, intent: Intent) -> None:
+        if self._number is None:
+            raise IllegalMove("Select a number first.")
+        self.game.rules[self._number] = self._picker.pick(intent["label"])
+        self._number, self._picking = next(iter(self.game.rules.missing), self._number), False
+
+    def do_fill(self, _: Intent) -> None:
+        self.game.fill_rules()
+
+    def do_veil_numbers(self, _: Intent) -> None:
+        self._number = None
+        self._veil.toggle_numbers(self.game.position)
+
+    def do_veil_rules(self, _: Intent) -> None:
+        self._veil.toggle_rules(self.game.position)

@@ -1,0 +1,197 @@
+"""Panel: one board's side of a game. It turns the state into a view and intents into changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
+
+from quetwidgets.arithmetic.digits import listing, quote
+from quetwidgets.arithmetic.integers import whole
+from quetwidgets.drawing.stills import Film, Still, film, still
+from quetwidgets.errors import IllegalMove, InputError, QuetError
+from quetwidgets.history import Game
+from quetwidgets.views.parts import Intent, Json, Screen, replay_screen, tool
+from quetwidgets.work import Clock, Progress, Work
+
+G = TypeVar("G", bound=Game[Any])
+T = TypeVar("T")
+Tone = Literal["info", "good", "bad"]
+
+FEEDBACK = ("live", "on request", "strict")
+# These change nothing in the game, so it does not matter how old a view they come from.
+_TIMELESS = {"hello", "select", "rule", "search", "stop"}
+
+
+@dataclass
+class Job:
+    """Long work for a board, and what to do with its answer."""
+
+    title: str
+    work: Work[Any]
+    done: Callable[[Any], None]
+    progress: Progress = field(default_factory=Progress)
+    best: Any = None
+
+
+class Panel(Generic[G]):
+    """An intent {"do": "x"} is carried out by the method `do_x`."""
+
+    def __init__(self, game: G, feedback: str = "live", projector: bool = False) -> None:
+        if feedback not in FEEDBACK:
+            choices = listing(map(repr, FEEDBACK), "or")
+            raise InputError(f"feedback is {choices}, not {quote(feedback)}.")
+        self.game, self.feedback, self.projector = game, feedback, bool(projector)
+        self.job: Job | None = None
+        self.notify: Callable[[], None] = lambda: None
+        self._notice: tuple[Tone, str] | None = None
+        self._film: Film = []
+        self._frame = 0
+        self._acting = False
+        self._changed_elsewhere = game.revision
+        self.close = game.observe(self._changed)
+
+    def screen(self) -> Screen:
+        raise NotImplementedError
+
+    def still(self) -> Still:
+        """The picture of this board. It shows nothing that the board keeps back."""
+        return still(self.game)
+
+    def reset(self) -> None:
+        """The game has changed: drop whatever was true of the old position only."""
+
+    def settle(self) -> None:
+        """An intent has been carried out: start whatever follows from it."""
+
+    def view(self) -> Json:
+        with self.game.changing():
+            if self._film:
+                screen = replay_screen(self._film[self._frame](), self._frame, len(self._film))
+                screen.tools.append(tool("resume", "Done"))
+            else:
+                screen = self.screen()
+            view = screen.as_json() | {"rev": self.game.revision, "projector": self.projector}
+            if notice := self._notice or (self.game.unsaved and ("bad", self.game.unsaved)):
+                view["notice"] = {"tone": notice[0], "text": notice[1]}
+            if self.job:
+                text = " ".join(filter(None, [f"{self.job.title}…", self.job.progress.text]))
+                view["busy"] = {"text": text, "fraction": self.job.progress.fraction}
+            return view
+
+    def say(self, text: object, tone: Tone = "info") -> None:
+        self._notice = tone, str(text)
+
+    def handle(self, message: object) -> None:
+        """Carry out an intent, or say on the board why not. It never raises."""
+        with self.game._lock:
+            self._acting = True
+            try:
+                self._attempt(lambda: self._dispatch(message))
+            finally:
+                self._acting = False
+
+    def _dispatch(self, message: object) -> None:
+        do = message.get("do") if isinstance(message, dict) else None
+        action = getattr(self, f"do_{do}", None) if isinstance(do, str) else None
+        if action is None or not isinstance(message, dict):
+            raise InputError("This board can't do that here.")
+        rev = message.get("rev")
+        fresh = type(rev) is int and self._changed_elsewhere <= rev <= self.game.revision
+        if not fresh and do not in _TIMELESS:
+            raise IllegalMove("The game changed before that arrived. Look again, and retry.")
+        if self._film and do not in {"look", "step", "resume", "hello"}:
+            if do not in _TIMELESS:
+                self.say("This is a replay. Press Done to go back to the game.")
+            return
+        if do not in {"hello", "select"} or (self._notice and self._notice[0] == "bad"):
+            self._notice = None
+        revision = self.game.revision
+        action(Intent(message))
+        if self.game.revision != revision and do not in {"undo", "redo"}:
+            self.settle()
+
+    def _attempt(self, action: Callable[[], object]) -> bool:
+        try:
+            action()
+        except QuetError as error:
+            self.say(error, "bad")
+        except Exception as error:
+            # Jupyter shows an exception in a message handler nowhere, so the board must.
+            self.say(f"Unexpected {type(error).__name__}: {quote(error.args)}", "bad")
+        else:
+            return True
+        return False
+
+    def _changed(self) -> None:
+        self.job, self._notice, self._film = None, None, []
+        self.reset()
+        if not self._acting:
+            self._changed_elsewhere = self.game.revision
+            self.notify()
+
+    def start(self, title: str, work: Work[T], done: Callable[[T], None]) -> None:
+        """Begin long work. If the game changes first, its answer is never used."""
+        self.job = Job(title, work, done)
+
+    def advance(self, seconds: float) -> None:
+        """Give the job a slice of time. The game is not held meanwhile."""
+        job, clock = self.job, Clock(seconds)
+
+        def work(job: Job) -> None:
+            try:
+                while self.job is job and not clock.out:
+                    job.progress = next(job.work)
+                    job.best = job.best if job.progress.best is None else job.progress.best
+            except StopIteration as stop:
+                self._conclude(job, stop.value)
+
+        if job and not self._attempt(lambda: work(job)) and self.job is job:
+            self.job = None
+
+    def _conclude(self, job: Job, answer: object) -> None:
+        with self.game._lock:
+            if self.job is job:
+                self.job = None
+                job.done(answer)
+
+    def show_film(self, stills: Film, at: int = 0) -> None:
+        self._film, self._frame = stills, at
+
+    def history_tools(self, game: Game[Any]) -> list[Json]:
+        return [
+            tool("undo", "Undo", game.can_undo, shortcut="Control+z"),
+            tool("redo", "Redo", game.can_redo, shortcut="Control+y"),
+        ]
+
+    def do_hello(self, _: Intent) -> None:
+        """A board that has just appeared asks whether the kernel is there."""
+
+    def do_select(self, _: Intent) -> None:
+        """The arrow keys reached a square. Most boards follow them."""
+
+    def do_stop(self, _: Intent) -> None:
+        if self.job and self.job.best is not None:
+            self._conclude(self.job, self.job.best)
+        elif self.job:
+            self.job = None
+            self.say("Stopped before there was an answer.")
+
+    def do_undo(self, _: Intent) -> None:
+        self.game.undo()
+
+    def do_redo(self, _: Intent) -> None:
+        self.game.redo()
+
+    def do_replay(self, _: Intent) -> None:
+        self.show_film(film(self.game))
+
+    def do_look(self, intent: Intent) -> None:
+        self._turn_to(whole(intent["at"], "The step"))
+
+    def do_step(self, intent: Intent) -> None:
+        self._turn_to(self._frame + whole(intent["by"], "The step"))
+
+    def _turn_to(self, frame: int) -> None:
+        self._frame = max(0, min(frame, len(self._film) - 1))
+
+    def do_resume(self, _: Intent) -> None:
+        self._film = []

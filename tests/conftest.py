@@ -1,0 +1,68 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.browser.chromium import NoBrowser, chromium, new_page
+from tests.browser.servers import Notebook, jupyter, write_notebook
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+SKIPPED = "NO BROWSER"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    try:
+        with chromium() as found:
+            yield found
+    except NoBrowser as error:
+        message = f"{SKIPPED}: install Chromium, or name one in QW_CHROMIUM. {error}"
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(message)
+
+
+@pytest.fixture
+def page(browser):
+    opened = new_page(browser)
+    yield opened
+    opened.context.close()
+
+
+@pytest.fixture(scope="session")
+def lab(browser, tmp_path_factory):
+    """The address and the folder of a running JupyterLab."""
+    folder = tmp_path_factory.mktemp("lab")
+    with jupyter(folder) as url:
+        yield url, folder
+
+
+@pytest.fixture(scope="session")
+def shared_notebook(browser, lab):
+    url, folder = lab
+    opened = Notebook(new_page(browser), url, write_notebook(folder, [""]))
+    opened.run("import quetwidgets as qw")
+    return opened
+
+
+@pytest.fixture
+def notebook(shared_notebook):
+    """An empty notebook with `qw` imported. Opening one is slow, so tests share its kernel."""
+    shared_notebook.clear()
+    yield shared_notebook
+    assert not shared_notebook.page.outside
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.browser)
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = [r for r in terminalreporter.stats.get("skipped", []) if SKIPPED in str(r.longrepr)]
+    if skipped:
+        text = f"{SKIPPED}: {len(skipped)} BROWSER TESTS WERE SKIPPED; THE BOARDS WERE NOT TESTED"
+        terminalreporter.write_sep("!", text, red=True, bold=True)
