@@ -8,6 +8,7 @@ from quetwidgets.alterations.effort import Effort, check_nodes
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.lookahead import Lookahead
 from quetwidgets.alterations.position import Move, Position
+from quetwidgets.alterations.solve import settling
 from quetwidgets.alterations.torus import WON, Torus
 from quetwidgets.arithmetic.digits import listing, quote
 from quetwidgets.arranging.match import Arranging
@@ -19,6 +20,8 @@ from quetwidgets.work import Work, check_seconds, run
 LEVELS = ("easy", "medium", "hard")
 _SECONDS = 1.0
 _MEDIUM_DEPTH = 2
+# With more unwritten squares than this, a search to the end of the game is hopeless.
+_ENDGAME = 27
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,8 +80,12 @@ class Computer:
             yield from effort.spend(ahead.deepen(1))
             return ahead.move if ahead.score >= WON else _any_move(position, self.seed)
         if len({(move.value, move.to) for move in position.moves()}) > 1:
-            search = ahead.deepen(_MEDIUM_DEPTH) if self.level == "medium" else ahead.deepen()
-            yield from effort.spend(search)
+            if self.level == "medium":
+                yield from effort.spend(ahead.deepen(_MEDIUM_DEPTH))
+            elif position.cells.count(None) > _ENDGAME:
+                yield from effort.spend(ahead.deepen())
+            else:
+                yield from settling(ahead)
         return ahead.move
 
     def __repr__(self) -> str:

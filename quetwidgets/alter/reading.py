@@ -6,7 +6,6 @@ from math import prod
 from quetwidgets.alter.alteration import Alteration, added, term
 from quetwidgets.arithmetic.digits import show
 from quetwidgets.arithmetic.divisors import count_divisors_of_product, prime_divisors
-from quetwidgets.grid import squares
 from quetwidgets.rules.at import At, TorusAt
 
 
@@ -58,8 +57,9 @@ plus_neighbor_primes = _adding(
 )
 
 
-def _column_1(at: At) -> list[int]:
-    return [m for square in squares(at.n)[:: at.n] if (m := at[square]) is not None]
+def _column_1(at: At) -> tuple[int, ...]:
+    # By index, as reading by name would double the time of a search.
+    return tuple(at._line(range(0, at.n**2, at.n)))
 
 
 def _product_working(m: int, value: int, at: At) -> str:

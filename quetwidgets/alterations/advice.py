@@ -7,17 +7,19 @@ from functools import cache, partial
 from quetwidgets.alterations.effort import Effort
 from quetwidgets.alterations.lookahead import Lookahead
 from quetwidgets.alterations.position import LINES, Move, Position
-from quetwidgets.alterations.proof import Proof, prove
+from quetwidgets.alterations.proof import Verdict, prove_move
 from quetwidgets.alterations.solve import describe, settling
 from quetwidgets.alterations.torus import Torus
 from quetwidgets.arithmetic.digits import counted, listing, show
 from quetwidgets.errors import IllegalMove
+from quetwidgets.grid import index_of
 from quetwidgets.history import Step
 from quetwidgets.versus import other
 from quetwidgets.work import Work
 
 Ratings = dict[Move, bool | None]
 
+_RATINGS = {"wins": True, "loses": False, "unknown": None}
 _FIRST_ROUND = 500
 
 
@@ -26,17 +28,16 @@ def rating_moves(position: Position, seconds: float | None = 5) -> Work[Ratings]
     effort = Effort(seconds)
     position.options()
     # Both rules may offer one value, and those moves lead to one position.
-    twins: dict[tuple[int, str], list[Move]] = {}
+    twins: dict[tuple[int, int], list[Move]] = {}
     ratings: Ratings = dict.fromkeys(position.moves())
     for move in ratings:
-        twins.setdefault((move.value, move.to), []).append(move)
+        twins.setdefault((index_of(move.to, position.n), move.value), []).append(move)
     torus, nodes, effort.best = Torus(position, effort), _FIRST_ROUND, ratings.copy
     while twins and effort.fraction < 1:
-        for key, moves in list(twins.items()):
-            proof = yield from effort.spend(prove(torus, position, moves[0]), nodes)
-            if proof is not None:
-                wins = None if proof.wins is None else not proof.wins
-                ratings.update(dict.fromkeys(twins.pop(key), wins))
+        for key in list(twins):
+            verdict = yield from effort.spend(prove_move(torus, torus.enter(position), *key), nodes)
+            if verdict is not None:
+                ratings.update(dict.fromkeys(twins.pop(key), _RATINGS[verdict]))
         # Rounds keep one hard move from taking the time of the easy ones.
         nodes *= 8
     return ratings
@@ -60,8 +61,8 @@ def hinting(position: Position, seconds: float | None = 2) -> Work[Hint]:
     ahead = Lookahead(Torus(position, effort), position)
     hint_for = cache(partial(_hint, position))
     effort.best = lambda: hint_for(ahead.move, None)
-    proof = (yield from settling(ahead)) or Proof(None)
-    return hint_for(proof.move or ahead.move, proof.wins)
+    verdict = yield from settling(ahead)
+    return hint_for(ahead.move, verdict)
 
 
 def check_playing(position: Position) -> None:
@@ -75,20 +76,20 @@ def check_playing(position: Position) -> None:
         )
 
 
-def _hint(position: Position, move: Move, wins: bool | None) -> Hint:
+def _hint(position: Position, move: Move, verdict: Verdict | None) -> Hint:
     rival, after = other(position.turn), position.after(move)
     option = position.options()[LINES.index(move.rule)]
     replies = sorted({reply.to for reply in after.moves(brief=True)})
     nudge = f"See what {option.name} makes of {show(position.mover.integer)}."
-    if wins and not replies:
+    if verdict == "wins" and not replies:
         nudge = f"You can win at once: leave player {rival} nowhere to go. {nudge}"
         effect = f"Player {rival} then has no move, and you win."
     else:
         effect = _effect(after, move, replies)
-        if wins:
+        if verdict == "wins":
             nudge = f"You can force a win. {nudge}"
             effect += f" Whatever player {rival} does, you can go on to win."
-        elif wins is None:
+        elif verdict != "loses":
             nudge = f"Keep many squares open for your next turn. {nudge}"
             effect += " It looks best, though no win is proved."
         else:
@@ -153,12 +154,14 @@ def finding_blunder(
         if not isinstance(move, Move):
             return unsure("Before that, the rules were different.")
         if position.turn == loser:
-            proof = yield from settling(Lookahead(torus, position))
-            if proof is None:
+            ahead = Lookahead(torus, position)
+            verdict = yield from settling(ahead)
+            if verdict is None:
                 return unsure()
-            if proof.wins is None:
+            if verdict == "unknown":
                 return unsure("Before that, it hangs on a value that can't be computed.")
-            if better := proof.move:
+            if verdict == "wins":
+                better = ahead.move
                 sentence = (
                     f"Player {loser} lost the game at move {number}, by going to {move.to} with "
                     f"{show(move.value)}. The way to win was to {describe(better)}."

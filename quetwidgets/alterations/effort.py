@@ -25,7 +25,7 @@ class Effort:
     def __init__(self, seconds: float | None, nodes: int | None = None) -> None:
         self._clock, nodes = Clock(seconds), check_nodes(nodes)
         self._most = self._stop = math.inf if nodes is None else nodes
-        self._pause = 0.0
+        self._pause = math.inf
         self.nodes = 0
         self.best: Callable[[], object] = lambda: None
         """Gives what to answer if stopped now."""
@@ -52,7 +52,7 @@ class Effort:
         """
         until = 1.0 if share == 1 else self._clock.fraction + (1 - self._clock.fraction) * share
         self._stop = self.nodes + min(nodes, (self._most - self.nodes) * share)
-        if not self._pause:
+        if self._pause == math.inf:
             self._pause = perf_counter() + min(_PAUSE_SECONDS, self._clock.seconds)
         try:
             while self.nodes <= self._stop and self._clock.fraction < until:

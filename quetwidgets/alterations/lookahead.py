@@ -19,35 +19,41 @@ _MOST_BRANCHES = 500_000
 
 
 class Lookahead:
-    """`move` is playable from the start, and gets better. `score` is as in torus.py."""
+    """The moves of one position, kept in order of promise. `score` is as in torus.py."""
 
     def __init__(self, torus: Torus, position: Position, chance: Chance | None = None) -> None:
         """`chance` breaks ties."""
-        self.move: Move = position.moves()[0]
-        self.score = 0
         self.torus, self.position, self._chance = torus, position, chance
+        self.branches: list[Branch] = []
+        self.unknown = False
+        self.score = 0
         self._room = _MOST_BRANCHES
         self._cut_short = False
 
+    @property
+    def move(self) -> Move:
+        """The best so far. It is playable from the start."""
+        if not self.branches:
+            return self.position.moves()[0]
+        return self.torus.move(self.position, *self.branches[0][1:3])
+
     def deepen(self, deepest: int = DEEPEST) -> Search[None]:
         """Look one move ahead, then two and so on, until the result is sure."""
-        torus, state = self.torus, self.torus.enter(self.position)
-        while (seen := torus.look(state, math.inf)) is None:
-            yield
-        moves = self._chance.shuffled(seen[0]) if self._chance else seen[0]
-        branches: list[Branch] = [[*move, None] for move in sorted(moves, key=lambda m: -m[0])]
-        for depth in range(1, deepest + 1) if branches else ():
+        state = self.torus.enter(self.position)
+        if not self.branches:
+            while (seen := self.torus.look(state, math.inf)) is None:
+                yield
+            moves, self.unknown = seen
+            moves = self._chance.shuffled(moves) if self._chance else moves
+            self.branches = [[*move, None] for move in sorted(moves, key=lambda move: -move[0])]
+        fork = self.branches, self.unknown
+        for depth in range(1, deepest + 1):
             self._cut_short = False
-            score = yield from self._best(
-                state, (branches, seen[1]), depth, -2 * WON, 2 * WON, True
-            )
-            self.score = score
-            if abs(score) >= WON or not self._cut_short:
+            self.score = yield from self._best(state, fork, depth, -2 * WON, 2 * WON)
+            if abs(self.score) >= WON or not self._cut_short:
                 return
 
-    def _best(
-        self, state: State, fork: Fork, depth: int, low: int, high: int, root: bool = False
-    ) -> Search[int]:
+    def _best(self, state: State, fork: Fork, depth: int, low: int, high: int) -> Search[int]:
         """The mover's score, exact if it lies between `low` and `high`."""
         torus, (free, here, _, there, theirs), branches = self.torus, state, fork[0]
         best = _floor(fork, free)
@@ -68,22 +74,20 @@ class Lookahead:
                         yield
                     moves = seen[0]
                     if depth == 2 and moves and not seen[1]:
-                        score = -moves[0][0]
+                        score = -moves[-1][0]
                         self._cut_short |= -WON < score < WON
                     else:
-                        onward = [[*move, None] for move in moves], seen[1]
+                        onward = [[*move, None] for move in reversed(moves)], seen[1]
                         if depth > 2 and self._room > 0:
                             branch[3] = onward
                             self._room -= len(moves) + value.bit_length() // 200
                 if onward is not None:
                     score = -(yield from self._best(after, onward, depth - 1, -high, -bar))
                 torus.cells[here] = None
-            if score > best or not index:
-                best = max(best, score)
+            if score > best:
+                best = score
                 if index and score > low:
                     branches.insert(0, branches.pop(index))
-                if root:
-                    self.move = torus.move(self.position, to, value)
                 if best >= high:
                     break
         return best

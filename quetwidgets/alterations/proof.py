@@ -1,34 +1,30 @@
 """Proving who wins, by searching every line that matters to its end."""
 
-from typing import NamedTuple
+from typing import Literal
 
 from quetwidgets.alterations.effort import Search
-from quetwidgets.alterations.position import Move, Position
 from quetwidgets.alterations.torus import WON, Ranked, State, Torus
 
-
-class Proof(NamedTuple):
-    """Whether the mover wins, and how. `wins` is None if that hangs on an uncomputed value."""
-
-    wins: bool | None
-    move: Move | None = None
+Verdict = Literal["wins", "loses", "unknown"]
+"""What best play brings a player. "unknown": it hangs on a value that can't be computed."""
 
 
-def prove(torus: Torus, position: Position, move: Move | None = None) -> Search[Proof]:
-    """Settle a position, or the one after a move, for the player who is then to move.
-
-    Only the first comes with its winning move.
-    """
+def prove_move(torus: Torus, state: State, to: int, value: int) -> Search[Verdict]:
+    """Settle one move, for the player who makes it."""
+    free, here, _, there, theirs = state
+    after = free ^ 1 << to, there, theirs, to, value
+    torus.cells[here] = value
     # A win must stand even if each uncomputed value wins the game for the loser.
-    by, doubted = yield from _winning_move(torus, torus.enter(position, move), 1)
-    if by or not doubted:
-        return Proof(bool(by), torus.move(position, *by[1:]) if by and not move else None)
-    by, _ = yield from _winning_move(torus, torus.enter(position, move), 0)
-    return Proof(None if by else False)
+    answered, doubted = yield from _wins(torus, after, 0)
+    verdict: Verdict = "loses" if answered else "wins"
+    if answered and doubted and not (yield from _wins(torus, after, 1))[0]:
+        verdict = "unknown"
+    torus.cells[here] = None
+    return verdict
 
 
-def _winning_move(torus: Torus, state: State, favored: int) -> Search[tuple[Ranked | None, bool]]:
-    """A move that wins, if there is one, and whether an uncomputed value had a say.
+def _wins(torus: Torus, state: State, favored: int) -> Search[tuple[bool, bool]]:
+    """Whether the mover wins, and whether an uncomputed value had a say.
 
     Such a value counts as a win for the mover if `favored` is 0, else for the other player,
     and as no move for their rival. The stack is our own, as a game can outlast Python's.
@@ -40,37 +36,34 @@ def _winning_move(torus: Torus, state: State, favored: int) -> Search[tuple[Rank
     while True:
         if count():
             yield
-        won = notes.get(state) if noting and stack else None
+        won = notes.get(state) if noting else None
         if won is None:
             while (seen := look(state)) is None:
                 yield
             moves, unknown = seen
-            if unknown and not (moves and moves[0][0] >= WON):
-                doubted = True
-                if len(stack) % 2 == favored:
-                    moves = [(WON, 0, 0)]
-            won = bool(moves) and moves[0][0] >= WON
-            if won and not stack:
-                return moves[0], doubted
-            if not won:
-                moves.reverse()
-                stack.append((state, moves))
-                moves.append((0, 0, 0))
+            if moves and moves[-1][0] >= WON:
                 won = True
-        # `won` is now about the player who answers the last move on the stack.
-        while True:
+            elif unknown and len(stack) % 2 == favored:
+                won = doubted = True
+            else:
+                doubted |= unknown
+                if moves and moves[-1][0] > -WON:
+                    stack.append((state, moves))
+                else:
+                    won = False
+        # Hand the result up, until a player is found who has another move to try.
+        while won is not None:
+            if not stack:
+                return won, doubted
             state, moves = stack[-1]
-            tried = moves.pop()
             if won and moves and moves[-1][0] > -WON:
                 break
             won = not won
             cells[state[1]] = None
             stack.pop()
-            if not stack:
-                return (tried if won else None), doubted
             if noting and not doubted:
                 torus.note(state, won)
-        _, to, value = moves[-1]
+        _, to, value = moves.pop()
         free, here, _, there, theirs = state
         cells[here] = value
         state = free ^ 1 << to, there, theirs, to, value

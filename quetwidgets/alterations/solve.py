@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from quetwidgets.alterations.effort import Effort
-from quetwidgets.alterations.lookahead import DEEPEST, Lookahead
+from quetwidgets.alterations.effort import Effort, Search
+from quetwidgets.alterations.lookahead import Lookahead
 from quetwidgets.alterations.position import Move, Position
-from quetwidgets.alterations.proof import Proof, prove
+from quetwidgets.alterations.proof import Verdict, prove_move
 from quetwidgets.alterations.torus import WON, Torus
 from quetwidgets.arithmetic.digits import counted, show
 from quetwidgets.versus import other
@@ -46,42 +46,61 @@ def solving(
 ) -> Work[Solution]:
     """Search for at most so many seconds and positions. None sets no bound."""
     effort = Effort(seconds, nodes)
-    position.options()
-    if outcome := position.outcome:
-        return Solution(outcome.winner, None, 0, f"The game is over. {outcome}")
-    if position.phase == "undecided":
-        return _solution(position, Proof(None), None, 0)
+    if not position.moves():
+        position.options()  # It raises if the rules are not all written.
+        if outcome := position.outcome:
+            return Solution(outcome.winner, None, 0, f"The game is over. {outcome}")
+        return _solution(position, "unknown", None, 0)
     ahead = Lookahead(Torus(position, effort), position)
     effort.best = lambda: _solution(position, None, ahead.move, effort.nodes)
-    proof = yield from effort.spend(prove(ahead.torus, position), _FIRST_TRY, share=0.5)
-    if proof is None or not proof.wins:
-        proof = yield from settling(ahead, proof)
-    return _solution(position, proof, (proof and proof.move) or ahead.move, effort.nodes)
+    verdict = yield from effort.spend(_proving(ahead), _FIRST_TRY, share=0.5)
+    verdict = verdict or (yield from settling(ahead))
+    return _solution(position, verdict, ahead.move, effort.nodes)
 
 
-def settling(ahead: Lookahead, known: Proof | None = None) -> Work[Proof | None]:
-    """Settle a position by looking ahead, or else in full. None if the allowance ends first.
-
-    A full search alone can lose itself in one long line, and miss a quick win beside it.
-    """
+def settling(ahead: Lookahead) -> Work[Verdict | None]:
+    """Find the best move, and what it brings the mover. None if the allowance ends first."""
     effort = ahead.torus.effort
-    yield from effort.spend(ahead.deepen(1 if known else DEEPEST), _LOOKAHEAD, share=0.5)
+    # A full search alone can lose itself in one long line, and miss a quick win beside it.
+    yield from effort.spend(ahead.deepen(), _LOOKAHEAD, share=0.2)
     if abs(ahead.score) >= WON:
-        return Proof(True, ahead.move) if ahead.score > 0 else Proof(False)
-    return known or (yield from effort.spend(prove(ahead.torus, ahead.position)))
+        return "wins" if ahead.score > 0 else "loses"
+    return (yield from effort.spend(_proving(ahead)))
 
 
-def _solution(position: Position, proof: Proof | None, move: Move | None, nodes: int) -> Solution:
+def _proving(ahead: Lookahead) -> Search[Verdict]:
+    """Settle the moves in turn. All along, `ahead.move` is the best not known to lose."""
+    if not ahead.branches:
+        yield from ahead.deepen(1)
+    torus, branches = ahead.torus, ahead.branches
+    state, unknown = torus.enter(ahead.position), ahead.unknown
+    resistance = []
+    for _ in range(len(branches)):
+        start = torus.effort.nodes
+        verdict = yield from prove_move(torus, state, *branches[0][1:3])
+        if verdict == "wins":
+            return verdict
+        unknown |= verdict == "unknown"
+        resistance.append((verdict == "unknown", torus.effort.nodes - start))
+        branches.append(branches.pop(0))
+    if resistance:  # The move that took longest to refute gives the rival most room to slip.
+        branches.insert(0, branches.pop(resistance.index(max(resistance))))
+    return "unknown" if unknown else "loses"
+
+
+def _solution(
+    position: Position, verdict: Verdict | None, move: Move | None, nodes: int
+) -> Solution:
     mover, winner = position.turn, None
     advice = "" if move is None else describe(move)
-    if proof is None:
+    if verdict is None:
         sentence = (
             f"No winner is proved after {counted(nodes, 'position')}: allow more time. "
             f"Player {mover}'s best try is to {advice}."
         )
-    elif proof.wins is None:
+    elif verdict == "unknown":
         sentence = "No winner is proved: it hangs on a value that can't be computed. Set a limit."
-    elif proof.wins:
+    elif verdict == "wins":
         winner, sentence = mover, f"Player {mover} wins with best play: {advice}."
     else:
         winner = other(mover)

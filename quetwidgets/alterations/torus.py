@@ -57,7 +57,8 @@ class _Offers(dict[Any, Offer]):
         self._torus, self._square = torus, square
 
     def __missing__(self, m: int) -> Offer:
-        offer = self[m] = self._torus.ask(self._square, m)
+        offer, _ = self._torus.ask(self._square, m)
+        self[m] = offer
         if self._torus.effort.overdue:
             raise _Pause
         return offer
@@ -76,9 +77,9 @@ class _ReadingOffers(_Offers):
     def __getitem__(self, m: int) -> Offer:
         offer = self.get((m, self._look(self._cells)))
         if offer is None:
-            offer = self._torus.ask(self._square, m)
-            if offer[2] != UNKNOWN and offer[2] & ~self._watched:
-                self._watched |= offer[2]
+            offer, read = self._torus.ask(self._square, m)
+            if read & ~self._watched:
+                self._watched |= read
                 self._look = itemgetter(*_bits(self._watched))
                 self.clear()
             self[m, self._look(self._cells)] = offer
@@ -122,10 +123,11 @@ class Torus:
         line: Line = "row" if value in position.options(brief=True).row.values else "column"
         return Move(line, value, squares(self.n)[to])
 
-    def ask(self, square: int, m: int) -> Offer:
+    def ask(self, square: int, m: int) -> tuple[Offer, int]:
+        """The offer, and the squares that were read, even if one rule's values are unknown."""
         n, limit, site = self.n, self.limit, self._sites[square]
         reaches, choices = _reaches(n, square), {}
-        reached = read = 0
+        reached = read = doubt = 0
         size = m.bit_length()
         for rule in site.rules:
             if rule.recipe and rule.reads_board:
@@ -134,7 +136,7 @@ class Torus:
             else:
                 answer = rule.alter(m, site, brief=True)
             if answer.kind == "unknown":
-                read = UNKNOWN
+                doubt = UNKNOWN
             for slot in answer.reads:
                 if slot >= 0:
                     read |= 1 << slot
@@ -146,7 +148,7 @@ class Torus:
         self._size += 1 + (size + 64 * read.bit_count()) // 2400
         if self._size > _CAPACITY:
             self._forget()
-        return reached, tuple(choices.items()), read
+        return (reached, tuple(choices.items()), read | doubt), read
 
     def note(self, key: object, fact: object) -> None:
         if len(self.notes) > 2 * _CAPACITY:

@@ -1,6 +1,5 @@
 """Functions of the divisors of |m|."""
 
-from collections import Counter
 from collections.abc import Iterable
 from math import prod
 
@@ -43,11 +42,11 @@ def count_divisors_of_product(numbers: Iterable[int]) -> int:
     >>> count_divisors_of_product([4, -6]), count_divisors_of_product([])
     (8, 1)
     """
-    exponents: Counter[int] = Counter()
+    choices: dict[int, int] = {}
     for m in numbers:
         for p, exponent in _factors(m):
-            exponents[p] += exponent
-    return prod(exponent + 1 for exponent in exponents.values())
+            choices[p] = choices.get(p, 1) + exponent
+    return prod(choices.values())
 
 
 def sum_divisors(m: int) -> int:

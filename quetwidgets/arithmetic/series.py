@@ -49,7 +49,7 @@ def harmonic(k: int) -> Fraction:
 
 
 def ceiling_of_secant(m: int) -> int:
-    """⌈1/cos m⌉, from intervals that are narrowed until both ends agree.
+    """⌈1/cos m⌉, from an interval that is narrowed until both ends agree.
 
     >>> ceiling_of_secant(11), ceiling_of_secant(411_557_987)
     (226, 2)
@@ -58,13 +58,12 @@ def ceiling_of_secant(m: int) -> int:
         return 1
     from mpmath import libmp
 
-    angle, precision = libmp.from_int(m), 40
+    angle, bits = libmp.from_int(m), 32
     while True:
         with _pi_lock:
-            cosine = libmp.mpi_cos((angle, angle), precision)
-        if libmp.mpf_sign(cosine[0]) == libmp.mpf_sign(cosine[1]):
-            secant = libmp.mpi_div((libmp.fone, libmp.fone), cosine, precision)
-            low, high = (int(libmp.to_int(end, libmp.round_ceiling)) for end in secant)
-            if low == high:
-                return low
-        precision *= 2
+            scaled = int(libmp.to_fixed(libmp.mpf_cos(angle, bits + 10), bits))
+        # cos m · 2^bits lies strictly between these two, with a unit to spare on each side.
+        low, high = scaled - 1, scaled + 2
+        if low * high > 0 and (floor := (-1 << bits) // low) == (-1 << bits) // high:
+            return -floor
+        bits *= 2
