@@ -118,7 +118,10 @@ plus_a_prime_factor = Alteration(
     "m + a prime factor",
     "Add any one prime that divides it: the player has the choice. To 1 and −1, add 1.",
     lambda m: tuple(m + p for p in prime_divisors(m) or [1]),
-    lambda m, values: f"{_factoring(m)}, so add {listing((value - m for value in values), 'or')}",
+    lambda m, values: (
+        f"{_factoring(m)}, and adding {listing((value - m for value in values), 'or', 4)} "
+        f"gives {listing(values, 'or', 4)}"
+    ),
 )
 d_phi_minus_m = Alteration(
     "d_phi_minus_m",

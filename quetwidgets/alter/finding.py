@@ -90,6 +90,8 @@ def search(text: str) -> list[Alteration]:
     # A match in the name or the label counts for more than one in the definition.
     found.sort(key=lambda rule: -sum(word in _about(rule, briefly=True) for word in words))
     exact = [rule for rule in catalog if words in (_words(rule.name), _words(rule.label))]
+    # "double" means the rule that is defined as "Double it."
+    exact += [rule for rule in catalog if rule.definition.lower().startswith(f"{text.strip()} it")]
     spelled = _spelled("".join(words).removeprefix("m="))
     return list(dict.fromkeys([*exact, *(spelled or found)]))
 

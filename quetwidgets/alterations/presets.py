@@ -141,10 +141,10 @@ def _lively(n: int) -> list[Rule]:
         alter.plus_divisor_count,
         alter.largest_prime_factor,
     ]
-    # A player who has moved never carries a multiple of n.
-    carried = [m for m in range(1, 31) if m % n]
 
-    def moves_on(rule: Rule) -> int:
-        return sum(any(value % n for value in rule.alter(m).value) for m in carried)
+    def mostly_moves(rule: Rule, top: int) -> bool:
+        # A player who has moved never carries a multiple of n.
+        moves = [any(value % n for value in rule.alter(m).value) for m in range(top) if m % n]
+        return 2 * sum(moves) >= len(moves)
 
-    return [rule for rule in easy if 2 * moves_on(rule) >= len(carried)]
+    return [rule for rule in easy if mostly_moves(rule, n) and mostly_moves(rule, 30)]

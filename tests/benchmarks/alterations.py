@@ -1,0 +1,121 @@
+"""The Alterations solver beside easyAI's negamax, on one move generator. Times are CPU time.
+
+The n×n games take the first n row rules and column rules of the sample, with a limit of 10,000.
+"""
+
+import subprocess
+import sys
+import time
+from statistics import geometric_mean, median
+
+from quetwidgets import alter
+from quetwidgets.alterations.effort import Effort
+from quetwidgets.alterations.game import Alterations
+from quetwidgets.alterations.presets import PRESETS
+from quetwidgets.alterations.solve import solving
+from quetwidgets.alterations.torus import Torus
+from tests.benchmarks.arranging import line
+
+MEMORY = """
+import resource, sys
+from quetwidgets.alterations.game import Alterations
+from quetwidgets.players import Computer
+game = Alterations.sample(seed=1)
+Computer("hard", seconds=60)(game) if sys.argv[1] == "hard" else game.solve(60)
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(peak // (2**20 if sys.platform == "darwin" else 1024))
+"""
+
+
+def sample(n, seed):
+    _, rows, columns = PRESETS["quet"]
+    return Alterations(rows[:n], columns[:n], limit=10_000, seed=seed)
+
+
+class Peer:
+    """A position as easyAI wants it, on the solver's own cached move generator."""
+
+    def __init__(self, position):
+        self.torus = Torus(position, Effort(None))
+        self.state, self.past = self.torus.enter(position), []
+
+    def possible_moves(self):
+        free, here, m, _, _ = self.state
+        choices = self.torus.offers[here][m][1]
+        return [(to, value) for value, (_, ends) in choices for to, bit in ends if free & bit]
+
+    def is_over(self):
+        free, here, m, _, _ = self.state
+        return not self.torus.offers[here][m][0] & free
+
+    def make_move(self, move):
+        (to, value), (free, here, _, there, theirs) = move, self.state
+        self.past.append(self.state)
+        self.torus.cells[here] = value
+        self.state = free ^ 1 << to, there, theirs, to, value
+
+    def unmake_move(self, _):
+        self.state = self.past.pop()
+        self.torus.cells[self.state[1]] = None
+
+    def switch_player(self):
+        """The state already puts the mover first."""
+
+    def ttentry(self):
+        return (self.state, *self.torus.cells) if self.torus.reads_board else self.state
+
+
+def negamax(position):
+    from easyAI import Negamax, TranspositionTable
+
+    search = Negamax(position.n**2, lambda _: -100, win_score=100, tt=TranspositionTable())
+    search(Peer(position))
+    return position.turn if search.alpha > 0 else 3 - position.turn
+
+
+def solve(position, seconds=float("inf")):
+    start, work = time.process_time(), solving(position, None)
+    try:
+        while time.process_time() - start < seconds:
+            next(work)
+    except StopIteration as stop:
+        return stop.value.winner
+    return None
+
+
+def timed(solver, position, *arguments):
+    """Each solver pays for its own calls of the rules."""
+    for rule in position.rows + position.columns:
+        rule.forget()
+    start = time.process_time()
+    return solver(position, *arguments), time.process_time() - start
+
+
+def speed_up(title, games):
+    ours, theirs = [], []
+    for game in games:
+        runs = [[timed(solver, game.position) for _ in range(3)] for solver in (solve, negamax)]
+        assert runs[0][0][0] == runs[1][0][0]
+        ours.append(min(runs[0])[1])
+        theirs.append(min(runs[1])[1])
+    ratio = geometric_mean(theirs) / geometric_mean(ours)
+    figure = f"{ratio:.1f}× ({sum(theirs) / sum(ours):.1f}× in all), {1000 * median(ours):.1f} ms"
+    for target in (3, 10):
+        line(title, figure, f"{target}×", ratio >= target)
+
+
+def main():
+    alter.secant(1), alter.phi(10**9 + 7)  # Neither side pays for importing mpmath and sympy.
+    speed_up("4×4 sample, 40 deals", [sample(4, seed) for seed in range(40)])
+    speed_up("4×4 'adding', 40 deals", [Alterations.preset("adding", seed=s) for s in range(40)])
+    runs = [timed(solve, sample(5, seed).position, 5) for seed in range(20)]
+    proved = sum(winner is not None for winner, _ in runs)
+    line("5×5 sample proved from the deal in 5 s", f"{proved} of 20", "all", proved == 20)
+    for search in ("solve", "hard"):
+        done = subprocess.run([sys.executable, "-c", MEMORY, search], capture_output=True)
+        peak = int(done.stdout)
+        line(f"memory, 60 s of {search}, unlimited sample", f"{peak} MB", "500 MB", peak < 500)
+
+
+if __name__ == "__main__":
+    main()
