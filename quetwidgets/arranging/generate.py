@@ -9,9 +9,9 @@ from quetwidgets.arranging.compose import Menu
 from quetwidgets.arranging.hints import level_of
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.search.deduce import LEVELS, Level, deducing, surveying
+from quetwidgets.arranging.search.exact import Exact
 from quetwidgets.arranging.search.pace import Steps, pausing, within
 from quetwidgets.arranging.search.table import Table
-from quetwidgets.arranging.search.tree import Tree
 from quetwidgets.chance import Chance, Seed, check_seed
 from quetwidgets.errors import InputError
 from quetwidgets.grid import Cells, replaced
@@ -70,11 +70,11 @@ def _inventing(menu: Menu, level: Level, chance: Chance) -> Steps[tuple[Position
 
 def _thinning(table: Table, solution: Cells, level: Level, chance: Chance) -> Steps[Cells | None]:
     """Drop each given that can be spared. One that is needed now stays needed as others go."""
-    givens, tree = solution, Tree(table)
+    givens, exact = solution, Exact(table)
     for square in chance.shuffled(range(table.top)):
         fewer = replaced(givens, square, None)
         if level == "hard":
-            spared = yield from within(_is_unique(tree, fewer, solution), STEPS_TO_PROVE)
+            spared = yield from within(_is_unique(exact, fewer, solution), STEPS_TO_PROVE)
             if spared is None:
                 return None
         else:
@@ -95,8 +95,8 @@ def _follows(table: Table, givens: Cells, level: Level) -> Steps[bool]:
     return True
 
 
-def _is_unique(tree: Tree, givens: Cells, solution: Cells) -> Steps[bool]:
-    for cells in tree.grids(givens, 0):
+def _is_unique(exact: Exact, givens: Cells, solution: Cells) -> Steps[bool]:
+    for cells in exact.grids(givens, 0):
         if cells and cells != solution:
             return False
         yield

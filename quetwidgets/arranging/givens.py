@@ -7,6 +7,7 @@ from typing import Any
 
 from quetwidgets.arithmetic.digits import listing
 from quetwidgets.arranging.position import Position, blank, cells_text, check_number
+from quetwidgets.arranging.search.exact import Exact
 from quetwidgets.arranging.search.hunt import Hunt, filled
 from quetwidgets.arranging.search.pace import Steps, pacing, within
 from quetwidgets.arranging.search.table import Table
@@ -95,13 +96,13 @@ class Rating:
         table, top = self.table, self.table.top
         if not table.fits:
             yield from table.filling()
+        exact = Exact(table)
         # A rule that reads the board may tell a grid from its mirror image.
         turns = symmetries(table.n)[: 1 if table.readers else 8]
         homes = [s for s in range(top) if s == min(turn[s] for turn in turns)]
-        numbers = sorted(range(1, top + 1), key=lambda k: table.fits[k].bit_count())
         for attempt in count():
-            for k, square in product(numbers, homes):
-                hunt = Hunt(table, replaced(blank(table.n), square, k), attempt)
+            for k, square in product(table.fussiest, homes):
+                hunt = Hunt(exact, replaced(blank(table.n), square, k), attempt)
                 hunt.score, hunt.bound = self.scores[square][k - 1], self.bounds[square][k - 1]
                 if hunt.proved:
                     continue

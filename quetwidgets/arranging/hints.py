@@ -10,6 +10,7 @@ from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.reasons import Hint as Hint
 from quetwidgets.arranging.reasons import chosen, forced
 from quetwidgets.arranging.search.deduce import LEVELS, Level, Outlook, deducing, surveying
+from quetwidgets.arranging.search.exact import Exact
 from quetwidgets.arranging.search.hunt import Hunt, filled
 from quetwidgets.arranging.search.pace import Steps, in_time, pacing, pausing, within
 from quetwidgets.arranging.search.retreat import differing, retreating
@@ -34,7 +35,7 @@ def hinting(position: Position, seconds: float | None = 5) -> Work[Hint]:
     clock, cells = Clock(seconds), position.cells
     memories = tuple(rule and not rule.recipe and rule.memory for rule in position.rules)
     whole = _remembered(position.n, position.rules, position.givens, memories)
-    here = Hunt(whole.table, cells)
+    here = Hunt(whole.exact, cells)
     faults = [f for f in position.check().faults if f.kind not in {"pending", "unknown"}]
     here.bound = 0 if faults else here.bound
 
@@ -66,7 +67,7 @@ def hinting(position: Position, seconds: float | None = 5) -> Work[Hint]:
 @lru_cache(maxsize=4)
 def _remembered(n: int, rules: Rules, givens: Cells, memories: object) -> Hunt:
     """One hunt for all hints on a puzzle. A rule that is assigned afresh has a new memory."""
-    return Hunt(Table(n, rules), givens)
+    return Hunt(Exact(Table(n, rules)), givens)
 
 
 def _comparing(whole: Hunt, here: Hunt) -> Steps[None]:

@@ -6,6 +6,7 @@ from quetwidgets.arranging.phases import Give, MatchPosition, Submit, WriteRule
 from quetwidgets.arranging.position import Place
 from quetwidgets.arranging.ruling import choose_rule
 from quetwidgets.arranging.search.deduce import Level
+from quetwidgets.arranging.search.exact import Exact
 from quetwidgets.arranging.search.hunt import Hunt
 from quetwidgets.arranging.search.pace import Steps, pacing, within
 from quetwidgets.arranging.search.retreat import differing
@@ -50,7 +51,7 @@ def thinking(
     nodes = USUAL_NODES if seconds is None and nodes is None else nodes
     if position.phase == "giving":
         return (yield from _giving(table, known, clock, nodes, chance))
-    hunt = Hunt(table, position.puzzle(player).givens, seed)
+    hunt = Hunt(Exact(table), position.puzzle(player).givens, seed)
 
     def submission() -> Submit:
         return Submit(player, _slipping(hunt, known, Chance(seed, "slips")))

@@ -7,6 +7,7 @@ from operator import itemgetter
 from quetwidgets.arranging.givens import GivenScores as GivenScores
 from quetwidgets.arranging.givens import rating_givens as rating_givens
 from quetwidgets.arranging.position import Position, cells_text
+from quetwidgets.arranging.search.exact import Exact
 from quetwidgets.arranging.search.hunt import Hunt, filled
 from quetwidgets.arranging.search.pace import Steps, pacing
 from quetwidgets.arranging.search.table import Table
@@ -51,7 +52,7 @@ class Solution:
 
 
 def hunt_from(position: Position) -> Hunt:
-    return Hunt(Table(position.n, position.rules), position.givens)
+    return Hunt(Exact(Table(position.n, position.rules)), position.givens)
 
 
 def solving(position: Position, seconds: float | None = 5) -> Work[Solution]:
@@ -86,7 +87,7 @@ def best_grids(position: Position, up_to_symmetry: bool = False) -> Iterator[Cel
             and table.satisfies_readers(image)
         )
 
-    for cells in hunt.tree.grids(givens, table.top - hunt.score):
+    for cells in hunt.exact.grids(givens, table.top - hunt.score):
         yield None if not cells or any(comes_before(t(cells), cells) for t in turns) else cells
 
 

@@ -1,15 +1,16 @@
 """The hunt for a best grid: the exact search lowers the bound while annealing raises the score."""
 
-from collections.abc import Iterator
-from functools import lru_cache
-
 from quetwidgets.arranging.position import unused
-from quetwidgets.arranging.search.anneal import annealing
-from quetwidgets.arranging.search.pace import Steps, within
+from quetwidgets.arranging.search.anneal import Annealer, greedy
+from quetwidgets.arranging.search.exact import Exact, first_of
+from quetwidgets.arranging.search.pace import Steps
 from quetwidgets.arranging.search.table import Grid, Table
-from quetwidgets.arranging.search.tree import Tree
 from quetwidgets.chance import Chance, Seed
 from quetwidgets.grid import Cells
+
+# By the grid's size, how many steps of each hundred go to annealing. Large grids are seldom proved.
+ANNEALING = {2: 10, 3: 10, 4: 10, 5: 15, 6: 25, 7: 70}
+ANNEALING_IF_LARGER = 85
 
 
 def filled(cells: Grid) -> int:
@@ -28,11 +29,6 @@ def scattered(table: Table, start: Cells) -> Cells:
     return max(grids, key=filled)
 
 
-@lru_cache(maxsize=2)
-def _tree_of(table: Table) -> Tree:
-    return Tree(table)
-
-
 class Hunt:
     """The best grid so far that keeps the `fixed` numbers, and a bound on any other.
 
@@ -40,14 +36,10 @@ class Hunt:
     Turns are measured in steps, never in time, so a hunt always takes the same course.
     """
 
-    def __init__(self, table: Table, fixed: Cells, seed: Seed = 0) -> None:
-        self.table, self.fixed, self.seed = table, fixed, seed
+    def __init__(self, exact: Exact, fixed: Cells, seed: Seed = 0) -> None:
+        self.exact, self.table, self.fixed, self.seed = exact, exact.table, fixed, seed
         self.cells: Cells = ()
-        self.score, self.bound = 0, table.top
-
-    @property
-    def tree(self) -> Tree:
-        return _tree_of(self.table)
+        self.score, self.bound = 0, self.table.top
 
     @property
     def proved(self) -> bool:
@@ -71,38 +63,37 @@ class Hunt:
     def steps(self) -> Steps[None]:
         if not self.table.fits:
             yield from self.table.filling()
-        tree = self.tree
-        turns = [(self._proving(tree), 60), (self._improving(tree), 40)]
-        while True:
-            for steps, share in turns:
-                for _ in within(steps, share):
-                    if self.proved:
-                        return
-                    yield
-                if self.proved:
-                    return
+        improving, proving = self._improving(), self._proving()
+        share = ANNEALING.get(self.table.n, ANNEALING_IF_LARGER)
+        # A little annealing comes first, since that is all that a loose puzzle takes.
+        credit = 100 * self.table.top // 8
+        while self.score < self.bound:
+            annealing = credit > 0
+            next(improving if annealing else proving, None)
+            credit += share - 100 * annealing
+            yield
 
-    def _proving(self, tree: Tree) -> Steps[None]:
-        while not self.proved:
+    def _proving(self) -> Steps[None]:
+        while True:
             goal = self.bound
-            cells = yield from tree.finding(self.fixed, self.table.top - goal)
+            cells = yield from self.exact.finding(self.fixed, self.table.top - goal)
             self.offer(cells)
             self.bound = min(self.bound, goal - (not cells))
             yield
 
-    def _improving(self, tree: Tree) -> Steps[None]:
+    def _improving(self) -> Steps[None]:
         table, fixed = self.table, self.fixed
-        start = fixed
+        start = self.cells or fixed
         if not all(table.options(fixed, s, 1 << k) for s, k in enumerate(fixed) if k):
             start = ()
-        elif not table.satisfies_readers(fixed):
-            start = yield from tree.finding(fixed, table.top)
+        elif not table.satisfies_readers(start):
+            start = yield from first_of(self.exact.tree.grids(fixed, table.top))
         if not start:
             self.bound = 0
             return
-        self.offer(start := scattered(table, start))
-        better: Iterator[Cells | None] = annealing(table, fixed, start, Chance(self.seed, "anneal"))
-        for cells in better:
+        self.offer(start := greedy(table, start))
+        yield
+        for cells in Annealer(table, fixed, start, Chance(self.seed, "anneal")).grids():
             if cells:
                 self.offer(cells)
             yield

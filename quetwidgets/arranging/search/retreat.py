@@ -24,7 +24,8 @@ def retreating(hunt: Hunt, cells: Cells, faults: Sequence[Collection[int]]) -> S
 
     def erasing(squares: Collection[int]) -> Steps[bool]:
         kept = [None if square in squares else k for square, k in enumerate(cells)]
-        grid = yield from within(hunt.tree.finding(kept, holes), STEPS_PER_TRY)
+        grid = yield from within(hunt.exact.finding(kept, holes), STEPS_PER_TRY)
+        hunt.offer(grid or ())
         hunt.cells = grid or hunt.cells
         return bool(grid)
 

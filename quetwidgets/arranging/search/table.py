@@ -37,7 +37,7 @@ def used(cells: Grid) -> int:
 
 
 class Table:
-    """`fits[k]` holds the numbers that may touch k, by both rules.
+    """`fits[k]` holds the numbers that may touch k, by both rules. `fussiest` sorts by its size.
 
     For the `readers`, whose rules read the board, it holds those that are not refused in advance;
     `ask` has the last word. A `cautious` table takes a rule that was stopped as refusing, which is
@@ -55,6 +55,7 @@ class Table:
             self.rules[k] = rule
         self.readers = sum(1 << k for k, rule in self.rules.items() if rule.reads_board)
         self.fits: list[int] = []
+        self.fussiest: list[int] = []
 
     def filling(self) -> Steps[None]:
         """Ask the rules. Until this has ended, `fits` is empty."""
@@ -71,7 +72,8 @@ class Table:
                     if j != k and (yield from self._may_accept(k, j)):
                         mask |= 1 << j
             accepts.append(mask & ~(1 << k))
-        self.fits = _mutual(accepts)
+        self.fits = fits = _mutual(accepts)
+        self.fussiest = sorted(span, key=lambda k: fits[k].bit_count())
 
     def _may_accept(self, k: int, j: int) -> Steps[bool]:
         if not self.readers >> k & 1:

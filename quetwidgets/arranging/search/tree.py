@@ -1,90 +1,128 @@
-"""The exact search: every grid that leaves no more than a given number of squares empty."""
+"""The general exact search, one board at a time: any size, any rules, any number of empty squares.
+
+All options are in one integer, with a lane of bits for each square, so that a placement narrows
+every square in one operation. The bit above a lane catches the carry that shows it is not empty.
+"""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from quetwidgets.arranging.search.pace import Steps
-from quetwidgets.arranging.search.table import Grid, Table, bits
+from quetwidgets.arranging.position import blank
+from quetwidgets.arranging.search.table import Grid, Table
 from quetwidgets.grid import Cells, replaced
+from quetwidgets.rules.at import Site
 
-Waits = tuple[tuple[int, int, int], ...]
-Node = tuple[int, int, int, int, Cells, Waits]
+# Squares with more options than this are not told apart.
+MANY = 12
+
+
+class Wait(NamedTuple):
+    """The rule on `home` can't judge its neighbor `number` until `square` is filled."""
+
+    square: int
+    home: int
+    number: int
+
+
+class Node(NamedTuple):
+    """The lane of a square that is filled, or given up, is empty."""
+
+    options: int
+    cells: Cells
+    waits: tuple[Wait, ...]
 
 
 class Tree:
     def __init__(self, table: Table) -> None:
-        self.table = table
-        top = table.top
-        self.width = width = top + 2
-        self.ones = ((1 << width * top) - 1) // ((1 << width) - 1)
-        self.order = sorted(range(1, top + 1), key=lambda k: table.fits[k].bit_count())
-        self.carry = self.ones * ((2 << top) - 1)
-
-    def place(self, node: Node, square: int, k: int) -> Node | None:
-        options, open_, free, slack, cells, waits = node
-        table, width = self.table, self.width
-        gone = self.ones << k | table.numbers << square * width
-        misfits = table.numbers & ~table.fits[k]
-        for other in table.neighbors[square]:
-            gone |= misfits << other * width
-        cells = replaced(cells, square, k)
-        if table.readers and not all(a.kind == "pending" for a in table.objections(cells)):
-            return None
-        return options & ~gone, open_ ^ 1 << square * width, free ^ 1 << k, slack, cells, waits
+        self.table, self.width = table, table.top + 2
+        self.ones = ((1 << self.width * table.top) - 1) // ((1 << self.width) - 1)
+        self.carry = self.ones * ((2 << table.top) - 1)
 
     def grids(self, fixed: Grid, holes: int) -> Iterator[Cells | None]:
-        table, width, top = self.table, self.width, self.table.top
-        node: Node | None = (
-            self.ones * table.numbers,
-            self.ones,
-            table.numbers,
-            holes,
-            (None,) * top,
-            (),
-        )
+        """Each valid grid with at most this many empty squares, and None for each step."""
+        table = self.table
+        node: Node | None = Node(self.ones * table.numbers, blank(table.n), ())
         for square, k in enumerate(fixed):
-            if k:
-                if node is None or not node[0] >> square * width + k & 1:
-                    return
-                node = self.place(node, square, k)
+            if k and node:
+                allowed = node.options >> square * self.width + k & 1
+                node = self._placed(node, square, k) if allowed else None
                 yield None
-        stack = [(node, -1, 0)] if node else []
+        stack: list[Iterator[Node | None]] = [iter([node])]
         while stack:
-            yield None
-            node, square, k = stack.pop()
-            if k:
-                node = self.place(node, square, k)
-                if node is None:
-                    continue
-            options, open_, free, slack, cells, waits = node
-            if not k and square >= 0:
-                options &= ~(table.numbers << square * width)
-            alive = (options + self.carry) >> top + 1 & open_
-            slack -= (alive ^ open_).bit_count()
-            if slack < 0:
-                continue
-            if not alive:
-                if table.satisfies_readers(cells):
-                    yield cells
-                continue
-            if sum(not options & self.ones << j for j in bits(free)) > holes:
-                continue
-            rest = options
-            while True:
-                rest &= rest - alive
-                few = alive & ~((rest + self.carry) >> top + 1)
-                if few:
+            for node in stack[-1]:
+                yield None
+                if node and (node.options or node.waits):
+                    stack.append(self._children(node, holes))
                     break
-            square = (few.bit_length() - 1) // width
-            node = options, alive, free, slack, cells, waits
-            if slack:
-                stack.append((node, square, 0))
-            lane = options >> square * width & table.numbers
-            stack += [(node, square, j) for j in reversed(self.order) if lane >> j & 1]
+                if node and node.cells.count(None) <= holes:
+                    yield node.cells
+            else:
+                stack.pop()
 
-    def finding(self, fixed: Grid, holes: int) -> Steps[Cells]:
-        """The first such grid, or () if there is none."""
-        for cells in self.grids(fixed, holes):
-            if cells:
-                return cells
-            yield
-        return ()
+    def _children(self, node: Node, holes: int) -> Iterator[Node | None]:
+        table, width, options = self.table, self.width, node.options
+        alive, empty = self._alive(options), node.cells.count(None)
+        spare = holes - (empty - alive.bit_count())
+        awaited = sum({1 << wait.square * width for wait in node.waits})
+        if spare < 0 or awaited & ~alive or empty - self._numbers(options).bit_count() > holes:
+            return
+        lanes = self._tightest(options, awaited or alive)
+        square = ((lanes & -lanes).bit_length() - 1) // width
+        lane = options >> square * width & table.numbers
+        for k in table.fussiest:
+            if lane >> k & 1:
+                yield self._placed(node, square, k)
+        if spare and not awaited:
+            yield node._replace(options=options ^ lane << square * width)
+
+    def _alive(self, options: int) -> int:
+        """The lowest bit of each lane that has an option."""
+        return options + self.carry >> self.width - 1 & self.ones
+
+    def _numbers(self, options: int) -> int:
+        """The numbers that still have a place: all the lanes, folded onto one."""
+        lanes = self.table.top
+        while lanes > 1:
+            lanes = (lanes + 1) // 2
+            options |= options >> lanes * self.width
+        return options & self.table.numbers
+
+    def _tightest(self, options: int, lanes: int) -> int:
+        """Those of these lanes that have the fewest options."""
+        for _ in range(MANY):
+            options &= options - lanes
+            if emptied := lanes & ~self._alive(options):
+                return emptied
+        return lanes
+
+    def _placed(self, node: Node, square: int, k: int) -> Node | None:
+        table, width = self.table, self.width
+        cells = replaced(node.cells, square, k)
+        waits = self._waits(node.waits, cells, square, k) if table.readers else ()
+        if waits is None:
+            return None
+        gone = self.ones << k | table.numbers << square * width
+        misfits = table.numbers ^ table.fits[k]
+        for other in table.neighbors[square]:
+            gone |= misfits << other * width
+        return Node(node.options ^ node.options & gone, cells, waits)
+
+    def _waits(
+        self, waits: tuple[Wait, ...], cells: Cells, square: int, k: int
+    ) -> tuple[Wait, ...] | None:
+        """Ask the board-reading rules what this placement lets them answer. None if one refuses."""
+        table = self.table
+        questions = [(wait.home, wait.number) for wait in waits if wait.square == square]
+        left = [wait for wait in waits if wait.square != square]
+        for other in table.neighbors[square]:
+            if j := cells[other]:
+                questions += (other, k), (square, j)
+        for home, number in questions:
+            reader = cells[home] or 0
+            if table.readers >> reader & 1:
+                answer = table.ask(reader, number, Site(table.n, home, cells))
+                if answer.kind == "pending":
+                    left.append(Wait(answer.reads[-1], home, number))
+                elif not answer.value:
+                    return None
+        return tuple(left)

@@ -1,0 +1,59 @@
+"""The choice between the two exact searches."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import cycle, islice
+from math import comb
+
+from quetwidgets.arranging.search.pace import Steps
+from quetwidgets.arranging.search.swarm import WIDEST, Swarm
+from quetwidgets.arranging.search.table import Grid, Table
+from quetwidgets.arranging.search.tree import Tree
+from quetwidgets.grid import Cells
+
+# The swarm starts a board for each way to choose the empty squares. Past this many, it may lose.
+MOST_SHAPES = 50_000
+TURN = 32
+
+
+def first_of(*searches: Iterator[Cells | None]) -> Steps[Cells]:
+    """The first grid that any of these finds, or () once one of them shows that there is none."""
+    for search in cycle(searches):
+        taken = 0
+        for cells in islice(search, TURN):
+            if cells:
+                return cells
+            taken += 1
+            yield
+        if taken < TURN:
+            break
+    return ()
+
+
+class Exact:
+    """Both methods take it as known that no grid has fewer than `holes` empty squares."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.table)
+
+    @cached_property
+    def swarm(self) -> Swarm:
+        return Swarm(self.table)
+
+    def _suits_swarm(self, fixed: Grid, holes: int) -> bool:
+        few_shapes = self.table.n <= WIDEST and comb(fixed.count(None), holes) <= MOST_SHAPES
+        return few_shapes and not self.table.readers
+
+    def grids(self, fixed: Grid, holes: int) -> Iterator[Cells | None]:
+        """Each valid grid with this many empty squares, and None for each step."""
+        return (self.swarm if self._suits_swarm(fixed, holes) else self.tree).grids(fixed, holes)
+
+    def finding(self, fixed: Grid, holes: int) -> Steps[Cells]:
+        """One such grid, or () if there is none. Where either search may win, they race."""
+        if self.table.n > WIDEST or self._suits_swarm(fixed, holes):
+            return first_of(self.grids(fixed, holes))
+        return first_of(self.swarm.grids(fixed, holes), self.tree.grids(fixed, holes))

@@ -1,0 +1,206 @@
+"""The fast exact search, which works on hundreds of boards in each integer operation.
+
+A board takes a byte for each row, with a bit for each square, and boards lie side by side in one
+integer. A herd has one such integer for each number: the squares where that number may still go.
+The empty squares of each board are chosen beforehand, so all its other squares must be filled.
+
+A row has at most 7 squares. Its spare bit keeps rows apart, and the last of a board's spare bits
+is its flag, which catches the carry that tells whether any of the board's bits is set.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations, islice, repeat
+
+from quetwidgets.arranging.search.table import Grid, Table, bits
+from quetwidgets.grid import Cells
+
+WIDEST = 7
+# A small herd dives, and finds a grid soonest; a large one exhausts the search soonest.
+SMALLEST_HERD, LARGEST_HERD = 48, 768
+# A step is about this many boards times squares.
+STEP = 1200
+
+
+class Herd:
+    """`places[i]`: where the i-th number may go. `squares`: what must be filled."""
+
+    def __init__(self, n: int, stored: list[bytearray]) -> None:
+        self.size, self.flag = len(stored[0]), 8 * n - 1
+        *self.places, self.squares = [int.from_bytes(data, "little") for data in stored]
+        self.ones = int.from_bytes((b"\1" + bytes(n - 1)) * (self.size // n), "little")
+        self.flags = self.ones << self.flag
+        self.carry = self.flags - self.ones
+        squares = self.squares
+        right, below = squares >> 1 & squares, squares >> 8 & squares & self._upper_rows()
+        self.sides = right, right << 1, below, below << 8
+        across, both_across = right | right << 1, right & right << 1
+        down, both_down = below | below << 8, below & below << 8
+        self.two_neighbors = both_across | both_down | across & down
+        self.three_neighbors = both_across & down | both_down & across
+        self.four_neighbors = both_across & both_down
+
+    def _upper_rows(self) -> int:
+        return (self.flags >> 7) - self.ones
+
+    def any(self, boards: int) -> int:
+        """The flag of each board that has a bit set."""
+        return boards + self.carry & self.flags
+
+    def whole(self, flags: int) -> int:
+        """All the squares of the flagged boards."""
+        return flags - (flags >> self.flag)
+
+    def crowding(self) -> tuple[int, int]:
+        """The squares open to at least one number, and to at least two."""
+        once = twice = 0
+        for places in self.places:
+            twice |= once & places
+            once |= places
+        return once, twice
+
+    def settle_squares(self, single: int) -> None:
+        """A number that is a square's last option can go nowhere else."""
+        flags, ones, flag, herd = self.flags, self.ones, self.flag, self.places
+        for i, places in enumerate(herd):
+            if forced := places & single:
+                # Subtracting 1 clears the lowest bit, or borrows from the flag if there is none.
+                less = (forced | flags) - ones
+                unforced = flags ^ less & flags
+                herd[i] &= unforced - (unforced >> flag) | forced ^ forced & less
+
+    def demand_partners(self, partners: list[list[int]]) -> None:
+        """A number needs a partner on each side, and as many different ones as it has sides."""
+        herd, squares = self.places, self.squares
+        below, above = self.sides[2:]
+        right_free, left_free, below_free, above_free = [squares ^ side for side in self.sides]
+        under_two, under_three = squares ^ self.two_neighbors, squares ^ self.three_neighbors
+        under_four = squares ^ self.four_neighbors
+        beside = [p >> 1 | p << 1 | p >> 8 & below | p << 8 & above for p in herd]
+        for i, mine in enumerate(partners):
+            one = two = three = four = some = 0
+            for j in mine:
+                near = beside[j]
+                four |= three & near
+                three |= two & near
+                two |= one & near
+                one |= near
+                some |= herd[j]
+            herd[i] &= (
+                (two | under_two)
+                & (three | under_three)
+                & (four | under_four)
+                & (some >> 1 | right_free)
+                & (some << 1 | left_free)
+                & (some >> 8 | below_free)
+                & (some << 8 | above_free)
+            )
+
+    def settle_numbers(self, holes: int) -> int:
+        """Flag the boards with too many homeless numbers.
+
+        Where no more may be left out, a number with one place left takes it.
+        """
+        flags, ones, flag, carry = self.flags, self.ones, self.flag, self.carry
+        homeless, lone, taken, shared = [flags] + [0] * (holes + 1), [], 0, 0
+        for places in self.places:
+            less = (places | flags) - ones
+            if none := flags ^ less & flags:
+                for count in range(holes + 1, 0, -1):
+                    homeless[count] |= homeless[count - 1] & none
+            few = flags ^ (places & less) + carry & flags
+            only = places & few - (few >> flag)
+            shared |= taken & only
+            taken |= only
+            lone.append(only)
+        strict = self.whole(homeless[holes])
+        rest = self.squares ^ taken & strict
+        self.places = [p & rest | only for p, only in zip(self.places, lone, strict=True)]
+        return homeless[-1] | self.any(shared & strict)
+
+    def tightest(self) -> tuple[int, int]:
+        """The squares that have an option; and on each board, the best one to branch on."""
+        one = two = three = four = five = 0
+        for places in self.places:
+            five |= four & places
+            four |= three & places
+            three |= two & places
+            two |= one & places
+            one |= places
+        inner, edge = self.four_neighbors, self.three_neighbors
+        up_to_2, up_to_3, up_to_4 = two ^ three, two ^ four, two ^ five
+        chosen = two
+        for wish in (inner & up_to_2, inner & up_to_3 | edge & up_to_2, up_to_3, up_to_4, inner):
+            granted = wish & chosen
+            chosen = granted | chosen & self.whole(self.flags ^ self.any(granted))
+        return one, chosen ^ chosen & (chosen | self.flags) - self.ones
+
+    def split(self, chosen: int, dropped: int, stack: list[bytearray]) -> None:
+        """Push each board twice: without the chosen square's first option, then with it alone."""
+        shift, size = 8 * self.size, 2 * self.size
+        unsplit = self.flags ^ self.any(chosen) | dropped
+        # Boards to drop become bytes of all ones, which no row can be, and are then filtered out.
+        blot = self.whole(unsplit) | unsplit | (self.whole(dropped) | dropped) << shift
+        waiting, pairs = chosen, []
+        for places in self.places:
+            options = places & chosen
+            first = options & waiting
+            waiting ^= first
+            pairs.append(places ^ first | (places ^ options ^ first) << shift)
+        pairs.append(self.squares | self.squares << shift)
+        for data, pair in zip(stack, pairs, strict=True):
+            data += (pair | blot).to_bytes(size, "little").translate(None, b"\xff")
+
+
+class Swarm:
+    """It goes by the table's `fits`, and asks the board-reading rules only about finished grids."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, n = table, table.n
+        index = {k: i for i, k in enumerate(table.fussiest)}
+        self.partners = [[i for j, i in index.items() if table.fits[k] >> j & 1] for k in index]
+        self.bits = [1 << 8 * row + column for row in range(n) for column in range(n)]
+
+    def grids(self, fixed: Grid, holes: int) -> Iterator[Cells | None]:
+        """Each valid grid with just this many empty squares, and None for each step."""
+        table, n = self.table, self.table.n
+        homes = {k: bit for k, bit in zip(fixed, self.bits, strict=True) if k}
+        loose = [bit for k, bit in zip(fixed, self.bits, strict=True) if not k]
+        board, anywhere = sum(self.bits), sum(loose)
+        start = [*(homes.get(k, anywhere) for k in table.fussiest), board]
+        shapes = ((board - sum(gaps)).to_bytes(n, "little") for gaps in combinations(loose, holes))
+        stack, seen = [bytearray() for _ in start], 0
+        while True:
+            size = n * min(LARGEST_HERD, SMALLEST_HERD + seen // 8)
+            if len(stack[0]) < size and (fresh := b"".join(islice(shapes, size // n))):
+                squares = int.from_bytes(fresh, "little")
+                ones = int.from_bytes((b"\1" + bytes(n - 1)) * (len(fresh) // n), "little")
+                for data, places in zip(stack, start, strict=True):
+                    data[:0] = (places * ones & squares).to_bytes(len(fresh), "little")
+            if not stack[0]:
+                return
+            herd = Herd(n, [data[-size:] for data in stack])
+            for data in stack:
+                del data[-size:]
+            for flag in bits(self._advance(herd, holes, stack)):
+                cells = self._read(herd, flag - herd.flag, board)
+                yield cells if table.satisfies_readers(cells) else None
+            seen += herd.size // n
+            yield from repeat(None, 1 + (herd.size // n + 60) * table.top // STEP)
+
+    def _advance(self, herd: Herd, holes: int, stack: list[bytearray]) -> int:
+        """Narrow each board once, and push the halves of those still open. Flag the solved."""
+        once, twice = herd.crowding()
+        herd.settle_squares(once ^ twice)
+        herd.demand_partners(self.partners)
+        failed = herd.settle_numbers(holes)
+        once, chosen = herd.tightest()
+        failed |= herd.any(herd.squares ^ once)
+        # A board that had no choice left, and has come through, has passed every test.
+        solved = herd.flags ^ (failed | herd.any(twice))
+        if failed | solved != herd.flags:
+            herd.split(chosen, failed | solved, stack)
+        return solved
+
+    def _read(self, herd: Herd, offset: int, board: int) -> Cells:
+        pairs = zip(self.table.fussiest, herd.places, strict=True)
+        return tuple(map({places >> offset & board: k for k, places in pairs}.get, self.bits))
