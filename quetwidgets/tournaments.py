@@ -17,7 +17,7 @@ from quetwidgets.players import Computer
 from quetwidgets.rules.calling import describe_error
 from quetwidgets.standings import Record, Survey, Tournament
 from quetwidgets.versus import Player, other
-from quetwidgets.work import finish, run
+from quetwidgets.work import Progress, Work, finish, run
 
 MOST_GAMES = 100_000
 Fixture = tuple[str, tuple[str, str]]
@@ -126,7 +126,7 @@ def _play_all(
     return tuple(run(mapping(play, fixtures, executor), "Playing", progress))
 
 
-def _play(players: dict[str, Player], rules: Alterations, fixture: Fixture) -> Record:
+def _play(players: dict[str, Player], rules: Alterations, fixture: Fixture) -> Work[Record]:
     seed, names = fixture
     game = rules.copy()
     game.deal(seed)
@@ -139,6 +139,7 @@ def _play(players: dict[str, Player], rules: Alterations, fixture: Fixture) -> R
             fault = str(error) if isinstance(error, QuetError) else describe_error(error)
             return Record(seed, names, first, other(turn), moves, fault)
         moves += 1
+        yield Progress()
     return Record(seed, names, first, game.outcome.winner if game.outcome else None, moves)
 
 

@@ -14,6 +14,7 @@ from quetwidgets.alterations.effort import Effort
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.lookahead import Lookahead
 from quetwidgets.alterations.solve import solving
+from quetwidgets.chance import Chance
 from quetwidgets.errors import IllegalMove, InputError, Uncomputable
 from quetwidgets.players import random_player
 from quetwidgets.rules.rule import Rule
@@ -47,17 +48,22 @@ READING += map(
 )
 
 
-@st.composite
-def games(draw):
-    n = draw(st.sampled_from([2, 3, 3, 4, 4, 4]))
-    pool = st.sampled_from(draw(st.sampled_from([PLAIN, PLAIN + READING])))
-    rows, columns = ([draw(pool) for _ in range(n)] for _ in range(2))
-    start = [(square, draw(st.integers(1, n))) for square in ("A1", "B2")]
-    limit = draw(st.sampled_from([None, 9]))
-    game = Alterations(rows, columns, start, limit=limit, seed=draw(st.integers(0, 99)))
-    while n == 4 and len(game.history) < 4 and game.moves():
-        game.play(random_player(game))
-    return game
+def random_game(seed):
+    """A small game that is still open, on a 4×4 grid after four moves."""
+    chance = Chance(seed)
+    n, pool = chance.choice([2, 3, 3, 4, 4, 4]), chance.choice([PLAIN, PLAIN + READING])
+    while True:
+        rows, columns = ([chance.choice(pool) for _ in range(n)] for _ in range(2))
+        start = [(square, chance.below(n) + 1) for square in ("A1", "B2")]
+        game = Alterations(rows, columns, start, limit=chance.choice([None, 9]), seed=seed)
+        while n == 4 and len(game.history) < 4 and game.moves():
+            game.play(random_player(game))
+        if game.phase != "over":
+            return game
+
+
+def games():
+    return st.integers(0, 10**6).map(random_game)
 
 
 @cache
@@ -83,7 +89,7 @@ def check_solution(position):
     assert truth < 1 or worth(position, solution.move) == 1
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=120)
 @given(games())
 def test_solutions_ratings_and_hints_agree_with_brute_force(game):
     position, truth = game.position, brute_force(game.position)

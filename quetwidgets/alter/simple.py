@@ -209,5 +209,5 @@ secant = Alteration(
         if m
         else "sec 0 = 1"
     ),
-    size=HUGE,
+    size=10_000,
 )

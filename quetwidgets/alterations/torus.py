@@ -1,5 +1,6 @@
 """The searches' move generator: squares are bits, and each rule's answer is fetched once."""
 
+import weakref
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import product
@@ -54,7 +55,9 @@ class _Offers(dict[Any, Offer]):
     __slots__ = ("_square", "_torus")
 
     def __init__(self, torus: "Torus", square: int) -> None:
-        self._torus, self._square = torus, square
+        # With no cycle, a search's tables are freed as soon as it ends.
+        self._torus: Torus = weakref.proxy(torus)
+        self._square = square
 
     def __missing__(self, m: int) -> Offer:
         offer, _ = self._torus.ask(self._square, m)

@@ -9,7 +9,7 @@ from quetwidgets.arithmetic.factors import primes_up_to
 
 # No composite below 3·10²⁴ passes the Miller-Rabin test to all of these bases.
 _BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
-_WHEEL_PRIMES, _WHEEL = 5, 2 * 3 * 5 * 7 * 11
+_WHEEL_PRIMES, _WHEEL = 6, 2 * 3 * 5 * 7 * 11 * 13
 
 
 @cache
@@ -48,11 +48,13 @@ def count_primes(top: int) -> int:
 
     def unsieved(x: int, a: int) -> int:
         """How many of 1..x have none of the first a primes as a factor."""
-        if x <= primes[-1] and x < primes[a] ** 2:
-            return max(bisect_right(primes, x) - a, 0) + 1
-        turns, rest = divmod(x, _WHEEL)
-        struck = sum(unsieved(x // primes[i], i) for i in range(_WHEEL_PRIMES, a) if primes[i] <= x)
-        return turns * wheel[-1] + wheel[rest] - struck
+        left = x // _WHEEL * wheel[-1] + wheel[x % _WHEEL]
+        for i in range(_WHEEL_PRIMES, a):
+            p = primes[i]
+            rest = x // p
+            # Below p², only 1 and the primes from p on escape the primes before p.
+            left -= bisect_right(primes, rest) - i + 1 if rest < p * p else unsieved(rest, i)
+        return left
 
     a = next(i for i, p in enumerate(primes) if p**3 > top)
     b = bisect_right(primes, isqrt(top))

@@ -20,8 +20,9 @@ MEMORY = """
 import resource, sys
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.players import Computer
-game = Alterations.sample(seed=1)
-Computer("hard", seconds=60)(game) if sys.argv[1] == "hard" else game.solve(60)
+game = Alterations(n=26, seed=1) if "26" in sys.argv[1] else Alterations.sample(seed=1)
+game.fill_rules()
+Computer("hard", seconds=60)(game) if "hard" in sys.argv[1] else game.solve(60)
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 print(peak // (2**20 if sys.platform == "darwin" else 1024))
 """
@@ -111,10 +112,10 @@ def main():
     runs = [timed(solve, sample(5, seed).position, 5) for seed in range(20)]
     proved = sum(winner is not None for winner, _ in runs)
     line("5×5 sample proved from the deal in 5 s", f"{proved} of 20", "all", proved == 20)
-    for search in ("solve", "hard"):
+    for search in ("solve, sample", "hard, sample", "solve, 26×26"):
         done = subprocess.run([sys.executable, "-c", MEMORY, search], capture_output=True)
         peak = int(done.stdout)
-        line(f"memory, 60 s of {search}, unlimited sample", f"{peak} MB", "500 MB", peak < 500)
+        line(f"memory, 60 s of {search}", f"{peak} MB", "500 MB", peak < 500)
 
 
 if __name__ == "__main__":
