@@ -1,0 +1,83 @@
+"""A puzzle for each pupil, which depends on the settings and that pupil's name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from quetwidgets.arranging.generate import generating_with_solution
+from quetwidgets.arranging.position import Position
+from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.chance import Seed
+from quetwidgets.classroom.names import file_stem, name_key
+from quetwidgets.grid import Cells, rows_of, symmetries
+from quetwidgets.parallel import mapping
+from quetwidgets.sharing.answers import fingerprint
+from quetwidgets.sharing.document import Node
+from quetwidgets.sharing.reading import read_game
+from quetwidgets.sharing.writing import game_json
+from quetwidgets.work import Work, run
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: Seed
+    size: int
+    level: str
+    topic: str | None
+    title: str
+    feedback: str
+
+
+@dataclass(frozen=True)
+class Task:
+    """One pupil's homework. `stem` names their files. Their codes hold `fingerprint`."""
+
+    name: str
+    stem: str
+    position: Position
+    solution: Cells
+    fingerprint: str
+
+    def puzzle(self) -> Puzzle:
+        return _puzzle(self.position)
+
+
+def _puzzle(position: Position) -> Puzzle:
+    return Puzzle(position.n, position.rules, rows_of(position.givens, position.n))
+
+
+def deal(
+    names: Sequence[str], settings: Settings, earlier: Sequence[Task], executor: Any, progress: bool
+) -> list[Task]:
+    """Tasks for these names, each with a solution that no other task has, earlier or new."""
+    tasks: dict[str, Task] = {}
+    taken = {_shape(task.solution, settings.size) for task in earlier}
+    # Should two pupils ever draw one solution, their order in the list must not say who keeps it.
+    waiting, attempt = sorted(names, key=name_key), 0
+    while waiting:
+        work = mapping(partial(_drawing, settings, attempt), waiting, executor)
+        drawn = run(work, "Making puzzles", progress)
+        if len(drawn) < len(waiting):
+            raise KeyboardInterrupt  # `run` took it as a wish for the results so far.
+        for name, (document, solution) in zip(waiting, drawn, strict=True):
+            if (shape := _shape(solution, settings.size)) not in taken:
+                taken.add(shape)
+                position = read_game(Node(document)).position
+                tasks[name] = Task(name, file_stem(name), position, solution, fingerprint(position))
+        waiting, attempt = [name for name in waiting if name not in tasks], attempt + 1
+    return [tasks[name] for name in names]
+
+
+def _drawing(settings: Settings, attempt: int, name: str) -> Work[tuple[dict[str, Any], Cells]]:
+    """The puzzle travels as it will be stored, so what is handed out is what gets marked."""
+    seed = f"{settings.seed}\n{name_key(name)}\n{attempt}"
+    position, solution = yield from generating_with_solution(
+        settings.size, settings.level, seed, settings.topic
+    )
+    return game_json(_puzzle(position)), solution
+
+
+def _shape(solution: Cells, n: int) -> tuple[int, ...]:
+    """The same for a grid and all its turns and reflections."""
+    return min(tuple(solution[square] or 0 for square in image) for image in symmetries(n))

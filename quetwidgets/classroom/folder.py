@@ -1,0 +1,109 @@
+"""Writing a homework folder."""
+
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from quetwidgets.arithmetic.digits import listing
+from quetwidgets.classroom import manifest, sheets
+from quetwidgets.classroom.dealing import Settings, Task
+from quetwidgets.classroom.drafts import drafting
+from quetwidgets.errors import FileError, QuetError
+from quetwidgets.sharing.document import write_document
+from quetwidgets.sharing.exporting import need_matplotlib
+from quetwidgets.sharing.pages import puzzle_page
+from quetwidgets.sharing.saving import save
+from quetwidgets.work import QUIET_SECONDS, Clock, _progress_bar
+
+T = TypeVar("T")
+
+
+def check_free(folder: Path, overwrite: bool) -> list[str]:
+    """The files that writing here would replace. It raises if that has not been asked for."""
+    if os.path.lexists(folder) and not os.path.isdir(folder):
+        raise FileError(f"{folder} is a file. Name a folder for the homework.")
+    if os.path.exists(folder / manifest.MANIFEST):
+        if overwrite:
+            return manifest.written_files(folder)
+        raise FileError(
+            f"{folder} already holds homework, and was left as it is. Choose another folder, or "
+            "replace it with overwrite=True (--overwrite). For late pupils, use add (--add)."
+        )
+    for part in (folder / "pupils", folder / "teacher"):
+        if not overwrite and os.path.exists(part):
+            raise FileError(
+                f"{part} already exists, and was left as it is. Choose another folder, or write "
+                "beside its files with overwrite=True (--overwrite)."
+            )
+    return []
+
+
+def write_folder(
+    folder: Path,
+    settings: Settings,
+    paper: str,
+    tasks: Sequence[Task],
+    overwrite: bool,
+    progress: bool,
+) -> None:
+    with drafting(folder, check_free(folder, overwrite)) as draft:
+        for pattern in (manifest.PAGE, manifest.PUZZLE):
+            (draft / pattern).parent.mkdir(parents=True)
+        for task in _counting(tasks, "Writing pages", progress):
+            puzzle = task.puzzle()
+            page = puzzle_page(puzzle, f"{settings.title}: {task.name}", settings.feedback)
+            (draft / manifest.PAGE.format(task.stem)).write_bytes(page.encode())
+            save(puzzle, draft / manifest.PUZZLE.format(task.stem))
+        (draft / manifest.KEY_TEXT).write_text(sheets.key_text(tasks, settings), "utf-8")
+        _print(draft, settings, paper, tasks, progress)
+        write_document(draft / manifest.MANIFEST, manifest.manifest_json(settings, paper, tasks))
+
+
+def _print(
+    draft: Path, settings: Settings, paper: str, tasks: Sequence[Task], progress: bool
+) -> None:
+    try:
+        need_matplotlib("A PDF")
+    except QuetError:
+        _tell("No PDFs were made, as matplotlib is not installed here. The key is in key.txt.")
+        return
+    from quetwidgets.drawing import figure
+
+    numbered = enumerate(_counting(tasks, "Drawing sheets", progress), 1)
+    scenes = (sheets.sheet(task, number, settings, paper) for number, task in numbered)
+    (draft / manifest.SHEETS).write_bytes(figure.pdf(scenes, "print"))
+    pages = _counting(sheets.key_pages(tasks, settings), "Drawing the key", progress)
+    scenes = (sheets.key_page(entries, settings, paper) for entries in pages)
+    (draft / manifest.KEY).write_bytes(figure.pdf(scenes, "print"))
+    unprintable = [
+        f"{task.name} (sheet {number})"
+        for number, task in enumerate(tasks, 1)
+        if "\ufffd" in figure.plain(task.name)["s"]
+    ]
+    if unprintable:
+        _tell(
+            f"No font here has all the letters of {listing(unprintable)}. Write them on the "
+            "printed sheets by hand. The pupils' pages are not affected."
+        )
+
+
+def _tell(message: str) -> None:
+    warnings.warn(message, stacklevel=5)  # The line that called Homework.write.
+
+
+def _counting(items: Sequence[T], title: str, progress: bool) -> Iterator[T]:
+    """Items under a progress bar. `work.run` can't serve where the painter asks for each page."""
+    clock, bar = Clock(QUIET_SECONDS), None
+    try:
+        for done, item in enumerate(items):
+            if bar is None and progress and clock.out:
+                bar = _progress_bar(title)
+            if bar is not None:
+                bar.set_postfix_str(f"{done:,} of {len(items):,}", refresh=False)
+                bar.update(done / len(items) - bar.n)
+            yield item
+    finally:
+        if bar is not None:
+            bar.close()

@@ -1,0 +1,125 @@
+"""Homework: a different puzzle for each pupil, handed out as pages and sheets, and marked."""
+
+import os
+from pathlib import Path
+from typing import Any, Self
+
+from quetwidgets.arithmetic.digits import counted, listing, quote
+from quetwidgets.arithmetic.integers import whole
+from quetwidgets.arranging.generate import SIZES, check_level
+from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.chance import Seed, check_seed
+from quetwidgets.classroom.class_lists import check_count, read_class_list
+from quetwidgets.classroom.dealing import Settings, Task, deal
+from quetwidgets.classroom.folder import write_folder
+from quetwidgets.classroom.manifest import read_folder
+from quetwidgets.classroom.marking import mark
+from quetwidgets.classroom.marks import Marks
+from quetwidgets.classroom.names import LONGEST, name_key, tidy
+from quetwidgets.classroom.sheets import check_paper, describe
+from quetwidgets.classroom.submissions import read_submissions
+from quetwidgets.errors import FileError, InputError
+from quetwidgets.grid import Rows, rows_of
+from quetwidgets.sharing.files import PathLike
+from quetwidgets.views.panel import FEEDBACK
+
+
+class Homework:
+    """A puzzle for each pupil, all of one level, and no two alike even when turned or reflected.
+
+    pupils    a class list (CSV, TSV, plain lines or .xlsx), or a list of names
+    seed      any text or integer. With the pupil's name it decides the puzzle.
+    title     heads every page and sheet
+    feedback  when a page shows mistakes: "live", "on request" or "strict"
+
+    >>> homework = Homework(["Ada", "Emmy"], seed="week 3")
+    >>> homework
+    Homework for 2 pupils (4×4, easy): Ada and Emmy
+    >>> homework.mark({"Ada": "Q4"}).summary
+    '2 pupils: 1 mistyped, 1 missing.'
+    """
+
+    def __init__(
+        self,
+        pupils: Any,
+        seed: Seed | None = None,
+        size: int = 4,
+        level: str = "easy",
+        topic: str | None = None,
+        executor: Any = None,
+        *,
+        title: str = "Homework",
+        feedback: str = "live",
+        progress: bool = True,
+    ) -> None:
+        if not isinstance(title, str) or not 0 < len(tidy(title)) <= LONGEST:
+            raise InputError(f"A title is text of up to {LONGEST} characters, not {quote(title)}.")
+        if feedback not in FEEDBACK:
+            choices = listing(map(repr, FEEDBACK), "or")
+            raise InputError(f"The feedback is {choices}, not {quote(feedback)}.")
+        seed, size = check_seed(seed), whole(size, "The size", *SIZES)
+        seed = tidy(seed) if isinstance(seed, str) else seed
+        settings = Settings(seed, size, check_level(level), topic, tidy(title), feedback)
+        self._begin(settings, "A4", progress)
+        self.add(pupils, executor)
+
+    def _begin(self, settings: Settings, paper: str, progress: bool) -> None:
+        self.settings, self._paper, self._progress = settings, paper, progress
+        self._tasks: list[Task] = []
+        self.puzzles: dict[str, Puzzle] = {}
+        """Each pupil's puzzle, to look at or play. Playing changes nothing that is handed out."""
+
+    def _take(self, tasks: list[Task]) -> None:
+        self._tasks += tasks
+        self.puzzles |= {task.name: task.puzzle() for task in tasks}
+
+    @classmethod
+    def open(cls, folder: PathLike, *, progress: bool = True) -> Self:
+        """The homework that was written to a folder, with the very puzzles that were handed out."""
+        settings, paper, tasks = read_folder(as_folder(folder))
+        homework = cls.__new__(cls)
+        homework._begin(settings, paper, progress)
+        homework._take(tasks)
+        return homework
+
+    @property
+    def pupils(self) -> list[str]:
+        return [task.name for task in self._tasks]
+
+    @property
+    def solutions(self) -> dict[str, Rows]:
+        return {task.name: rows_of(task.solution, self.settings.size) for task in self._tasks}
+
+    def add(self, pupils: Any, executor: Any = None) -> list[str]:
+        """Give a puzzle to each of these pupils who has none yet, and return their names."""
+        known = set(map(name_key, self.pupils))
+        names = [name for name in read_class_list(pupils) if name_key(name) not in known]
+        check_count(len(known) + len(names))
+        self._take(deal(names, self.settings, self._tasks, executor, self._progress))
+        return names
+
+    def write(self, folder: PathLike, paper: str | None = None, overwrite: bool = False) -> Path:
+        """Write `pupils/`, to hand out, and `teacher/`, to keep. It writes all or nothing.
+
+        paper      "A4" or "Letter". The default is A4, or what this homework was last written on.
+        overwrite  replace the homework that is there. Other files in the folder are kept.
+        """
+        path, paper = as_folder(folder), check_paper(self._paper if paper is None else paper)
+        write_folder(path, self.settings, paper, self._tasks, overwrite, self._progress)
+        self._paper = paper
+        return path
+
+    def mark(self, answers: Any) -> Marks:
+        """Mark names and answer codes: a file, pasted lines, a dict, or a list of pairs."""
+        return mark(self._tasks, read_submissions(answers))
+
+    def __repr__(self) -> str:
+        count, names = counted(len(self._tasks), "pupil"), listing(self.pupils, most=5)
+        return f"{self.settings.title} for {count} ({describe(self.settings)}): {names}"
+
+
+def as_folder(folder: object) -> Path:
+    """Unlike a file's name, a folder's may be "."."""
+    if not isinstance(folder, str | os.PathLike) or "\0" in str(folder) or not str(folder).strip():
+        raise FileError(f"{quote(folder)} is not a folder's name. Give one such as 'week3'.")
+    return Path(os.path.expanduser(folder))

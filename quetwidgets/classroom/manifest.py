@@ -1,0 +1,99 @@
+"""A homework folder's layout, and homework.json, which is all that marking trusts."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from quetwidgets.arranging.judge import judge
+from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.chance import check_seed
+from quetwidgets.classroom.class_lists import MOST_PUPILS
+from quetwidgets.classroom.dealing import Settings, Task
+from quetwidgets.classroom.names import is_plain, name_key, tidy
+from quetwidgets.errors import FileError, InputError
+from quetwidgets.grid import rows_of
+from quetwidgets.sharing.answers import fingerprint
+from quetwidgets.sharing.document import Damaged, Node, read_document
+from quetwidgets.sharing.saving import load
+
+FORMAT, VERSION = "quetwidgets homework", 1
+MANIFEST = "teacher/homework.json"
+SHEETS, KEY, KEY_TEXT = "teacher/sheets.pdf", "teacher/key.pdf", "teacher/key.txt"
+PAGE, PUZZLE = "pupils/{}.html", "teacher/puzzles/{}.json"
+
+
+def manifest_json(settings: Settings, paper: str, tasks: Sequence[Task]) -> dict[str, Any]:
+    pupils = [
+        {
+            "name": task.name,
+            "file": task.stem,
+            "fingerprint": task.fingerprint,
+            "solution": rows_of(task.solution, settings.size),
+        }
+        for task in tasks
+    ]
+    head = {"format": FORMAT, "version": VERSION}
+    return head | asdict(settings) | {"paper": paper, "pupils": pupils}
+
+
+def _document(folder: Path) -> Node:
+    if not (folder / MANIFEST).is_file():
+        what = "is not a homework folder" if folder.exists() else "does not exist"
+        raise FileError(f"{folder} {what}. Name the folder that holds {MANIFEST}.")
+    return read_document(folder / MANIFEST, FORMAT, VERSION, "a homework's manifest")
+
+
+def _damaged(folder: Path, damage: Exception) -> FileError:
+    return FileError(f"{folder / MANIFEST} is damaged: {str(damage).rstrip('.')}.")
+
+
+def _stem(entry: Node) -> str:
+    if not is_plain(entry["file"].text()):
+        raise entry["file"].wrong("a plain file name")
+    return entry["file"].text()
+
+
+def written_files(folder: Path) -> list[str]:
+    """The files that we may have written in a folder, which are the only ones we may remove."""
+    try:
+        stems = [_stem(entry) for entry in _document(folder)["pupils"].each(MOST_PUPILS)]
+    except Damaged as damage:
+        raise _damaged(folder, damage) from None
+    pupils = (pattern.format(stem) for stem in stems for pattern in (PAGE, PUZZLE))
+    return [*pupils, SHEETS, KEY, KEY_TEXT, MANIFEST]
+
+
+def read_folder(folder: Path) -> tuple[Settings, str, list[Task]]:
+    """The settings, paper and tasks as they were stored. No puzzle is generated again."""
+    document = _document(folder)
+    try:
+        settings = Settings(
+            check_seed(document["seed"].value),
+            document["size"].integer(),
+            document["level"].text(),
+            document["topic"].maybe(Node.text),
+            tidy(document["title"].text()),
+            document["feedback"].text(),
+        )
+        entries = document["pupils"].each(MOST_PUPILS)
+        tasks = [_task(folder, entry, settings.size) for entry in entries]
+        if not tasks or len({name_key(task.name) for task in tasks}) < len(tasks):
+            raise document["pupils"].wrong("one or more pupils with different names")
+        return settings, document["paper"].text(), tasks
+    except (Damaged, InputError) as damage:
+        raise _damaged(folder, damage) from None
+
+
+def _task(folder: Path, entry: Node, n: int) -> Task:
+    name, stem, expected = tidy(entry["name"].text()), _stem(entry), entry["fingerprint"].text()
+    file = folder / PUZZLE.format(stem)
+    puzzle = load(file)
+    if not isinstance(puzzle, Puzzle) or fingerprint(puzzle.positions[0]) != expected:
+        raise FileError(f"{file} is no longer the puzzle that {name} was given. Restore it.")
+    start = puzzle.positions[0]
+    rows = entry["solution"].each(n, exactly=True)
+    cells = tuple(k.integer() for row in rows for k in row.each(n, exactly=True))
+    if start.n != n or not judge(n, start.rules, cells, start.givens):
+        raise entry["solution"].wrong(f"the solution of {file.name}")
+    return Task(name, stem, start, cells, expected)

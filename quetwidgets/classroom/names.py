@@ -1,0 +1,94 @@
+"""Pupils' names: as shown, as compared, and as the names of files."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+LONGEST = 200
+_STEM_BYTES = 80
+_MARKS = str.maketrans("’‘`ʼ‐‑–—,", "''''---- ")
+# These two change how Persian and Indic letters join, so a name keeps them.
+_JOINERS = "\u200c\u200d"
+_DEVICES = re.compile(r"(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+
+
+def tidy(text: str) -> str:
+    """Text without stray spaces or invisible characters.
+
+    >>> tidy(" Ada\\u00a0 \\u200bLovelace\\n")
+    'Ada Lovelace'
+    """
+    text = " ".join(text.split())
+    if not text.isprintable():
+        hidden = {"Cc", "Cf", "Cs"}
+        kept = (c for c in text if c in _JOINERS or unicodedata.category(c) not in hidden)
+        text = " ".join("".join(kept).split())
+    return unicodedata.normalize("NFC", text).strip(_JOINERS + " ")
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name have in common. A pupil's puzzle depends on it.
+
+    >>> name_key("SEÁN  O’BRIEN") == name_key("Seán O'Brien") != name_key("Sean O'Brien")
+    True
+    """
+    # Going by way of capitals, and dropping the dot, makes one letter of Turkish's four i's.
+    folded = unicodedata.normalize("NFKC", name).upper().casefold().replace("i\u0307", "i")
+    return " ".join(unicodedata.normalize("NFKC", folded).translate(_MARKS).split())
+
+
+def loose_key(name: str) -> str:
+    """The same for a name as a pupil may type it: in any order, without accents or its number.
+
+    >>> loose_key("O'Brien, Seán (2)")
+    'obrien sean'
+    """
+    letters = unicodedata.normalize("NFKD", re.sub(r" \(\d+\)$|'", "", name_key(name)))
+    bare = "".join(c for c in letters if not unicodedata.combining(c))
+    return " ".join(sorted(re.findall(r"[^\s._-]+", bare)))
+
+
+def told_apart(names: Iterable[str]) -> list[str]:
+    """
+    >>> told_apart(["Sam", "Kim", "sam"])
+    ['Sam', 'Kim', 'sam (2)']
+    """
+    names, found = list(names), []
+    listed, counts = set(map(name_key, names)), dict[str, int]()
+    for name in names:
+        key = name_key(name)
+        count = counts.get(key, 0) + 1
+        while count > 1 and f"{key} ({count})" in listed:
+            count += 1
+        counts[key] = count
+        found.append(f"{name} ({count})" if count > 1 else name)
+    return found
+
+
+def is_plain(stem: str) -> bool:
+    """Whether every system takes this, with an ending, as the name of an ordinary file."""
+    return (
+        stem[:1].isalnum()
+        and all(_is_safe(letter) or letter == "~" for letter in stem)
+        and not _DEVICES.match(stem)
+    )
+
+
+def _is_safe(letter: str) -> bool:
+    return letter in " '’(),.-_" or unicodedata.category(letter)[0] in "LMN"
+
+
+def file_stem(name: str) -> str:
+    """A file name that depends on no other pupil. One that had to be changed ends in a tag.
+
+    >>> file_stem("Zoë O'Neill"), file_stem("../Zoë")
+    ("Zoë O'Neill", 'Zoë ~eb89900bcb')
+    """
+    safe = " ".join("".join(c if _is_safe(c) else " " for c in name).split())
+    stem = safe.encode()[:_STEM_BYTES].decode(errors="ignore").lstrip(" '’(),.-_")
+    if stem == name and is_plain(stem):
+        return stem
+    tag = hashlib.sha256(name_key(name).encode()).hexdigest()[:10]
+    tagged = f"{stem.rstrip(' .')} ~{tag}"
+    return tagged if is_plain(tagged) else f"pupil ~{tag}"

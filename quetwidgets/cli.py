@@ -1,0 +1,228 @@
+"""The `quetwidgets` command. Each subcommand imports what it needs, so that it starts at once."""
+
+import argparse
+import codecs
+import importlib.util
+import io
+import os
+import subprocess
+import sys
+import unicodedata
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from quetwidgets.arithmetic.digits import counted, listing
+from quetwidgets.errors import FileError, InputError, QuetError
+from quetwidgets.version import __version__
+
+DONE, MISTAKE, USAGE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+
+_PURPOSES = {
+    "notebooks": "copy the tour and the lessons to a folder, and open them",
+    "homework": "make a different puzzle for each pupil, as pages and sheets",
+    "mark": "mark the answer codes that pupils handed in",
+    "site": "build a web site where pupils need to install nothing",
+}
+_EXAMPLES = {
+    "notebooks": ["", "lessons --no-open"],
+    "homework": [
+        'class.csv --out week3 --seed "week 3"',
+        "class.xlsx --out week4 --size 5 --level medium --topic primes",
+        "class.csv --out week3 --add",
+    ],
+    "mark": ["week3 answers.csv", "week3 answers.csv --out marks.csv"],
+    "site": ["public"],
+}
+# Importing the catalog for these would slow down --help. A test holds the two together.
+TOPICS = ("primes", "divisibility", "residues", "powers", "figurate", "sequences", "digits", "size")
+_SETTINGS = ("seed", "size", "level", "topic", "title", "feedback")
+_PLAINER = {"×": "x", "−": "-", "–": "-", "·": "*", "“": '"', "”": '"', "’": "'"}
+_PLAINER |= {power: f"^{k}" for k, power in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exits with 0 when done, 1 for a mistake, 2 for wrong usage and 130 when interrupted."""
+    _forgive_consoles()
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if "run" not in options:
+        parser.print_help(sys.stderr)
+        return USAGE
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_note
+            status: int = options.run(options) or DONE
+        sys.stdout.flush()
+        return status
+    except QuetError as error:
+        print(f"quetwidgets: {error}", file=sys.stderr)
+    except BrokenPipeError:
+        # Python flushes once more as it exits, which would fail in the same way.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"quetwidgets: {place}{error.strerror or error}.", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("quetwidgets: interrupted.", file=sys.stderr)
+        return INTERRUPTED
+    return MISTAKE
+
+
+def _show_note(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"Note: {message}", file=sys.stderr)
+
+
+def _forgive_consoles() -> None:
+    """Where the console lacks a character, print the nearest that it has."""
+
+    def plainer(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        letter = error.object[error.start]
+        bare = unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
+        return _PLAINER.get(letter, bare or "?"), error.start + 1
+
+    codecs.register_error("quetwidgets", plainer)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="quetwidgets")
+
+
+def _examples(*commands: str) -> str:
+    lines = (f"  quetwidgets {name} {rest}" for name in commands for rest in _EXAMPLES[name])
+    return "\n".join(["examples:", *map(str.rstrip, lines)])
+
+
+def _parser() -> argparse.ArgumentParser:
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(
+        prog="quetwidgets",
+        description="Leroy Quet's number-theory grid games, for the classroom.",
+        epilog=_examples(*_EXAMPLES),
+        formatter_class=layout,
+    )
+    parser.add_argument("--version", action="version", version=f"quetwidgets {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, run: Callable[[argparse.Namespace], int | None]) -> Callable[..., Any]:
+        words = _PURPOSES[name]
+        found = commands.add_parser(
+            name,
+            help=words,
+            description=f"{words[0].upper()}{words[1:]}.",
+            epilog=_examples(name),
+            formatter_class=layout,
+        )
+        found.set_defaults(run=run)
+        return found.add_argument
+
+    add = command("notebooks", _notebooks)
+    add("folder", nargs="?", default="quet-notebooks", metavar="DIR", help="default: %(default)s")
+    add("--no-open", action="store_true", help="only copy them")
+
+    add = command("homework", _homework)
+    add("pupils", metavar="CLASS_LIST", help="names in a CSV, TSV, text or .xlsx file")
+    add("--out", required=True, metavar="DIR", help="the folder to write")
+    add("--seed", help="any words: the same seed and name give the same puzzle (default: random)")
+    add("--size", type=int, choices=(4, 5, 6), help="squares along a side (default: 4)")
+    add("--level", type=str.lower, choices=("easy", "medium", "hard"), help="default: easy")
+    add("--topic", type=str.lower, help=f"draw the rules from one of: {', '.join(TOPICS)}")
+    add("--title", help="heads every page and sheet (default: Homework)")
+    add("--paper", type=str.capitalize, choices=("A4", "Letter"), help="default: A4")
+    add("--feedback", choices=("live", "on request", "strict"), help="when a page shows mistakes")
+    add("--add", action="store_true", help="add late pupils to DIR; the others keep their puzzles")
+    add("--overwrite", action="store_true", help="replace the homework that DIR holds")
+
+    add = command("mark", _mark)
+    add("folder", metavar="DIR", help="the folder that `homework` wrote")
+    add("answers", metavar="ANSWERS", help="names and answer codes in a CSV, text or .xlsx file")
+    add("--out", metavar="FILE", help="also save the marks, as .csv or .xlsx")
+    add("--overwrite", action="store_true", help="replace FILE if it exists")
+
+    add = command("site", _site)
+    add("folder", metavar="DIR", help="the folder to write, for any web host")
+    add("--overwrite", action="store_true", help="replace the site that DIR holds")
+    return parser
+
+
+def _homework(options: argparse.Namespace) -> None:
+    from quetwidgets.classroom.folder import check_free
+    from quetwidgets.classroom.homework import Homework, as_folder
+    from quetwidgets.classroom.manifest import SHEETS
+
+    folder, pupils = as_folder(options.out), Path(options.pupils)
+    chosen = {name: value for name in _SETTINGS if (value := getattr(options, name)) is not None}
+    if options.add:
+        homework = Homework.open(folder)
+        _check_unchanged(homework.settings, chosen, folder)
+        before, added = len(homework.pupils), homework.add(pupils)
+        if not added:
+            print(f"Everybody in {pupils} already has a puzzle in {folder}. Nothing was changed.")
+            return
+        homework.write(folder, options.paper, overwrite=True)
+        print(f"Added {listing(added)}. Print from sheet {before + 1} on.")
+    else:
+        check_free(folder, options.overwrite)
+        homework = Homework(pupils, **chosen)
+        homework.write(folder, options.paper, options.overwrite)
+    print(homework)
+    print(f"Hand out  {folder / 'pupils'}: a page for each pupil")
+    if (folder / SHEETS).exists():
+        print(f"Or print  {folder / SHEETS}")
+    print(f"Keep      {folder / 'teacher'}: the key, and what marking needs")
+
+
+def _check_unchanged(settings: object, chosen: dict[str, Any], folder: Path) -> None:
+    for name, value in chosen.items():
+        if str(value).split() != str(stored := getattr(settings, name)).split():
+            raise InputError(
+                f"The {name} of {folder} is {stored!r}, not {value!r}. Late pupils get the same "
+                f"settings as the others, so leave out --{name}."
+            )
+
+
+def _mark(options: argparse.Namespace) -> None:
+    from quetwidgets.classroom.homework import Homework
+
+    answers = Path(options.answers).expanduser()
+    marks = Homework.open(options.folder).mark(answers)
+    if options.out is not None:
+        if os.path.exists(options.out) and answers.samefile(options.out):
+            raise FileError(f"{options.out} holds the answers. Choose another name for the marks.")
+        marks.save(options.out, options.overwrite)
+    print(marks)
+    if options.out is not None:
+        print(f"\nSaved the marks in {options.out}.")
+
+
+def _notebooks(options: argparse.Namespace) -> int:
+    from quetwidgets.classroom.notebooks import TOUR, copy_notebooks
+
+    folder = Path(options.folder).expanduser()
+    copied, kept = copy_notebooks(folder)
+    print(f"Copied {counted(len(copied), 'file')} to {folder}. Worked answers are in teacher/.")
+    if kept:
+        print(f"Kept your own {listing(kept)}. Delete one to get a fresh copy.")
+    if options.no_open:
+        return DONE
+    if importlib.util.find_spec("jupyterlab") is None:
+        raise QuetError(
+            "The notebooks are ready, but JupyterLab is not installed. Open them in another "
+            'program, or install it with: pip install "quetwidgets[lab]"'
+        )
+    print("Opening JupyterLab. Press Ctrl+C here to stop it.", flush=True)
+    lab = subprocess.Popen([sys.executable, "-m", "jupyterlab", TOUR], cwd=folder)
+    while True:
+        try:
+            return MISTAKE if lab.wait() else DONE
+        except KeyboardInterrupt:
+            continue  # JupyterLab hears it too, and asks whether to stop.
+
+
+def _site(options: argparse.Namespace) -> None:
+    from quetwidgets.classroom.site import build_site
+
+    build_site(Path(options.folder).expanduser(), overwrite=options.overwrite)
+    print(f"Built the site in {options.folder}. Put that folder on any web host.")
