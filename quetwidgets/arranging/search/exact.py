@@ -54,6 +54,9 @@ class Exact:
 
     def finding(self, fixed: Grid, holes: int) -> Steps[Cells]:
         """One such grid, or () if there is none. Where either search may win, they race."""
-        if self.table.n > WIDEST or self._suits_swarm(fixed, holes):
-            return first_of(self.grids(fixed, holes))
-        return first_of(self.swarm.grids(fixed, holes), self.tree.grids(fixed, holes))
+        searches = []
+        if self.table.n <= WIDEST:
+            searches.append(self.swarm.grids(fixed, holes, every=False))
+        if self.table.n >= WIDEST or not self._suits_swarm(fixed, holes):
+            searches.append(self.tree.grids(fixed, holes))
+        return first_of(*searches)

@@ -3,7 +3,7 @@
 from quetwidgets.arranging.position import unused
 from quetwidgets.arranging.search.anneal import Annealer, greedy
 from quetwidgets.arranging.search.exact import Exact, first_of
-from quetwidgets.arranging.search.pace import Steps
+from quetwidgets.arranging.search.pace import Steps, within
 from quetwidgets.arranging.search.table import Grid, Table
 from quetwidgets.chance import Chance, Seed
 from quetwidgets.grid import Cells
@@ -11,6 +11,9 @@ from quetwidgets.grid import Cells
 # By the grid's size, how many steps of each hundred go to annealing. Large grids are seldom proved.
 ANNEALING = {2: 10, 3: 10, 4: 10, 5: 15, 6: 25, 7: 70}
 ANNEALING_IF_LARGER = 85
+# Where this share of all pairs may touch, a dive of a few steps for each square mostly ends it.
+LOOSE = 0.38
+DIVE = 6
 
 
 def filled(cells: Grid) -> int:
@@ -65,8 +68,7 @@ class Hunt:
             yield from self.table.filling()
         improving, proving = self._improving(), self._proving()
         share = ANNEALING.get(self.table.n, ANNEALING_IF_LARGER)
-        # A little annealing comes first, since that is all that a loose puzzle takes.
-        credit = 100 * self.table.top // 8
+        credit = 1
         while self.score < self.bound:
             annealing = credit > 0
             next(improving if annealing else proving, None)
@@ -74,6 +76,10 @@ class Hunt:
             yield
 
     def _proving(self) -> Steps[None]:
+        table = self.table
+        if sum(map(int.bit_count, table.fits)) > LOOSE * table.top**2:
+            dive = first_of(self.exact.tree.grids(self.fixed, table.top - self.bound))
+            self.offer((yield from within(dive, DIVE * table.top)) or ())
         while True:
             goal = self.bound
             cells = yield from self.exact.finding(self.fixed, self.table.top - goal)

@@ -12,13 +12,17 @@ from collections.abc import Iterator
 from itertools import combinations, islice, repeat
 
 from quetwidgets.arranging.search.table import Grid, Table, bits
-from quetwidgets.grid import Cells
+from quetwidgets.grid import Cells, symmetries
 
 WIDEST = 7
 # A small herd dives, and finds a grid soonest; a large one exhausts the search soonest.
 SMALLEST_HERD, LARGEST_HERD = 48, 768
 # A step is about this many boards times squares.
 STEP = 1200
+# Two tests are skipped for easy-going numbers, for which they cost more than they rule out:
+# the diagonals, past this share of all numbers, and the count of partners, past this many.
+COUSINS = 0.7
+COUNTED = 8
 
 
 class Herd:
@@ -79,20 +83,38 @@ class Herd:
         for i, mine in enumerate(partners):
             one = two = three = four = some = 0
             for j in mine:
-                near = beside[j]
-                four |= three & near
-                three |= two & near
-                two |= one & near
-                one |= near
                 some |= herd[j]
+            if len(mine) <= COUNTED:
+                for j in mine:
+                    near = beside[j]
+                    four |= three & near
+                    three |= two & near
+                    two |= one & near
+                    one |= near
+                herd[i] &= (two | under_two) & (three | under_three) & (four | under_four)
             herd[i] &= (
-                (two | under_two)
-                & (three | under_three)
-                & (four | under_four)
-                & (some >> 1 | right_free)
+                (some >> 1 | right_free)
                 & (some << 1 | left_free)
                 & (some >> 8 | below_free)
                 & (some << 8 | above_free)
+            )
+
+    def demand_diagonals(self, cousins: dict[int, list[int]]) -> None:
+        """Numbers at opposite corners of a filled 2×2 block have two partners in common."""
+        herd, squares = self.places, self.squares
+        right, _, below, _ = self.sides
+        blocks = right & below & below >> 1
+        free_a, free_b = squares ^ blocks, squares ^ blocks << 1
+        free_c, free_d = squares ^ blocks << 8, squares ^ blocks << 9
+        for i, mine in cousins.items():
+            some = 0
+            for j in mine:
+                some |= herd[j]
+            herd[i] &= (
+                (some >> 9 | free_a)
+                & (some >> 7 | free_b)
+                & (some << 7 | free_c)
+                & (some << 9 | free_d)
             )
 
     def settle_numbers(self, holes: int) -> int:
@@ -158,16 +180,32 @@ class Swarm:
         self.table, n = table, table.n
         index = {k: i for i, k in enumerate(table.fussiest)}
         self.partners = [[i for j, i in index.items() if table.fits[k] >> j & 1] for k in index]
+        masks = [table.fits[k] for k in index]
+        self.cousins = {}
+        for i, mask in enumerate(masks):
+            mine = [j for j, other in enumerate(masks) if (mask & other).bit_count() > 1 and j != i]
+            if len(mine) < COUSINS * table.top:
+                self.cousins[i] = mine
         self.bits = [1 << 8 * row + column for row in range(n) for column in range(n)]
 
-    def grids(self, fixed: Grid, holes: int) -> Iterator[Cells | None]:
-        """Each valid grid with just this many empty squares, and None for each step."""
+    def grids(self, fixed: Grid, holes: int, every: bool = True) -> Iterator[Cells | None]:
+        """Each valid grid with just this many empty squares, and None for each step.
+
+        Unless `every` is set, it may skip those that are turns or reflections of others.
+        """
         table, n = self.table, self.table.n
         homes = {k: bit for k, bit in zip(fixed, self.bits, strict=True) if k}
-        loose = [bit for k, bit in zip(fixed, self.bits, strict=True) if not k]
-        board, anywhere = sum(self.bits), sum(loose)
+        loose = [square for square, k in enumerate(fixed) if not k]
+        board = sum(self.bits)
+        anywhere = sum([self.bits[square] for square in loose])
+        mirrors = [] if every or table.readers else self._mirrors(fixed)
+        if mirrors and not holes and loose:
+            k = next(k for k in table.fussiest if k not in homes)
+            homes[k] = sum(self._gaps(loose, 1, mirrors))
         start = [*(homes.get(k, anywhere) for k in table.fussiest), board]
-        shapes = ((board - sum(gaps)).to_bytes(n, "little") for gaps in combinations(loose, holes))
+        shapes = (
+            (board - gaps).to_bytes(n, "little") for gaps in self._gaps(loose, holes, mirrors)
+        )
         stack, seen = [bytearray() for _ in start], 0
         while True:
             size = n * min(LARGEST_HERD, SMALLEST_HERD + seen // 8)
@@ -187,10 +225,23 @@ class Swarm:
             seen += herd.size // n
             yield from repeat(None, 1 + (herd.size // n + 60) * table.top // STEP)
 
+    def _mirrors(self, fixed: Grid) -> list[list[int]]:
+        """For each symmetry that keeps the fixed numbers, the bit of each square's image."""
+        given = [square for square, k in enumerate(fixed) if k]
+        turns = [t for t in symmetries(self.table.n)[1:] if all(t[s] == s for s in given)]
+        return [[self.bits[square] for square in turn] for turn in turns]
+
+    def _gaps(self, loose: list[int], count: int, mirrors: list[list[int]]) -> Iterator[int]:
+        """Each set of so many loose squares that comes no later than its mirror images."""
+        views = [[view[square] for square in loose] for view in (self.bits, *mirrors)]
+        sets = zip(*(map(sum, combinations(view, count)) for view in views), strict=True)
+        return (images[0] for images in sets if images[0] == min(images))
+
     def _advance(self, herd: Herd, holes: int, stack: list[bytearray]) -> int:
         """Narrow each board once, and push the halves of those still open. Flag the solved."""
         once, twice = herd.crowding()
         herd.settle_squares(once ^ twice)
+        herd.demand_diagonals(self.cousins)
         herd.demand_partners(self.partners)
         failed = herd.settle_numbers(holes)
         once, chosen = herd.tightest()
