@@ -1,0 +1,288 @@
+"""Exercises that check a pupil's own rule, and answer with the smallest counterexample."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from html import escape
+from itertools import islice
+from types import CodeType
+from typing import Any, Literal
+
+from quetwidgets import alter, classes
+from quetwidgets.arithmetic.digits import counted, listing, quote, show
+from quetwidgets.arithmetic.integers import whole
+from quetwidgets.errors import InputError, RuleError
+from quetwidgets.rules.guard import guard
+from quetwidgets.rules.report import slip_warnings, trouble
+from quetwidgets.rules.results import Answer
+from quetwidgets.rules.rule import Rule, as_rule
+from quetwidgets.rules.source import code_of
+from quetwidgets.work import Clock
+
+INPUTS = range(1, 201)
+MOST_INPUTS = 10_000
+# The guard limits each call. This limits them all together, as a multiple of its time for one.
+_PATIENCE = 5
+
+State = Literal["right", "wrong", "error", "blank"]
+_LOOKS = {
+    "right": ("✓ Right!", "#2f8f6b"),
+    "wrong": ("✗ Not yet.", "#c9642b"),
+    "error": ("✗ No answer.", "#c9642b"),
+    "blank": ("✎ Your turn.", "#4a7fc1"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    """What came of a check. It is true when the rule is right.
+
+    state           "right", "wrong", "error" (the rule gave no answer) or "blank" (not tried yet)
+    counterexample  the input nearest 0 that the rule fails on, or None
+    """
+
+    state: State
+    sentences: tuple[str, ...]
+    counterexample: int | None = None
+    warnings: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.state == "right"
+
+    def _lines(self) -> list[str]:
+        return [*self.sentences, *(f"⚠ {warning}" for warning in self.warnings)]
+
+    def __repr__(self) -> str:
+        return f"{_LOOKS[self.state][0]} " + "\n".join(self._lines())
+
+    def _repr_html_(self) -> str:
+        lead, color = _LOOKS[self.state]
+        style = f"border-left:4px solid {color};padding:.4em .8em;max-width:46em;line-height:1.5"
+        text = "<br>".join(map(escape, self._lines()))
+        # Without these classes, two dollar signs in a pupil's line would be set as mathematics.
+        plain = "tex2jax_ignore mathjax_ignore"
+        return f'<div class="{plain}" style="{style}"><b>{lead}</b> {text}</div>'
+
+
+class Exercise:
+    """A rule to be written. It shows its task, and never the code of its answer."""
+
+    def __init__(
+        self,
+        answer: Any,
+        task: str | None = None,
+        inputs: Iterable[int] = INPUTS,
+        why: Callable[[int], str] | None = None,
+    ) -> None:
+        rule, numbers = Rule(answer), _read_inputs(inputs)
+        if rule.reads_board:
+            raise RuleError("An exercise has no board, so its answer takes just the number.")
+        if task is not None and not isinstance(task, str):
+            raise InputError(f"task is the question as text, not {quote(task)}.")
+        if why is not None and not callable(why):
+            raise InputError(f"why is a function from a number to a reason, not {quote(why)}.")
+        first = rule.test(numbers[0])
+        says_yes_or_no = first.kind == "value" and not first.loose
+        self._game = rule.game or ("arranging" if says_yes_or_no else "alterations")
+        self._answers = dict(self._asking(rule, numbers))
+        for m, found in self._answers.items():
+            if found.problem:
+                raise RuleError(trouble("the exercise's own answer", m, found))
+        self._why = why or rule.why
+        self.task = task or _task_for(answer)
+        self.inputs = tuple(sorted(numbers))
+
+    def _asking(self, rule: Rule, numbers: Iterable[int]) -> Iterator[tuple[int, Answer]]:
+        """Answers up to the first trouble, past which each might take the guard's whole time."""
+        for m in numbers:
+            answer = rule.test(m) if self._game == "arranging" else rule.alter(m)
+            yield m, answer
+            if answer.problem:
+                return
+
+    @property
+    def _span(self) -> str:
+        low, high = self.inputs[0], self.inputs[-1]
+        if high - low + 1 == len(self.inputs) > 2:
+            return f"every number from {show(low)} to {show(high)}"
+        return listing(self.inputs, most=6)
+
+    def check(self, attempt: Any = ...) -> Feedback:
+        """Compare a rule with the answer on every input. A wrong one never raises."""
+        if attempt is ... or _has_dots(code_of(attempt)):
+            prompt = "Put your own code in place of the three dots, and run the cell again."
+            return Feedback("blank", (self.task, prompt))
+        try:
+            rule = as_rule(attempt, self._game, afresh=True)
+        except RuleError as error:
+            return Feedback("error", (str(error),))
+        if rule.reads_board:
+            return Feedback("error", ("This rule takes just the number: write lambda k: …",))
+        answers = self._answers_of(rule)
+        warnings = slip_warnings(rule, "your rule")
+        if any(answer.loose for answer in answers.values()):
+            warnings.append(
+                "Your rule gives a number where a yes or no is due, so all but 0 count as yes. "
+                "Compare it, as in k % 2 == 1."
+            )
+        faults = [m for m, answer in answers.items() if answer.value != self._answers[m].value]
+        if not faults:
+            return Feedback("right", (f"Your rule holds for {self._span}.",), None, (*warnings,))
+        m = faults[0]
+        if answers[m].problem:
+            return Feedback("error", (trouble("your rule", m, answers[m]),), m, (*warnings,))
+        sentences = [self._contrast(m, answers[m])]
+        if len(faults) > 1:
+            sentences.append(f"It also fails for {listing(faults[1:], most=6)}.")
+        elif len(answers) == len(self.inputs) > 1:
+            sentences.append(f"It is right for the other {counted(len(answers) - 1, 'number')}.")
+        return Feedback("wrong", (*sentences,), m, (*warnings,))
+
+    def _answers_of(self, rule: Rule) -> dict[int, Answer]:
+        answers, clock = {}, None
+        for m, answer in self._asking(rule, self._answers):
+            # The first call also starts the guard's worker, which is not the rule's fault.
+            clock = clock or Clock(_PATIENCE * guard.seconds)
+            if clock.out:
+                slow = f"had used up the {clock.seconds:g} s that a check may take: make it quicker"
+                return answers | {m: Answer("unknown", problem=slow)}
+            answers[m] = answer
+        return answers
+
+    def _contrast(self, m: int, given: Answer) -> str:
+        said, due = _spoken(given), _spoken(self._answers[m])
+        claim = f"says {said} to" if self._game == "arranging" else f"gives {said} for"
+        why = str(self._why(m)).rstrip(".")
+        return f"Your rule {claim} {show(m)}, but the answer is {due}{why and ': '}{why}."
+
+    def __repr__(self) -> str:
+        return f"{self.task}\nIt is checked on {self._span}."
+
+
+def _spoken(answer: Answer) -> str:
+    if isinstance(answer.value, bool):
+        return "yes" if answer.value else "no"
+    return listing(answer.value, "or") or "no value"
+
+
+def _has_dots(code: CodeType | None) -> bool:
+    return code is not None and any(
+        constant is ... or (isinstance(constant, CodeType) and _has_dots(constant))
+        for constant in code.co_consts
+    )
+
+
+def _read_inputs(inputs: object) -> list[int]:
+    """The inputs, nearest 0 first."""
+    items = list(islice(inputs, MOST_INPUTS + 1)) if isinstance(inputs, Iterable) else []
+    if not 0 < len(items) <= MOST_INPUTS:
+        raise InputError(
+            f"inputs holds from 1 to {MOST_INPUTS:,} integers, as range(1, 101) does. "
+            f"{quote(inputs)} does not."
+        )
+    return sorted({whole(item, "An input") for item in items}, key=lambda m: (abs(m), m < 0))
+
+
+def _task_for(answer: Any) -> str:
+    if isinstance(answer, classes.NumberClass):
+        return f"Say whether k is {answer.words.predicate}."
+    if isinstance(answer, alter.Alteration):
+        return f"Give {answer.label}."
+    # A function's label is its code, which would give the answer away.
+    return "Find the hidden rule."
+
+
+def _column_after(steps: int) -> int:
+    return (3 + steps - 1) % 6 + 1
+
+
+def _laps(m: int) -> str:
+    return f"{m} = 6·{m // 6} + {m % 6}, and whole laps change nothing"
+
+
+# What the lessons ask for, beside the classes and alterations that have names of their own.
+_LESSONS: dict[str, tuple[Any, ...]] = {
+    "multiple_of_3": (classes.multiple_of(3),),
+    "divisor_of_24": (classes.divisor_of(24),),
+    "coprime_to_12": (classes.coprime_to(12),),
+    "power_of_2": (classes.power_of(2),),
+    "goes_nowhere": (
+        classes.multiple_of(6),
+        "Say whether a move of m squares on the 6×6 torus ends where it began.",
+        range(-60, 61),
+    ),
+    "doubling_goes_nowhere": (
+        classes.multiple_of(3),
+        "Say whether doubling m gives a move that goes nowhere on the 6×6 torus.",
+        INPUTS,
+        lambda m: f"2·{m} = {2 * m}, and {2 * m} mod 6 = {2 * m % 6}",
+    ),
+    "right_from_column_3": (
+        _column_after,
+        "Give the column that is m squares to the right of column 3 on the 6×6 torus.",
+        INPUTS,
+        lambda m: _laps(m) if m >= 6 else "column 6 is the last, and then comes column 1",
+    ),
+    "left_from_column_3": (
+        lambda m: _column_after(-m),
+        "Give the column that is m squares to the left of column 3 on the 6×6 torus.",
+        INPUTS,
+        lambda m: _laps(m) if m >= 6 else "going left, column 6 comes after column 1",
+    ),
+    "shortest_way": (
+        lambda m: min(m % 6, -m % 6),
+        "Give the fewest steps, left or right, that end where m steps to the right do.",
+        INPUTS,
+        lambda m: f"that square is {m % 6} to the right, or {-m % 6} to the left",
+    ),
+    "odd_divisor_count": (
+        classes.square,
+        "Say whether k has an odd number of divisors.",
+        INPUTS,
+        alter.divisor_count.why,
+    ),
+    "perfect": (classes.perfect, None, range(1, 501)),
+}
+
+
+def _named(name: str) -> tuple[Any, ...]:
+    known: dict[str, tuple[Any, ...]] = {
+        key: (rule,)
+        for module in (alter, classes)  # "prime" and "fibonacci" are in both, and mean the class.
+        for key, rule in vars(module).items()
+        if isinstance(rule, Rule) and not rule.reads_board
+    }
+    known |= _LESSONS
+    key = "_".join(name.lower().split())
+    if key not in known:
+        near = get_close_matches(key[:60], known, 1)
+        raise InputError(
+            f"There is no exercise {quote(name)}. "
+            + (f"Did you mean {near[0]!r}?" if near else "Name one of qw.classes or qw.alter.")
+        )
+    return known[key]
+
+
+def exercise(
+    answer: Any,
+    *,
+    task: str | None = None,
+    inputs: Iterable[int] | None = None,
+    why: Callable[[int], str] | None = None,
+) -> Exercise:
+    """An exercise by its name, or made from any class, alteration or function.
+
+    task    the question in words
+    inputs  the integers that an attempt is checked on; by default 1 to 200
+    why     a function from an input to the reason for its answer
+
+    >>> exercise("prime").check(lambda k: all(k % d for d in range(2, k)))
+    ✗ Not yet. Your rule says yes to 1, but the answer is no: 1 has only one divisor.
+    It is right for the other 199 numbers.
+    >>> exercise(lambda m: m * m, inputs=range(10)).check(lambda m: m**2)
+    ✓ Right! Your rule holds for every number from 0 to 9.
+    """
+    ready = _named(answer) if isinstance(answer, str) else (answer,)
+    options = dict(zip(("answer", "task", "inputs", "why"), ready, strict=False))
+    given = {"task": task, "inputs": inputs, "why": why}
+    return Exercise(**options | {key: value for key, value in given.items() if value is not None})

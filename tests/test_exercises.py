@@ -1,0 +1,177 @@
+import time
+from math import gcd
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import quetwidgets as qw
+from quetwidgets.classroom.exercises import _LESSONS
+
+
+def walk(column, steps, direction):
+    for _ in range(steps):
+        column = {0: 6, 7: 1}.get(column + direction, column + direction)
+    return column
+
+
+def divisors(k):
+    return [d for d in range(1, k + 1) if k % d == 0]
+
+
+DEFINITIONS = {
+    "multiple_of_3": lambda k: 3 in divisors(k),
+    "divisor_of_24": lambda k: k in divisors(24),
+    "coprime_to_12": lambda k: gcd(k, 12) == 1,
+    "power_of_2": lambda k: k.bit_count() == 1,
+    "goes_nowhere": lambda m: walk(1, abs(m), 1) == 1,
+    "doubling_goes_nowhere": lambda m: walk(1, 2 * m, 1) == 1,
+    "right_from_column_3": lambda m: walk(3, m, 1),
+    "left_from_column_3": lambda m: walk(3, m, -1),
+    "shortest_way": lambda m: min(
+        s for s in range(6) for way in (1, -1) if walk(1, s, way) == walk(1, m, 1)
+    ),
+    "odd_divisor_count": lambda k: len(divisors(k)) % 2 == 1,
+    "perfect": lambda k: sum(divisors(k)[:-1]) == k,
+    "prime": lambda k: len(divisors(k)) == 2,
+    "sigma": lambda m: sum(divisors(m)),
+}
+
+
+@pytest.fixture
+def quick_guard():
+    seconds, qw.guard.seconds = qw.guard.seconds, 0.2
+    yield
+    qw.guard.seconds = seconds
+
+
+@pytest.mark.parametrize("name", sorted({*_LESSONS, *DEFINITIONS}))
+def test_a_named_exercise_agrees_with_its_definition(name):
+    feedback = qw.exercise(name).check(DEFINITIONS[name])
+    assert feedback and feedback.state == "right"
+    assert (feedback.counterexample, feedback.warnings) == (None, ())
+
+
+@pytest.mark.parametrize("name", sorted(_LESSONS))
+def test_a_wrong_answer_gets_a_reason(name):
+    right = DEFINITIONS[name]
+    wrong = (lambda k: not right(k)) if isinstance(right(1), bool) else (lambda m: right(m) + 1)
+    feedback = qw.exercise(name).check(wrong)
+    assert feedback.state == "wrong" and ": " in feedback.sentences[0]
+
+
+@given(st.sets(st.integers(-20, 20), min_size=1))
+def test_the_counterexample_is_the_one_nearest_zero(flipped):
+    exercise = qw.exercise(qw.classes.even, inputs=range(-20, 21))
+    feedback = exercise.check({k for k in range(-20, 21) if (k % 2 == 0) != (k in flipped)})
+    least = min(map(abs, flipped))
+    assert not feedback
+    assert feedback.counterexample == (least if least in flipped else -least)
+
+
+def test_it_shows_the_pattern_of_the_faults():
+    assert repr(qw.exercise("phi", inputs=range(2, 10)).check(lambda m: m - 1)) == (
+        "✗ Not yet. Your rule gives 3 for 4, but the answer is 2: φ(4) = 2, counting 1 and 3.\n"
+        "It also fails for 6, 8 and 9."
+    )
+
+
+def test_several_values_are_compared_as_a_set():
+    exercise = qw.exercise(qw.alter.plus_or_minus(1))
+    assert exercise.check(lambda m: [m + 1, m - 1])
+    assert "gives 2 for 1, but the answer is 0 or 2" in repr(exercise.check(lambda m: m + 1))
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [..., lambda k: ..., lambda k: k % 3 == ..., lambda k: all(... for d in range(k))],
+)
+def test_a_placeholder_gets_a_prompt(attempt):
+    feedback = qw.exercise("prime").check(attempt)
+    assert feedback.state == "blank" and not feedback
+    assert "whether k is a prime" in repr(feedback) and "three dots" in repr(feedback)
+
+
+@pytest.mark.parametrize(
+    ("name", "attempt", "words"),
+    [
+        ("even", lambda k: 2 // (k - 1) == 0, "in `lambda k: 2 // (k - 1) == 0`"),
+        ("even", lambda k: None, "`return` missing"),
+        ("even", "k % 2 == 0", "without quotes"),
+        ("even", True, "A rule is a function"),
+        ("even", lambda: True, "takes no argument"),
+        ("even", lambda k, at: True, "just the number"),
+        ("even", qw.alter.phi, "makes a number"),
+        ("sigma", lambda m: m > 1, "not an integer"),
+        ("sigma", lambda m: m / 2, "use //"),
+    ],
+)
+def test_a_rule_with_no_answer_is_explained_and_never_raises(name, attempt, words):
+    feedback = qw.exercise(name).check(attempt)
+    assert feedback.state == "error" and words in repr(feedback)
+
+
+def test_slips_are_warned_of():
+    assert "XOR" in qw.exercise(lambda m: m * m).check(lambda m: m ^ 2).warnings[0]
+    loose = qw.exercise("odd").check(lambda k: k % 2)
+    assert loose and "Compare it" in loose.warnings[0]
+
+
+def test_a_huge_value_is_shortened():
+    assert "5,001 digits" in repr(qw.exercise("sigma").check(lambda m: 10**5000))
+
+
+def test_a_runaway_rule_is_stopped(quick_guard):
+    def spin(k):
+        while k == 3:
+            pass
+        return k % 2 == 1
+
+    feedback = qw.exercise("odd").check(spin)
+    assert (feedback.state, feedback.counterexample) == ("error", 3)
+    assert "stopped" in repr(feedback)
+
+
+def test_many_slow_calls_are_stopped_too(quick_guard):
+    feedback = qw.exercise("odd").check(lambda k: time.sleep(0.02) or k % 2 == 1)
+    assert feedback.state == "error" and "make it quicker" in repr(feedback)
+
+
+def test_html_is_escaped():
+    html = qw.exercise("odd", task="<img src=x>").check(...)._repr_html_()
+    assert "<img" not in html and "&lt;img" in html
+
+
+def test_the_answers_code_is_never_shown():
+    exercise = qw.exercise(lambda m: m * 31415)
+    for shown in exercise, *map(exercise.check, (..., lambda m: 1, lambda m: 1 // 0)):
+        assert "m * 31415" not in repr(shown)
+
+
+def test_a_teacher_sets_the_task_the_inputs_and_the_reason():
+    exercise = qw.exercise(
+        lambda k: k > 4, task="Is k large?", inputs=[9, 2, 5], why=lambda k: f"{k} is past 4"
+    )
+    assert repr(exercise) == "Is k large?\nIt is checked on 2, 5 and 9."
+    assert "the answer is yes: 5 is past 4." in repr(exercise.check(lambda k: k > 5))
+
+
+@pytest.mark.parametrize(
+    ("answer", "options", "words"),
+    [
+        ("prim", {}, "Did you mean 'prime'"),
+        ("", {}, "qw.classes"),
+        (5, {}, "A rule is a function"),
+        (lambda m: 1 // (m - 7), {}, "For 7, the exercise's own answer raised"),
+        (qw.alter.plus_neighbors, {}, "no board"),
+        ("odd", {"inputs": range(10**12)}, "10,000"),
+        ("odd", {"inputs": []}, "10,000"),
+        ("odd", {"inputs": 100}, "range"),
+        ("odd", {"inputs": [1.5]}, "An input"),
+        ("odd", {"why": "because"}, "function"),
+        ("odd", {"task": 3}, "text"),
+    ],
+)
+def test_a_teachers_mistake_is_named(answer, options, words):
+    with pytest.raises(qw.QuetError, match=words):
+        qw.exercise(answer, **options)
