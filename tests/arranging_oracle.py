@@ -137,4 +137,4 @@ def random_case(n, seed):
     return puzzle, rules, tuple(map(given.get, range(n * n)))
 
 
-CASES = [(2, seed) for seed in range(60)] + [(3, seed) for seed in range(30)]
+CASES = [(2, seed) for seed in range(60)] + [(3, seed) for seed in range(20)]

@@ -14,9 +14,12 @@ from quetwidgets.grid import plane_neighbors
 
 # The rarest class that a pupil meets at each level.
 RAREST: dict[Level, int] = {"easy": 10, "medium": 16, "hard": 32}
-FEWEST_CLASSES = 14
-JOINED = 10
+# A class with a name of its own, such as "deficient", must be learnt: it is this much rarer.
+NAME = 4
+# A topic offers at least this many classes, and the first few also joined by "or" and by "not".
+FEWEST_CLASSES, JOINED = 14, 10
 SWAPS_PER_SQUARE = 150
+# How many of the tightest fitting classes a number chooses from.
 CANDIDATES = 12
 
 
@@ -26,7 +29,7 @@ class Menu:
     def __init__(self, n: int, level: Level, topic: str | None) -> None:
         self.n, top = n, n * n
         pool = classes.pool(top, topic)
-        simple = [c for c, _ in pool if c.rarity <= RAREST[level]]
+        simple = [c for c, _ in pool if c.rarity <= RAREST[level] - (len(c.recipe) == 1) * NAME]
         simple = simple if len(simple) > FEWEST_CLASSES else [c for c, _ in pool[:FEWEST_CLASSES]]
         costs = {
             c: classes.members(c, top).bit_count() + c.rarity.bit_length() // 2 for c in simple

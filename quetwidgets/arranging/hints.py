@@ -151,7 +151,7 @@ def _advising(table: Table, cells: Cells, grid: Cells, proved: bool, clock: Cloc
         return forced(outlook, deduction)
     goal = "a best grid"
     if not proved:
-        goal = f"the best grid found before time ran out, which scores {filled(grid)},"
+        goal = f"the best grid found from here before time ran out, which scores {filled(grid)},"
     if outlook is None:
         name, k = squares(table.n)[missing[0]], grid[missing[0]]
         reason = f"No time was left to say why, but {goal} has {k} on {name}."

@@ -54,9 +54,11 @@ class Exact:
 
     def finding(self, fixed: Grid, holes: int) -> Steps[Cells]:
         """One such grid, or () if there is none. Where either search may win, they race."""
-        searches = []
-        if self.table.n <= WIDEST:
+        table, searches = self.table, []
+        if table.n <= WIDEST:
             searches.append(self.swarm.grids(fixed, holes, every=False))
-        if self.table.n >= WIDEST or not self._suits_swarm(fixed, holes):
-            searches.append(self.tree.grids(fixed, holes))
+        # Only the tree knows that twins need not be tried in each other's places.
+        many_twins = len(set(table.twins)) < 0.75 * table.top
+        if table.n >= WIDEST or many_twins or not self._suits_swarm(fixed, holes):
+            searches.append(self.tree.grids(fixed, holes, every=False))
         return first_of(*searches)

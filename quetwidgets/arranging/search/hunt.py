@@ -9,11 +9,11 @@ from quetwidgets.chance import Chance, Seed
 from quetwidgets.grid import Cells
 
 # By the grid's size, how many steps of each hundred go to annealing. Large grids are seldom proved.
-ANNEALING = {2: 10, 3: 10, 4: 10, 5: 15, 6: 25, 7: 70}
+ANNEALING = {2: 10, 3: 10, 4: 5, 5: 5, 6: 12, 7: 70}
 ANNEALING_IF_LARGER = 85
 # Where this share of all pairs may touch, a dive of a few steps for each square mostly ends it.
 LOOSE = 0.38
-DIVE = 6
+DIVE = 2
 
 
 def filled(cells: Grid) -> int:
@@ -78,7 +78,7 @@ class Hunt:
     def _proving(self) -> Steps[None]:
         table = self.table
         if sum(map(int.bit_count, table.fits)) > LOOSE * table.top**2:
-            dive = first_of(self.exact.tree.grids(self.fixed, table.top - self.bound))
+            dive = first_of(self.exact.tree.grids(self.fixed, table.top - self.bound, every=False))
             self.offer((yield from within(dive, DIVE * table.top)) or ())
         while True:
             goal = self.bound
@@ -97,9 +97,23 @@ class Hunt:
         if not start:
             self.bound = 0
             return
-        self.offer(start := greedy(table, start))
+        start = greedy(table, start)
+        self.offer(start := scattered(table, start) if table.readers else start)
         yield
+        outdoing = self._outdoing()
         for cells in Annealer(table, fixed, start, Chance(self.seed, "anneal")).grids():
             if cells:
                 self.offer(cells)
+            yield
+            # Annealing can't pass through grids where a rule waits for a square, but the tree can.
+            if table.readers:
+                yield from within(outdoing, 4)
+
+    def _outdoing(self) -> Steps[None]:
+        while True:
+            score = self.score
+            search = self.exact.tree.grids(self.fixed, self.table.top - score - 1)
+            cells = yield from first_of(search)
+            self.offer(cells)
+            self.bound = self.bound if cells else min(self.bound, score)
             yield

@@ -25,13 +25,18 @@ COUSINS = 0.7
 COUNTED = 8
 
 
+def _ones(n: int, size: int) -> int:
+    """The lowest bit of each board in so many bytes."""
+    return int.from_bytes((b"\1" + bytes(n - 1)) * (size // n), "little")
+
+
 class Herd:
     """`places[i]`: where the i-th number may go. `squares`: what must be filled."""
 
     def __init__(self, n: int, stored: list[bytearray]) -> None:
         self.size, self.flag = len(stored[0]), 8 * n - 1
         *self.places, self.squares = [int.from_bytes(data, "little") for data in stored]
-        self.ones = int.from_bytes((b"\1" + bytes(n - 1)) * (self.size // n), "little")
+        self.ones = _ones(n, self.size)
         self.flags = self.ones << self.flag
         self.carry = self.flags - self.ones
         squares = self.squares
@@ -151,7 +156,15 @@ class Herd:
         inner, edge = self.four_neighbors, self.three_neighbors
         up_to_2, up_to_3, up_to_4 = two ^ three, two ^ four, two ^ five
         chosen = two
-        for wish in (inner & up_to_2, inner & up_to_3 | edge & up_to_2, up_to_3, up_to_4, inner):
+        # An inner square narrows more neighbors, which is worth two more options.
+        for wish in (
+            inner & up_to_2,
+            inner & up_to_3,
+            inner & up_to_4 | edge & up_to_2,
+            up_to_3,
+            up_to_4,
+            inner,
+        ):
             granted = wish & chosen
             chosen = granted | chosen & self.whole(self.flags ^ self.any(granted))
         return one, chosen ^ chosen & (chosen | self.flags) - self.ones
@@ -201,19 +214,19 @@ class Swarm:
         mirrors = [] if every or table.readers else self._mirrors(fixed)
         if mirrors and not holes and loose:
             k = next(k for k in table.fussiest if k not in homes)
-            homes[k] = sum(self._gaps(loose, 1, mirrors))
+            homes[k] = sum(filter(None, self._gaps(loose, 1, mirrors)))
         start = [*(homes.get(k, anywhere) for k in table.fussiest), board]
         shapes = (
-            (board - gaps).to_bytes(n, "little") for gaps in self._gaps(loose, holes, mirrors)
+            b"" if gaps is None else (board - gaps).to_bytes(n, "little")
+            for gaps in self._gaps(loose, holes, mirrors)
         )
         stack, seen = [bytearray() for _ in start], 0
         while True:
             size = n * min(LARGEST_HERD, SMALLEST_HERD + seen // 8)
-            if len(stack[0]) < size and (fresh := b"".join(islice(shapes, size // n))):
-                squares = int.from_bytes(fresh, "little")
-                ones = int.from_bytes((b"\1" + bytes(n - 1)) * (len(fresh) // n), "little")
-                for data, places in zip(stack, start, strict=True):
-                    data[:0] = (places * ones & squares).to_bytes(len(fresh), "little")
+            if len(stack[0]) < size and (fresh := list(islice(shapes, size // n))):
+                self._stock(stack, start, b"".join(fresh))
+                yield from repeat(None, len(fresh) // 32)
+                continue
             if not stack[0]:
                 return
             herd = Herd(n, [data[-size:] for data in stack])
@@ -225,17 +238,23 @@ class Swarm:
             seen += herd.size // n
             yield from repeat(None, 1 + (herd.size // n + 60) * table.top // STEP)
 
+    def _stock(self, stack: list[bytearray], start: list[int], shapes: bytes) -> None:
+        """Put a fresh board for each of these shapes at the bottom of the stack."""
+        squares, ones = int.from_bytes(shapes, "little"), _ones(self.table.n, len(shapes))
+        for data, places in zip(stack, start, strict=True):
+            data[:0] = (places * ones & squares).to_bytes(len(shapes), "little")
+
     def _mirrors(self, fixed: Grid) -> list[list[int]]:
         """For each symmetry that keeps the fixed numbers, the bit of each square's image."""
         given = [square for square, k in enumerate(fixed) if k]
         turns = [t for t in symmetries(self.table.n)[1:] if all(t[s] == s for s in given)]
         return [[self.bits[square] for square in turn] for turn in turns]
 
-    def _gaps(self, loose: list[int], count: int, mirrors: list[list[int]]) -> Iterator[int]:
-        """Each set of so many loose squares that comes no later than its mirror images."""
+    def _gaps(self, loose: list[int], count: int, mirrors: list[list[int]]) -> Iterator[int | None]:
+        """Each set of so many loose squares, or None where one of its mirror images serves."""
         views = [[view[square] for square in loose] for view in (self.bits, *mirrors)]
         sets = zip(*(map(sum, combinations(view, count)) for view in views), strict=True)
-        return (images[0] for images in sets if images[0] == min(images))
+        return (images[0] if images[0] == min(images) else None for images in sets)
 
     def _advance(self, herd: Herd, holes: int, stack: list[bytearray]) -> int:
         """Narrow each board once, and push the halves of those still open. Flag the solved."""

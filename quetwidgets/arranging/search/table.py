@@ -4,11 +4,13 @@ In a mask, bit k stands for the number k.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import compress
 
 from quetwidgets.arranging.judge import Rules
 from quetwidgets.arranging.position import blank
 from quetwidgets.arranging.search.pace import Steps
+from quetwidgets.classes import NumberClass, members
 from quetwidgets.errors import RuleError, Uncomputable
 from quetwidgets.grid import plane_neighbors, replaced
 from quetwidgets.rules.at import Site
@@ -65,15 +67,30 @@ class Table:
         for k, rule in self.rules.items():
             mask = 0
             if rule.recipe and not rule.reads_board:  # Ours, so it needs no guard.
-                mask = sum(compress(powers, map(rule.code.function, span)))
+                if isinstance(rule, NumberClass):
+                    mask = members(rule, self.top)
+                else:  # A set is asked sooner than it is looked up.
+                    mask = sum(compress(powers, map(rule.code.function, span)))
                 yield
             else:
                 for j in span:
                     if j != k and (yield from self._may_accept(k, j)):
                         mask |= 1 << j
             accepts.append(mask & ~(1 << k))
-        self.fits = fits = _mutual(accepts)
-        self.fussiest = sorted(span, key=lambda k: fits[k].bit_count())
+        fits = _mutual(accepts)
+        self.fussiest, self.fits = sorted(span, key=lambda k: fits[k].bit_count()), fits
+
+    @cached_property
+    def twins(self) -> list[int]:
+        """For each number, the lowest one that no rule can tell from it."""
+        if self.readers:
+            return list(range(self.top + 1))
+        apart: dict[int, int] = {}
+        touching: dict[int, int] = {}
+        return [0] + [
+            min(apart.setdefault(mask, k), touching.setdefault(mask | 1 << k, k))
+            for k, mask in enumerate(self.fits[1:], 1)
+        ]
 
     def _may_accept(self, k: int, j: int) -> Steps[bool]:
         if not self.readers >> k & 1:
@@ -101,10 +118,10 @@ class Table:
 
     def objections(self, cells: Grid) -> Iterator[Answer]:
         """Each answer but yes that a board-reading rule gives about a filled neighbor."""
-        for k in bits(self.readers):
-            if k in cells:
-                site = Site(self.n, cells.index(k), cells)
-                for square in self.neighbors[site.square]:
+        for home, k in enumerate(cells) if self.readers else ():
+            if k and self.readers >> k & 1:
+                site = Site(self.n, home, cells)
+                for square in self.neighbors[home]:
                     if (j := cells[square]) and not (answer := self.ask(k, j, site)).value:
                         yield answer
 

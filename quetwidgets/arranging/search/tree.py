@@ -5,15 +5,17 @@ every square in one operation. The bit above a lane catches the carry that shows
 """
 
 from collections.abc import Iterator
+from itertools import cycle
 from typing import NamedTuple
 
 from quetwidgets.arranging.position import blank
-from quetwidgets.arranging.search.table import Grid, Table
+from quetwidgets.arranging.search.table import SURVEYED, Grid, Table
 from quetwidgets.grid import Cells, replaced
 from quetwidgets.rules.at import Site
 
 # Squares with more options than this are not told apart.
 MANY = 12
+NODES_PER_STEP = 4
 
 
 class Wait(NamedTuple):
@@ -38,8 +40,11 @@ class Tree:
         self.ones = ((1 << self.width * table.top) - 1) // ((1 << self.width) - 1)
         self.carry = self.ones * ((2 << table.top) - 1)
 
-    def grids(self, fixed: Grid, holes: int) -> Iterator[Cells | None]:
-        """Each valid grid with at most this many empty squares, and None for each step."""
+    def grids(self, fixed: Grid, holes: int, every: bool = True) -> Iterator[Cells | None]:
+        """Each valid grid with at most this many empty squares, and None for each step.
+
+        Unless `every` is set, it may skip those that only exchange twins.
+        """
         table = self.table
         node: Node | None = Node(self.ones * table.numbers, blank(table.n), ())
         for square, k in enumerate(fixed):
@@ -48,18 +53,20 @@ class Tree:
                 node = self._placed(node, square, k) if allowed else None
                 yield None
         stack: list[Iterator[Node | None]] = [iter([node])]
+        beats = cycle(range(1 if table.readers or table.top > SURVEYED else NODES_PER_STEP))
         while stack:
             for node in stack[-1]:
-                yield None
+                if not next(beats):
+                    yield None
                 if node and (node.options or node.waits):
-                    stack.append(self._children(node, holes))
+                    stack.append(self._children(node, holes, every))
                     break
                 if node and node.cells.count(None) <= holes:
                     yield node.cells
             else:
                 stack.pop()
 
-    def _children(self, node: Node, holes: int) -> Iterator[Node | None]:
+    def _children(self, node: Node, holes: int, every: bool) -> Iterator[Node | None]:
         table, width, options = self.table, self.width, node.options
         alive, empty = self._alive(options), node.cells.count(None)
         spare = holes - (empty - alive.bit_count())
@@ -69,8 +76,10 @@ class Tree:
         lanes = self._tightest(options, awaited or alive)
         square = ((lanes & -lanes).bit_length() - 1) // width
         lane = options >> square * width & table.numbers
+        tried: set[int] = set()
         for k in table.fussiest:
-            if lane >> k & 1:
+            if lane >> k & 1 and (kind := k if every else table.twins[k]) not in tried:
+                tried.add(kind)
                 yield self._placed(node, square, k)
         if spare and not awaited:
             yield node._replace(options=options ^ lane << square * width)
