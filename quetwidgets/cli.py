@@ -224,5 +224,5 @@ def _notebooks(options: argparse.Namespace) -> int:
 def _site(options: argparse.Namespace) -> None:
     from quetwidgets.classroom.site import build_site
 
-    build_site(Path(options.folder).expanduser(), overwrite=options.overwrite)
+    build_site(options.folder, overwrite=options.overwrite)
     print(f"Built the site in {options.folder}. Put that folder on any web host.")

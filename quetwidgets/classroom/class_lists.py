@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from quetwidgets.arithmetic.digits import listing, quote
-from quetwidgets.classroom.headers import Header, find_header, is_name, unlisted
+from quetwidgets.classroom.headers import Header, find_header, is_like, is_name, unlisted
 from quetwidgets.classroom.names import LONGEST, name_key, tidy, told_apart
 from quetwidgets.classroom.spreadsheets import Row, Table, read_table, text_table
 from quetwidgets.errors import FileError, InputError
@@ -22,8 +22,9 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _REMARK = re.compile(
-    r"# |(grand |sub)?total\b|\(?\d+ (pupils|students|rows|records)|page \d|end of |[-=_*]{3,}$"
-    r"|(count|source|notes?|teacher) ?:|(generated|exported|printed|created)\b.*[\d:]",
+    r"# |(grand |sub)?total\b|\(?\d+ (pupils|students|rows|records)|page \d|end of "
+    r"|[-=_*`]{3,}\w{0,4}$|(count|source|notes?|teacher) ?:"
+    r"|(generated|exported|printed|created)\b.*[\d:]",
     re.IGNORECASE,
 )
 _CURE = "Put a header above the pupils: Name, or First name and Last name."
@@ -78,6 +79,9 @@ def _names_in(table: Table) -> list[str]:
     names = {row: unlisted(name) for row, name in found.items() if name_key(name)}
     if not names:
         raise FileError(f"{table.source} holds no pupils' names. Write one on each line.")
+    if header:
+        above = (row for row in table.rows if row.line < header.row.line)
+        rows = [row for row in above if is_like(row, header.row) and not _is_title(row)] + rows
     if skipped := [f"line {row.line} ({quote(row.filled[0])})" for row in rows if row not in names]:
         message = f"{table.source}: no pupil was taken from {listing(skipped, 'or', most=5)}."
         warnings.warn(message, stacklevel=4)
@@ -108,15 +112,21 @@ def _headed(table: Table, header: Header, rows: list[Row]) -> dict[Row, str]:
     return {row: next(iter(header.names(row)), "") for row in rows}
 
 
+def _is_title(row: Row) -> bool:
+    cells = map(unlisted, row.filled)
+    return not any(is_name(cell) and not _TITLE.search(cell) for cell in cells)
+
+
 def _untitled(rows: list[Row]) -> list[Row]:
     """The rows without those at the top that look like a title, when the others do not."""
-
-    def is_title(row: Row) -> bool:
-        cells = [unlisted(cell) for cell in row.filled]
-        return not any(is_name(cell) and not _TITLE.search(cell) for cell in cells)
-
-    plain = [row for row in rows if not is_title(row)]
-    return rows[rows.index(plain[0]) :] if len(plain) >= len(rows) / 2 > 0 else rows
+    plain = [row for row in rows if not _is_title(row)]
+    rows = rows[rows.index(plain[0]) :] if len(plain) >= len(rows) / 2 > 0 else rows
+    # Words above a column of numbers or addresses are a header, in a language that we don't know.
+    for column, cell in enumerate(rows[0].cells if len(rows) > 2 else ()):
+        below = [row.cell(column) for row in rows[1:]]
+        if is_name(cell) and all(below) and not any(map(is_name, below)):
+            return rows[1:]
+    return rows
 
 
 def _holds_names(rows: list[Row], column: int) -> bool:
@@ -139,10 +149,11 @@ def _unheaded(table: Table, rows: list[Row]) -> dict[Row, str]:
     columns = used if len(used) == 1 else named
     joint = ", " if table.prose else " "
     if len(columns) == 2:
-        # Whole names beside other words may as well be pupils beside their teachers or houses.
+        # Whole names, or words that keep recurring, suggest pupils beside teachers or houses.
         both = [row for row in rows if all(map(row.cell, columns))]
         spaced = max(sum(" " in row.cell(column) for row in both) for column in columns)
-        is_clear = spaced <= len(rows) / 2
+        variety = min(len({row.cell(column) for row in both}) for column in columns)
+        is_clear = spaced <= len(rows) / 2 and (len(both) < 4 or variety > len(both) / 3)
     else:
         is_clear = len(columns) == 1
     if rows and not is_clear:

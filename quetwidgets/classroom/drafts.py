@@ -30,6 +30,11 @@ def drafting(folder: Path, replaced: Sequence[str]) -> Iterator[Path]:
             f"{folder} can't be written: {error.strerror}. If one of its files is open in another "
             "program, close it."
         ) from None
+    except UnicodeEncodeError:
+        raise FileError(
+            f"{folder} can't be written: this system is set to file names in plain letters. Set "
+            "the environment variable PYTHONUTF8 to 1, and try again."
+        ) from None
     finally:
         shutil.rmtree(draft / "new", ignore_errors=True)
         # Old files that could not be put back stay here, so that they are never lost.

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -51,11 +52,11 @@ def write_folder(
     with drafting(folder, check_free(folder, overwrite)) as draft:
         for pattern in (manifest.PAGE, manifest.PUZZLE):
             (draft / pattern).parent.mkdir(parents=True)
-        for task in _counting(tasks, "Writing pages", progress):
+        for number, task in enumerate(_counting(tasks, "Writing pages", progress), 1):
             puzzle = task.puzzle()
             page = puzzle_page(puzzle, f"{settings.title}: {task.name}", settings.feedback)
             (draft / manifest.PAGE.format(task.stem)).write_bytes(page.encode())
-            save(puzzle, draft / manifest.PUZZLE.format(task.stem))
+            save(puzzle, draft / manifest.PUZZLE.format(number))
         (draft / manifest.KEY_TEXT).write_text(sheets.key_text(tasks, settings), "utf-8")
         _print(draft, settings, paper, tasks, progress)
         write_document(draft / manifest.MANIFEST, manifest.manifest_json(settings, paper, tasks))
@@ -71,21 +72,21 @@ def _print(
         return
     from quetwidgets.drawing import figure
 
+    tasks, unprintable = list(tasks), []
+    for i, task in enumerate(tasks):
+        if "\ufffd" in figure.plain(task.name)["s"]:
+            unprintable.append(f"{task.name} (sheet {i + 1})")
+            tasks[i] = replace(task, name="_" * 18)
     numbered = enumerate(_counting(tasks, "Drawing sheets", progress), 1)
     scenes = (sheets.sheet(task, number, settings, paper) for number, task in numbered)
     (draft / manifest.SHEETS).write_bytes(figure.pdf(scenes, "print"))
     pages = _counting(sheets.key_pages(tasks, settings), "Drawing the key", progress)
     scenes = (sheets.key_page(entries, settings, paper) for entries in pages)
     (draft / manifest.KEY).write_bytes(figure.pdf(scenes, "print"))
-    unprintable = [
-        f"{task.name} (sheet {number})"
-        for number, task in enumerate(tasks, 1)
-        if "\ufffd" in figure.plain(task.name)["s"]
-    ]
     if unprintable:
         _tell(
-            f"No font here has all the letters of {listing(unprintable)}. Write them on the "
-            "printed sheets by hand. The pupils' pages are not affected."
+            f"No font here has all the letters of {listing(unprintable)}. The sheets have a line "
+            "to write such a name on. The pupils' pages are not affected."
         )
 
 

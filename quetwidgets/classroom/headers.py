@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from quetwidgets.classroom.names import loose_key
+from quetwidgets.classroom.names import loose_key, unnumbered
 from quetwidgets.classroom.spreadsheets import Row, Table
 
 # A title and its notes take up no more rows than this.
@@ -41,7 +41,7 @@ def _kind(cell: str) -> str:
     >>> [_kind(cell) for cell in ("What is your name?", "Pupil's SURNAME", "Teacher name")]
     ['whole', 'last', '']
     """
-    words = re.findall(r"\w+", loose_key(re.sub(r"\(.*?\)|\[.*?\]|[^\w\s'’]", " ", cell[:100])))
+    words = loose_key(re.sub(r"\(.*?\)|\[.*?\]", " ", cell[:100])).split()
     if len(words) < 12 and {"code", "codes", "answercode", "codigo", "answer"} & set(words):
         return "code"
     telling = [word for word in words if word not in _FILLERS]
@@ -82,11 +82,15 @@ def find_header(table: Table) -> Header | None:
     headers = [row for row, found in kinds.items() if {"whole", "first", "last"} & set(found)]
     if not headers:
         return None
-    best = max(headers, key=lambda row: (len(set(kinds[row]) - {""}), len(row.filled), row.line))
+
+    def weight(row: Row) -> tuple[int, bool]:
+        return len(set(kinds[row]) - {""}), "name" in " ".join(row.cells).lower()
+
+    best = max(headers, key=lambda row: (weight(row), len(row.filled), row.line))
     # A pupil whose surname is Child or Last, among rows of the same shape, heads nothing.
     above = [row for row in table.rows[:_DEEPEST] if row.line < best.line]
-    is_sure = len(set(kinds[best]) - {""}) > 1 or "name" in " ".join(best.cells).lower()
-    if not is_sure and len(best.filled) > 1 and any(_is_like(row, best) for row in above):
+    is_doubtful = weight(best) == (1, False) and len(best.filled) > 1
+    if is_doubtful and any(is_like(row, best) for row in above):
         return None
     columns = (
         [column for column, found in enumerate(kinds[best]) if found == kind]
@@ -99,14 +103,13 @@ def find_header(table: Table) -> Header | None:
     return Header(best, whole, first, last, code, body)
 
 
-def _is_like(row: Row, other: Row) -> bool:
+def is_like(row: Row, other: Row) -> bool:
     return len(row.filled) == len(other.filled) and is_name(row.filled[0])
 
 
 def is_name(cell: str) -> bool:
     """Whether this could be a name, rather than a number, a date, a class or an address."""
-    text = re.sub(r" \(\d+\)$", "", cell)
-    return any(map(str.isalpha, text)) and not re.search(r"[\d@:]", text)
+    return any(map(str.isalpha, cell)) and not re.search(r"[\d@:]", unnumbered(cell))
 
 
 def unlisted(cell: str) -> str:

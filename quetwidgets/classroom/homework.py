@@ -61,7 +61,7 @@ class Homework:
         seed = tidy(seed) if isinstance(seed, str) else seed
         settings = Settings(seed, size, check_level(level), topic, tidy(title), feedback)
         self._begin(settings, "A4", progress)
-        self.add(pupils, executor)
+        self._enroll(read_class_list(pupils), executor)
 
     def _begin(self, settings: Settings, paper: str, progress: bool) -> None:
         self.settings, self._paper, self._progress = settings, paper, progress
@@ -92,8 +92,11 @@ class Homework:
 
     def add(self, pupils: Any, executor: Any = None) -> list[str]:
         """Give a puzzle to each of these pupils who has none yet, and return their names."""
+        return self._enroll(read_class_list(pupils), executor)
+
+    def _enroll(self, listed: list[str], executor: Any) -> list[str]:
         known = set(map(name_key, self.pupils))
-        names = [name for name in read_class_list(pupils) if name_key(name) not in known]
+        names = [name for name in listed if name_key(name) not in known]
         check_count(len(known) + len(names))
         self._take(deal(names, self.settings, self._tasks, executor, self._progress))
         return names

@@ -1,4 +1,4 @@
-"""A homework folder's layout, and homework.json, which is all that marking trusts."""
+"""A homework folder's layout, its homework.json, and reading the folder back."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -20,7 +20,9 @@ from quetwidgets.sharing.saving import load
 FORMAT, VERSION = "quetwidgets homework", 1
 MANIFEST = "teacher/homework.json"
 SHEETS, KEY, KEY_TEXT = "teacher/sheets.pdf", "teacher/key.pdf", "teacher/key.txt"
-PAGE, PUZZLE = "pupils/{}.html", "teacher/puzzles/{}.json"
+PAGE = "pupils/{}.html"
+# By the sheet's number, not the pupil's name: zip files and old systems garble accents.
+PUZZLE = "teacher/puzzles/{}.json"
 
 
 def manifest_json(settings: Settings, paper: str, tasks: Sequence[Task]) -> dict[str, Any]:
@@ -60,8 +62,8 @@ def written_files(folder: Path) -> list[str]:
         stems = [_stem(entry) for entry in _document(folder)["pupils"].each(MOST_PUPILS)]
     except Damaged as damage:
         raise _damaged(folder, damage) from None
-    pupils = (pattern.format(stem) for stem in stems for pattern in (PAGE, PUZZLE))
-    return [*pupils, SHEETS, KEY, KEY_TEXT, MANIFEST]
+    puzzles = map(PUZZLE.format, range(1, len(stems) + 1))
+    return [*map(PAGE.format, stems), *puzzles, SHEETS, KEY, KEY_TEXT, MANIFEST]
 
 
 def read_folder(folder: Path) -> tuple[Settings, str, list[Task]]:
@@ -77,7 +79,10 @@ def read_folder(folder: Path) -> tuple[Settings, str, list[Task]]:
             document["feedback"].text(),
         )
         entries = document["pupils"].each(MOST_PUPILS)
-        tasks = [_task(folder, entry, settings.size) for entry in entries]
+        tasks = [
+            _task(folder / PUZZLE.format(number), entry, settings.size)
+            for number, entry in enumerate(entries, 1)
+        ]
         if not tasks or len({name_key(task.name) for task in tasks}) < len(tasks):
             raise document["pupils"].wrong("one or more pupils with different names")
         return settings, document["paper"].text(), tasks
@@ -85,9 +90,8 @@ def read_folder(folder: Path) -> tuple[Settings, str, list[Task]]:
         raise _damaged(folder, damage) from None
 
 
-def _task(folder: Path, entry: Node, n: int) -> Task:
+def _task(file: Path, entry: Node, n: int) -> Task:
     name, stem, expected = tidy(entry["name"].text()), _stem(entry), entry["fingerprint"].text()
-    file = folder / PUZZLE.format(stem)
     puzzle = load(file)
     if not isinstance(puzzle, Puzzle) or fingerprint(puzzle.positions[0]) != expected:
         raise FileError(f"{file} is no longer the puzzle that {name} was given. Restore it.")

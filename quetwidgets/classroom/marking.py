@@ -10,7 +10,7 @@ from quetwidgets.arithmetic.digits import listing
 from quetwidgets.arranging.judge import judge
 from quetwidgets.classroom.dealing import Task
 from quetwidgets.classroom.marks import STATUSES, Mark, Marks
-from quetwidgets.classroom.names import LONGEST, loose_key, name_key
+from quetwidgets.classroom.names import LONGEST, loose_key, name_key, unnumbered
 from quetwidgets.classroom.submissions import Submission
 from quetwidgets.errors import CodeError
 from quetwidgets.grid import Cells
@@ -41,6 +41,15 @@ def mark(tasks: Sequence[Task], submissions: Sequence[Submission]) -> Marks:
 
 def _signature(submission: Submission) -> str:
     return submission.names[0][:LONGEST] if submission.names else ""
+
+
+def _is_short_for(signature: str, name: str) -> bool:
+    """
+    >>> _is_short_for("Sam O", "Samuel Ortiz"), _is_short_for("Sam Lee", "Samuel Ortiz")
+    (True, False)
+    """
+    starts, words = loose_key(signature).split(), loose_key(name).split()
+    return bool(starts) and all(any(w.startswith(start) for w in words) for start in starts)
 
 
 def _best(task: Task, results: list[tuple[bool, Mark]]) -> Mark:
@@ -79,9 +88,12 @@ class _Register:
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         self._by_name: dict[str, list[Task]] = defaultdict(list)
+        self._by_spelling: dict[str, list[Task]] = defaultdict(list)
         self._by_puzzle: dict[tuple[int, str], list[Task]] = defaultdict(list)
         for task in tasks:
             self._by_name[loose_key(task.name)].append(task)
+            for key in {name_key(task.name), name_key(unnumbered(task.name))}:
+                self._by_spelling[key].append(task)
             self._by_puzzle[task.position.n, task.fingerprint].append(task)
         self._guess = cache(self._nearest)
 
@@ -95,8 +107,17 @@ class _Register:
         return self._by_name[near[0]] if len(near) == 1 else []
 
     def _named(self, submission: Submission) -> list[Task]:
-        keys = (loose_key(name) for name in submission.names)
-        return next((self._by_name[key] for key in keys if key in self._by_name), [])
+        for key_of, pupils in ((name_key, self._by_spelling), (loose_key, self._by_name)):
+            for key in map(key_of, submission.names):
+                if key in pupils:
+                    return pupils[key]
+        return []
+
+    def _owners(self, n: int, fingerprint: str, cells: Cells) -> list[Task]:
+        """In a large class two puzzles may share a fingerprint. Their givens tell them apart."""
+        owners = self._by_puzzle.get((n, fingerprint), [])
+        pairs = ((task, zip(task.position.givens, cells, strict=True)) for task in owners)
+        return [task for task, both in pairs if all(k in (None, m) for k, m in both)] or owners
 
     def place(self, submission: Submission) -> list[tuple[str, bool, Mark]]:
         """For each pupil whose answer this may be: the name, whether they signed it, the mark."""
@@ -108,7 +129,9 @@ class _Register:
             n, fingerprint, cells = parse_code(submission.code)
         except CodeError as error:
             return self._unmarked(submission, meant, "mistyped", str(error), note)
-        owners = self._by_puzzle.get((n, fingerprint), [])
+        owners = self._owners(n, fingerprint, cells)
+        if not named:
+            meant = [task for task in owners if _is_short_for(signature, task.name)] or meant
         own = [task for task in meant if task in owners] or ([] if meant else owners)
         if len(own) == 1:
             return [(own[0].name, bool(meant), replace(_judged(own[0], cells), note=note))]
@@ -124,10 +147,6 @@ class _Register:
             # The part of a mistyped code that tells the puzzle is usually still right.
             start = "".join(filter(str.isalnum, submission.code.upper()))[:8]
             meant = [task for task in meant if task.fingerprint in start] or meant
-        if len(meant) > 1:
-            spelt = [t for t in meant if name_key(t.name) == name_key(_signature(submission))]
-            is_shared = any(t.name.endswith(")") for t in meant if t not in spelt)
-            meant = spelt if spelt and not is_shared else meant
         if len(meant) > 1:
             note = f"Line {submission.line} may be from {listing((t.name for t in meant), 'or')}."
         return [

@@ -66,7 +66,9 @@ class Marks:
     def __len__(self) -> int:
         return len(self.pupils)
 
-    def __getitem__(self, name: str) -> Mark:
+    def __getitem__(self, name: str | int) -> Mark:
+        if isinstance(name, int):
+            return self.pupils[name]
         key = name_key(tidy(name)) if isinstance(name, str) else None
         for mark in self.pupils:
             if name_key(mark.name) == key:

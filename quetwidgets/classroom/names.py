@@ -44,9 +44,10 @@ def loose_key(name: str) -> str:
     >>> loose_key("O'Brien, Seán (2)")
     'obrien sean'
     """
-    letters = unicodedata.normalize("NFKD", re.sub(r" \(\d+\)$|'", "", name_key(name)))
+    letters = unicodedata.normalize("NFKD", unnumbered(name_key(name)).replace("'", ""))
     bare = "".join(c for c in letters if not unicodedata.combining(c))
-    return " ".join(sorted(re.findall(r"[^\s._-]+", bare)))
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare).split()
+    return " ".join(sorted(words))
 
 
 def told_apart(names: Iterable[str]) -> list[str]:
@@ -64,6 +65,11 @@ def told_apart(names: Iterable[str]) -> list[str]:
         counts[key] = count
         found.append(f"{name} ({count})" if count > 1 else name)
     return found
+
+
+def unnumbered(name: str) -> str:
+    """A name without the number that `told_apart` may have added."""
+    return re.sub(r" \(\d+\)$", "", name)
 
 
 def is_plain(stem: str) -> bool:

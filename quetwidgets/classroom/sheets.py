@@ -20,10 +20,11 @@ Size = tuple[float, float]
 
 # At 96 units to the inch.
 PAPERS: dict[str, Size] = {"A4": (210 / 25.4 * 96, 297 / 25.4 * 96), "Letter": (816, 1056)}
-MARGIN, GUTTER = 58, 26
+MARGIN = 58
 _BOLD = 1.1
-# Their labels say it all. Powers are not among them, since pupils forget that 1 is one.
-_SELF_EVIDENT = {"one_digit", "two_digit", "ends_in", "at_most", "at_least"}
+# Their labels say it all.
+_SELF_EVIDENT = {"and", "or", "not", "multiple_of", "one_digit", "two_digit", "ends_in"}
+_SELF_EVIDENT |= {"at_most", "at_least", "between"}
 _SCORING = (
     "Each filled square scores a point, but one broken rule loses them all. There is exactly one "
     "way to fill the whole grid."
@@ -104,15 +105,23 @@ def sheet(task: Task, number: int, settings: Settings, paper: str) -> Scene:
     page.grid(task.position, MARGIN - 10, top - 6, side)
     x = MARGIN + side + 14
     y = page.heading(x, top + 2, "How to play")
-    for words in (HOW_TO_PLAY.format(top=n * n), _SCORING):
-        y = page.lines("words", x, y, wrap(words, (page.right - x) * 1.06, 11.5, 9), 11.5) + 6
-    _tray(page, task.position, x, page.heading(x, y + 4, "Numbers to tick off") + 3)
-    _rules(page, task.position, top + side + 8)
+    size = 12.5 if n == 4 else 11.5
+    for words in (HOW_TO_PLAY.format(top=n * n), *_example(task.position), _SCORING):
+        y = page.lines("words", x, y, wrap(words, (page.right - x) * 1.04, size, 9), size) + 6
+    y = _tray(page, task.position, x, page.heading(x, y + 6, "Numbers to tick off") + 3)
+    _rules(page, task.position, max(y, top + side - 6) + 16)
     right = f"{describe(settings)} · sheet {number} · puzzle {task.fingerprint}"
     return page.scene(f"{settings.title}: {task.name}", f"{ARRANGING}, a game by Leroy Quet", right)
 
 
-def _tray(page: _Page, position: Position, x: float, y: float) -> None:
+def _example(position: Position) -> list[str]:
+    """The rule of one given number, spelt out."""
+    wants = [(rule.wants, k) for k in position.givens if k and (rule := position.rules[k - 1])]
+    shortest = sorted(wants, key=lambda pair: len(pair[0]))[:1]
+    return [f"So {k} may touch only {words}." for words, k in shortest]
+
+
+def _tray(page: _Page, position: Position, x: float, y: float) -> float:
     across = 8 if position.n == 4 else 9
     step = (page.right - x + 5) / across
     side = step - 5
@@ -126,27 +135,33 @@ def _tray(page: _Page, position: Position, x: float, y: float) -> None:
         if given:
             stroke = ((left + 2, top + side - 2), (left + side - 2, top + 2))
             page.shapes.append(Path(f"tick{k}", "line", stroke))
+    return top + side
 
 
 def glossary(position: Position) -> dict[str, str]:
-    """What a pupil may not know of the classes that the rules are made of, by label."""
+    """What a pupil may not know of the rules' words. One example serves for a whole family."""
     parts = (part for rule in position.rules if rule for part in _parts(rule.recipe or ()))
-    return dict(sorted((part.label, part.definition) for part in parts if _needs_defining(part)))
+    simplest = sorted(parts, key=lambda part: (len(part.label), part.label), reverse=True)
+    examples = {part.recipe[0]: part for part in simplest if _needs_defining(part)}
+    return dict(sorted((part.label, part.definition) for part in examples.values()))
 
 
 def _parts(recipe: Any) -> Iterator[Any]:
-    inner = [part for part in recipe if isinstance(part, tuple)]
-    for part in inner:
-        yield from _parts(part)
-    if not inner and recipe and recipe[0] in classes.BUILDERS:
-        yield classes.BUILDERS[recipe[0]](*recipe[1:])
+    """The class of a recipe, then those that it is made of. Rules of other kinds have none."""
+    if not recipe or recipe[0] not in classes.BUILDERS:
+        return
+    inner = {part: list(_parts(part)) for part in recipe if isinstance(part, tuple)}
+    if all(inner.values()):
+        arguments = (inner[part][0] if part in inner else part for part in recipe[1:])
+        yield classes.BUILDERS[recipe[0]](*arguments)
+    for found in inner.values():
+        yield from found
 
 
 def _needs_defining(part: NumberClass) -> bool:
     family = part.recipe[0]
-    return family == "power_of" or (
-        part.rarity > FAMILIAR and family not in {*_SELF_EVIDENT, "multiple_of"}
-    )
+    # Powers are familiar, but pupils forget that 1 is one.
+    return family == "power_of" or (part.rarity > FAMILIAR and family not in _SELF_EVIDENT)
 
 
 Entry = tuple[str, list[str]]
@@ -170,32 +185,36 @@ def _rules(page: _Page, position: Position, top: float) -> None:
     """The rules and their glossary, in the largest type that fits the rest of the page."""
     start, terms = len(page.shapes), glossary(position)
     labels = [rule.label for rule in position.rules if rule]
-    for size in (16 - step / 2 for step in range(18)):
+    for size in (16 - step / 2 for step in range(16)):
         del page.shapes[start:]
         y = _rule_list(page, labels, top, size)
-        y = _glossary(page, terms, y + size, min(11.5, 0.84 * size)) if terms else y
+        y = _glossary(page, terms, y + 10, min(12, 0.88 * size)) if terms else y
         if y <= page.bottom:
             break
 
 
 def _rule_list(page: _Page, labels: list[str], top: float, size: float) -> float:
-    top = bottom = page.heading(MARGIN, top, "Rules: what each number's neighbors must be") + 2
-    count = 2 if len(labels) <= 16 else 3
-    width, indent = (page.inner + GUTTER) / count, 2.3 * size
-    room = width - indent - GUTTER / 3
+    top = bottom = page.heading(MARGIN, top, "Rules: what each number's neighbors must be") + 3
+    indent, gutter = 2.6 * size, size
+    # As many columns as leave every label on one line.
+    most = int((page.inner + gutter) / (indent + size * max(map(measure, labels)) + gutter))
+    count = max(2, min(most, 2 if len(labels) <= 16 else 3 if len(labels) <= 25 else 4))
+    width = (page.inner + gutter) / count
+    room = width - indent - gutter
     entries = [(str(k), wrap(label, room, size, 4)) for k, label in enumerate(labels, 1)]
     for i, column in enumerate(_columns(entries, count)):
         x, y = MARGIN + i * width, top
         for number, lines in column:
-            page.text("title", x + 1.5 * size, y + 0.7 * size, number, size, "end")
-            y = page.lines("words", x + indent, y, lines, size) + size * (size - 7) / 20
+            page.shapes.append(Box(f"rule{number}", "shaded", x, y, 2 * size, 1.4 * size, 4))
+            page.text("title", x + size, y + 0.7 * size, number, size, "middle")
+            y = page.lines("words", x + indent, y, lines, size) + size * (size - 4) / 28
         bottom = max(bottom, y)
     return bottom
 
 
 def _glossary(page: _Page, terms: dict[str, str], top: float, size: float) -> float:
     y = page.heading(MARGIN, top, "What the words mean")
-    indent = _BOLD * size * max(map(measure, terms)) + 10
+    indent = _BOLD * size * max(map(measure, terms)) + 14
     for label, meaning in terms.items():
         page.lines("title", MARGIN, y, [label], size)
         y = page.lines(

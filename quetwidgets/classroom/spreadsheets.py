@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import html
 import io
 import re
 import warnings
@@ -86,7 +87,7 @@ def _decode(data: bytes, path: Path) -> str:
             continue
         # No western name has four accents in a row, or an accent that UTF-8 spells as two letters.
         garbled = encoding == "cp1252" and re.search(r"[^\0-\x7f\xa0]{4}|Ã[\xa1-\xbf]", text)
-        if not garbled and not re.search(r"[\0-\x08]", text):
+        if not garbled and len(re.findall(r"[\0-\x08]", text)) <= 1 + len(text) // 100:
             return text
     raise FileError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AS}")
 
@@ -106,17 +107,15 @@ def text_table(text: str, source: str) -> Table:
         delimiter = _delimiter(text)
     lines = list(islice(io.StringIO(text, newline=None), MOST_ROWS + 1))
     _check_length(lines, source)
-    try:
-        records = _records(lines, delimiter)
-    except csv.Error:
-        raise FileError(f"{source} has a cell that is far too long. {_SAVE_AS}") from None
+    # The csv module refuses a very long cell, and one row must not spoil the others.
+    records = _records([line[: csv.field_size_limit() - 1] for line in lines], delimiter)
     prose = delimiter == "," and not re.search(r",\S", text)
     return Table(source, _rows(records), prose)
 
 
 def _delimiter(text: str) -> str:
     """The one that parts the most lines. Names hold commas more often than the others."""
-    lines = re.sub(r'"[^"]*"', "x", text[: 100 * _SAMPLE]).splitlines()[:_SAMPLE]
+    lines = re.sub(r'"[^"]*"|&#?\w{2,8};', "x", text[: 100 * _SAMPLE]).splitlines()[:_SAMPLE]
     counts = Counter(mark for line in lines for mark in "\t;|," if mark in line.strip(" \t"))
     return max(",\t;|", key=lambda mark: counts[mark] * (1 if mark == "," else 1.5))
 
@@ -160,7 +159,8 @@ def _rows(records: Iterable[tuple[int, Sequence[Any]]]) -> list[Row]:
 def _text(value: object) -> str:
     if value is None:
         return ""
-    text = tidy(str(value)[:LONGEST_CELL])
+    # Exports from web pages leave entities behind, as in O&#39;Brien.
+    text = tidy(re.sub(r"&#?\w{2,8};", lambda e: html.unescape(e[0]), str(value)[:LONGEST_CELL]))
     # Some exports write ="text", to stop Excel from making a number of it.
     return text[2:-1].strip() if re.fullmatch(r'="[^"]*"', text) else text
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -28,7 +29,8 @@ _REMAINS = re.compile(
     r"(?<![^\W_])(?:[Qq][4-6][A-Za-z0-9]{2}[- ]?[A-Za-z0-9].*"
     r"|(?=\S{0,20}\d)[A-Za-z0-9]{1,5}(?:-[A-Za-z0-9]{3,5}){4,}\S*)"
 )
-_LONGEST_CODE = 120
+_LABELS = re.compile(r"\b(name|(my )?(answer )?code)( is|\s*:)", re.IGNORECASE)
+_SHORTEST_CODE, _LONGEST_CODE = 20, 120
 _PUNCTUATION = " :;,=-–—>|\"'“”"
 
 
@@ -53,16 +55,25 @@ def read_submissions(answers: Any) -> list[Submission]:
     else:
         rows = listed_table(_pairs(answers), _SOURCE).rows
         return [_paired(row) if len(row.cells) == 2 else _unheaded(row) for row in rows]
-    if header := find_header(table):
-        found = [_headed(row, header) for row in header.body]
-    else:
-        found = list(_rejoined(map(_unheaded, table.rows)))
-    if not (header and header.code) and not any(submission.code for submission in found):
+    header = find_header(table)
+    coded = Counter(
+        column
+        for row in table.rows
+        for column, cell in enumerate(row.cells)
+        if _take_code([cell])[0]
+    )
+    if not coded and not (header and header.code):
         raise FileError(
             f"{table.source} holds no answer codes. Each row needs a name, and a code that "
             "looks like Q4AB-CDEF-…."
         )
-    return found
+    # What stands in the column of codes is meant as one, however it looks.
+    columns = [column for column, _ in coded.most_common(1)]
+    if header:
+        above = [_unheaded(row) for row in table.rows if row.line <= header.row.line]
+        below = [_headed(row, header, columns or header.code) for row in header.body]
+        return [found for found in above if _whole_code(found.code)] + below
+    return list(_rejoined(_unheaded(row, *columns) for row in table.rows))
 
 
 def _is_pasted(answers: object) -> bool:
@@ -95,9 +106,10 @@ def _whole_code(text: str) -> tuple[int, int] | None:
     """Where a code with the right check characters lies in the text."""
     for start in (found.start() for found in islice(_START.finditer(text), 3)):
         for word in re.finditer(r"[^\W_]+", text[start : start + _LONGEST_CODE]):
-            with contextlib.suppress(CodeError):
-                parse_code(text[start : start + word.end()])
-                return start, start + word.end()
+            if word.end() >= _SHORTEST_CODE:
+                with contextlib.suppress(CodeError):
+                    parse_code(text[start : start + word.end()])
+                    return start, start + word.end()
     return None
 
 
@@ -127,23 +139,25 @@ def _paired(row: Row) -> Submission:
     return Submission(row.line, (name,) if name else (), _take_code([code])[0] or code)
 
 
-def _headed(row: Row, header: Header) -> Submission:
-    names, answers = header.names(row), [row.cell(column) for column in header.code]
+def _headed(row: Row, header: Header, columns: list[int]) -> Submission:
+    names, answers = header.names(row), [row.cell(column) for column in columns]
     is_shifted = any(row.cells[len(header.row.cells) :])
     if is_shifted or any(_take_code([name])[0] for name in names):
         loose = _unheaded(row)
         return loose._replace(names=(*loose.names, *names))
-    code = _take_code([*answers, *row.cells])[0] or next(filter(None, answers), "")
+    code = _take_code([*answers, *row.cells])[0] or next((a for a in answers if a not in names), "")
     return Submission(row.line, (*names, *_addressees(row.cells)), code)
 
 
-def _unheaded(row: Row) -> Submission:
-    code, cells = _take_code([unlisted(cell) for cell in row.filled])
-    if not code and len(cells) == 1:
+def _unheaded(row: Row, column: int = 0) -> Submission:
+    code, cells = _take_code([_LABELS.sub(" ", unlisted(cell)) for cell in row.cells])
+    if not code and column and row.cell(column) and "code" not in row.cell(column).lower():
+        code = cells.pop(column)
+    elif not code and len(cells) == 1:
         name, _, code = cells[0].partition(":")
         cells = [name]
     # A line from a chat starts with its time, and may have words between the name and the code.
-    cells = [re.sub(r"^\[.*?\]", "", cell).partition(": ")[0] for cell in cells]
+    cells = [re.sub(r"^[^\]]*\d[^\]]*\]", "", cell).partition(": ")[0] for cell in cells]
     cells = [cell for cell in (cell.strip(_PUNCTUATION) for cell in cells) if cell]
     words = [cell for cell in cells if is_name(cell)] or cells
     names = (" ".join(words), " ".join(words[:2]), *words, *cells, *_addressees(cells))
