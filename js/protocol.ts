@@ -74,7 +74,7 @@ export interface View {
   typing: boolean;
   swaps: boolean;
   projector: boolean;
-  notice?: { tone: string; text: string };
+  notice?: { tone: string; text: string } | null;
   busy?: { text: string; fraction: number };
 }
 

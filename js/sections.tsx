@@ -146,16 +146,18 @@ export function Panel({ section, send }: { section: Section; send: Send }) {
         <Table rows={section.table} label={`Values of ${section.heading}`} />
       )}
       <div
-        class="qw-items"
+        class="qw-list"
         ref={list}
         role="group"
         aria-label={section.heading}
         tabIndex={!stop && section.items.length > 4 ? 0 : undefined}
         onKeyDown={rove}
       >
-        {section.items.map((item) => (
-          <Entry key={item.key} item={item} send={send} tabbable={item === stop} />
-        ))}
+        <div class="qw-items">
+          {section.items.map((item) => (
+            <Entry key={item.key} item={item} send={send} tabbable={item === stop} />
+          ))}
+        </div>
       </div>
     </div>
   );

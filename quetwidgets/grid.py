@@ -64,6 +64,10 @@ def squares(n: int) -> tuple[Square, ...]:
     return tuple(Square(f"{letter}{c + 1}") for letter in row_letters(n) for c in range(n))
 
 
+def in_reading_order(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=lambda name: (name[0], len(name), name))
+
+
 def index_of(square: object, n: int) -> int:
     """
     >>> index_of(" d1", 4)

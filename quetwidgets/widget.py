@@ -81,6 +81,8 @@ class Board(anywidget.AnyWidget):
             panel.close()
             panel.job = None
             self.after_change = panel.notify = lambda: None
+            if self.comm is not None:
+                self.layout.close()  # It is a widget too, which ipywidgets would leave open.
         super().close()
 
     def __repr__(self) -> str:

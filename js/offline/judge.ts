@@ -13,6 +13,8 @@ interface Answer {
   /** Undefined while the rule waits for the last square that it read. */
   accepts?: boolean;
   reason?: string;
+  /** The rule raised, or gave nonsense. That counts as a refusal. */
+  failed?: boolean;
   reads: number[];
 }
 
@@ -44,7 +46,8 @@ export function ask(
     entry = branches[offset ? (cells[home + offset] ?? 0) - 1 : 0];
   }
   if (entry === undefined) return { reads };
-  return { accepts: entry === 0, reason: tables.reasons[-entry - 1], reads };
+  const reason = tables.reasons[-entry - 1];
+  return { accepts: entry === 0, reason, failed: reason?.startsWith("wants ") === false, reads };
 }
 
 function ruleFaults(data: PuzzleData, home: number, cells: Cells): Fault[] {
@@ -55,7 +58,7 @@ function ruleFaults(data: PuzzleData, home: number, cells: Cells): Fault[] {
   for (const square of neighbors(home, n)) {
     const number = cells[square];
     if (!number) continue;
-    const { accepts, reason, reads } = ask(data, rule, number, home, cells);
+    const { accepts, reason, failed, reads } = ask(data, rule, number, home, cells);
     const blanks = {
       rule,
       number,
@@ -66,7 +69,7 @@ function ruleFaults(data: PuzzleData, home: number, cells: Cells): Fault[] {
     const empty = reads.at(-1) ?? 0;
     if (accepts === false) {
       const numbers = listing(reads.map((read) => cells[read]));
-      const told = numbers && reason?.startsWith("wants ") ? fill(words.reads, { numbers }) : "";
+      const told = numbers && !failed ? fill(words.reads, { numbers }) : "";
       faults.push({
         kind: "broken",
         text: fill(words.broken, blanks) + told,

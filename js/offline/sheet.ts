@@ -22,8 +22,8 @@ export class Sheet {
       tone: "bad",
       text: "This browser keeps nothing: copy your code before you leave.",
     };
-    const notice = this.notice ?? (this.work.kept ? undefined : lost);
-    return { ...puzzleView(this.data, this.work, this.hand), notice };
+    const view = puzzleView(this.data, this.work, this.hand);
+    return { ...view, notice: this.notice ?? view.notice ?? (this.work.kept ? null : lost) };
   }
 
   handle(intent: Intent): void {

@@ -95,6 +95,15 @@ function advice(
   return fill(words.start);
 }
 
+function reportOn(data: PuzzleData, rule: number): Section | undefined {
+  return data.feedback === "strict" ? undefined : data.reports[rule - 1];
+}
+
+function headline(fault?: Fault, report?: Section): View["notice"] {
+  if (fault) return { tone: fault.kind === "pending" ? "wait" : "bad", text: fault.text };
+  return report ? { tone: "info", text: report.heading } : null;
+}
+
 function sectionsOf(
   data: PuzzleData,
   cells: Cells,
@@ -108,10 +117,12 @@ function sectionsOf(
   ) as [Section, Section];
   const stateOf = (fault?: Fault) =>
     fault && states[fault.kind === "pending" ? "pending" : "broken"];
-  const report = data.feedback === "strict" ? undefined : data.reports[lit - 1];
+  const report = reportOn(data, lit);
   const accepted = (k: number) => {
-    const accepts = report && ask(data, lit, k, cells.indexOf(lit), cells).accepts;
-    return accepts === undefined ? {} : states[accepts ? "yes" : "no"];
+    const answer = report && ask(data, lit, k, cells.indexOf(lit), cells);
+    return answer?.accepts === undefined || answer.failed
+      ? {}
+      : states[answer.accepts ? "yes" : "no"];
   };
   const ruleItems = rules.items.map(({ tone, mark, state, ...item }, i) => ({
     ...item,
@@ -132,15 +143,15 @@ function sectionsOf(
   const plain = { kind: "notes", under: false } as const;
   return [
     { ...rules, items: ruleItems },
+    ...(notes.length ? [{ ...plain, key: "Faults", heading: "Faults", items: notes }] : []),
     ...(report ? [report] : []),
     {
       ...tray,
-      heading: fill(report ? words.accepts : words.tray, { number: lit }),
+      heading: fill(trayItems.some((item) => item.state) ? words.accepts : words.tray, {
+        number: lit,
+      }),
       items: trayItems,
     },
-    ...(notes.length
-      ? [{ ...plain, key: "Faults", heading: "Faults", items: notes, under: true }]
-      : []),
     {
       ...plain,
       key: "code",
@@ -167,6 +178,7 @@ export function puzzleView(data: PuzzleData, work: Work, hand: Hand): View {
   return {
     ...data.view,
     status: `${score} ${advice(data, cells, hand, faults, judged)}`,
+    notice: headline(faults[0], reportOn(data, lit)),
     scene: sceneOf(data, cells, faults, highlights(data, cells, hand.square, lit)),
     tools: data.view.tools.map((tool) => ({
       ...tool,

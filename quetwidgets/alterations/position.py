@@ -12,6 +12,7 @@ from quetwidgets.grid import (
     Direction,
     Square,
     grid_text,
+    in_reading_order,
     index_of,
     replaced,
     row_letters,
@@ -308,7 +309,7 @@ class Position:
         return next((f"Player {player} stands on {square}." for player in standing), "")
 
     def advice(self) -> str:
-        reachable = sorted({move.to for move in self.moves()})
+        reachable = in_reading_order({move.to for move in self.moves()})
         if not reachable:
             return "Undo, edit the rule or set a limit."
         return f"Player {self.turn} can go to {listing(reachable, 'or')}."

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from quetwidgets.arithmetic.digits import listing
 from quetwidgets.arranging.judge import rule_faults
 from quetwidgets.arranging.position import Position
 from quetwidgets.chance import Chance, Seed
@@ -34,19 +35,21 @@ class NumberRules(RuleBook[int]):
         return report_on(self._shown(), slot + 1)
 
 
-def report_on(position: Position, number: int, counterexamples: bool = True) -> Report:
+def report_on(position: Position, number: int, judged: bool = True) -> Report:
     """What a number's rule accepts, and which of its neighbors on this grid it does not."""
     n, cells, rule = position.n, position.cells, position.rules[number - 1]
     assert rule is not None
     site = Site(n, cells.index(number), cells) if number in cells else None
-    faults = list(rule_faults(n, rule, site.square, cells)) if site and counterexamples else []
+    faults = list(rule_faults(n, rule, site.square, cells)) if site and judged else []
     inputs = range(1, n * n + 1) if site or not rule.reads_board else ()
     answers = survey(lambda k: rule.test(k, site, brief=True), inputs)
     report = class_report(rule, f"rule {number}", answers, n * n)
-    if counterexamples and position.neighbors_of(number):
-        notes = faults or [f"It holds for every neighbor of {number} on this grid."]
-        return replace(report, notes=(*report.notes, *notes))
-    return report
+    if not judged or not position.neighbors_of(number):
+        return report
+    refused = [f"{f.number} ({f.squares[1]})" for f in faults if f.kind in {"broken", "error"}]
+    notes = [f"Counterexamples on this grid: {listing(refused)}."] if refused else faults[:1]
+    notes = notes or [f"It holds for every neighbor of {number} on this grid."]
+    return replace(report, notes=(*report.notes, *notes))
 
 
 def suggestions(position: Position, number: int, count: int = 8) -> list[NumberClass]:

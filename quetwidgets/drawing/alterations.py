@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.position import LINES, Line, Move, Position, line_name
 from quetwidgets.arithmetic.digits import digit_count, shorten, show
 from quetwidgets.drawing.scene import (
@@ -16,6 +17,7 @@ from quetwidgets.drawing.scene import (
     Spot,
     Text,
     measure,
+    moved,
     wrap,
 )
 from quetwidgets.drawing.theme import accent
@@ -64,7 +66,8 @@ def _margin(
         else:
             box = Box(name, "", x - CELL / 2, 2, CELL, grid.top - 7, 7)
         if (line, index) in lit:
-            shapes.append(box._replace(role=f"{accent(position.turn)}-tint"))
+            player = position.turn if position.started else LINES.index(line) + 1
+            shapes.append(box._replace(role=f"{accent(player)}-tint"))
         for i, text in enumerate(lines):
             words = Text(f"{name}:{i}", "words" if rule else "aside", x, y, text, size)
             step = (i - (len(lines) - 1) / 2) * size * 1.2
@@ -99,7 +102,7 @@ def token(key: str, role: str, player: int, center: Point, radius: float) -> Sha
     x, y = center
     if player == 1:
         return Box(key, role, x - radius, y - radius, 2 * radius, 2 * radius, radius)
-    far, tip = radius * 1.1, radius * 0.2
+    far, tip = radius * 1.12, radius * 0.09
     corners = [(-tip, -far), (tip, -far), (far, -tip), (far, tip)]
     corners += [(-a, -b) for a, b in corners]
     return Path(key, role, tuple((x + a, y + b) for a, b in corners), closed=True)
@@ -127,9 +130,19 @@ def way(position: Position, move: Move) -> Direction:
     return position.destinations(move.value)[squares(position.n)[index_of(move.to, position.n)]]
 
 
+def leap(position: Position, move: Move) -> list[Shape]:
+    """A move's arrow. Over other squares it runs to one side, clear of their numbers."""
+    n, here, direction = position.n, position.mover_site.square, way(position, move)
+    is_far = abs(move.value) % n > 1
+    there, (dy, dx) = index_of(move.to, n), DIRECTIONS[direction]
+    arrow = journey(
+        lattice(position), "path", position.turn, here, there, direction, 12 if is_far else 21
+    )
+    return moved(arrow, "", 22 * abs(dy) * is_far, 22 * abs(dx) * is_far)
+
+
 def _preview(position: Position, grid: Lattice, moves: Sequence[Move]) -> Iterator[Shape]:
-    here, there = position.mover_site.square, index_of(moves[0].to, grid.n)
-    color = accent(position.turn)
+    here, color = position.mover_site.square, accent(position.turn)
     yield grid.box("left", f"{color}-tint", here, 1)
     if len({move.value for move in moves}) == 1:
         yield from _integer(grid, "written", f"{color}-bold", here, moves[0].value, 44)
@@ -139,7 +152,7 @@ def _preview(position: Position, grid: Lattice, moves: Sequence[Move]) -> Iterat
         yield Text(
             "written", f"{color}-bold", *grid.center(here), text, min(15, 44 / measure(text))
         )
-    yield from journey(grid, "path", position.turn, here, there, way(position, moves[0]), 25)
+    yield from leap(position, moves[0])
 
 
 def _target(
@@ -205,3 +218,40 @@ def torus_scene(
     width, height = grid.left + grid.side + 8, grid.top + grid.side + 8
     label = f"Torus, {n} by {n}: the edges wrap around"
     return Scene(width, height, label, tuple(shapes), tuple(spots), tuple(headings))
+
+
+def moves_played(game: Alterations) -> list[tuple[Position, Move]]:
+    """Each move of the history, with the position that it was made from."""
+    steps = zip(game.positions, game.history, strict=False)
+    return [(before, step) for before, step in steps if isinstance(step, Move)]
+
+
+def paths_scene(position: Position, played: Sequence[tuple[Position, Move]]) -> Scene:
+    """A torus for each player, since two paths on one would tangle."""
+    n, grid = position.n, Lattice(position.n, 30, 60)
+    shapes: list[Shape] = []
+    for player in (1, 2):
+        color = accent(player)
+        part = [Text("name", f"{color}-bold", grid.left, 20, f"Player {player}", 17, "start")]
+        tiles = [grid.box(f"tile{s}", "shaded", s) for s, w in enumerate(position.writers) if w]
+        own = [(before, move) for before, move in played if before.turn == player]
+        arrows, stops = [], []
+        for turn, (before, move) in enumerate(own, 1):
+            here, there = before.mover_site.square, index_of(move.to, n)
+            # Each arrow keeps to a lane of its own, so that two along one line both show.
+            lane = (turn % 3 - 1) * 7
+            arrow = journey(grid, f"path{turn}", player, here, there, way(before, move), 15)
+            is_level = here // n == there // n
+            arrows += moved(arrow, "", 0 if is_level else lane, lane if is_level else 0)
+            stops.append(token(f"stop{turn}", f"{color}-stop", player, grid.center(here), 14))
+            stops.append(Text(f"turn{turn}", f"{color}-bold", *grid.center(here), str(turn), 14))
+        if position.pawns:
+            end = grid.center(index_of(position.pawns[player - 1].square, n))
+            stops += [
+                token("end", color, player, end, 16),
+                Text("last", "carried", *end, "end", 11),
+            ]
+        board = [grid.paper(), *tiles, *grid.ruling("open-frame"), *grid.coordinates(13, 16)]
+        shapes += moved([*part, *board, *arrows, *stops], color, (player - 1) * (grid.side + 50), 0)
+    label = "The path of each player on the torus"
+    return Scene(2 * grid.side + 92, grid.top + grid.side + 12, label, tuple(shapes))

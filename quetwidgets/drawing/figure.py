@@ -10,7 +10,7 @@ from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import FancyBboxPatch, Patch, Polygon
+from matplotlib.patches import Circle, FancyBboxPatch, Patch, Polygon
 
 from quetwidgets.drawing.scene import Box, Scene, Shape, Text
 from quetwidgets.drawing.theme import STYLES, palette
@@ -69,6 +69,8 @@ def paint(scene: Scene, ax: Axes, theme: str = "light") -> None:
 
 
 def _patch(shape: Shape) -> Patch:
+    if isinstance(shape, Box) and 2 * shape.radius >= max(shape.width, shape.height) - 0.01 > 0:
+        return Circle((shape.x + shape.radius, shape.y + shape.radius), shape.radius)
     if isinstance(shape, Box):
         corners = f"round,pad=0,rounding_size={shape.radius}" if shape.radius else "square,pad=0"
         return FancyBboxPatch((shape.x, shape.y), shape.width, shape.height, corners)

@@ -18,7 +18,6 @@ from quetwidgets.drawing import alterations
 from quetwidgets.drawing.arranging import Marks, final_scene, grid_scene
 from quetwidgets.drawing.scene import Scene, Shape, Text, measure, moved, wrap
 from quetwidgets.errors import InputError
-from quetwidgets.grid import index_of
 from quetwidgets.history import Game, Step
 from quetwidgets.versus import other
 
@@ -96,13 +95,19 @@ def torus_state(position: torus.Position) -> str:
     return str(position.outcome)
 
 
+def torus_title(position: torus.Position) -> str:
+    limit = position.limit
+    if limit is None:
+        return ALTERATIONS
+    return f"{ALTERATIONS} · limit " + (f"{limit:,}" if limit < 10**15 else show(limit))
+
+
 def torus_still(position: torus.Position) -> Still:
-    limit = "" if position.limit is None else f", limit {show(position.limit)}"
     scene = alterations.torus_scene(position, position.moves())
     # A rule that had to be cut short beside the grid is given in full next to it.
     cut = {s.key.split(":")[0] for s in scene.shapes if isinstance(s, Text) and s.text[-1:] == "…"}
     rules = [(s.name, s.label.split(": ", 1)[1]) for s in scene.headings if s.box.key in cut]
-    return Still(ALTERATIONS + limit, torus_state(position), scene, tuple(rules))
+    return Still(torus_title(position), torus_state(position), scene, tuple(rules))
 
 
 def still(game: object) -> Still:
@@ -115,20 +120,21 @@ def _still(position: Any) -> Still:
     return match_still(position) if isinstance(position, MatchPosition) else grid_still(position)
 
 
+def narrate(before: torus.Position, move: torus.Move) -> str:
+    place = divmod(before.mover_site.square, before.n)[torus.LINES.index(move.rule)]
+    return (
+        f"Player {before.turn} turns {show(before.mover.integer)} into {show(move.value)} by "
+        f"{torus.line_name(move.rule, place)}, and goes {alterations.way(before, move)} to {move.to}"
+    )
+
+
 def _told(before: Any, step: Step, after: Any, who: str = "") -> Still:
     """The still that follows a step, captioned with it."""
     found, said = _still(after), str(step)
     if isinstance(step, torus.Move):
-        grid, here = alterations.lattice(after), before.mover_site.square
-        there, direction = index_of(step.to, after.n), alterations.way(before, step)
-        arrow = alterations.journey(grid, "last", before.turn, here, there, direction, 28)
-        scene = alterations.torus_scene(after)
+        scene, arrow = alterations.torus_scene(after), alterations.leap(before, step)
         found = replace(found, scene=replace(scene, shapes=(*scene.shapes, *arrow)))
-        name = before.options()[torus.LINES.index(step.rule)].name
-        said = (
-            f"Player {before.turn} turns {show(before.mover.integer)} into {show(step.value)} "
-            f"by {name}, and goes {direction} to {step.to}"
-        )
+        said = narrate(before, step)
     elif isinstance(after, MatchPosition) and after.phase == "giving" and not before.hidden:
         found = replace(found, scene=grid_scene(before.original(), Marks(owners=True)))
     ended = getattr(after, "outcome", None) or isinstance(after, Position)

@@ -71,6 +71,7 @@ for _player in ("one", "two"):
         f"{_player}-bold": Style(_player, bold=True),
         f"{_player}-tint": Style(f"{_player}-tint"),
         f"{_player}-target": Style(f"{_player}-tint", _player, 2, (5, 4)),
+        f"{_player}-stop": Style("paper", _player, 2),
         f"{_player}-path": Style(stroke=_player, width=3),
     }
 

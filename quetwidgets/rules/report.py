@@ -36,6 +36,11 @@ class Report:
     warnings: tuple[str, ...] = ()
     modulus: int | None = None
 
+    @property
+    def decides(self) -> bool:
+        """Whether it says yes or no of any number."""
+        return any(entry.state in {"yes", "no"} for entry in self.entries)
+
     def table(self) -> list[list[str]]:
         """An alteration's inputs, values and residues as headed rows. Empty for a class."""
         if not any(entry.state == "value" for entry in self.entries):
@@ -77,7 +82,8 @@ class Report:
 
 def trouble(name: str, m: int, answer: Answer) -> str:
     """The sentence for an error or an unknown."""
-    return _sentence(f"For {show(m)}, {name} {answer.problem}")
+    problem = answer.problem.replace(f": {show(m)} is too", ": that is too")
+    return _sentence(f"For {show(m)}, {name} {problem}")
 
 
 def _sentence(text: str) -> str:

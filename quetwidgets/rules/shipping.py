@@ -2,10 +2,11 @@
 
 import functools
 import io
+import marshal
 import random
 import sys
 import threading
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -35,6 +36,9 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self.registered: list[ModuleType] = []
 
     def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, CodeType):
+            # cloudpickle drops the file name, which an error needs to find the user's line.
+            return marshal.loads, (marshal.dumps(thing),)
         if isinstance(thing, _CACHED) and _users_module(thing.__module__):
             return _cache_again, (thing.__wrapped__, thing.cache_parameters())
         if thing is vars(random)["_inst"]:  # `from random import choice` must heed `random.seed`.

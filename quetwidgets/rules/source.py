@@ -53,7 +53,8 @@ def _holds(node: ast.Lambda, spans: list[tuple[tuple[int, int], tuple[int, int]]
 
     start, end = extent(node.body)
     # Some Pythons give the `return` the span of the whole lambda.
-    return all(start <= s[0] and s[1] <= end for s in spans if s != extent(node))
+    own = [span for span in spans if span != extent(node)]
+    return bool(own) and all(start <= first and last <= end for first, last in own)
 
 
 def _segment(text: str, node: Definition) -> str:

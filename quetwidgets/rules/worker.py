@@ -12,6 +12,8 @@ import threading
 import time
 from typing import Any
 
+import psutil
+
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.calling import Abort, Code, Way
 
@@ -32,23 +34,24 @@ class _Printed(io.StringIO):
         return len(text)
 
 
-def _outlive_nobody(kernel: int, patience: float) -> None:
+def _outlive_nobody(kernel: int, patience: float, nowhere: int) -> None:
     """End this process if the kernel is killed while a rule runs."""
-    import psutil
+
+    def wind_up() -> None:
+        # One long C call would starve a Python thread, but not faulthandler's timer.
+        faulthandler.dump_traceback_later(patience, exit=True, file=nowhere)
+
+    def watch() -> None:
+        try:
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                wind_up()
+                time.sleep(0.5)
+        finally:
+            os._exit(0)
 
     parent = psutil.Process(kernel)
-    with open(os.devnull, "w") as nowhere:
-        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-            # One long C call would starve this thread, but not faulthandler's timer.
-            faulthandler.dump_traceback_later(patience, exit=True, file=nowhere)
-            time.sleep(0.5)
-
-
-def _watch(kernel: int, patience: float) -> None:
-    try:
-        _outlive_nobody(kernel, patience)
-    finally:
-        os._exit(0)
+    wind_up()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _load(codes: dict[int, Code], token: int, packed: bytes, path: list[str], cwd: str) -> bool:
@@ -79,7 +82,7 @@ def serve(kernel: int, patience: float) -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     sys.setrecursionlimit(3000)  # As in IPython.
-    threading.Thread(target=_watch, args=(kernel, patience), daemon=True).start()
+    _outlive_nobody(kernel, patience, nowhere)
     codes: dict[int, Code] = {}
     while True:
         try:

@@ -46,11 +46,10 @@ def export(
     palette(theme)
     game = game.copy()
     if ending == ".html":
-        title = title or still(game).title
         if isinstance(game, Puzzle):
-            text = puzzle_page(game, title, feedback)
+            text = puzzle_page(game, title or "A number puzzle", feedback)
         else:
-            text = replay_page(_film(game, ending), title)
+            text = replay_page(_film(game, ending), title or "A game to step through")
         data = text.encode("utf-8", "replace")
     elif ending == ".svg":
         data = svg.paint(poster(still(game)), theme).encode()

@@ -119,4 +119,4 @@ def replay_page(stills: Film, title: str) -> str:
         view["scene"] |= {part: pooled(view["scene"][part]) for part in _POOLED}
         views.append(view | {"sections": pooled(view["sections"])})
     data = {"kind": "replay", "views": views, "pool": [json.loads(thing) for thing in pool]}
-    return _page(title, "Step through the game with the buttons.", data)
+    return _page(title, "Next and Back go one step at a time.", data)

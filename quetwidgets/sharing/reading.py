@@ -117,14 +117,11 @@ class _Reader:
         return self._rules[node.integer()]
 
     def _cells(self, node: Node) -> tuple[Any, ...]:
-        """Text stays: a submitted grid may hold things that are no numbers."""
         rows = node.each(self._n, exactly=True)
-        cells = [cell for row in rows for cell in row.each(self._n, exactly=True)]
         return tuple(
-            cell.value
-            if isinstance(cell.value, str) and "0x" not in cell.value
-            else cell.maybe(Node.integer)
-            for cell in cells
+            cell["text"].text() if isinstance(cell.value, dict) else cell.maybe(Node.integer)
+            for row in rows
+            for cell in row.each(self._n, exactly=True)
         )
 
     def _pawns(self, node: Node) -> tuple[torus.Pawn, ...]:

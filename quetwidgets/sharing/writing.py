@@ -113,7 +113,9 @@ class _Writer:
         return {k: self._grid(v) if k == "cells" else self._value(v) for k, v in values.items()}
 
     def _grid(self, cells: Sequence[Any]) -> list[list[Any]]:
-        return rows_of(self._value(cells), self._n)
+        # A submitted grid may hold text, which must not pass for a hexadecimal integer.
+        written = [{"text": k} if isinstance(k, str) else integer_json(k) for k in cells]
+        return rows_of(written, self._n)
 
     def _value(self, value: Any) -> Any:
         if isinstance(value, Rule):

@@ -1,5 +1,6 @@
 """The board of Integer-Alterations."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,10 +12,10 @@ from quetwidgets.alterations.ruling import line_keys, report_on
 from quetwidgets.alterations.solve import solving
 from quetwidgets.arithmetic.digits import counted, listing, show
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.drawing.alterations import torus_scene
-from quetwidgets.drawing.stills import ALTERATIONS, Still, film, torus_state
+from quetwidgets.drawing.alterations import moves_played, torus_scene
+from quetwidgets.drawing.stills import Still, film, narrate, torus_state, torus_title
 from quetwidgets.errors import IllegalMove
-from quetwidgets.grid import index_of, squares
+from quetwidgets.grid import in_reading_order, index_of, squares
 from quetwidgets.rules.at import TorusAt
 from quetwidgets.rules.book import slot_of
 from quetwidgets.rules.rule import Rule
@@ -32,7 +33,7 @@ from quetwidgets.views.picker import Picker
 from quetwidgets.views.versus import VersusPanel
 
 ADVICE_SECONDS, SOLVE_SECONDS = 3, 30
-_MOST_WORKED = 4
+_MOST_WORKED = _MOST_LOGGED = 4
 
 
 def working(position: Position, option: Option, rule: Rule) -> Iterator[str]:
@@ -43,16 +44,16 @@ def working(position: Position, option: Option, rule: Rule) -> Iterator[str]:
     n, m = position.n, position.mover.integer
     at = TorusAt(position.mover_site, lambda *_: None)
     why = rule.why(m, at) or f"{show(m)} becomes {listing(option.raw, 'or')}"
-    yield f"{why}."
+    yield f"{why[0].upper()}{why[1:]}." if re.match("(?!sec )[a-z]{2,} ", why) else f"{why}."
     for value, raw in list(zip(option.values, option.raw, strict=True))[:_MOST_WORKED]:
         if value != raw:
             yield f"The limit turns {show(raw)} into {show(value)}."
-        residue, reached = abs(value) % n, sorted(position.destinations(value))
+        residue, reached = abs(value) % n, in_reading_order(position.destinations(value))
         distance = f"{show(abs(value))} mod {n} = {residue}"
         if not residue:
             yield f"{distance} goes nowhere."
         else:
-            far = distance if residue != abs(value) else f"Going {residue}"
+            far = f"{distance}, which" if residue != abs(value) else f"A move of {residue}"
             yield f"{far} reaches {listing(reached, 'or') or 'no open square'}."
     if len(option.values) > _MOST_WORKED:
         yield f"And {counted(len(option.values) - _MOST_WORKED, 'more value')}."
@@ -105,14 +106,15 @@ class AlterationsPanel(VersusPanel[Alterations]):
         if selected and position.rules(selected[0])[selected[1]]:
             change = tool("change", "Keep this rule" if self._picking else "Change this rule…")
             sections.append(report_section(report_on(position, *selected), change))
+        elif game.can_undo and not self.projector:
+            sections.append(self._log())
         player = outcome.winner or 0 if outcome else game.turn
         if phase == "ruling":
             player = LINES.index(selected[0]) + 1 if selected else 0
         looks = [index_of(self._hint.move.to, game.n)] if self._told and self._hint else []
         moves = [] if self._veiled or game.awaits_reply else self._moves()
         scene = torus_scene(position, moves, self._wins, selected, looks)
-        limit = "" if game.limit is None else f" · limit {show(game.limit)}"
-        return Screen(ALTERATIONS + limit, self._status(), scene, self._tools(), sections, player)
+        return Screen(torus_title(position), self._status(), scene, self._tools(), sections, player)
 
     def _status(self) -> str:
         position, selected = self.game.position, self._selected()
@@ -138,7 +140,8 @@ class AlterationsPanel(VersusPanel[Alterations]):
             tools += [tool("hint", hint, shortcut="h"), tool("rate", "Winning moves")]
             tools.append(tool("solve", "Solve"))
             if self.projector:
-                tools.append(tool("veil", "Show moves" if self._veiled else "Hide moves"))
+                tools.append(tool("veil", "Hide moves", pressed=self._veiling))
+                tools += [tool("reveal", "Reveal", primary=True)] if self._veiled else []
         elif phase == "over" and game.can_undo:
             tools += [tool("replay", "Replay"), tool("blunder", "Where was it lost?")]
         elif not all(game.position.rows + game.position.columns):
@@ -170,6 +173,11 @@ class AlterationsPanel(VersusPanel[Alterations]):
         heading = f"Player {position.turn} carries {show(position.mover.integer)}"
         return section("options", "cards", heading, cards)
 
+    def _log(self) -> Json:
+        played = list(enumerate(moves_played(self.game), 1))[::-1][:_MOST_LOGGED]
+        lines = [item(i, f"{narrate(*move)}.", badge=str(i), tone="faint") for i, move in played]
+        return section("log", "notes", "The last moves", lines)
+
     def _doubt_section(self) -> Json:
         choices = []
         for i, move in enumerate(self._doubt):
@@ -190,7 +198,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
         )
 
     def replied(self) -> None:
-        self.say(film(self.game)[-1]().caption.removesuffix(f" {self.game.outcome}"))
+        self.say(f"{narrate(*moves_played(self.game)[-1])}.")
 
     def _play(self, move: Move | str) -> None:
         self.expect_human()
@@ -246,9 +254,11 @@ class AlterationsPanel(VersusPanel[Alterations]):
         self.game.deal(reply=False)
 
     def do_veil(self, _: Intent) -> None:
-        """Once hidden, the moves are hidden again after every turn, until none is revealed."""
-        self._veiled = not self._veiled
-        self._veiling = self._veiling or self._veiled
+        """While this is on, each turn's moves are hidden until they are revealed."""
+        self._veiled = self._veiling = not self._veiling
+
+    def do_reveal(self, _: Intent) -> None:
+        self._veiled = False
 
     def _searchable(self) -> Position:
         if self.game.phase != "playing":

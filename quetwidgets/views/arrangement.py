@@ -9,7 +9,14 @@ from quetwidgets.drawing.arranging import Marks, grid_scene
 from quetwidgets.drawing.stills import ARRANGING, Still
 from quetwidgets.errors import IllegalMove
 from quetwidgets.grid import index_of
-from quetwidgets.views.numbers import Veil, class_picker, fault_sections, rule_section, tray
+from quetwidgets.views.numbers import (
+    Veil,
+    class_picker,
+    fault_sections,
+    headline,
+    rule_section,
+    tray,
+)
 from quetwidgets.views.panel import Panel
 from quetwidgets.views.parts import Intent, Screen, report_section, tool
 from quetwidgets.views.picker import Picker
@@ -37,7 +44,11 @@ class ArrangementPanel(Panel[Arrangement]):
         faults = verdict.faults if self._judged else ()
         ruled = number is not None and position.rules[number - 1] is not None
         report = report_on(position, number, self._judged) if number and ruled else None
-        sections = [rule_section(position, faults, number, self._veil.rules)]
+        report = None if self._veil else report
+        sections = [
+            rule_section(position, faults, number, self._veil.rules),
+            *fault_sections(faults),
+        ]
         if not self._veil:
             if number and (self._picking or not ruled):
                 sections.insert(0, class_picker(self._picker, position, number))
@@ -46,7 +57,6 @@ class ArrangementPanel(Panel[Arrangement]):
                 sections.append(report_section(report, change))
             heading = f"Rule {number} accepts those ticked" if report else "Numbers"
             sections.append(tray(heading, range(1, position.n**2 + 1), (), number, report))
-            sections += fault_sections(faults)
         tools = self.history_tools(self.game)
         tools.append(tool("swap", "Swap", number is not None, pressed=self._swapping, shortcut="s"))
         tools += [tool("check", "Check")] if self.feedback != "live" else []
@@ -54,7 +64,16 @@ class ArrangementPanel(Panel[Arrangement]):
         tools += self._veil.tools() if self.projector else []
         scene = grid_scene(position, self._veil.marks(Marks(faults, number=number)))
         status = self._status(verdict)
-        return Screen(ARRANGING, status, scene, tools, sections, typing=True, swaps=True)
+        return Screen(
+            ARRANGING,
+            status,
+            scene,
+            tools,
+            sections,
+            typing=True,
+            swaps=True,
+            notice=headline(faults, report),
+        )
 
     def _status(self, verdict: Verdict) -> str:
         if self._swapping:

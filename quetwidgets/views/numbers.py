@@ -71,7 +71,14 @@ def fault_sections(faults: Sequence[Fault], heading: str = "Faults") -> list[Jso
     items = [item(i, str(f), **fault_state(f)) for i, f in enumerate(faults[:MOST_FAULTS])]
     if len(faults) > MOST_FAULTS:
         items.append(item("more", f"And {len(faults) - MOST_FAULTS:,} more."))
-    return [section(heading, "notes", heading, items, under=True)] if items else []
+    return [section(heading, "notes", heading, items)] if items else []
+
+
+def headline(faults: Sequence[Fault], report: Report | None) -> Json | None:
+    """What goes under the status, where a screen reader speaks it and any screen has room for it."""
+    if faults:
+        return {"tone": fault_state(faults[0])["tone"], "text": str(faults[0])}
+    return {"tone": "info", "text": report.title} if report else None
 
 
 def class_picker(picker: Picker, position: Position, number: int) -> Json:

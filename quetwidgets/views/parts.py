@@ -63,6 +63,7 @@ class Screen:
     player  whose accent it takes, or 0
     typing  whether digits can be typed into squares
     swaps   whether a square can be dragged onto another
+    notice  a tone and a sentence, under the status
     """
 
     title: str
@@ -73,6 +74,7 @@ class Screen:
     player: int = 0
     typing: bool = False
     swaps: bool = False
+    notice: Json | None = None
 
     def as_json(self) -> Json:
         return {**vars(self), "scene": self.scene and scene_json(self.scene)}
@@ -87,6 +89,7 @@ def scene_json(scene: Scene) -> Json:
     """A scene, with the widths in pixels that suit it: the best, and the least before it scrolls."""
     n = isqrt(len(scene.squares))
     square = min(92.0, max(34.0, 180 / n + 42 - 0.5 * n)) if n else CELL * 1.1
+    square *= 1.12 if scene.headings else 1
     least = 40 if scene.headings else 30 if n else 18
     return {
         "width": scene.width,

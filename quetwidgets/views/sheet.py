@@ -13,7 +13,7 @@ from quetwidgets.drawing.arranging import Marks, grid_scene
 from quetwidgets.drawing.stills import ARRANGING
 from quetwidgets.errors import IllegalMove
 from quetwidgets.grid import index_of, squares
-from quetwidgets.views.numbers import Veil, fault_sections, rule_section, tray
+from quetwidgets.views.numbers import Veil, fault_sections, headline, rule_section, tray
 from quetwidgets.views.parts import Screen, report_section, tool
 
 WORDS = {
@@ -21,8 +21,8 @@ WORDS = {
     "held": "Click an empty square to put {number} there.",
     "selected": "Type a number for {square} and press Enter, or take one from the tray.",
     "start": "Click an empty square, then type a number or take one from the tray.",
-    "faults": "A fault would forfeit the grid: mend it, or undo.",
-    "waiting": "A rule is waiting for an empty square: fill it, or the grid would forfeit.",
+    "faults": "Mend the fault, or the grid forfeits.",
+    "waiting": "A rule is waiting for an empty square: fill it before you finish.",
     "stopped": "A rule could not be computed: assign it again.",
     "solved": "Every rule holds: solved!",
     "full": "Look it over, then press {button}.",
@@ -94,20 +94,21 @@ class Sheet:
         lit = self._held or self._read or (None if self._square in veil.squares else under)
         report = None
         if lit and self.feedback != "strict" and not veil:
-            report = report_on(position, lit, counterexamples=False)
-        sections = [rule_section(position, faults, lit, veil.rules)]
+            report = report_on(position, lit, judged=False)
+        sections = [rule_section(position, faults, lit, veil.rules), *fault_sections(faults)]
         sections += [report_section(report)] if report else []
-        heading = WORDS["accepts" if report else "tray"].format(number=lit)
+        heading = WORDS["accepts" if report and report.decides else "tray"].format(number=lit)
         numbers = range(1, position.n**2 + 1)
         sections.append(tray(heading, numbers, set(position.cells), self._held, report))
-        sections += fault_sections(faults)
         erasable = under is not None and position.givens[self._square or 0] is None
         tools = [tool("rub", "Erase", erasable)]
         tools += [tool("check", "Check")] if self.feedback == "on request" else []
         scene = grid_scene(position, veil.marks(Marks(faults, self._square, lit, looks)))
         status = WORDS["score"].format(score=verdict.score, top=verdict.top)
         status += " " + self._advice(verdict, self.judged and not veil)
-        return Screen(ARRANGING, status, scene, tools, sections, typing=True)
+        return Screen(
+            ARRANGING, status, scene, tools, sections, typing=True, notice=headline(faults, report)
+        )
 
     def _advice(self, verdict: Verdict, judged: bool) -> str:
         square = self._square

@@ -1,0 +1,211 @@
+"""Figures. Each function draws on `ax`, or on new axes, and returns them."""
+
+from math import log10
+from typing import TYPE_CHECKING, Any
+
+from quetwidgets.alterations.game import Alterations
+from quetwidgets.arithmetic.digits import quote
+from quetwidgets.arithmetic.integers import whole
+from quetwidgets.arranging.arrangement import Arrangement
+from quetwidgets.arranging.givens import GivenScores
+from quetwidgets.arranging.match import Arranging
+from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.drawing.alterations import moves_played, paths_scene
+from quetwidgets.drawing.scene import Scene
+from quetwidgets.drawing.stills import poster, still
+from quetwidgets.drawing.theme import accent, palette
+from quetwidgets.errors import InputError
+from quetwidgets.grid import check_size, squares
+from quetwidgets.history import Game
+from quetwidgets.rules.report import survey
+from quetwidgets.rules.rule import as_rule
+from quetwidgets.sharing.exporting import need_matplotlib
+from quetwidgets.standings import Survey, Tournament
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+__all__ = ["board", "givens", "paths", "sizes", "standings", "touching", "values"]
+
+_COLORS = palette("light")
+_MOST_TICKS = 36
+
+
+def _axes(ax: "Axes | None", width: float, height: float) -> "Axes":
+    need_matplotlib("A plot")
+    if ax is None:
+        from matplotlib import pyplot
+
+        _, ax = pyplot.subplots(figsize=(width, height), layout="compressed")
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _expect(thing: object, due: str, *kinds: type) -> None:
+    if not isinstance(thing, kinds):
+        raise InputError(f"This plot takes {due}, not {quote(thing)}.")
+
+
+def _title(ax: "Axes", text: str) -> None:
+    from quetwidgets.drawing.figure import plain
+
+    options = plain(text if len(text) <= 70 else text[:69] + "…")
+    ax.set_title(options.pop("s"), loc="left", **options)
+
+
+def _paint(scene: Scene, ax: "Axes | None", theme: str) -> "Axes":
+    ax = _axes(ax, scene.width / 96, scene.height / 96)
+    from quetwidgets.drawing.figure import paint
+
+    paint(scene, ax, theme)
+    return ax
+
+
+def board(
+    game: Game[Any], ax: "Axes | None" = None, *, words: bool = True, theme: str = "light"
+) -> "Axes":
+    """Any game as it stands. Without `words`, just the grid."""
+    found = still(game)
+    return _paint(poster(found) if words else found.scene, ax, theme)
+
+
+def paths(game: Alterations, ax: "Axes | None" = None, *, theme: str = "light") -> "Axes":
+    """Both players' paths on the torus, with the squares numbered in the order of writing."""
+    _expect(game, "an Alterations", Alterations)
+    return _paint(paths_scene(game.position, moves_played(game)), ax, theme)
+
+
+def _matrix(ax: "Axes", rows: list[list[int]], colors: dict[int, tuple[str, str]]) -> None:
+    """Draw small integers as colored tiles, with a legend. `colors` gives each color and name."""
+    from matplotlib.colors import to_rgb
+    from matplotlib.patches import Patch
+
+    top = len(rows)
+    tiles = [[to_rgb(colors[entry][0]) for entry in row] for row in rows]
+    ax.imshow(tiles, extent=(0.5, top + 0.5, top + 0.5, 0.5), interpolation="nearest")
+    if top <= _MOST_TICKS:
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_ticks(range(1, top + 1))
+            axis.set_ticks([k + 0.5 for k in range(top + 1)], minor=True)
+        ax.grid(which="minor", color="white", linewidth=1.5)
+    ax.tick_params(which="both", length=0, labelsize=9 if top <= 16 else 6.5)
+    ax.spines[:].set_visible(False)
+    present = {entry for row in rows for entry in row}
+    keys = [Patch(color=color, label=name) for k, (color, name) in colors.items() if k in present]
+    ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
+
+
+def touching(game: Arrangement | Puzzle | Arranging, ax: "Axes | None" = None) -> "Axes":
+    """Which numbers may touch which: both rules have to agree."""
+    _expect(game, "an Arrangement, a Puzzle or an Arranging", Arrangement, Puzzle, Arranging)
+    rules, numbers = game.position.rules, range(1, game.n**2 + 1)
+
+    def accepts(k: int, m: int) -> int:
+        rule = rules[k - 1]
+        value = None if rule is None or rule.reads_board else rule.test(m).value
+        return 1 if value is None else 2 * int(value)
+
+    rows = [[min(accepts(j, k), accepts(k, j)) * (j != k) for k in numbers] for j in numbers]
+    ax = _axes(ax, 7.2, 5)
+    colors = {2: (_COLORS["one"], "may touch"), 1: ("#9dbce8", "depends on the board")}
+    if not all(rules):
+        colors[1] = colors[1][0], "no rule yet, or\ndepends on the board"
+    _matrix(ax, rows, colors | {0: (_COLORS["card"], "may not")})
+    _title(ax, "Which numbers may touch")
+    return ax
+
+
+def givens(scores: GivenScores | Arrangement | Puzzle, ax: "Axes | None" = None) -> "Axes":
+    """The best score for each single given, from `puzzle.rate_givens()` or from the game itself."""
+    _expect(scores, "the result of rate_givens(), or a Puzzle", GivenScores, Arrangement, Puzzle)
+    scores = scores.puzzle() if isinstance(scores, Arrangement) else scores
+    scores = scores.rate_givens() if isinstance(scores, Puzzle) else scores
+    ax, names = _axes(ax, 6.6, 5), squares(scores.n)
+    from matplotlib import colormaps
+    from matplotlib.colors import to_hex
+
+    rows = [[scores[square, k] for k in range(1, len(names) + 1)] for square in names]
+    levels = sorted(set(scores.values()), reverse=True)
+    shades = (
+        to_hex(colormaps["Blues"](0.12 + 0.8 * i / max(1, len(levels) - 1)))
+        for i in range(len(levels))
+    )
+    least = "" if scores.proved else "at least "
+    _matrix(ax, rows, {s: (shade, f"{least}{s}") for s, shade in zip(levels, shades, strict=True)})
+    every = 1 if len(names) <= _MOST_TICKS else scores.n
+    ax.set_yticks(range(1, len(names) + 1, every), names[::every])
+    ax.set(xlabel="given number", ylabel="on square")
+    _title(ax, "The best score for each given")
+    return ax
+
+
+def sizes(game: Alterations, ax: "Axes | None" = None) -> "Axes":
+    """How large each player's integer was after each move."""
+    _expect(game, "an Alterations", Alterations)
+    ax = _axes(ax, 6.4, 3.6)
+    from matplotlib.ticker import MaxNLocator
+
+    moves = moves_played(game)
+    pawns = (moves[0][0] if moves else game.position).pawns
+    series = {
+        player: {0: abs(pawn.integer)}
+        | {i: abs(move.value) for i, (at, move) in enumerate(moves, 1) if at.turn == player}
+        for player, pawn in enumerate(pawns, 1)
+    }
+    # Powers of ten, since the integers themselves may be past any float.
+    is_wide = any(m > 200 for found in series.values() for m in found.values())
+    for player, found in series.items():
+        heights = [log10(m) if is_wide else m for m in found.values()]
+        style = {"marker": "oD"[player - 1], "color": _COLORS[accent(player)]}
+        ax.plot(list(found), heights, label=f"player {player}", **style)  # type: ignore[arg-type]
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True))
+    if is_wide:
+        ax.yaxis.set_major_formatter(lambda power, _: f"$10^{{{power:.0f}}}$")
+    ax.set(xlabel="move", ylabel="size of the integer, |m|")
+    if series:
+        ax.legend(frameon=False)
+    _title(ax, "The integers that the players carried")
+    return ax
+
+
+def values(rule: Any, n: int, ax: "Axes | None" = None, *, top: int = 60) -> "Axes":
+    """How far an alteration moves each of 1..top on a torus of size n: |value| mod n."""
+    n, rule, top = check_size(n), as_rule(rule, "alterations"), whole(top, "top", 1, 10_000)
+    if rule.reads_board:
+        raise InputError(f"{rule.wants} reads the board, so it has no values of its own to plot.")
+    answers = survey(lambda m: rule.alter(m, brief=True), range(1, top + 1))
+    points = {(m, abs(v) % n) for m, answer in answers.items() for v in answer.value or ()}
+    ax = _axes(ax, 7.2, 1.8 + 0.2 * n)
+    for stuck, marker, color in [(False, "o", "one"), (True, "x", "bad")]:
+        chosen = sorted(point for point in points if (point[1] == 0) == stuck)
+        xs, ys = [m for m, _ in chosen], [residue for _, residue in chosen]
+        ax.plot(xs, ys, marker, color=_COLORS[color], markersize=5)
+    ax.set_yticks(range(n), ["0: no move", *map(str, range(1, n))])
+    ax.set(xlabel="m", ylabel=f"|value| mod {n}", xlim=(0, top + 1), ylim=(-0.5, n - 0.5))
+    ax.grid(axis="y", color=_COLORS["shade"])
+    _title(ax, rule.label)
+    return ax
+
+
+def standings(result: Tournament | Survey, ax: "Axes | None" = None) -> "Axes":
+    """Win rates with their 95% confidence intervals."""
+    _expect(result, "the result of a tournament or a survey", Tournament, Survey)
+    rows = result.standings
+    ax = _axes(ax, 6.4, 1.3 + 0.5 * len(rows))
+    from matplotlib.ticker import PercentFormatter
+
+    from quetwidgets.drawing.figure import plain
+
+    ax.axvline(0.5, color=_COLORS["line"], linestyle="--")
+    for y, row in enumerate(rows):
+        ax.plot([row.low, row.high], [y, y], "|-", color=_COLORS["one"])
+        ax.plot([row.rate], [y], "o", color=_COLORS["one"], clip_on=False)
+    names = [plain(f"{row.name} ({row.wins}/{row.games})") for row in rows]
+    ax.set_yticks(range(len(rows)), [name.pop("s") for name in names])
+    for label, options in zip(ax.get_yticklabels(), names, strict=True):
+        label.set(**options)
+    ax.set(xlim=(-0.02, 1.02), ylim=(len(rows) - 0.5, -0.5), xlabel="games won")
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    _title(ax, "Win rates, with 95% intervals")
+    return ax

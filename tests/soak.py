@@ -1,0 +1,123 @@
+"""Random use of every board, checked as it goes. The tests run a little; `make bench` runs more."""
+
+import contextlib
+import functools
+import random
+import warnings
+from collections import Counter
+
+import quetwidgets as qw
+from quetwidgets.grid import squares
+from tests.games import match, question
+from tests.hands import Hands
+
+CLASSES = [
+    qw.classes.anything,
+    qw.classes.odd,
+    lambda k: 9 // (k - 3),
+    lambda k, at: k in at.row,
+    None,
+]
+ALTERATIONS = [
+    qw.alter.plus(1),
+    lambda m: {m, 2 - m},
+    lambda m, at: at.row_rule(m) ** 9,
+    lambda m: m / 2,
+    "m",
+]
+JUNK = [None, 7, "", [], {}, "Z9", "9" * 300, "-1", "1e3", "__class__", 1.5, True, "²", "\ud800"]
+GAMES = [
+    qw.Arrangement.sample,
+    lambda: qw.Arrangement.random(3, seed=1),
+    question,
+    lambda: qw.Arranging(2),
+    lambda: match("giving"),
+    lambda: qw.Alterations.sample(seed=1, limit=10_000),
+    lambda: qw.Alterations(n=3, seed=1),
+]
+
+
+def replayed(game):
+    return functools.reduce(lambda at, step: at.after(step), game.history, game.positions[0])
+
+
+def _offered(hands, chance):
+    view, n = hands.view, hands.game.n
+    items = view["tools"] + [item for part in view["sections"] for item in part["items"][:4]]
+    spots = (view["scene"] or {}).get("squares", [])
+    square = chance.choice([s["name"] for s in spots if "preview" in s] or squares(n))
+    on_grid = [
+        {"do": "click", "square": square},
+        {"do": chance.choice(["select", "erase", "click"]), "square": square},
+        {"do": "place", "square": square, "number": str(chance.randint(0, n * n))},
+        {"do": "rule", "key": chance.choice(["1", "2", "B"])},
+    ]
+    buttons = [item["intent"] for item in items if "intent" in item]
+    return chance.choice(buttons if buttons and chance.random() < 0.5 else on_grid)
+
+
+def _use(hands, chance, file):
+    hands.send(_offered(hands, chance), wait=False)
+    hands.panel.advance(0.002)
+    if hands.panel.job and chance.random() < 0.5:
+        hands.do("stop", wait=False)
+
+
+def _garble(hands, chance, file):
+    verbs = [name[3:] for name in dir(hands.panel) if name.startswith("do_")]
+    intent = _offered(hands, chance) | {"do": chance.choice(verbs)}
+    hands.send(intent | {chance.choice([*intent, "rev", "id"]): chance.choice(JUNK)}, wait=False)
+    hands.panel.handle(chance.choice(JUNK))
+
+
+def _stale(hands, chance, file):
+    intent, rev = _offered(hands, chance), hands.game.revision
+    hands.game._touch()
+    before = hands.game.position
+    hands.send(intent | {"rev": rev}, wait=False)
+    assert hands.game.position is before
+
+
+def _edit(hands, chance, file):
+    game = hands.game
+    with contextlib.suppress(qw.QuetError):
+        if isinstance(game, qw.Alterations):
+            game.seat(None)
+            game.columns[chance.randint(0, game.n)] = chance.choice(ALTERATIONS)
+        else:
+            getattr(game, "seat", id)(None)
+            game.rules[chance.randint(0, game.n**2)] = chance.choice(CLASSES)
+
+
+def _undo(hands, chance, file):
+    with contextlib.suppress(qw.QuetError):
+        chance.choice([hands.game.undo, hands.game.redo])()
+
+
+def _save(hands, chance, file):
+    game = hands.game
+    qw.save(game, file)
+    back = qw.load(file)
+    assert (repr(back), list(map(str, back.history))) == (repr(game), list(map(str, game.history)))
+
+
+ACTIONS = {_use: 70, _garble: 10, _stale: 4, _edit: 5, _undo: 7, _save: 4}
+
+
+def soak(actions, seed, file):
+    """Returns how many of each action were made, and how many changed a game."""
+    chance, made = random.Random(seed), Counter()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", qw.RuleWarning)
+        for i in range(actions):
+            if i % 100 == 0:
+                feedback = chance.choice(["live", "on request", "strict"])
+                game = GAMES[i // 100 % len(GAMES)]()
+                hands = Hands(game, feedback=feedback, projector=chance.random() < 0.3)
+            (action,) = chance.choices(list(ACTIONS), list(ACTIONS.values()))
+            before = game.position
+            action(hands, chance, file)
+            assert game.position == replayed(game)
+            assert hands.view["status"].endswith((".", "!", "?"))
+            made.update([action.__name__[1:], *["changes"] * (game.position != before)])
+    return made

@@ -1,0 +1,34 @@
+import gc
+import threading
+import weakref
+
+import psutil
+from ipywidgets.widgets import widget
+
+import quetwidgets as qw
+from tests.games import question
+from tests.soak import soak
+
+
+def test_random_use_raises_nothing_and_always_equals_its_replay(tmp_path):
+    made = soak(2100, "tests", tmp_path / "soak.json")
+    assert min(made.values()) > 40
+
+
+def test_boards_made_and_closed_leave_nothing_behind():
+    p = question()
+    p.rules[3] = lambda k: k % 2 == 0
+    qw.Board(p).close()
+
+    def census():
+        gc.collect()
+        children = {child.pid for child in psutil.Process().children()}
+        return len(p._observers), len(widget._instances), threading.active_count(), children
+
+    before, boards = census(), weakref.WeakSet()
+    for _ in range(200):
+        board = qw.Board(p)
+        boards.add(board)
+        board.close()
+    del board
+    assert (census(), len(boards)) == (before, 0)

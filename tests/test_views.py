@@ -1,0 +1,224 @@
+"""What boards show, and what their intents do."""
+
+import json
+
+import pytest
+
+import quetwidgets as qw
+from tests.games import BEST, SAMPLE, filled, match, played, question
+from tests.hands import Hands
+
+
+def test_selecting_a_number_lights_its_rule_neighbors_reads_and_tray():
+    hands = Hands(qw.Arrangement.sample()).do("click", square="C3")
+    assert hands.label("B3") == "B3: 8, neighbor of the selected number"
+    assert hands.label("C1") == "C1: 5, read by the selected rule"
+    assert [i["key"] for i in hands.section("rules")["items"] if i["pressed"]] == ["7"]
+    ticked = [int(i["key"]) for i in hands.section("tray")["items"] if i.get("mark") == "✓"]
+    assert ticked == list(range(2, 17, 2))
+
+
+def test_three_ways_to_swap():
+    hands = Hands(qw.Arrangement.sample())
+    hands.do("drag", square="A1", to="A2").do("place", square="A3", number=16)
+    hands.do("click", square="D1").do("swap").do("click", square="D4")
+    assert (hands.game.grid[0], hands.game.grid[3]) == ([4, 1, 16, 9], [13, 11, 12, 10])
+
+
+def test_a_rule_is_picked_from_suggestions_or_found_by_search():
+    hands = Hands(qw.Arrangement(SAMPLE)).do("rule", key=3).pick("picker")
+    assert hands.game.rules[3] == hands.game.suggest(3)[0]
+    hands.do("search", text="power of 2").pick("picker")
+    assert hands.game.rules[1].label == "Power of 2"
+    assert "no longer on offer" in hands.do("pick", label="__import__('os')").notice
+    assert hands.do("fill").game.check().ok
+
+
+@pytest.mark.parametrize(
+    ("feedback", "asks"), [("live", None), ("on request", "check"), ("strict", "submit")]
+)
+def test_faults_are_in_the_view_only_when_feedback_allows(feedback, asks):
+    hands = Hands(question(), feedback=feedback).do("place", square="C1", number=5)
+    if asks:
+        assert "cannot touch" not in json.dumps(hands.view) + hands.panel.still().caption
+        assert "broken" not in json.dumps(hands.view)
+        hands.do(asks)
+    assert hands.label("C1").endswith("breaks rule 3")
+    assert ("hint" in hands.tools()) == (feedback != "strict")
+    assert bool(hands.do("place", square="C1", number=9).section("Faults")) == (not asks)
+
+
+def test_a_number_may_be_taken_before_its_square_or_after():
+    hands = Hands(question())
+    hands.do("number", number=4).do("click", square="A1").do("number", number=1)
+    hands.do("click", square="A2").do("click", square="A3").do("number", number=5)
+    assert hands.do("number", number=2).game.grid[0] == [4, 1, 2, None]
+
+
+def test_hints_nudge_then_tell_then_play_until_the_best_score():
+    hands = Hands(question()).do("place", square="C1", number=5)
+    nudge, told = hands.do("hint").notice, hands.do("hint").notice
+    assert nudge != told and hands.game.score == 2
+    for _ in range(46):
+        hands.do("hint")
+    assert (hands.game.score, hands.game.check().ok) == (15, True)
+
+
+def test_solve_writes_a_best_grid_that_undo_takes_back():
+    hands = Hands(question()).do("place", square="A1", number=9).do("solve")
+    assert hands.game.score == 15
+    assert hands.do("undo").game.score == 2
+
+
+def test_a_solution_is_stepped_through_without_touching_the_puzzle():
+    hands = Hands(question(), projector=True).do("explain").do("look", at=99)
+    assert sum("empty" not in s["label"] for s in hands.view["scene"]["squares"]) == 15
+    assert "replay" in hands.do("place", square="A1", number=1).notice
+    assert hands.do("resume").game.history == ()
+
+
+@pytest.mark.parametrize("change", [lambda p: p.place("A1", 9), lambda p: p.rules.update({3: {2}})])
+def test_a_change_during_a_search_gets_no_stale_answer(change):
+    hands = Hands(question()).do("solve", wait=False)
+    job = hands.panel.job
+    assert "Solving" in hands.view["busy"]["text"]
+    change(hands.game)
+    hands.panel._conclude(job, question().solve())
+    assert "busy" not in hands.view and hands.game.score <= 2
+
+
+def test_stop_gives_the_best_so_far():
+    a = qw.Arrangement.random(9, seed=1)
+    a.fill_rules()
+    hands = Hands(a.puzzle({"A1": 1})).do("solve", wait=False)
+    while hands.panel.job.best is None or hands.panel.job.best.score < 5:
+        hands.panel.advance(0.01)
+    hands.do("stop")
+    assert hands.game.score >= 5 and hands.game.check().ok
+
+
+def test_an_intent_from_before_anothers_change_is_refused_but_fast_typing_is_not():
+    p = question()
+    hands, old = Hands(p), {"do": "place", "rev": p.revision}
+    hands.send(old | {"square": "A1", "number": "4"}).send(old | {"square": "A2", "number": "1"})
+    p.erase("A1")
+    assert "changed before" in hands.send(old | {"square": "A3", "number": "2"}).notice
+    assert p.grid[0] == [None, 1, None, None]
+
+
+def test_the_veil_keeps_numbers_and_rules_out_of_the_view_until_clicked():
+    hands = Hands(qw.Arrangement.sample(), projector=True).do("veil_numbers").do("veil_rules")
+    assert hands.label("A4") == "A4: hidden"
+    assert "Prime" not in json.dumps(hands.view) + repr(hands.panel.still())
+    hands.do("click", square="A4").do("rule", key=6)
+    assert hands.label("A4") == "A4: 16"
+    assert [i["key"] for i in hands.section("rules")["items"] if i["text"] != "hidden"] == ["6"]
+
+
+def numbers_shown(hands):
+    scenes = [hands.view["scene"] or {"squares": []}]
+    return {
+        s["label"].split(",")[0] for x in scenes for s in x["squares"] if "empty" not in s["label"]
+    }
+
+
+def test_the_hand_over_screen_keeps_each_grid_from_the_other_player():
+    hands = Hands(match("giving"))
+    assert not numbers_shown(hands)
+    assert "hidden grid" in hands.do("undo").notice
+    hands.do("place", square="A1", number=1).do("click", square="D1").do("number", number=3)
+    assert hands.view["scene"] is None
+    assert "First say" in hands.do("place", square="B1", number=2).notice
+    hands.do("ready")
+    for square, k in filled(BEST):
+        hands.do("place", square=square, number=k)
+    assert len(numbers_shown(hands)) == 15
+    assert all("empty" in spot.label for spot in hands.panel.still().scene.squares)
+    assert hands.do("submit").do("confirm").view["scene"] is None
+    assert numbers_shown(hands.do("ready")) == {"A1: 1"}
+    assert hands.do("submit").do("confirm").view["status"] == "Player 1 wins, 15 squares to 1."
+
+
+def test_on_the_board_only_its_owner_writes_a_rule():
+    hands = Hands(match("ruling"))
+    offered = hands.section("picker")["items"][0]["intent"]
+    assert "player 2's to write" in hands.do("rule", key=2).send(offered).notice
+
+
+def torus(row, column):
+    return qw.Alterations([row] * 6, [column] * 6, [("B3", 3), ("F6", 1)])
+
+
+def test_cards_show_their_working_and_destinations_their_preview():
+    hands = Hands(torus(qw.alter.times(2), qw.alter.plus(4)))
+    row, column = (card["detail"] for card in hands.section("options")["items"])
+    assert row == "2·3 = 6.\n6 mod 6 = 0 goes nowhere."
+    assert column.endswith("7 mod 6 = 1, which reaches A3, B2, B4 or C3.")
+    open_squares = {
+        s["name"]: s["preview"] for s in hands.view["scene"]["squares"] if "preview" in s
+    }
+    assert list(open_squares) == ["A3", "B2", "B4", "C3"]
+    assert "7" in [shape[4] for shape in open_squares["B2"]]
+
+
+def test_a_square_that_two_values_reach_asks_which():
+    hands = Hands(torus(qw.alter.plus(-2), qw.alter.plus(4))).do("click", square="B4")
+    assert not hands.game.history
+    assert hands.pick("doubt", 1).game.grid[1][2] == 7
+
+
+def test_an_undecided_game_offers_a_limit_and_names_the_rule():
+    g = qw.Alterations(
+        [qw.alter.power_of_2_minus_m] * 3, [qw.alter.times(3)] * 3, [("A1", 10**9), ("B2", 1)]
+    )
+    hands = Hands(g)
+    assert "Undo, change the rule, or set a limit" in hands.view["status"]
+    assert "For 1000000000, row A" in hands.section("options")["items"][0]["detail"]
+    assert hands.do("limit").game.limit == 10_000
+
+
+def test_the_computer_is_seated_from_the_board_and_answers():
+    hands = (
+        Hands(qw.Alterations.sample(seed=1, first=1, limit=100))
+        .do("opponents")
+        .pick("opponents", 1)
+    )
+    hands.do("click", square=hands.game.moves()[0].to)
+    if hands.section("doubt"):
+        hands.pick("doubt")
+    assert hands.game.turn == 1 and hands.notice.startswith("Player 2 turns")
+
+
+def test_winning_moves_the_losing_move_and_the_replay():
+    g = qw.Alterations([qw.alter.plus(1)] * 3, [qw.alter.times(2)] * 3, seed=2)
+    hands, wins = Hands(g).do("rate"), g.winning_moves()
+    marked = {s["name"] for s in hands.view["scene"]["squares"] if s["label"].endswith("wins")}
+    assert marked == {move.to for move in wins if not isinstance(wins, dict) or wins[move]}
+    played(g)
+    hands.do("blunder")
+    assert str(g.losing_move()) in (hands.view["status"], hands.notice)
+    hands.do("resume").do("replay").do("step", by=1)
+    assert hands.view["title"].endswith(f"step 1 of {len(g.history)}")
+
+
+def test_a_huge_integer_travels_as_short_text():
+    g = torus(lambda m: 10**5000 + 1, qw.alter.plus(1))
+    g.play(g.moves()[0])
+    assert "5,001 digits" in Hands(g).label("B3")
+    assert len(json.dumps(Hands(g).view)) < 30_000
+
+
+def test_boards_stay_in_step_and_never_read_their_view_back():
+    p = question()
+    first, second = qw.Board(p), qw.Board(p)
+    first.view = '{"rev": 99}'
+    first._receive(None, {"id": "1", "rev": 0, "do": "place", "square": "A1", "number": "4"})
+    assert all("A1: 4" in board.view for board in (first, second))
+    first.close(), second.close()
+    assert not p._observers
+
+
+@pytest.mark.parametrize(("thing", "options"), [(3, {}), (question(), {"feedback": "loud"})])
+def test_a_board_refuses_what_it_cannot_show(thing, options):
+    with pytest.raises(qw.InputError):
+        qw.Board(thing, **options)
