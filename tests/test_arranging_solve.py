@@ -7,6 +7,7 @@ import pytest
 from quetwidgets import classes
 from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.arranging.search.dive import diving
 from quetwidgets.arranging.search.swarm import Swarm
 from quetwidgets.arranging.search.table import Table
 from quetwidgets.arranging.search.tree import Tree
@@ -73,21 +74,23 @@ def test_agrees_with_brute_force(n, seed):
     assert puzzle.count_solutions(up_to_symmetry=True) == len(orbits)
 
 
-@pytest.mark.parametrize("search", [Swarm, Tree])
 @pytest.mark.parametrize("seed", range(12))
-def test_each_search_alone_with_any_number_of_empty_squares(search, seed):
+def test_each_search_alone_with_any_number_of_empty_squares(seed):
     """One given on an axis, and few kinds of rule, bring in the mirrors and the twins."""
     draw = random.Random(seed)
     kinds = [set(draw.sample(range(1, 10), draw.randint(2, 5))) for _ in range(1 + seed % 3)]
     rules = [draw.choice(kinds) for _ in range(9)]
     givens = replaced((None,) * 9, draw.choice([0, 1, 4]), draw.randint(1, 9))
-    grids, engine = valid_grids(3, rules, givens), search(table_of(Puzzle(3, rules)))
-    most = best_of(grids)[0]
-    for holes in range(10 - most):
+    grids, table = valid_grids(3, rules, givens), table_of(Puzzle(3, rules))
+    for holes in range(10 - best_of(grids)[0]):
         expected = Counter(grid for grid in grids if grid.count(None) == holes)
-        assert Counter(filter(None, engine.grids(givens, holes))) == expected
-        some = set(filter(None, engine.grids(givens, holes, every=False)))
-        assert some <= set(expected) and bool(some) == bool(expected)
+        samples = [[next(filter(None, diving(table, givens, holes)), None)]]
+        for search in (Swarm(table), Tree(table)):
+            assert Counter(filter(None, search.grids(givens, holes))) == expected
+            samples.append(search.grids(givens, holes, every=False))
+        for sample in samples:
+            some = set(filter(None, sample))
+            assert some <= set(expected) and bool(some) == bool(expected)
 
 
 @pytest.mark.parametrize("holes", [0, 1, 2])

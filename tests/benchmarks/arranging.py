@@ -3,6 +3,7 @@
 Both sides are timed from the bare instance, so building the rules or the model counts.
 """
 
+import gc
 import time
 from statistics import geometric_mean
 
@@ -27,6 +28,7 @@ def puzzle_of(instance):
 
 def solve(instance, seconds):
     """Score, bound and time, as the peer gives them. The grid is checked afterwards."""
+    gc.collect()  # Neither side pays for the other's garbage.
     start = time.process_time()
     work = solving(puzzle_of(instance).position, None)
     try:
@@ -61,7 +63,9 @@ def main():
     ours, theirs = {}, {}
     for key in KEYS:
         instance = instances.generate(*key)
-        ours[key], theirs[key] = solve(instance, SECONDS), cpsat.solve(instance, SECONDS)[:3]
+        ours[key] = solve(instance, SECONDS)
+        gc.collect()
+        theirs[key] = cpsat.solve(instance, SECONDS)[:3]
         assert ours[key][0] <= theirs[key][1] and theirs[key][0] <= ours[key][1], key
     overall = speed_up(ours, theirs, range(4, 9))
     parts = " / ".join(f"{speed_up(ours, theirs, s):.0f}" for s in ([4], [5], [6, 7, 8]))

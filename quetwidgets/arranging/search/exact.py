@@ -1,11 +1,12 @@
-"""The choice between the two exact searches."""
+"""The choice among the three exact searches."""
 
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import cycle, islice
 from math import comb
 
-from quetwidgets.arranging.search.pace import Steps
+from quetwidgets.arranging.search.dive import diving
+from quetwidgets.arranging.search.pace import Steps, within
 from quetwidgets.arranging.search.swarm import WIDEST, Swarm
 from quetwidgets.arranging.search.table import Grid, Table
 from quetwidgets.arranging.search.tree import Tree
@@ -13,7 +14,9 @@ from quetwidgets.grid import Cells
 
 # The swarm starts a board for each way to choose the empty squares. Past this many, it may lose.
 MOST_SHAPES = 50_000
-TURN = 32
+TURN = 8
+# The dive has this many steps to itself; then, on small grids, one turn to so many of others.
+DIVE_ALONE, TURNS_PER_DIVE = 28, 6
 
 
 def first_of(*searches: Iterator[Cells | None]) -> Steps[Cells]:
@@ -53,12 +56,17 @@ class Exact:
         return (self.swarm if self._suits_swarm(fixed, holes) else self.tree).grids(fixed, holes)
 
     def finding(self, fixed: Grid, holes: int) -> Steps[Cells]:
-        """One such grid, or () if there is none. Where either search may win, they race."""
-        table, searches = self.table, []
+        """One such grid, or () if there is none. The searches that may win run a race."""
+        table = self.table
+        dives = [] if table.readers else [diving(table, fixed, holes)]
+        if dives and (cells := (yield from within(first_of(*dives), DIVE_ALONE))) is not None:
+            return cells
+        searches = []
         if table.n <= WIDEST:
             searches.append(self.swarm.grids(fixed, holes, every=False))
         # Only the tree knows that twins need not be tried in each other's places.
         many_twins = len(set(table.twins)) < 0.75 * table.top
-        if table.n >= WIDEST or many_twins or not self._suits_swarm(fixed, holes):
+        if many_twins or not self._suits_swarm(fixed, holes):
             searches.append(self.tree.grids(fixed, holes, every=False))
-        return first_of(*searches)
+        turns = TURNS_PER_DIVE if table.n < WIDEST else 1
+        return (yield from first_of(*searches * turns, *dives))

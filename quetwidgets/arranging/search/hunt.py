@@ -9,11 +9,10 @@ from quetwidgets.chance import Chance, Seed
 from quetwidgets.grid import Cells
 
 # By the grid's size, how many steps of each hundred go to annealing. Large grids are seldom proved.
-ANNEALING = {2: 10, 3: 10, 4: 5, 5: 5, 6: 12, 7: 70}
-ANNEALING_IF_LARGER = 85
-# Where this share of all pairs may touch, a dive of a few steps for each square mostly ends it.
-LOOSE = 0.38
-DIVE = 2
+ANNEALING = {2: 10, 3: 10, 4: 3, 5: 3, 6: 10, 7: 60}
+ANNEALING_IF_LARGER = 70
+# The exact search has this many steps to itself, which is all that most puzzles take.
+HEAD_START = 60
 
 
 def filled(cells: Grid) -> int:
@@ -68,7 +67,7 @@ class Hunt:
             yield from self.table.filling()
         improving, proving = self._improving(), self._proving()
         share = ANNEALING.get(self.table.n, ANNEALING_IF_LARGER)
-        credit = 1
+        credit = -HEAD_START * share
         while self.score < self.bound:
             annealing = credit > 0
             next(improving if annealing else proving, None)
@@ -76,10 +75,6 @@ class Hunt:
             yield
 
     def _proving(self) -> Steps[None]:
-        table = self.table
-        if sum(map(int.bit_count, table.fits)) > LOOSE * table.top**2:
-            dive = first_of(self.exact.tree.grids(self.fixed, table.top - self.bound, every=False))
-            self.offer((yield from within(dive, DIVE * table.top)) or ())
         while True:
             goal = self.bound
             cells = yield from self.exact.finding(self.fixed, self.table.top - goal)

@@ -191,9 +191,8 @@ class Swarm:
 
     def __init__(self, table: Table) -> None:
         self.table, n = table, table.n
-        index = {k: i for i, k in enumerate(table.fussiest)}
-        self.partners = [[i for j, i in index.items() if table.fits[k] >> j & 1] for k in index]
-        masks = [table.fits[k] for k in index]
+        masks, ranks = table.ranked, range(table.top)
+        self.partners = [[j for j in ranks if mask >> j & 1] for mask in masks]
         self.cousins = {}
         for i, mask in enumerate(masks):
             mine = [j for j, other in enumerate(masks) if (mask & other).bit_count() > 1 and j != i]

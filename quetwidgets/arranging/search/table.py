@@ -6,6 +6,7 @@ In a mask, bit k stands for the number k.
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress
+from operator import and_
 
 from quetwidgets.arranging.judge import Rules
 from quetwidgets.arranging.position import blank
@@ -77,8 +78,14 @@ class Table:
                     if j != k and (yield from self._may_accept(k, j)):
                         mask |= 1 << j
             accepts.append(mask & ~(1 << k))
-        fits = _mutual(accepts)
+        fits = list(map(and_, accepts, _transposed(accepts, self.top + 1)))
         self.fussiest, self.fits = sorted(span, key=lambda k: fits[k].bit_count()), fits
+
+    @cached_property
+    def ranked(self) -> list[int]:
+        """`fits` again, with each number replaced by its index in `fussiest`."""
+        columns = _transposed([self.fits[k] for k in self.fussiest], self.top + 1)
+        return [columns[k] for k in self.fussiest]
 
     @cached_property
     def twins(self) -> list[int]:
@@ -136,8 +143,7 @@ class Table:
         return among
 
 
-def _mutual(accepts: list[int]) -> list[int]:
-    """Each row, less the bits that its column lacks. Text transposes far quicker than loops do."""
-    size = len(accepts)
-    text = "".join([f"{mask:0{size}b}" for mask in reversed(accepts)])
-    return [mask & int(text[size - 1 - k :: size], 2) for k, mask in enumerate(accepts)]
+def _transposed(rows: list[int], width: int) -> list[int]:
+    """The columns of a matrix of bits. Text transposes far quicker than loops do."""
+    text = "".join([f"{row:0{width}b}" for row in reversed(rows)])
+    return [int(text[start::width], 2) for start in reversed(range(width))]
