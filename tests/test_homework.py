@@ -73,6 +73,14 @@ def test_a_puzzle_depends_on_no_other_pupil(homework):
     assert dealt(qw.Homework(["Ada"], seed="another"))["Ada"] != dealt(homework)["Ada"]
 
 
+def test_a_large_class_needs_no_second_draw(monkeypatch):
+    """A second draw is the one thing that could make a puzzle depend on another pupil."""
+    drawing, attempts = dealing._drawing, []
+    monkeypatch.setattr(dealing, "_drawing", lambda *a: attempts.append(a[1]) or drawing(*a))
+    qw.Homework([f"Pupil {i}" for i in range(120)], seed=SEED)
+    assert attempts == [0] * 120
+
+
 def test_a_reflection_of_anothers_solution_is_drawn_again(homework, monkeypatch):
     drawing = dealing._drawing
 

@@ -57,12 +57,12 @@ class Menu:
         found = self.fitting(cells, square)
         return self.costs[(found & -found).bit_length() - 1]
 
-    def arranging(self, chance: Chance) -> Steps[list[int]]:
+    def arranging(self, chance: Chance, swaps: int = SWAPS_PER_SQUARE) -> Steps[list[int]]:
         """A random grid, stirred until like numbers meet, so that few givens are needed."""
         top, neighbors = self.n**2, plane_neighbors(self.n)
         cells = chance.shuffled(range(1, top + 1))
         costs = [self.cost(cells, square) for square in range(top)]
-        for _ in range(SWAPS_PER_SQUARE * top):
+        for _ in range(swaps * top):
             a, b = chance.below(top), chance.below(top)
             cells[a], cells[b] = cells[b], cells[a]
             changed = {s: self.cost(cells, s) for s in (*neighbors[a], *neighbors[b])}

@@ -5,7 +5,7 @@ from functools import lru_cache
 from quetwidgets import classes
 from quetwidgets.arithmetic.digits import listing, quote
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.arranging.compose import Menu
+from quetwidgets.arranging.compose import SWAPS_PER_SQUARE, Menu
 from quetwidgets.arranging.hints import level_of
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.search.deduce import LEVELS, Level, deducing, surveying
@@ -43,21 +43,30 @@ def generating(
 
 
 def generating_with_solution(
-    n: int, level: str = "easy", seed: Seed | None = None, topic: str | None = None
+    n: int,
+    level: str = "easy",
+    seed: Seed | None = None,
+    topic: str | None = None,
+    swaps: int = SWAPS_PER_SQUARE,
 ) -> Work[tuple[Position, Cells]]:
-    """The same puzzle as `generating` gives, with the cells of its one full solution."""
+    """The same puzzle as `generating` gives, with the cells of its one full solution.
+
+    Fewer `swaps` for each square give more varied solutions, which need a few more givens.
+    """
     n, known = whole(n, "A generated puzzle's size n", *SIZES), check_level(level)
     if topic is not None and not (isinstance(topic, str) and topic in classes.TOPICS):
         topics = listing(map(repr, classes.TOPICS), "or", most=len(classes.TOPICS))
         raise InputError(f"The topic is None, or one of {topics}; not {quote(topic)}.")
     chance = Chance("puzzle", n, known, topic or "", check_seed(seed))
-    steps = _inventing(_menu(n, known, topic), known, chance)
+    steps = _inventing(_menu(n, known, topic), known, chance, swaps)
     return (yield from pausing(steps, Clock(None), lambda: ("choosing rules and givens", None)))
 
 
-def _inventing(menu: Menu, level: Level, chance: Chance) -> Steps[tuple[Position, Cells]]:
+def _inventing(
+    menu: Menu, level: Level, chance: Chance, swaps: int
+) -> Steps[tuple[Position, Cells]]:
     while True:
-        grid = yield from menu.arranging(chance)
+        grid = yield from menu.arranging(chance, swaps)
         solution, rules = tuple(grid), menu.rules_for(grid, chance)
         table = Table(menu.n, rules)
         yield from table.filling()

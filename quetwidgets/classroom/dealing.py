@@ -18,6 +18,9 @@ from quetwidgets.sharing.reading import read_game
 from quetwidgets.sharing.writing import game_json
 from quetwidgets.work import Work, run
 
+# Stirred for longer, small grids settle into the same few solutions: one pair in 750, at 4×4.
+_SWAPS = {4: 15, 5: 50, 6: 150}
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -73,7 +76,7 @@ def _drawing(settings: Settings, attempt: int, name: str) -> Work[tuple[dict[str
     """The puzzle travels as it will be stored, so what is handed out is what gets marked."""
     seed = f"{settings.seed}\n{name_key(name)}\n{attempt}"
     position, solution = yield from generating_with_solution(
-        settings.size, settings.level, seed, settings.topic
+        settings.size, settings.level, seed, settings.topic, _SWAPS[settings.size]
     )
     return game_json(_puzzle(position)), solution
 

@@ -29,7 +29,7 @@ _REMAINS = re.compile(
     r"(?<![^\W_])(?:[Qq][4-6][A-Za-z0-9]{2}[- ]?[A-Za-z0-9].*"
     r"|(?=\S{0,20}\d)[A-Za-z0-9]{1,5}(?:-[A-Za-z0-9]{3,5}){4,}\S*)"
 )
-_LABELS = re.compile(r"\b(name|(my )?(answer )?code)( is|\s*:)", re.IGNORECASE)
+_LABELS = re.compile(r"\b(name|(my )?(answer )?code)( is\b|\s*:|$)", re.IGNORECASE)
 _SHORTEST_CODE, _LONGEST_CODE = 20, 120
 _PUNCTUATION = " :;,=-–—>|\"'“”"
 
