@@ -17,12 +17,16 @@ from quetwidgets.alterations.torus import Torus
 from tests.benchmarks.arranging import line
 
 MEMORY = """
-import resource, sys
+import resource, sys, time
 from quetwidgets.alterations.game import Alterations
+from quetwidgets.alterations.solve import solving
 from quetwidgets.players import Computer
 game = Alterations(n=26, seed=1) if "26" in sys.argv[1] else Alterations.sample(seed=1)
 game.fill_rules()
-Computer("hard", seconds=60)(game) if "hard" in sys.argv[1] else game.solve(60)
+hard = Computer("hard", seconds=1e6)
+for _ in hard.think(game) if "hard" in sys.argv[1] else solving(game.position, None):
+    if time.process_time() > 60:
+        break
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 print(peak // (2**20 if sys.platform == "darwin" else 1024))
 """
