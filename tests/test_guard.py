@@ -30,7 +30,7 @@ RUNAWAYS = {
     "growing list": "def rule(m):\n    heap = []\n    while True: heap.append(b'x' * 10**7)",
     "sleep": "import time\nrule = lambda m: time.sleep(1000)",
     "deadlock": "import threading\nrule = lambda m: threading.Event().wait()",
-    "silent generator": "import itertools\nrule = lambda m: (k for k in itertools.count() if k < 0)",
+    "silent generator": "rule = lambda m: (k for k in iter(int, 1) if k)",
     "recursion": "def rule(m): return rule(m + 1)",
     "crash": "import os\nrule = lambda m: os._exit(3)",
     "flood of output": "def rule(m):\n    while True: print('x' * 1000)",

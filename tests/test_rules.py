@@ -106,7 +106,8 @@ def test_only_required_positional_parameters_count():
 
 
 def test_each_lambda_on_a_line_gets_its_own_text():
-    é, nest = [lambda m: m + 1, lambda m: m+1, lambda m: 4, lambda m: 5], lambda k: lambda m: m * k  # fmt: skip
+    é = [lambda m: m + 1, lambda m: m+1, lambda m: 4, lambda m: 5]  # fmt: skip
+    nest = next(iter([lambda k: lambda m: m * k]))
     labels = [qw.Rule(rule).label for rule in [*é, nest, nest(2)]]
     assert labels[:4] == ["lambda m: m + 1", "lambda m: m+1", "lambda m: 4", "lambda m: 5"]
     assert labels[4:] == ["lambda k: lambda m: m * k", "lambda m: m * k"]

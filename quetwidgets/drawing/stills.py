@@ -41,7 +41,7 @@ Film = list[Callable[[], Still]]
 def check_game(game: object) -> Game[Any]:
     if not isinstance(game, Arrangement | Puzzle | Arranging | Alterations):
         raise InputError(
-            f"This takes an Arrangement, a Puzzle, an Arranging or an Alterations, not {quote(game)}."
+            f"{quote(game)} is not an Arrangement, a Puzzle, an Arranging or an Alterations."
         )
     return game
 
@@ -122,9 +122,10 @@ def _still(position: Any) -> Still:
 
 def narrate(before: torus.Position, move: torus.Move) -> str:
     place = divmod(before.mover_site.square, before.n)[torus.LINES.index(move.rule)]
+    way = alterations.way(before, move)
     return (
         f"Player {before.turn} turns {show(before.mover.integer)} into {show(move.value)} by "
-        f"{torus.line_name(move.rule, place)}, and goes {alterations.way(before, move)} to {move.to}"
+        f"{torus.line_name(move.rule, place)}, and goes {way} to {move.to}"
     )
 
 

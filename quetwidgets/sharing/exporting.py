@@ -70,7 +70,7 @@ def _film(game: Game[Any], ending: str) -> Film:
     stills = film(game)
     if len(stills) > MOST_STILLS[ending]:
         raise FileError(
-            f"The game has {len(stills):,} steps, and a {ending} file takes {MOST_STILLS[ending]:,}."
+            f"The game has {len(stills):,} steps: a {ending} file takes {MOST_STILLS[ending]:,}."
         )
     return stills
 

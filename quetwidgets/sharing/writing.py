@@ -127,10 +127,7 @@ class _Writer:
 
     def _note(self, now: Any, step: Step | None) -> None:
         """Put on record what the captions will be asked when this position is replayed."""
-        if isinstance(now, torus.Position):
-            asked = _torus_answers(now, step)
-        else:
-            asked = _grid_answers(now)
+        asked = _torus_answers(now, step) if isinstance(now, torus.Position) else _grid_answers(now)
         for rule, m, site, answer in asked:
             found = record(rule, m, site, answer)
             self._records.setdefault(rule.memory, {})[m, found.square, found.seen] = found

@@ -75,7 +75,7 @@ def fault_sections(faults: Sequence[Fault], heading: str = "Faults") -> list[Jso
 
 
 def headline(faults: Sequence[Fault], report: Report | None) -> Json | None:
-    """What goes under the status, where a screen reader speaks it and any screen has room for it."""
+    """What goes under the status, where a screen reader speaks it and any screen shows it."""
     if faults:
         return {"tone": fault_state(faults[0])["tone"], "text": str(faults[0])}
     return {"tone": "info", "text": report.title} if report else None

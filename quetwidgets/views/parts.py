@@ -86,7 +86,7 @@ def spot_json(spot: Spot) -> Json:
 
 
 def scene_json(scene: Scene) -> Json:
-    """A scene, with the widths in pixels that suit it: the best, and the least before it scrolls."""
+    """A scene, with its best width in pixels, and the least before it scrolls."""
     n = isqrt(len(scene.squares))
     square = min(92.0, max(34.0, 180 / n + 42 - 0.5 * n)) if n else CELL * 1.1
     square *= 1.12 if scene.headings else 1

@@ -125,7 +125,8 @@ class Notebook:
             f"""([source, id]) => {{
                 const notebook = {_PANEL}.content, count = notebook.widgets.length;
                 const metadata = {{trusted: true}};
-                notebook.model.sharedModel.insertCell(count, {{cell_type: "code", source, metadata}});
+                const cell = {{cell_type: "code", source, metadata}};
+                notebook.model.sharedModel.insertCell(count, cell);
                 notebook.deselectAll();
                 notebook.activeCellIndex = count;
                 notebook.activeCell.node.dataset.test = id;

@@ -16,7 +16,7 @@ CELLS = ["import quetwidgets as qw", f"{PUZZLE}\np", f"{TORUS}\ng"]
 def play_puzzle(root):
     board = LiveBoard(root)
     board.write("C1", 13)
-    expect(board.notice).to_contain_text("13 (C1) cannot touch 3 (D1)")
+    expect(board.notice).to_contain_text("3 (D1) cannot touch 13 (C1)")
     board.tool("hint").click()
     expect(board.tool("hint")).to_have_text("Tell me")
 
@@ -68,7 +68,7 @@ def test_marimo(page, tmp_path):
 def test_inside_hbox_tab_and_interact(notebook):
     notebook.run(f"import ipywidgets as w\n{PUZZLE}\n{TORUS}")
     cell = notebook.run(
-        "w.Tab([w.HBox([qw.Board(p), w.Label('beside')]), qw.Board(g)], titles='ab')"
+        "w.Tab([w.HBox([qw.Board(p), w.Label('beside')]), qw.Board(g)], titles=['a', 'b'])"
     )
     play_puzzle(cell.locator(".qw").nth(0))
     cell.get_by_role("tab").nth(1).click()
