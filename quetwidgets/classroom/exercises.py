@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from html import escape
 from itertools import islice
 from types import CodeType
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from quetwidgets import alter, classes
 from quetwidgets.arithmetic.digits import counted, listing, quote, show
@@ -68,11 +68,7 @@ class Exercise:
     """A rule to be written. It shows its task, and never the code of its answer."""
 
     def __init__(
-        self,
-        answer: Any,
-        task: str | None = None,
-        inputs: Iterable[int] = INPUTS,
-        why: Callable[[int], str] | None = None,
+        self, answer: Any, task: str | None, inputs: Iterable[int], why: Callable[[int], str] | None
     ) -> None:
         rule, numbers = Rule(answer), _read_inputs(inputs)
         if rule.reads_board:
@@ -139,7 +135,8 @@ class Exercise:
         return Feedback("wrong", (*sentences,), m, (*warnings,))
 
     def _answers_of(self, rule: Rule) -> dict[int, Answer]:
-        answers, clock = {}, None
+        answers: dict[int, Answer] = {}
+        clock = None
         for m, answer in self._asking(rule, self._answers):
             # The first call also starts the guard's worker, which is not the rule's fault.
             clock = clock or Clock(_PATIENCE * guard.seconds)
@@ -200,54 +197,61 @@ def _laps(m: int) -> str:
     return f"{m} = 6·{m // 6} + {m % 6}, and whole laps change nothing"
 
 
+class _Ready(NamedTuple):
+    answer: Any
+    task: str | None = None
+    inputs: Iterable[int] = INPUTS
+    why: Callable[[int], str] | None = None
+
+
 # What the lessons ask for, beside the classes and alterations that have names of their own.
-_LESSONS: dict[str, tuple[Any, ...]] = {
-    "multiple_of_3": (classes.multiple_of(3),),
-    "divisor_of_24": (classes.divisor_of(24),),
-    "coprime_to_12": (classes.coprime_to(12),),
-    "power_of_2": (classes.power_of(2),),
-    "goes_nowhere": (
+_LESSONS: dict[str, _Ready] = {
+    "multiple_of_3": _Ready(classes.multiple_of(3)),
+    "divisor_of_24": _Ready(classes.divisor_of(24)),
+    "coprime_to_12": _Ready(classes.coprime_to(12)),
+    "power_of_2": _Ready(classes.power_of(2)),
+    "goes_nowhere": _Ready(
         classes.multiple_of(6),
         "Say whether a move of m squares on the 6×6 torus ends where it began.",
         range(-60, 61),
     ),
-    "doubling_goes_nowhere": (
+    "doubling_goes_nowhere": _Ready(
         classes.multiple_of(3),
         "Say whether doubling m gives a move that goes nowhere on the 6×6 torus.",
         INPUTS,
         lambda m: f"2·{m} = {2 * m}, and {2 * m} mod 6 = {2 * m % 6}",
     ),
-    "right_from_column_3": (
+    "right_from_column_3": _Ready(
         _column_after,
         "Give the column that is m squares to the right of column 3 on the 6×6 torus.",
         INPUTS,
         lambda m: _laps(m) if m >= 6 else "column 6 is the last, and then comes column 1",
     ),
-    "left_from_column_3": (
+    "left_from_column_3": _Ready(
         lambda m: _column_after(-m),
         "Give the column that is m squares to the left of column 3 on the 6×6 torus.",
         INPUTS,
         lambda m: _laps(m) if m >= 6 else "going left, column 6 comes after column 1",
     ),
-    "shortest_way": (
+    "shortest_way": _Ready(
         lambda m: min(m % 6, -m % 6),
         "Give the fewest steps, left or right, that end where m steps to the right do.",
         INPUTS,
         lambda m: f"that square is {m % 6} to the right, or {-m % 6} to the left",
     ),
-    "odd_divisor_count": (
+    "odd_divisor_count": _Ready(
         classes.square,
         "Say whether k has an odd number of divisors.",
         INPUTS,
         alter.divisor_count.why,
     ),
-    "perfect": (classes.perfect, None, range(1, 501)),
+    "perfect": _Ready(classes.perfect, inputs=range(1, 501)),
 }
 
 
-def _named(name: str) -> tuple[Any, ...]:
-    known: dict[str, tuple[Any, ...]] = {
-        key: (rule,)
+def _named(name: str) -> _Ready:
+    known = {
+        key: _Ready(rule)
         for module in (alter, classes)  # "prime" and "fibonacci" are in both, and mean the class.
         for key, rule in vars(module).items()
         if isinstance(rule, Rule) and not rule.reads_board
@@ -282,7 +286,6 @@ def exercise(
     >>> exercise(lambda m: m * m, inputs=range(10)).check(lambda m: m**2)
     ✓ Right! Your rule holds for every number from 0 to 9.
     """
-    ready = _named(answer) if isinstance(answer, str) else (answer,)
-    options = dict(zip(("answer", "task", "inputs", "why"), ready, strict=False))
-    given = {"task": task, "inputs": inputs, "why": why}
-    return Exercise(**options | {key: value for key, value in given.items() if value is not None})
+    ready = _named(answer) if isinstance(answer, str) else _Ready(answer)
+    inputs = ready.inputs if inputs is None else inputs
+    return Exercise(ready.answer, task or ready.task, inputs, why or ready.why)

@@ -28,7 +28,7 @@ def build_site(
 
     With `overwrite`, the folder may hold files. The site's own are replaced; none is deleted.
     """
-    if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
+    if not isinstance(folder, str | os.PathLike) or not str(folder) or "\0" in str(folder):
         raise InputError(f'The site needs the name of a folder, as in "site", not {quote(folder)}.')
     target = Path(folder).expanduser()
     try:
@@ -40,7 +40,7 @@ def build_site(
     except OSError as error:
         raise FileError(
             f"The site could not be written: {error.strerror or error} "
-            f"({error.filename or target}). Check that there is room, and leave to write there."
+            f"({error.filename or target}). Check the free space and the permissions."
         ) from None
     return target
 

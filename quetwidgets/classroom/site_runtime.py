@@ -14,6 +14,7 @@ import time
 import urllib.request
 import zipfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,7 @@ def running(command: list[str], folder: Path, step: Progress, cure: str) -> Work
 
 def fetching_pyodide(home: Path, version: str, mirror: str) -> Work[None]:
     """Put Pyodide's files in `home`: through npm if there is one, else from the mirror."""
-    if all((home / name).exists() for name in RUNTIME):
+    if _is_pyodide(home):
         return
     step = Progress(0.05, "fetching Pyodide")
     home.mkdir(parents=True, exist_ok=True)
@@ -69,8 +70,23 @@ def fetching_pyodide(home: Path, version: str, mirror: str) -> Work[None]:
             for name in RUNTIME:
                 yield step
                 (folder / name).write_bytes(_download(f"{mirror}/{name}"))
+        if not _is_pyodide(folder):
+            raise FileError(
+                "What was fetched is not Pyodide. A web filter or a sign-in page may be in the "
+                "way: try another network."
+            )
         for name in RUNTIME:
             (folder / name).replace(home / name)
+
+
+def _is_pyodide(folder: Path) -> bool:
+    try:
+        json.loads((folder / LOCK).read_bytes())
+        return all((folder / name).stat().st_size for name in RUNTIME) and zipfile.is_zipfile(
+            folder / "python_stdlib.zip"
+        )
+    except (OSError, ValueError):
+        return False
 
 
 def _unpack(package: Path, folder: Path) -> None:
@@ -109,7 +125,11 @@ def wanted(lock: dict[str, Any]) -> dict[str, str]:
         if (name := _plain(waiting.pop())) not in versions:
             versions[name] = packages[name]["version"]
             waiting += packages[name]["depends"]
-    return versions | {name: importlib.metadata.version(name) for name in _FOR_US}
+    for name in _FOR_US:
+        # One that is not installed is not needed by this release of the widgets.
+        with suppress(importlib.metadata.PackageNotFoundError):
+            versions[name] = importlib.metadata.version(name)
+    return versions
 
 
 def fetching_wheels(home: Path, versions: dict[str, str], python: str) -> Work[list[Path]]:
@@ -140,10 +160,9 @@ def own_wheel(folder: Path) -> Path:
     wheel = folder / f"{stem}-py3-none-any.whl"
     with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for file in sorted(package.rglob("*")):
-            if file.is_file() and not {"__pycache__", "notebooks"} & {
-                *file.relative_to(package).parts
-            }:
-                archive.write(file, file.relative_to(package.parent))
+            inside = file.relative_to(package.parent)
+            if file.is_file() and not {"__pycache__", "notebooks"}.intersection(inside.parts):
+                archive.write(file, inside)
         about = f"Metadata-Version: 2.1\nName: quetwidgets\nVersion: {__version__}\n"
         archive.writestr(f"{stem}.dist-info/METADATA", about)
     return wheel

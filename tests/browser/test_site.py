@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 from quetwidgets.classroom.notebooks import notebook_folder
 from quetwidgets.classroom.site import build_site
 from tests.browser.chromium import new_page
-from tests.browser.servers import LiveBoard, Notebook, server
+from tests.browser.servers import Notebook, server
+from tests.execute_notebooks import WIDGET
 
 pytestmark = pytest.mark.slow
 
@@ -52,28 +53,22 @@ def url(site):
         yield f"{host}/{site.name}"
 
 
-def visit(browser, url, name):
-    page = new_page(browser)
+@pytest.fixture(scope="module")
+def lesson(browser, url):
+    """One open notebook for all the tests, since a kernel is slow to start."""
+    page, asked = new_page(browser), []
     # The context also sees what the workers ask for, and Python runs in one.
-    asked = []
     page.context.on("request", lambda request: asked.append(request.url))
-    yield SiteNotebook(page, url, name)
+    yield SiteNotebook(page, url, LESSON)
     page.context.close()
     assert any(address.endswith(".wasm") for address in asked)
     assert {urlsplit(a).netloc for a in asked if a.startswith("http")} == {urlsplit(url).netloc}
 
 
-@pytest.fixture(scope="module")
-def lesson(browser, url):
-    for opened in visit(browser, url, LESSON):
-        opened.clear()
-        opened.run("import quetwidgets as qw")
-        yield opened
-
-
 @pytest.fixture
 def cells(lesson):
     lesson.clear()
+    lesson.run("import quetwidgets as qw")
     return lesson
 
 
@@ -144,14 +139,14 @@ def test_a_plot_says_why_it_cannot_be_drawn(cells):
 
 
 @pytest.mark.parametrize("name", PUPILS)
-def test_a_notebook_runs_through(browser, url, name):
-    for opened in visit(browser, url, name):
-        errors = [o for o in opened.run_all() if o["output_type"] == "error"]
-        assert [e for e in errors if "needs matplotlib" not in e["evalue"]] == []
-        assert not errors or not name.startswith(("lesson", "tour"))
-        opened.page.evaluate(
-            """async () => { const notebook = jupyterapp.shell.currentWidget.content;
-                await notebook.scrollToItem(notebook.widgets.findIndex(cell =>
-                    JSON.stringify(cell.model.toJSON()).includes("live board"))) }"""
-        )
-        LiveBoard(opened.page.locator(".qw").first)
+def test_a_notebook_runs_through(site, cells, name):
+    cells.run("%reset -f")
+    cells.page.evaluate(
+        "notebook => jupyterapp.shell.currentWidget.content.model.fromJSON(notebook)",
+        json.loads((site / "files" / name).read_bytes()),
+    )
+    outputs = cells.run_all()
+    errors = [output["evalue"] for output in outputs if output["output_type"] == "error"]
+    assert any(WIDGET in output.get("data", ()) for output in outputs)
+    assert [error for error in errors if "needs matplotlib" not in error] == []
+    assert not errors or not name.startswith(("lesson", "tour"))

@@ -1,0 +1,86 @@
+"""The site's refusals and downloads, with no network. tests/browser/test_site.py builds it."""
+
+import json
+import sys
+import threading
+import zipfile
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+
+import quetwidgets as qw
+from quetwidgets.classroom import site
+from quetwidgets.classroom import site_runtime as runtime
+from quetwidgets.work import Progress, finish
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """A folder of Pyodide-like files and its address, on a machine with no npm."""
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    folder = tmp_path / "mirror"
+    folder.mkdir()
+    for name in runtime.RUNTIME:
+        (folder / name).write_text("{}")
+    zipfile.ZipFile(folder / "python_stdlib.zip", "w").close()
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as host:
+        threading.Thread(target=host.serve_forever, args=(0.01,), daemon=True).start()
+        yield folder, f"http://127.0.0.1:{host.server_port}"
+        host.shutdown()
+
+
+def test_it_never_overwrites_unasked(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(qw.FileError, match="--overwrite"):
+        site.build_site(tmp_path)
+    with pytest.raises(qw.FileError, match="is a file"):
+        site.build_site(tmp_path / "index.html", overwrite=True)
+    assert (tmp_path / "index.html").read_text() == "mine"
+
+
+@pytest.mark.parametrize("folder", [None, 3, "", "a\0b"])
+def test_it_needs_the_name_of_a_folder(folder):
+    with pytest.raises(qw.InputError, match="name of a folder"):
+        site.build_site(folder)
+
+
+def test_a_missing_extra_is_named(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jupyterlite_core", None)
+    with pytest.raises(qw.QuetError, match=r"jupyterlite_core.*\[site\]"):
+        site.build_site(tmp_path / "site")
+    assert not (tmp_path / "site").exists()
+
+
+def test_without_npm_pyodide_comes_from_the_mirror_and_only_once(tmp_path, mirror):
+    (folder, url), cache = mirror, tmp_path / "cache"
+    finish(runtime.fetching_pyodide(cache, "1.0", url))
+    (folder / runtime.LOCK).unlink()
+    finish(runtime.fetching_pyodide(cache, "1.0", url))
+    assert sorted(file.name for file in cache.iterdir()) == sorted(runtime.RUNTIME)
+
+
+@pytest.mark.parametrize(("page", "words"), [(None, "404"), ("<h1>Sign in</h1>", "not Pyodide")])
+def test_a_failed_download_leaves_nothing_in_the_cache(tmp_path, mirror, page, words):
+    (folder, url), cache = mirror, tmp_path / "cache"
+    lock = folder / runtime.LOCK
+    lock.write_text(page) if page else lock.unlink()
+    with pytest.raises(qw.FileError, match=words):
+        finish(runtime.fetching_pyodide(cache, "1.0", url))
+    assert list(cache.iterdir()) == []
+
+
+def test_a_failing_program_is_quoted(tmp_path):
+    command = [sys.executable, "-c", "raise SystemExit('no route')"]
+    with pytest.raises(qw.FileError, match=r"while fetching\. Try again\.\n  no route"):
+        finish(runtime.running(command, tmp_path, Progress(text="fetching"), "Try again."))
+
+
+def test_cached_wheels_are_found_however_they_are_spelled(tmp_path):
+    wheel = tmp_path / "Pure_Eval-0.2.3-py3-none-any.whl"
+    wheel.touch()
+    assert finish(runtime.fetching_wheels(tmp_path, {"pure-eval": "0.2.3"}, "3.14")) == [wheel]
+    assert runtime.write_lock(tmp_path, {"info": {}}, [wheel]) == ["pure-eval"]
+    entry = json.loads((tmp_path / runtime.LOCK).read_text())["packages"]["pure-eval"]
+    assert (entry["file_name"], entry["sha256"][:8]) == (wheel.name, "e3b0c442")
