@@ -110,6 +110,7 @@ def test_what_is_left_out_is_mentioned(read, text, skipped):
         ("Ada Lovelace\nSam Lee, Jr.\nEuclid", ["Ada Lovelace", "Sam Lee, Jr.", "Euclid"]),
         ("Ada,Lovelace\nJo,Child\nSam,Lee", ["Ada Lovelace", "Jo Child", "Sam Lee"]),
         ("Pupil 1\nPupil 2", ["Pupil 1", "Pupil 2"]),
+        ("Name\nAda\nBo\tLi\n=a|b", ["Ada", "Bo Li", "=a|b"]),
         ("1001\n1002", ["1001", "1002"]),
         ("Sam\nSAM\nSam (2)", ["Sam", "SAM (3)", "Sam (2)"]),
         ("姓名\n陈景润\nСофья", ["陈景润", "Софья"]),

@@ -117,7 +117,10 @@ def _delimiter(text: str) -> str:
     """The one that parts the most lines. Names hold commas more often than the others."""
     lines = re.sub(r'"[^"]*"|&#?\w{2,8};', "x", text[: 100 * _SAMPLE]).splitlines()[:_SAMPLE]
     counts = Counter(mark for line in lines for mark in "\t;|," if mark in line.strip(" \t"))
-    return max(",\t;|", key=lambda mark: counts[mark] * (1 if mark == "," else 1.5))
+    # A mark on only a few lines is part of what they say.
+    few = sum(1 for line in lines if line.strip()) / 4
+    marks = [",", *(mark for mark in "\t;|" if counts[mark] > few)]
+    return max(marks, key=lambda mark: counts[mark] * (1 if mark == "," else 1.5))
 
 
 def _records(lines: list[str], delimiter: str) -> list[tuple[int, list[str]]]:
