@@ -66,7 +66,7 @@ def chosen(outlook: Outlook, move: Move, goal: str = "a best grid") -> Hint:
     else:
         lead = f"{count} of the unused numbers could stand {_where(outlook, square)}"
         lead = _only(outlook, square) if count <= 6 else lead
-        reason = f"{lead}. It takes a guess, or a search: {goal} has {k} on {name}."
+        reason = f"{lead}. By trial and error, {goal} has {k} on {name}."
     return Hint(nudge, reason, name, k, looks=looks, level="hard")
 
 

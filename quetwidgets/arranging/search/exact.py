@@ -34,7 +34,7 @@ def first_of(*searches: Iterator[Cells | None]) -> Steps[Cells]:
 
 
 class Exact:
-    """Both methods take it as known that no grid has fewer than `holes` empty squares."""
+    """Its methods take it as known that no grid has fewer than `holes` empty squares."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
