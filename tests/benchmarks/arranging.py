@@ -12,7 +12,7 @@ from quetwidgets.arranging.solve import solving
 from quetwidgets.grid import squares
 from tests.benchmarks import instances
 
-SECONDS = 5
+SECONDS, SHORT = 5, 0.3
 KEYS = [
     (n, level, seed)
     for n in range(4, 9)
@@ -28,7 +28,6 @@ def puzzle_of(instance):
 
 def solve(instance, seconds):
     """Score, bound and time, as the peer gives them. The grid is checked afterwards."""
-    gc.collect()  # Neither side pays for the other's garbage.
     start = time.process_time()
     work = solving(puzzle_of(instance).position, None)
     try:
@@ -57,21 +56,33 @@ def line(what, figure, target, met):
     print(f"{what:<44}{figure:<34}{target:<20}{'met' if met else 'missed'}")
 
 
-def main():
-    from tests.benchmarks import cpsat
-
-    ours, theirs = {}, {}
-    for key in KEYS:
-        instance = instances.generate(*key)
-        ours[key] = solve(instance, SECONDS)
-        gc.collect()
-        theirs[key] = cpsat.solve(instance, SECONDS)[:3]
-        assert ours[key][0] <= theirs[key][1] and theirs[key][0] <= ours[key][1], key
+def report_speed(what, ours, theirs):
     overall = speed_up(ours, theirs, range(4, 9))
     parts = " / ".join(f"{speed_up(ours, theirs, s):.0f}" for s in ([4], [5], [6, 7, 8]))
     for target in (10, 30):
         figure = f"{overall:.1f}× ({parts})"
-        line("speed-up (n = 4 / 5 / 6–8)", figure, f"{target}×", overall >= target)
+        line(f"{what} (n = 4 / 5 / 6–8)", figure, f"{target}×", overall >= target)
+
+
+def first_and_best(solver, instance):
+    """A cold run; and the quickest of it and two more, where it is short."""
+    gc.collect()  # Neither side pays for the other's garbage.
+    first = solver(instance, SECONDS)[:3]
+    more = [solver(instance, SECONDS)[:3] for _ in range(2 * (first[2] < SHORT))]
+    return first, min([first, *more], key=lambda result: result[2])
+
+
+def main():
+    from tests.benchmarks import cpsat
+
+    ours, theirs, ours_warm, theirs_warm = {}, {}, {}, {}
+    for key in KEYS:
+        instance = instances.generate(*key)
+        ours[key], ours_warm[key] = first_and_best(solve, instance)
+        theirs[key], theirs_warm[key] = first_and_best(cpsat.solve, instance)
+        assert ours[key][0] <= theirs[key][1] and theirs[key][0] <= ours[key][1], key
+    report_speed("speed-up, first run", ours, theirs)
+    report_speed("speed-up, best of 3", ours_warm, theirs_warm)
     mine, peers = (sum(map(proved, results.values())) for results in (ours, theirs))
     line(f"proved of {len(KEYS)}", f"{mine}, CP-SAT {peers}", "as many", mine >= peers)
     slowest = max(result[2] for key, result in ours.items() if key[0] == 5)

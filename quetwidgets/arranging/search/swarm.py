@@ -208,6 +208,8 @@ class Swarm:
         table, n = self.table, self.table.n
         homes = {k: bit for k, bit in zip(fixed, self.bits, strict=True) if k}
         loose = [square for square, k in enumerate(fixed) if not k]
+        # An inner square frees the most pairs by staying empty, so those are tried first.
+        loose.sort(key=lambda square: -len(table.neighbors[square]))
         board = sum(self.bits)
         anywhere = sum([self.bits[square] for square in loose])
         mirrors = [] if every or table.readers else self._mirrors(fixed)
@@ -219,14 +221,18 @@ class Swarm:
             b"" if gaps is None else (board - gaps).to_bytes(n, "little")
             for gaps in self._gaps(loose, holes, mirrors)
         )
-        stack, seen = [bytearray() for _ in start], 0
+        stack, seen, begun = [bytearray() for _ in start], 0, 0
         while True:
             size = n * min(LARGEST_HERD, SMALLEST_HERD + seen // 8)
-            if len(stack[0]) < size and (fresh := list(islice(shapes, size // n))):
-                self._stock(stack, start, b"".join(fresh))
+            # The first shapes come a few at a time, so that the likeliest get the most work.
+            wanted = min(size // n, 3 + begun // 4) if len(stack[0]) < size else 0
+            if fresh := list(islice(shapes, wanted)):
+                self._stock(stack, start, b"".join(reversed(fresh)))
+                begun += len(fresh)
                 yield from repeat(None, len(fresh) // 32)
-                continue
             if not stack[0]:
+                if fresh:
+                    continue
                 return
             herd = Herd(n, [data[-size:] for data in stack])
             for data in stack:
