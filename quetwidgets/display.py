@@ -18,8 +18,9 @@ _WIDEST = 1500
 # says all there is to say, so this third output hides that.
 _QUIET = (
     '<style class="qw-quiet">'
-    ".jp-OutputArea-child:has(> .jupyter-widgets:not(:has(*)), > * > .jupyter-widgets-disconnected)"
-    ":has(+ * + * .qw-quiet), .jp-OutputArea-child:has(.qw-quiet) { display: none }</style>"
+    ".jp-OutputArea-child:has(> .jupyter-widgets):not(:has(.jupyter-widgets > *))"
+    ":has(+ * + * > * > .qw-quiet),"
+    ".jp-OutputArea-child:has(> * > .qw-quiet) { display: none }</style>"
 )
 
 

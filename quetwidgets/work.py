@@ -77,7 +77,7 @@ def run(work: Work[T], title: str, progress: bool = True) -> T:
             step = next(work)
             best = best if step.best is None else step.best
             if bar is None and progress and clock.out:
-                bar = _progress_bar(title)
+                bar = progress_bar(title)
             if bar is not None:
                 bar.set_postfix_str(step.text, refresh=False)
                 bar.update(max(0.0, min(1.0, step.fraction) - bar.n))
@@ -93,7 +93,7 @@ def run(work: Work[T], title: str, progress: bool = True) -> T:
             bar.close()
 
 
-def _progress_bar(title: str) -> Any:
+def progress_bar(title: str) -> Any:
     # The text bar, not the widget: a saved notebook would show that as "model not found".
     from tqdm import tqdm
 

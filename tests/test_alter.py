@@ -103,7 +103,7 @@ every_rule = pytest.mark.parametrize("rule", alter.catalog, ids=lambda rule: rul
 
 
 def at(cells, square=4):
-    return TorusAt(Site(3, square, cells), None)
+    return TorusAt(Site(3, square, cells))
 
 
 @pytest.mark.parametrize("key", REFERENCE)

@@ -18,7 +18,7 @@ def test_1000_random_games_of_the_unlimited_sample():
             game.play(random_player(game))
         position, site = game.position, game.position.mover_site
         texts = [game, game.grid, game.history, game.options(), game.pawns]
-        texts += [rule.why(position.mover.integer, TorusAt(site, None)) for rule in site.rules]
+        texts += [rule.why(position.mover.integer, TorusAt(site)) for rule in site.rules]
         assert len(repr(texts)) < 10_000
         hangs = any(option.unknown for option in game.options())
         assert (game.outcome is None) == hangs == (game.phase == "undecided")

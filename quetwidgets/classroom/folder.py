@@ -16,7 +16,7 @@ from quetwidgets.sharing.document import write_document
 from quetwidgets.sharing.exporting import need_matplotlib
 from quetwidgets.sharing.pages import puzzle_page
 from quetwidgets.sharing.saving import save
-from quetwidgets.work import QUIET_SECONDS, Clock, _progress_bar
+from quetwidgets.work import QUIET_SECONDS, Clock, progress_bar
 
 T = TypeVar("T")
 
@@ -100,7 +100,7 @@ def _counting(items: Sequence[T], title: str, progress: bool) -> Iterator[T]:
     try:
         for done, item in enumerate(items):
             if bar is None and progress and clock.out:
-                bar = _progress_bar(title)
+                bar = progress_bar(title)
             if bar is not None:
                 bar.set_postfix_str(f"{done:,} of {len(items):,}", refresh=False)
                 bar.update(done / len(items) - bar.n)

@@ -66,7 +66,9 @@ def edge_mark(grid: Lattice, role: str, home: int, square: int) -> list[Shape]:
     head = ((x - 9 * dy, y - 9 * dx), (x + 11 * dx, y + 11 * dy), (x + 9 * dy, y + 9 * dx))
     edge = ((x - 22 * dy, y - 22 * dx), (x + 22 * dy, y + 22 * dx))
     arrow = Path(f"arrow{home}-{square}", role, head, closed=True)
-    return [Path(f"edge{home}-{square}", "broken-edge", edge), arrow][role != "broken" :]
+    if role == "pending":
+        return [arrow]
+    return [Path(f"edge{home}-{square}", "broken-edge", edge), arrow]
 
 
 def read_by(position: Position, home: int) -> list[int]:

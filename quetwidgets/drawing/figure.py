@@ -154,5 +154,5 @@ def pdf(scenes: Iterable[Scene], theme: str = "light") -> bytes:
     file = io.BytesIO()
     with _painting, PdfPages(file, metadata={"CreationDate": None}) as pages:
         for scene in scenes:
-            pages.savefig(figure_of(scene, theme))  # type: ignore[no-untyped-call]
+            pages.savefig(figure_of(scene, theme))
     return file.getvalue()

@@ -20,7 +20,8 @@ def element(shape: Shape) -> tuple[str, str, str, dict[str, Any], str]:
         tag = "polygon" if shape.closed else "polyline"
         return shape.key, shape.role, tag, {"points": points}, ""
     x, y = (round(length, 1) for length in shape.baseline)
-    attributes = {"x": x, "y": y, "font-size": round(shape.size, 1), "text-anchor": shape.anchor}
+    attributes: dict[str, Any] = {"x": x, "y": y, "font-size": round(shape.size, 1)}
+    attributes["text-anchor"] = shape.anchor
     if shape.upright:
         attributes["transform"] = f"rotate(-90 {x} {y})"
     return shape.key, shape.role, "text", attributes, shape.text

@@ -101,11 +101,7 @@ class PlaneAt(At):
 class TorusAt(At):
     """`at` in Alterations, where the sequences hold the written integers only."""
 
-    __slots__ = ("_cross",)
-
-    def __init__(self, site: Site, cross: Callable[[int, int], Any]) -> None:
-        super().__init__(site)
-        self._cross = cross
+    __slots__ = ()
 
     @property
     def neighbors(self) -> Sequence[int]:
@@ -121,8 +117,13 @@ class TorusAt(At):
         self._reads[COLUMN_RULE] = None
         return self._cross(COLUMN_RULE, m)
 
+    def _cross(self, slot: int, m: int) -> Any:
+        raise NotImplementedError
+
     def _line(self, line: Sequence[int]) -> Sequence[int]:
-        return tuple([m for m in map(self._read, line) if m is not None])
+        cells = self._site.cells
+        self._reads.update(dict.fromkeys(line))
+        return tuple([m for square in line if (m := cells[square]) is not None])
 
 
 class Line(Sequence[int]):

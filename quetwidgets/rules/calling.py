@@ -40,7 +40,10 @@ def testing(code: Code, m: int, site: Site | None) -> Answer:
 
 
 def testing_at(code: Code, m: int, at: PlaneAt | None) -> Answer:
-    answer = _attempt(lambda: as_yes_or_no(code(m, at)))
+    try:
+        answer = as_yes_or_no(code(m, at))
+    except BaseException as error:
+        answer = _failure(error)
     if at is None:
         return answer
     return (Answer("pending") if at._waiting else answer)._replace(reads=tuple(at._reads))
@@ -48,57 +51,57 @@ def testing_at(code: Code, m: int, at: PlaneAt | None) -> Answer:
 
 def altering(code: Code, m: int, site: Site | None) -> Answer:
     """In `site.rules`, the crossing rules are Code too."""
-    depth = 0
-    declined: list[Uncomputable] = []
+    at = _Crossing(site) if site else None
+    try:
+        found = as_values(code(m, at))
+        if at and at._declined:  # The rule caught a refusal, so its value rests on one we lack.
+            raise at._declined
+    except BaseException as error:
+        return _failure(error)._replace(reads=tuple(at._reads) if at else ())
+    values = (found,) if isinstance(found, int) else found
+    return Answer("value", values, "", tuple(at._reads) if at else ())
 
-    def cross(slot: int, m: int) -> int | tuple[int, ...]:
-        nonlocal depth
-        assert site is not None
-        depth += 1
+
+class _Crossing(TorusAt):
+    """`at`, with the means to call the two rules that cross on its square."""
+
+    _depth = 0
+    _declined: Uncomputable | None = None
+
+    def _cross(self, slot: int, m: int) -> int | tuple[int, ...]:
+        self._depth += 1
         try:
-            if depth > DEEPEST_CROSSING:
+            if self._depth > DEEPEST_CROSSING:
                 raise _Endless
-            return as_values(site.rules[slot](whole(m, "The crossing rule's input"), at))
+            return as_values(self._site.rules[slot](whole(m, "The crossing rule's input"), self))
         except Uncomputable as error:
-            declined.append(error)
+            self._declined = error
             raise
         except RecursionError:
-            if depth > DEEPEST_CROSSING // 5:
+            if self._depth > DEEPEST_CROSSING // 5:
                 raise _Endless from None
             raise
         finally:
-            depth -= 1
-
-    def values() -> Answer:
-        found = as_values(code(m, at))
-        if declined:  # The rule caught the refusal, so its value rests on one we don't have.
-            raise declined[0]
-        return Answer("value", (found,) if isinstance(found, int) else found)
-
-    at = TorusAt(site, cross) if site else None
-    answer = _attempt(values)
-    return answer if at is None else answer._replace(reads=tuple(at._reads))
+            self._depth -= 1
 
 
-def _attempt(action: Callable[[], Answer]) -> Answer:
-    try:
-        return action()
-    except EmptySquare:
-        return Answer("pending")
-    except _Endless:
-        return Answer("error", problem="and the crossing rule call each other without end")
-    except Refused as refusal:
-        return Answer("error", problem=str(refusal))
-    except Uncomputable as error:
-        return Answer("unknown", problem=f"can't be computed: {str(error).rstrip('.')}")
-    except MemoryError:
-        return Answer("unknown", problem="ran out of memory")
-    except RecursionError:
-        return Answer("unknown", problem="called itself too deeply")
-    except (Abort, KeyboardInterrupt):
-        raise
-    except BaseException as error:
-        return Answer("error", problem=f"raised {describe_error(error)}", line=_users_line(error))
+def _failure(error: BaseException) -> Answer:
+    match error:
+        case Abort() | KeyboardInterrupt():
+            raise error
+        case EmptySquare():
+            return Answer("pending")
+        case _Endless():
+            return Answer("error", problem="and the crossing rule call each other without end")
+        case Refused():
+            return Answer("error", problem=str(error))
+        case Uncomputable():
+            return Answer("unknown", problem=f"can't be computed: {str(error).rstrip('.')}")
+        case MemoryError():
+            return Answer("unknown", problem="ran out of memory")
+        case RecursionError():
+            return Answer("unknown", problem="called itself too deeply")
+    return Answer("error", problem=f"raised {describe_error(error)}", line=_users_line(error))
 
 
 def describe_error(error: BaseException) -> str:

@@ -42,8 +42,9 @@ class Recorded(Rule):
     def _ask(self, m: int, site: Site | None, way: Way, brief: bool) -> Answer:
         site = site if self.reads_board else None
         for record in reversed(self._records.get((m, site.square if site else None), [])):
-            if not site or record.seen == tuple(site.cells[s] for s in record.answer.reads):
-                return record.answer
+            answer: Answer = record.answer
+            if not site or record.seen == tuple(site.cells[s] for s in answer.reads):
+                return answer
         return Answer("unknown", problem=CAPTION_ONLY)
 
     def _look_up(self, m: int, at: object = None) -> Any:

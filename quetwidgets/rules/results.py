@@ -41,7 +41,7 @@ class Refused(Exception):
 
 
 def as_yes_or_no(result: Any) -> Answer:
-    if is_truth(result):
+    if result is True or result is False or is_truth(result):
         return YES if result else NO
     if _is_real(result):
         return Answer("value", bool(result != 0), loose=True)
@@ -52,6 +52,8 @@ def as_yes_or_no(result: Any) -> Answer:
 
 def as_values(result: Any) -> int | tuple[int, ...]:
     """One integer, or the sorted integers of a collection."""
+    if type(result) is int:
+        return result
     if not isinstance(result, Iterable) or isinstance(result, Mapping | str | bytes):
         return _as_value(result)
     if getattr(result, "shape", None) == ():

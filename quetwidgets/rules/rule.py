@@ -100,7 +100,8 @@ class Rule:
 
     def test(self, k: int, site: Site | None = None, brief: bool = False) -> Answer:
         """Ask an Arranging rule whether it accepts k. One that has run away gets little time."""
-        brief = brief or any(given >= guard.seconds for given, _ in self._stops.values())
+        if self._stops and not brief:
+            brief = any(given >= guard.seconds for given, _ in tuple(self._stops.values()))
         return self._ask(k, site, testing, brief)
 
     def alter(self, m: int, site: Site | None = None, brief: bool = False) -> Answer:
@@ -149,7 +150,7 @@ class Rule:
         if answer is not None and given >= seconds:
             raise Stopped(answer.problem)
         if brief and len(self._stops) >= 2:
-            least = min((m for m, _ in self._stops), key=abs)
+            least = min((m for m, _ in tuple(self._stops)), key=abs)
             if abs(question[0]) >= abs(least):
                 raise Stopped(f"was not tried, as it had to be stopped for {show(least)}")
 

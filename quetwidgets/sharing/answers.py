@@ -32,8 +32,8 @@ def _decode(text: str) -> int:
 
 
 def _grid_length(n: int) -> int:
-    top = n * n
-    return -(-(pow(top + 1, top) - 1).bit_length() // 5)
+    grids: int = (n * n + 1) ** (n * n)
+    return ((grids - 1).bit_length() + 4) // 5
 
 
 def fingerprint(position: Position) -> str:

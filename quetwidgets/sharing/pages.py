@@ -115,8 +115,8 @@ def replay_page(stills: Film, title: str) -> str:
 
     views = []
     for at, draw in enumerate(stills):
-        view = replay_screen(draw(), at, len(stills)).as_json() | {"rev": at, "projector": False}
+        view = replay_screen(draw(), at, len(stills)).as_json()
         view["scene"] |= {part: pooled(view["scene"][part]) for part in _POOLED}
-        views.append(view | {"sections": pooled(view["sections"])})
+        views.append(view | {"sections": pooled(view["sections"]), "rev": at, "projector": False})
     data = {"kind": "replay", "views": views, "pool": [json.loads(thing) for thing in pool]}
     return _page(title, "Next and Back go one step at a time.", data)

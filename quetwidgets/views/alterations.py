@@ -42,7 +42,7 @@ def working(position: Position, option: Option, rule: Rule) -> Iterator[str]:
         yield option.reason
         return
     n, m = position.n, position.mover.integer
-    at = TorusAt(position.mover_site, lambda *_: None)
+    at = TorusAt(position.mover_site)
     why = rule.why(m, at) or f"{show(m)} becomes {listing(option.raw, 'or')}"
     yield f"{why[0].upper()}{why[1:]}." if re.match("(?!sec )[a-z]{2,} ", why) else f"{why}."
     for value, raw in list(zip(option.values, option.raw, strict=True))[:_MOST_WORKED]:

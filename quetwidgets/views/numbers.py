@@ -68,7 +68,7 @@ def tray(
 
 
 def fault_sections(faults: Sequence[Fault], heading: str = "Faults") -> list[Json]:
-    items = [item(i, str(f), **fault_state(f)) for i, f in enumerate(faults[:MOST_FAULTS])]
+    items = [item(i, str(f)) | fault_state(f) for i, f in enumerate(faults[:MOST_FAULTS])]
     if len(faults) > MOST_FAULTS:
         items.append(item("more", f"And {len(faults) - MOST_FAULTS:,} more."))
     return [section(heading, "notes", heading, items)] if items else []

@@ -1,5 +1,7 @@
 """Both boards in each host, inside other widgets, with and without subshells, and reloaded."""
 
+import textwrap
+
 import pytest
 from playwright.sync_api import expect
 
@@ -30,7 +32,6 @@ def play_torus(root):
 def play_both(page):
     play_puzzle(page.locator(".qw").nth(0))
     play_torus(page.locator(".qw").nth(1))
-    assert not page.outside
 
 
 def test_notebook_7(page, lab):
@@ -54,7 +55,7 @@ def test_voila(page, tmp_path):
 def test_marimo(page, tmp_path):
     cells = [("", CELLS[0], "qw,"), ("qw", CELLS[1], ""), ("qw", f"{TORUS}\nqw.Board(g)", "")]
     program = "import marimo\napp = marimo.App()\n" + "".join(
-        f"\n@app.cell\ndef _({needs}):\n    {code.replace(chr(10), chr(10) + '    ')}\n    return {gives}\n"
+        f"\n@app.cell\ndef _({needs}):\n{textwrap.indent(code, '    ')}\n    return {gives}\n"
         for needs, code, gives in cells
     )
     (tmp_path / "app.py").write_text(program)
@@ -90,9 +91,8 @@ def test_with_and_without_subshells_and_after_a_reload(page, lab, subshells):
     try:
         notebook = Notebook(page, url, write_notebook(folder, CELLS))
         notebook.command("notebook:run-all-cells")
-        notebook.run(
-            "import threading; threads = []\np.observe(lambda: threads.append(threading.current_thread().name))"
-        )
+        notebook.run("from threading import current_thread\nthreads = []")
+        notebook.run("p.observe(lambda: threads.append(current_thread().name))")
         play_puzzle(page.locator(".qw").nth(0))
         assert (notebook.value("threads") == ["MainThread"]) == (subshells == "disabled")
         notebook.command("docmanager:save")

@@ -1,0 +1,102 @@
+"""Click to repaint in a real JupyterLab, beside a bare anywidget in the same notebook."""
+
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from tests.benchmarks.table import line
+from tests.browser.chromium import chromium, new_page
+from tests.browser.servers import Notebook, jupyter, write_notebook
+
+BARE = """
+import anywidget, traitlets, quetwidgets as qw
+class Bare(anywidget.AnyWidget):
+    _esm = '''export default { render({ model, el }) {
+        const button = el.appendChild(document.createElement("button"));
+        const show = () => { button.textContent = model.get("count") };
+        button.className = "bare";
+        button.onclick = () => model.send({});
+        model.on("change:count", show);
+        show();
+    } }'''
+    count = traitlets.Int(0).tag(sync=True)
+bare = Bare()
+bare.on_msg(lambda *_: setattr(bare, "count", bare.count + 1))
+bare
+"""
+# From the click until the frame after the page has changed.
+CLICK = """async (target, pause) => {
+    await new Promise((done) => setTimeout(done, pause));
+    const root = target.closest(".qw") ?? target;
+    const changed = new Promise((done) => new MutationObserver((_, self) => {
+        self.disconnect();
+        requestAnimationFrame(() => setTimeout(done));
+    }).observe(root, { subtree: true, childList: true, characterData: true }));
+    const start = performance.now();
+    target.click();
+    await changed;
+    return performance.now() - start;
+}"""
+KERNEL = """
+import time, statistics, warnings
+def timed(action):
+    runs = []
+    for i in range(2, 32):
+        start = time.perf_counter()
+        action(i)
+        runs.append(1000 * (time.perf_counter() - start))
+    return statistics.median(runs)
+def assign(i):
+    a.rules[5] = lambda k: k % i != 0
+    a.check()
+eight = qw.Arrangement.random(8, seed=1)
+"""
+BOARDS = {
+    "Arrangement": "a = qw.Arrangement.random(6, seed=1); a.fill_rules(); a",
+    "Puzzle": "p = a.puzzle(); p.fill(a.grid); p.erase('A1'); p",
+    "Alterations": "g = qw.Alterations.sample(seed=1, limit=10_000); g.play(g.moves()[0]); g",
+}
+
+
+def clicks(bare, targets, count, pause):
+    """The medians of the board and of the bare widget, clicked by turns."""
+    runs = [
+        (targets[i % 2].evaluate(CLICK, pause + i * 7 % 50), bare.evaluate(CLICK, 40 + i * 7 % 17))
+        for i in range(count)
+    ]
+    return median(ours for ours, _ in runs), median(theirs for _, theirs in runs)
+
+
+def main():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chromium() as browser,
+        jupyter(Path(folder)) as url,
+    ):
+        page = new_page(browser, viewport={"width": 1400, "height": 1600})
+        notebook = Notebook(page, url, write_notebook(Path(folder), [""]))
+        notebook.run(BARE)
+        for name, code in BOARDS.items():
+            notebook.clear()
+            bare, board = notebook.run("bare").locator(".bare"), notebook.board(code)
+            if name == "Arrangement":
+                targets = [board.square("B2"), board.square("D5")]
+            else:
+                targets = [board.tool("undo"), board.tool("redo")]
+            # At the slower pace, a click may land while the picture is being painted.
+            for pace, count, pause in [("", 40, 40), (", unhurried", 20, 550)]:
+                ours, floor = clicks(bare, targets, count, pause)
+                figure = f"{ours:.0f} ms / {floor:.0f} ms = {ours / floor:.2f}×"
+                line(f"click to repaint, 6×6 {name}{pace}", figure, "1.5×", ours <= 1.5 * floor)
+        notebook.clear()
+        notebook.board(KERNEL + "a")
+        for what, action in [
+            ("assign a lambda, judge 6×6", "assign"),
+            ("suggest, 8×8", "eight.suggest"),
+        ]:
+            ours = notebook.value(f"timed({action})")
+            line(what, f"{ours:.1f} ms = {ours / floor:.2f} bare clicks", "1 click", ours < floor)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+"""Importing, the bundle, the guard's cost, growth with the grid, and refusals."""
+
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import quetwidgets as qw
+from quetwidgets.drawing.bundle import script, styles
+from tests.benchmarks.table import line
+from tests.hands import Hands
+
+
+def best(action, runs=5):
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def importing():
+    def cost(code):
+        return best(lambda: subprocess.run([sys.executable, "-c", code], check=True))
+
+    peer = cost("import anywidget")
+    for code in ("import quetwidgets", "from quetwidgets import Board"):
+        ratio = cost(code) / peer
+        line(f"{code} / import anywidget", f"{ratio:.2f}×", "1.3×", ratio <= 1.3)
+    size = len((script("widget") + styles()).encode()) / 1000
+    line("bundle, script and styles", f"{size:.0f} kB", "80 kB", size < 80)
+
+
+def growth():
+    costs = {}
+    for n in (8, 26):
+        a = qw.Arrangement(qw.Arrangement.random(n, seed=1).grid, [qw.classes.odd] * (n * n))
+        view = Hands(a).do("click", square="B2").panel.view
+        tracemalloc.start()
+        view()
+        memory = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        costs[n] = best(a.check, 15), best(view, 15), memory
+    for i, what in enumerate(["judging", "a whole view", "a view's memory"]):
+        ratio = costs[26][i] / costs[8][i]
+        line(f"{what}, 10.6× the squares", f"{ratio:.1f}×", "about 10.6×", ratio < 10.6 * 1.3)
+
+
+def lambdas(seed):
+    rows = [lambda m: m + 1, lambda m: 2 * m + 1, lambda m, at: m + sum(at.neighbors) + 1] * 2
+    columns = [
+        lambda m: abs(m) // 2 + 1,
+        lambda m: {m - 1, m + 2},
+        lambda m, at: m + len(at.row) + 1,
+    ]
+    return qw.Alterations(rows, columns * 2, limit=10_000, seed=seed)
+
+
+def guarding():
+    def play(player, on_board=False):
+        for seed in range(8):
+            g = lambdas(seed)
+            board = qw.Board(g) if on_board else None
+            while g.moves():
+                g.play(player(g))
+            board and board.close()
+
+    ways = {
+        "random moves, on a board": lambda: play(qw.random_player, on_board=True),
+        "random moves, no board": lambda: play(qw.random_player),
+        "the computer at 2,000 nodes": lambda: play(qw.Computer("hard", nodes=2000)),
+    }
+    guarded = {what: best(way, 3) for what, way in ways.items()}
+    # The peer has no guard at all, not even the fallback's deadline.
+    from quetwidgets.rules import guard
+
+    qw.guard.isolate = False
+    guard._call_here = lambda code, m, site, way, seconds: way(code, m, site)
+    for what, way in ways.items():
+        ratio = guarded[what] / best(way, 3)
+        line(f"guard: whole games, {what}", f"{ratio:.2f}×", "2×", ratio <= 2)
+
+
+def refusals(folder):
+    (folder / "large.json").write_bytes(b" " * 21_000_000)
+    (folder / "deep.json").write_text("[" * 10**6)
+    five = qw.Puzzle(5, [qw.classes.shares_factor_with_row] * 25)
+    torus = qw.Alterations.sample(seed=1)
+    limits = {
+        "n = 27": lambda: qw.Arranging(27),
+        "an endless grid": lambda: qw.Arrangement(iter(lambda: [1], None)),
+        "a 21 MB file": lambda: qw.load(folder / "large.json"),
+        "a deeply nested file": lambda: qw.load(folder / "deep.json"),
+        "a rule too large for a page": lambda: qw.export(five, folder / "x.html"),
+        "a long answer code": lambda: qw.read_answer(five, "Q" * 10**6),
+        "rule E past its size": lambda: torus.rows["E"](10**100),
+        "a class past its size": lambda: qw.classes.squarefree(10**9999 + 7),
+    }
+    for what, action in limits.items():
+        start = time.perf_counter()
+        try:
+            action()
+        except qw.QuetError:
+            spent = time.perf_counter() - start
+            line(f"refusing {what}", f"{1000 * spent:.1f} ms", "under 1 s", spent < 1)
+        else:
+            line(f"refusing {what}", "not refused", "under 1 s", False)
+
+
+def main():
+    importing()
+    growth()
+    with tempfile.TemporaryDirectory() as folder:
+        refusals(Path(folder))
+    guarding()
+
+
+if __name__ == "__main__":
+    main()
