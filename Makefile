@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: lab test test-slow test-oldest check bundle notebooks bench
+.PHONY: lab test test-slow test-oldest check bundle notebooks screenshots bench
 .PRECIOUS: $(VENV)/with-%
 
 lab: $(VENV)/with-lab
@@ -32,6 +32,9 @@ bundle: js/node_modules
 
 notebooks: $(VENV)/with-test
 	$(BIN)/python -m tests.execute_notebooks
+
+screenshots: $(VENV)/with-test
+	$(BIN)/python -m tests.browser.screenshots
 
 bench: $(VENV)/with-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -210,7 +210,7 @@ def _notebooks(options: argparse.Namespace) -> int:
     if importlib.util.find_spec("jupyterlab") is None:
         raise QuetError(
             "The notebooks are ready, but JupyterLab is not installed. Open them in another "
-            'program, or install it with: pip install "quetwidgets[lab]"'
+            "program, or install it with: pip install jupyterlab"
         )
     print("Opening JupyterLab. Press Ctrl+C here to stop it.", flush=True)
     lab = subprocess.Popen([sys.executable, "-m", "jupyterlab", TOUR], cwd=folder)

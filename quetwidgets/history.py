@@ -21,6 +21,9 @@ class Step:
 class Position(Protocol):
     """An immutable state of play."""
 
+    @property
+    def n(self) -> int: ...
+
     def after(self, step: Any) -> Self:
         """The next position, or a QuetError that says why the step is not allowed."""
 
@@ -46,6 +49,10 @@ class Game(Generic[P]):
         self._observers: list[Callable[[], None]] = []
         self._changes = 0
         self._revision = 0
+
+    @property
+    def n(self) -> int:
+        return self.position.n
 
     @property
     def position(self) -> P:

@@ -127,7 +127,7 @@ def test_notebooks_open_in_jupyterlab_or_say_how_to_get_it(run, tmp_path, monkey
     assert (tmp_path / "here/started").read_text() == "tour.ipynb"
     monkeypatch.setitem(sys.modules, "jupyterlab", None)
     status, _, err = run("notebooks here")
-    assert status == 1 and 'pip install "quetwidgets[lab]"' in err
+    assert status == 1 and "pip install jupyterlab" in err
 
 
 def test_site_hands_over_to_its_builder(run, monkeypatch):

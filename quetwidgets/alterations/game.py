@@ -112,10 +112,6 @@ class Alterations(Versus[Position]):
         return cls(**{**rules, "limit": CLASSROOM_LIMIT, **options})
 
     @property
-    def n(self) -> int:
-        return self.position.n
-
-    @property
     def rows(self) -> LineRules:
         return LineRules("row", lambda: self.position, self._assign)
 

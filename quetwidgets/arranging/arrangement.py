@@ -58,10 +58,6 @@ class Arrangement(Game[Position]):
         return cls(rows_of(Chance(check_seed(seed)).shuffled(range(1, n * n + 1)), n))
 
     @property
-    def n(self) -> int:
-        return self.position.n
-
-    @property
     def grid(self) -> Rows:
         return rows_of(self.position.cells, self.n)
 

@@ -34,10 +34,6 @@ class Arranging(Versus[MatchPosition]):
         self.opponent = opponent
 
     @property
-    def n(self) -> int:
-        return self.position.n
-
-    @property
     def phase(self) -> Phase:
         return self.position.phase
 

@@ -62,10 +62,6 @@ class Puzzle(Game[Position]):
         super().__init__(Position(n, cells, found, cells))
 
     @property
-    def n(self) -> int:
-        return self.position.n
-
-    @property
     def grid(self) -> Rows:
         return rows_of(self.position.cells, self.n)
 

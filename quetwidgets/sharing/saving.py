@@ -101,8 +101,8 @@ def _save_or_warn(game: Game[Any], path: str) -> None:
 
 
 def _resume(game: Game[Any], saved: Game[Any], name: str) -> None:
-    if (kind_of(saved), saved.position.n) != (kind_of(game), game.position.n):
-        n = saved.position.n
+    if (kind_of(saved), saved.n) != (kind_of(game), game.n):
+        n = saved.n
         raise FileError(
             f"{name} holds another game ({kind_of(saved)}, {n}×{n}), and was left as it is. "
             "Choose another file name, or delete that file."

@@ -61,7 +61,7 @@ def game_json(game: Game[Any]) -> Json:
 
 class _Writer:
     def __init__(self, game: Game[Any]) -> None:
-        self._game, self._kind, self._n = game, kind_of(game), game.position.n
+        self._game, self._kind, self._n = game, kind_of(game), game.n
         # By their memory, which twins share: two rules that look alike may answer differently.
         self._rules: dict[object, tuple[int, Rule]] = {}
         self._records: dict[object, dict[object, Record]] = {}

@@ -14,7 +14,7 @@ from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.presets import PRESETS
 from quetwidgets.alterations.solve import solving
 from quetwidgets.alterations.torus import Torus
-from tests.benchmarks.arranging import line
+from tests.benchmarks.table import line
 
 MEMORY = """
 import resource, sys, time
@@ -70,11 +70,36 @@ class Peer:
         return (self.state, *self.torus.cells) if self.torus.reads_board else self.state
 
 
-def negamax(position):
+class PlainPeer:
+    """A position as a user of easyAI would wrap it, by the public `moves` and `after`."""
+
+    def __init__(self, position):
+        self.positions = [position]
+
+    def possible_moves(self):
+        return self.positions[-1].moves()
+
+    def is_over(self):
+        return not self.possible_moves()
+
+    def make_move(self, move):
+        self.positions.append(self.positions[-1].after(move))
+
+    def unmake_move(self, _):
+        self.positions.pop()
+
+    def switch_player(self):
+        """The position knows whose turn it is."""
+
+    def ttentry(self):
+        return self.positions[-1].cells, self.positions[-1].pawns
+
+
+def negamax(position, peer):
     from easyAI import Negamax, TranspositionTable
 
     search = Negamax(position.n**2, lambda _: -100, win_score=100, tt=TranspositionTable())
-    search(Peer(position))
+    search(peer(position))
     return position.turn if search.alpha > 0 else 3 - position.turn
 
 
@@ -96,10 +121,11 @@ def timed(solver, position, *arguments):
     return solver(position, *arguments), time.process_time() - start
 
 
-def speed_up(title, games):
+def speed_up(title, games, peer=Peer):
     ours, theirs = [], []
     for game in games:
-        runs = [[timed(solver, game.position) for _ in range(3)] for solver in (solve, negamax)]
+        solvers = solve, lambda position: negamax(position, peer)
+        runs = [[timed(solver, game.position) for _ in range(3)] for solver in solvers]
         assert runs[0][0][0] == runs[1][0][0]
         ours.append(min(runs[0])[1])
         theirs.append(min(runs[1])[1])
@@ -113,6 +139,7 @@ def main():
     alter.secant(1), alter.phi(10**9 + 7)  # Neither side pays for importing mpmath and sympy.
     speed_up("4×4 sample, 40 deals", [sample(4, seed) for seed in range(40)])
     speed_up("4×4 'adding', 40 deals", [Alterations.preset("adding", seed=s) for s in range(40)])
+    speed_up("4×4 sample, peer on the public API", [sample(4, s) for s in range(40)], PlainPeer)
     runs = [timed(solve, sample(5, seed).position, 5) for seed in range(20)]
     proved = sum(winner is not None for winner, _ in runs)
     line("5×5 sample proved from the deal in 5 s", f"{proved} of 20", "all", proved == 20)

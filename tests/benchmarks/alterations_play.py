@@ -11,7 +11,7 @@ from quetwidgets.alterations.game import Alterations
 from quetwidgets.players import Computer, random_player
 from quetwidgets.tournaments import tournament
 from tests.benchmarks.alterations import Peer
-from tests.benchmarks.arranging import line
+from tests.benchmarks.table import line
 
 SECONDS = 0.2
 
