@@ -51,7 +51,7 @@ class CodeError(QuetError):
 
 
 class RuleWarning(UserWarning):
-    """A rule is legal, but probably not what was meant."""
+    """A rule is legal but probably not what was meant, or a file could not keep everything."""
 
 
 @cache
@@ -67,7 +67,10 @@ def is_users_file(filename: str) -> bool:
 
 def warn(message: str) -> None:
     """Issue a RuleWarning against the nearest line of the user's."""
-    level, frame = 1, sys._getframe()
+    frame = sys._getframe()
     while frame.f_back and not is_users_file(frame.f_code.co_filename):
-        level, frame = level + 1, frame.f_back
-    warnings.warn(message, RuleWarning, stacklevel=level)
+        frame = frame.f_back
+    file = frame.f_code.co_filename
+    # A cell's file is a temporary one, whose name means nothing and would be saved in the notebook.
+    file = "this cell" if "ipykernel_" in file else file
+    warnings.warn_explicit(message, RuleWarning, file, frame.f_lineno)

@@ -126,6 +126,18 @@ def test_the_limit_keeps_both_values_and_can_be_set_in_play():
     assert {move.to for move in g.moves()} == squares
 
 
+def test_a_limit_rescues_an_undecided_game_and_lifting_it_at_once_loses_nothing():
+    g = game(qw.alter.power_of_2_minus_m, m=101)
+    g.play(g.moves()[0])
+    g.play(g.moves()[0])
+    assert g.phase == "undecided"
+    g.limit = 10_000
+    folded = (2**101 - 101) % 9996
+    assert (g.grid[0][2], g.pawns[1].integer, g.phase != "undecided") == (folded, folded, True)
+    g.limit = None
+    assert g.grid[0][2] == 2**101 - 101
+
+
 def test_huge_integers_print_everywhere():
     g = game(lambda m: 10**5000 + 1)
     g.play(g.moves()[0])

@@ -121,7 +121,7 @@ class Alterations(Versus[Position]):
 
     @property
     def limit(self) -> int | None:
-        """The house rule's bound on results. It can be set in mid-game."""
+        """The house rule's bound on results. Set in mid-game, it folds the integers in play."""
         return self.position.limit
 
     @limit.setter

@@ -256,11 +256,17 @@ class Position:
             case SetRule("column", index, rule) if index in range(self.n):
                 return replace(self, columns=replaced(self.columns, index, rule))
             case SetLimit(limit):
-                return replace(self, limit=check_limit(limit, self.n))
+                return self._under(check_limit(limit, self.n))
             case Deal(pawns, first) if not any(self.writers):
                 turn = whole(first, "The first mover", 1, 2)
                 return replace(self, pawns=read_start(pawns, self.n), turn=turn)
         raise IllegalMove(f"{quote(step)} is not a move here. Play one of the game's moves().")
+
+    def _under(self, limit: int | None) -> "Position":
+        """A new limit folds the integers in play too, or it could rescue no undecided game."""
+        cells = tuple(m and limited(m, limit, self.n) for m in self.cells)
+        pawns = tuple(Pawn(square, limited(m, limit, self.n)) for square, m in self.pawns)
+        return replace(self, limit=limit, cells=cells, pawns=pawns)
 
     def _move(self, move: Move) -> "Position":
         there = index_of(move.to, self.n)

@@ -54,6 +54,8 @@ def show(m: int, width: int = 15) -> str:
     >>> show(10**5000 + 7)
     '1000000…0000007 (5,001 digits)'
     """
+    if 0 <= m < 10**width:
+        return str(m)
     text = shorten(m, width)
     return f"{text} ({digit_count(m):,} digits)" if "…" in text else text
 

@@ -1,7 +1,6 @@
 """save, load and autosave."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -95,7 +94,7 @@ def _save_or_warn(game: Game[Any], path: str) -> None:
     except FileError as error:
         # The move itself has been made, and must not look as if it had failed.
         game.unsaved = f"Autosave failed. {error}"
-        warnings.warn(game.unsaved, stacklevel=1)
+        warn(game.unsaved)
     else:
         game.unsaved = ""
 

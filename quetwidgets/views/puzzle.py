@@ -137,9 +137,9 @@ class PuzzlePanel(Panel[Puzzle]):
 
     def _write_in(self, solution: Solution) -> None:
         self.game.fill(solution.grid)
-        verdict = repr(solution).splitlines()[0]
         self.say(
-            f"{verdict} Undo brings your own grid back.", "good" if solution.proved else "info"
+            f"{solution.summary} Undo brings your own grid back.",
+            "good" if solution.proved else "info",
         )
 
     def do_explain(self, _: Intent) -> None:

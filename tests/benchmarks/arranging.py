@@ -3,7 +3,6 @@
 Both sides are timed from the bare instance, so building the rules or the model counts.
 """
 
-import gc
 import time
 from statistics import geometric_mean
 
@@ -11,6 +10,7 @@ from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.arranging.solve import solving
 from quetwidgets.grid import squares
 from tests.benchmarks import instances
+from tests.benchmarks.table import line
 
 SECONDS, SHORT = 5, 0.3
 KEYS = [
@@ -50,26 +50,6 @@ def proved(result):
 def speed_up(ours, theirs, sizes):
     both = [key for key in ours if key[0] in sizes and proved(ours[key]) and proved(theirs[key])]
     return geometric_mean(theirs[key][2] / ours[key][2] for key in both)
-
-
-def line(what, figure, target, met):
-    print(f"{what:<44}{figure:<34}{target:<20}{'met' if met else 'missed'}")
-
-
-def report_speed(what, ours, theirs):
-    overall = speed_up(ours, theirs, range(4, 9))
-    parts = " / ".join(f"{speed_up(ours, theirs, s):.0f}" for s in ([4], [5], [6, 7, 8]))
-    for target in (10, 30):
-        figure = f"{overall:.1f}× ({parts})"
-        line(f"{what} (n = 4 / 5 / 6–8)", figure, f"{target}×", overall >= target)
-
-
-def first_and_best(solver, instance):
-    """A cold run; and the quickest of it and two more, where it is short."""
-    gc.collect()  # Neither side pays for the other's garbage.
-    first = solver(instance, SECONDS)[:3]
-    more = [solver(instance, SECONDS)[:3] for _ in range(2 * (first[2] < SHORT))]
-    return first, min([first, *more], key=lambda result: result[2])
 
 
 def main():

@@ -5,7 +5,7 @@ from statistics import median
 
 from quetwidgets.arranging.generate import LEVELS, generating
 from quetwidgets.work import finish
-from tests.benchmarks.arranging import line
+from tests.benchmarks.table import line
 
 TARGETS = {4: 1, 5: 10, 6: 10}
 

@@ -7,7 +7,8 @@ import psutil
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.arranging.solve import solving
 from tests.benchmarks import instances
-from tests.benchmarks.arranging import line, puzzle_of
+from tests.benchmarks.arranging import puzzle_of
+from tests.benchmarks.table import line
 
 SECONDS, MEGABYTES = 60, 500
 

@@ -28,7 +28,8 @@ SHOTS = {
     "solving": ("match('solving')", lambda board: board.tool("ready").click()),
     "over": ("match('over')", id),
     "torus-ruling": ("qw.Alterations(n=4)", id),
-    "torus": ("torus(6)", lambda board: board.root.locator(".qw-open").first.hover()),
+    "torus": ("torus(6)", id),
+    "torus-path": ("torus(6)", lambda board: board.root.locator(".qw-open").first.hover()),
     "torus-over": ("torus(99)", id),
     "torus-undecided": ("qw.Alterations.sample(start=[('E4', 10**30), ('A1', 1)])", id),
 }
