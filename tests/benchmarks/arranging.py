@@ -3,6 +3,7 @@
 Both sides are timed from the bare instance, so building the rules or the model counts.
 """
 
+import gc
 import time
 from statistics import geometric_mean
 
@@ -50,6 +51,22 @@ def proved(result):
 def speed_up(ours, theirs, sizes):
     both = [key for key in ours if key[0] in sizes and proved(ours[key]) and proved(theirs[key])]
     return geometric_mean(theirs[key][2] / ours[key][2] for key in both)
+
+
+def report_speed(what, ours, theirs):
+    overall = speed_up(ours, theirs, range(4, 9))
+    parts = " / ".join(f"{speed_up(ours, theirs, s):.0f}" for s in ([4], [5], [6, 7, 8]))
+    for target in (10, 30):
+        figure = f"{overall:.1f}× ({parts})"
+        line(f"{what} (n = 4 / 5 / 6–8)", figure, f"{target}×", overall >= target)
+
+
+def first_and_best(solver, instance):
+    """A cold run; and the quickest of it and two more, where it is short."""
+    gc.collect()  # Neither side pays for the other's garbage.
+    first = solver(instance, SECONDS)[:3]
+    more = [solver(instance, SECONDS)[:3] for _ in range(2 * (first[2] < SHORT))]
+    return first, min([first, *more], key=lambda result: result[2])
 
 
 def main():
