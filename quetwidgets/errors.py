@@ -26,6 +26,10 @@ class InputError(QuetError, ValueError):
     """An argument is not what it should be: a size, a square, a grid, an option."""
 
 
+class NotFound(InputError, KeyError):
+    """There is no such player, pupil or given."""
+
+
 class IllegalMove(QuetError):
     """The game does not allow this now. The game is unchanged."""
 

@@ -141,6 +141,7 @@ def read_grid(grid: Any) -> tuple[int, tuple[Any, ...]]:
     >>> read_grid("01 04 \\n 02  .")
     (2, (1, 4, 2, None))
     """
+    grid = getattr(grid, "grid", grid)
     if isinstance(grid, str):
         grid = [line for line in grid.splitlines() if line.strip()]
     grid = getattr(grid, "values", grid) if hasattr(grid, "to_numpy") else grid

@@ -2,17 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from quetwidgets.arithmetic.digits import quote
 from quetwidgets.errors import InputError
-from quetwidgets.history import Game, P
+from quetwidgets.history import Game, Position
 from quetwidgets.work import Progress, Work, run
 
 Player = Callable[[Any], Any]
 """Any function from a game to a move. With a `think(game)` generator it can pause on a board."""
 
 OPPONENT = 2
+
+
+class Turned(Position, Protocol):
+    @property
+    def turn(self) -> int: ...
+
+
+P = TypeVar("P", bound=Turned)
 
 
 def other(player: int) -> int:
@@ -46,7 +54,7 @@ class Versus(Game[P]):
 
     def seat(self, player: Player | None) -> None:
         """Seat an opponent without asking it to move yet."""
-        if player is not None and not callable(player):
+        if player is not None and (not callable(player) or isinstance(player, type)):
             raise InputError(
                 "An opponent is a function from a game to a move, such as "
                 f"qw.Computer('easy'), not {quote(player)}."
@@ -94,6 +102,14 @@ class Versus(Game[P]):
         assert player is not None
         yield Progress()
         return (yield from player.think(game)) if hasattr(player, "think") else player(game)
+
+    @property
+    def can_undo(self) -> bool:
+        """An opponent's moves are only ever taken back along with one of yours."""
+        return any(
+            step.edits is None and (self._opponent is None or at.turn != OPPONENT)
+            for step, at in zip(self._steps, self._positions, strict=False)
+        )
 
     def undo(self) -> None:
         """Take back the last move; against an opponent, go back to your own last turn."""

@@ -87,6 +87,21 @@ def test_a_rule_may_use_the_crossing_rule_and_sees_it_change():
     assert g.options().row.values == (11,)
 
 
+def test_a_choice_in_the_crossing_rule_is_a_choice_in_the_caller():
+    def values(rule):
+        return game(rule, lambda m: {m - 1, m + 1}, m=5).options().row.values
+
+    assert values(lambda m, at: at.column_rule(m) + 1) == (5, 7)
+    assert values(lambda m, at: 10 * at.column_rule(m) + at.column_rule(2)) == (41, 43, 61, 63)
+    assert values(lambda m, at: 8 // (at.column_rule(m) - 4)) == (4,)
+    assert values(lambda m, at: sum(at.column_rule(k) for k in range(40))) == ()
+
+
+@pytest.mark.parametrize("rule", [lambda m: int(m**0.5), lambda m: len(str(m))])
+def test_a_number_too_large_for_pythons_own_functions_decides_nothing(rule):
+    assert game(rule, m=10**5000).phase == "undecided"
+
+
 @pytest.mark.parametrize("step", [0, 1])
 def test_rules_that_call_each_other_without_end_are_unavailable(step):
     g = game(lambda m, at: at.column_rule(m + step), lambda m, at: at.row_rule(m))
@@ -191,6 +206,7 @@ def test_an_explicit_start_is_never_dealt_again():
         (lambda g: qw.Alterations.sample(start=[("A1", 1), ("a1", 2)]), "Both players"),
         (lambda g: qw.Alterations.sample(start=[("A1", 0), ("A2", 2)]), "can't be 0"),
         (lambda g: qw.Alterations.sample(start="A1"), "a square and an integer"),
+        (lambda g: qw.Alterations.sample(opponent=qw.Computer), "qw.Computer"),
         (lambda g: qw.Alterations.sample(first=3), "from 1 to 2"),
         (lambda g: qw.Alterations.sample(opponent="hard"), "qw.Computer"),
     ],
@@ -201,6 +217,11 @@ def test_bad_input_names_its_cause_and_changes_nothing(act, cause):
     with pytest.raises(qw.QuetError, match=cause):
         act(g)
     assert g.position is before
+
+
+def test_an_opponents_opening_move_cannot_be_undone():
+    g = qw.Alterations.sample(seed=1, first=2, opponent=qw.random_player)
+    assert (len(g.history), g.can_undo) == (1, False)
 
 
 def test_against_an_opponent_undo_goes_back_to_your_own_turn():

@@ -83,6 +83,13 @@ def test_undo_takes_back_moves_and_leaves_rules():
         p.redo()
 
 
+def test_all_rules_can_be_assigned_at_once_and_a_solution_written_in():
+    p = question()
+    p.fill(p.solve())
+    p.rules = [numpy.arange(1, 17)] * 16
+    assert (p.check().score, p.check().ok, p.rules[3](7)) == (15, True, True)
+
+
 def test_a_slider_leaves_one_step_in_the_history():
     a = qw.Arrangement.sample()
     for d in range(1, 50):
@@ -138,6 +145,9 @@ def test_a_grid_must_keep_its_given():
         (lambda p: p.place("D1", 1), "3 is given on D1"),
         (lambda p: p.erase("D1"), "must stay"),
         (lambda p: p.fill(SAMPLE), "must stay"),
+        (lambda p: p.fill(qw.Board(p)), "not a Board"),
+        (lambda p: p.rules.update({1: sympy.Symbol("k") > 2}), "sympy expression"),
+        (lambda p: setattr(p, "rules", {1: {2}, 17: {1}}), "no rule 17"),
         (lambda p: p.undo(), "no move to undo"),
         (lambda p: p.check([[1, 2], [3, 4]]), "is 4×4"),
         (lambda p: p.rules.update({17: {1}}), "no rule 17"),
@@ -225,6 +235,7 @@ def test_forfeits_and_draws(first, second, winner, words):
         ("ruling", lambda m: m.give("A1", 1), "only in the giving phase"),
         ("giving", lambda m: m.rules.update({1: {2}}), "a neighbor on the hidden grid"),
         ("giving", lambda m: m.suggest(1), "only in the ruling phase"),
+        ("solving", lambda m: m.puzzles[0], "players are 1 and 2"),
         ("solving", lambda m: m.submit(3), "from 1 to 2"),
         ("solving", lambda m: m.puzzles[1].rules.update({1: {2}}), "same rules"),
         ("over", lambda m: m.rules.update({1: {2, 4}}), "the game is over"),
@@ -250,6 +261,14 @@ def test_a_rule_changed_while_solving_reaches_both_puzzles():
     m = match("solving")
     m.rules[3] = {2, 4, 6, 8}
     assert {p.rules[3].label for p in m.puzzles.values()} == {"One of 2, 4, 6 and 8"}
+
+
+def test_a_rule_cannot_be_changed_against_a_submitted_grid():
+    m = match("solving")
+    m.submit(1, BEST)
+    with pytest.raises(qw.IllegalMove, match="has submitted"):
+        m.rules[3] = {2, 4, 6, 8}
+    m.rules[3] = lambda k: k % 2 == 0
 
 
 def test_a_players_work_outlasts_undo_and_redo():

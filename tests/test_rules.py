@@ -202,6 +202,20 @@ def test_a_displayed_rule_shows_what_it_does():
     assert "Accepts 18 of the 36" in repr(qw.Rule(lambda k: k % 2 == 0).report())
 
 
+@pytest.mark.parametrize(
+    ("rule", "hint"),
+    [
+        (lambda m, n: m + n, "a second parameter is the board"),
+        (lambda m: later, "assign the rule again"),  # noqa: F821
+        (qw.alter.plus, "as in multiple_of(3) or plus(3)"),
+    ],
+)
+def test_a_beginners_slip_gets_its_own_hint(rule, hint):
+    assert (
+        hint in qw.Alterations([rule] * 2, [abs] * 2, [("A1", 3), ("B2", 1)]).options().row.reason
+    )
+
+
 def test_a_wrong_use_of_at_lists_what_it_has():
     g = qw.Alterations([lambda m, at: at.number] * 2, [abs] * 2, [("A1", 3), ("B2", 1)])
     assert "it has column, column_rule, n, neighbors, row" in g.options().row.reason

@@ -297,6 +297,20 @@ def test_autosave_follows_the_players_of_a_match(file):
     assert qw.load(file).puzzles[1].grid[0][:2] == [4, 1]
 
 
+def test_autosave_says_when_it_resumes_something_else_and_when_it_stops(file):
+    first = qw.autosave(question(), file)
+    with pytest.warns(qw.RuleWarning, match="not set up as this one"):
+        second = qw.autosave(qw.Arrangement.sample().puzzle({"A1": 7}), file)
+    assert second.givens == {"D1": 3}
+    assert "Autosave is off" in qw.Board(first).view
+
+
+def test_autosave_takes_an_edited_lambda_in_place_of_its_caption(file):
+    qw.autosave(qw.Alterations([lambda m: m + 1] * 3, [abs] * 3, seed=1), file)
+    g = qw.autosave(qw.Alterations([lambda m: 1 + m] * 3, [abs] * 3, seed=1), file)
+    assert played(g).outcome
+
+
 def test_autosave_never_overwrites_another_game(file):
     qw.save(question(), file)
     with pytest.raises(qw.FileError, match="another game"):

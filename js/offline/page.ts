@@ -19,6 +19,11 @@ const board: Board = new Board(
   },
 );
 
+addEventListener("storage", () => {
+  if (game instanceof Sheet) game.work.fetch();
+  board.show(game.view());
+});
+
 // The tests compare these with Python's.
 Object.assign(globalThis, {
   quetwidgets: { game, judge: (cells: Cells) => judge(data as PuzzleData, cells) },

@@ -9,7 +9,7 @@ import { Work } from "./work";
 class Refusal extends Error {}
 
 export class Sheet {
-  private readonly work: Work;
+  readonly work: Work;
   private hand: Hand = { square: -1, held: 0, read: 0, checked: false };
   private notice: View["notice"];
 

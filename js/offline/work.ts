@@ -15,8 +15,13 @@ export class Work {
     private readonly givens: Cells,
   ) {
     this.grids = [givens];
+    this.fetch();
+  }
+
+  /** Take up what is stored: at the start, and when another tab has changed it. */
+  fetch(): void {
     try {
-      const { grids, at } = JSON.parse(localStorage.getItem(key) ?? "{}");
+      const { grids, at } = JSON.parse(localStorage.getItem(this.key) ?? "{}");
       if (grids[at] && grids.every((grid: unknown) => this.isGrid(grid))) {
         this.grids = grids;
         this.at = at;

@@ -115,9 +115,17 @@ class Alterations(Versus[Position]):
     def rows(self) -> LineRules:
         return LineRules("row", lambda: self.position, self._assign)
 
+    @rows.setter
+    def rows(self, rules: Any) -> None:
+        self.rows.update(rules)
+
     @property
     def columns(self) -> LineRules:
         return LineRules("column", lambda: self.position, self._assign)
+
+    @columns.setter
+    def columns(self, rules: Any) -> None:
+        self.columns.update(rules)
 
     @property
     def limit(self) -> int | None:

@@ -314,10 +314,16 @@ class Position:
         standing = (p for p, pawn in enumerate(self.pawns, 1) if pawn.square == square)
         return next((f"Player {player} stands on {square}." for player in standing), "")
 
+    def remedy(self) -> str:
+        """What can be done about a value that could not be computed."""
+        if self.limit is None:
+            return "Undo, assign the rule again or change it, or set a limit."
+        return "Undo, or assign the rule again or change it."
+
     def advice(self) -> str:
         reachable = in_reading_order({move.to for move in self.moves()})
         if not reachable:
-            return "Undo, edit the rule or set a limit."
+            return self.remedy()
         return f"Player {self.turn} can go to {listing(reachable, 'or')}."
 
     def __repr__(self) -> str:
@@ -336,6 +342,7 @@ class Position:
 
 def read_start(start: object, n: int) -> tuple[Pawn, ...]:
     """Two (square, integer) pairs, checked."""
+    start = list(start.items()) if isinstance(start, dict) else start
     try:
         (square1, integer1), (square2, integer2) = start  # type: ignore[misc]
     except (TypeError, ValueError):

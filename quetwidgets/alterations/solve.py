@@ -99,7 +99,8 @@ def _solution(
             f"Player {mover}'s best try is to {advice}."
         )
     elif verdict == "unknown":
-        sentence = "No winner is proved: it hangs on a value that can't be computed. Set a limit."
+        sentence = "No winner is proved: it hangs on a value that can't be computed. "
+        sentence += position.remedy()
     elif verdict == "wins":
         winner, sentence = mover, f"Player {mover} wins with best play: {advice}."
     else:

@@ -69,10 +69,14 @@ class _Quoter(reprlib.Repr):
         return show(x).replace("−", "-")
 
     def repr_instance(self, x: object, level: int) -> str:
+        kind = type(x).__name__
+        by_kind = f"{'an' if kind[0] in 'AEIOU' else 'a'} {kind}"
         try:
             text = repr(x)
         except Exception:
-            return f"a {type(x).__name__}"
+            return by_kind
+        if "\n" in text:
+            return by_kind
         return text if len(text) <= 40 else text[:39] + "…"
 
 

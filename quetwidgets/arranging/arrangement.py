@@ -65,6 +65,10 @@ class Arrangement(Game[Position]):
     def rules(self) -> NumberRules:
         return NumberRules(lambda: self.position, lambda k, rule: self._do(SetRule(k, rule)))
 
+    @rules.setter
+    def rules(self, rules: Any) -> None:
+        self.rules.update(rules)
+
     def neighbors(self, number: int) -> list[int]:
         """The numbers that this number's rule must accept."""
         return self.position.neighbors_of(check_number(number, self.n))

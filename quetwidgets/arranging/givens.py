@@ -11,7 +11,7 @@ from quetwidgets.arranging.search.exact import Exact
 from quetwidgets.arranging.search.hunt import Hunt, filled
 from quetwidgets.arranging.search.pace import Steps, pacing, within
 from quetwidgets.arranging.search.table import Table
-from quetwidgets.errors import QuetError
+from quetwidgets.errors import NotFound, QuetError
 from quetwidgets.grid import Cells, Square, index_of, replaced, squares, symmetries
 from quetwidgets.work import Clock, Work
 
@@ -33,7 +33,7 @@ class ScoreMap(Mapping[tuple[str, int], int]):
             square, number = given
             return self._scores[index_of(square, self.n)][check_number(number, self.n) - 1]
         except (QuetError, TypeError, ValueError):
-            raise NoSuchGiven(
+            raise NotFound(
                 f"Ask for a square and a number of this {self.n}×{self.n} grid, as in ['A1', 3]."
             ) from None
 
@@ -42,10 +42,6 @@ class ScoreMap(Mapping[tuple[str, int], int]):
 
     def __len__(self) -> int:
         return self.n**4
-
-
-class NoSuchGiven(QuetError, KeyError):
-    """The key is not a square and a number of this grid."""
 
 
 class GivenScores(ScoreMap):

@@ -11,11 +11,16 @@ from quetwidgets.arranging.puzzle import Puzzle, read_written
 from quetwidgets.arranging.ruling import NumberRules, choose_rule, suggestions
 from quetwidgets.chance import Seed, check_seed
 from quetwidgets.classes import NumberClass
-from quetwidgets.errors import IllegalMove
+from quetwidgets.errors import IllegalMove, NotFound
 from quetwidgets.grid import Rows, check_size, rows_of
 from quetwidgets.history import Step
 from quetwidgets.rules.rule import as_rule
 from quetwidgets.versus import OPPONENT, Outcome, Player, Versus
+
+
+class _ByPlayer(dict[int, Puzzle]):
+    def __missing__(self, player: object) -> Puzzle:
+        raise NotFound(f"The players are 1 and 2, not {quote(player)}.")
 
 
 class Arranging(Versus[MatchPosition]):
@@ -66,12 +71,16 @@ class Arranging(Versus[MatchPosition]):
             lambda: self.position.original(), lambda k, rule: self.play(WriteRule(k, rule))
         )
 
+    @rules.setter
+    def rules(self, rules: Any) -> None:
+        self.rules.update(rules)
+
     @property
     def puzzles(self) -> dict[int, Puzzle]:
         """Each player's own grid, from the solving phase on."""
         if self.phase != "over":
             self.position.expect("solving", "fill a player's grid")
-        return dict(self._puzzles)
+        return _ByPlayer(self._puzzles)
 
     def place(self, square: str, number: int | None = None) -> None:
         """Place one of the mover's numbers; by default their lowest unused one."""

@@ -183,9 +183,10 @@ class MatchPosition:
         return replace(self, cells=replaced(self.cells, square, number))
 
     def _write(self, number: int, rule: Rule) -> "MatchPosition":
-        # A finished game stands, unless it waits for a rule that can be computed.
-        if self.phase == "placing" or self.outcome is not None:
+        if self.phase == "placing":
             self.expect("ruling", "write a rule")
+        if self.outcome is not None:
+            raise IllegalMove("The rules can't be changed now: the game is over.")
         faults = list(rule_faults(self.n, rule, self.cells.index(number), self.cells))
         misfit = next((fault for fault in faults if fault.kind != "unknown"), None)
         if misfit:
@@ -196,7 +197,17 @@ class MatchPosition:
         rules = replaced(self.rules, number - 1, rule)
         unproven = self.unproven | {number} if faults else self.unproven - {number}
         hidden = self.hidden or (all(rules) and not unproven)
-        return replace(self, rules=rules, unproven=unproven, hidden=hidden)
+        after = replace(self, rules=rules, unproven=unproven, hidden=hidden)
+        for player in (1, 2):
+            verdict = self.verdict(player) if self.submitted[player - 1] else None
+            if verdict is None or verdict.undecided:
+                continue
+            if verdict.forfeit != after.verdict(player).forfeit:
+                raise IllegalMove(
+                    f"Player {player} has submitted under the present rules, and this one would "
+                    "change what that grid earns. Keep the rule as it is."
+                )
+        return after
 
     def __repr__(self) -> str:
         return repr(self.original())

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from quetwidgets.arithmetic.digits import listing
 from quetwidgets.arranging.generate import generating
+from quetwidgets.arranging.givens import GivenScores, rating_givens
 from quetwidgets.arranging.hints import Hint, explaining, hinting
 from quetwidgets.arranging.judge import Verdict, judge
 from quetwidgets.arranging.position import (
@@ -19,14 +20,7 @@ from quetwidgets.arranging.position import (
     name_numbers,
 )
 from quetwidgets.arranging.ruling import NumberRules
-from quetwidgets.arranging.solve import (
-    GivenScores,
-    Solution,
-    best_grids,
-    counting,
-    rating_givens,
-    solving,
-)
+from quetwidgets.arranging.solve import Solution, best_grids, counting, solving
 from quetwidgets.chance import Seed
 from quetwidgets.errors import IllegalMove, InputError, RuleError
 from quetwidgets.grid import Cells, Rows, check_size, index_of, read_grid, rows_of, squares
@@ -78,6 +72,10 @@ class Puzzle(Game[Position]):
     @property
     def rules(self) -> NumberRules:
         return NumberRules(lambda: self.position, self._set_rule)
+
+    @rules.setter
+    def rules(self, rules: Any) -> None:
+        self.rules.update(rules)
 
     def _set_rule(self, number: int, rule: Rule) -> None:
         if self._in_match:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import itemgetter
 
-from quetwidgets.arranging.givens import GivenScores as GivenScores
-from quetwidgets.arranging.givens import rating_givens as rating_givens
 from quetwidgets.arranging.position import Position, cells_text
 from quetwidgets.arranging.search.exact import Exact
 from quetwidgets.arranging.search.hunt import Hunt, filled

@@ -1,6 +1,6 @@
 """Named classes of numbers, ready to serve as Arranging rules. `catalog` lists them."""
 
-from quetwidgets.classes.divisors import (
+from quetwidgets.classes.divisibility import (
     abundant,
     amicable,
     arithmetic,
@@ -50,7 +50,7 @@ from quetwidgets.classes.numerals import (
     two_digit,
     zuckerman,
 )
-from quetwidgets.classes.primes import (
+from quetwidgets.classes.primality import (
     composite,
     cubefree,
     emirp,

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import partial
 
 from quetwidgets.arithmetic.digits import counted
-from quetwidgets.classes import divisors, families, numerals, primes, sequences, shapes
+from quetwidgets.classes import divisibility, families, numerals, primality, sequences, shapes
 from quetwidgets.classes.number_class import NumberClass, joined, negated, shifted
 from quetwidgets.errors import RuleError
 from quetwidgets.rules.rule import Rule
 
 _DEFINED = dict.fromkeys(
     thing
-    for module in (primes, families, shapes, sequences, divisors, numerals)
+    for module in (primality, families, shapes, sequences, divisibility, numerals)
     for thing in vars(module).values()
     if isinstance(thing, NumberClass)
 )

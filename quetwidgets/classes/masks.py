@@ -9,7 +9,7 @@ from quetwidgets.arithmetic.integers import whole
 from quetwidgets.classes import families
 from quetwidgets.classes.index import NAMED
 from quetwidgets.classes.number_class import RARE, TOPICS, NumberClass
-from quetwidgets.classes.primes import composite
+from quetwidgets.classes.primality import composite
 from quetwidgets.errors import InputError, RuleError, Uncomputable
 from quetwidgets.rules.report import trouble
 from quetwidgets.rules.rule import Rule, as_rule

@@ -7,7 +7,7 @@ from quetwidgets.arithmetic.digits import counted, show
 from quetwidgets.arithmetic.factors import factorize
 from quetwidgets.classes.naming import chain, digits_of, either, named, product
 from quetwidgets.classes.number_class import KNOWN, RARE, Finding
-from quetwidgets.classes.primes import composite, prime
+from quetwidgets.classes.primality import composite, prime
 
 
 def _length(k: int, wanted: int) -> Finding:

@@ -15,7 +15,7 @@ from quetwidgets.classroom.folder import write_folder
 from quetwidgets.classroom.manifest import read_folder
 from quetwidgets.classroom.marking import mark
 from quetwidgets.classroom.marks import Marks
-from quetwidgets.classroom.names import LONGEST, name_key, tidy
+from quetwidgets.classroom.names import LONGEST, ByName, name_key, tidy
 from quetwidgets.classroom.sheets import check_paper, describe
 from quetwidgets.classroom.submissions import read_submissions
 from quetwidgets.errors import FileError, InputError
@@ -66,7 +66,7 @@ class Homework:
     def _begin(self, settings: Settings, paper: str, progress: bool) -> None:
         self.settings, self._paper, self._progress = settings, paper, progress
         self._tasks: list[Task] = []
-        self.puzzles: dict[str, Puzzle] = {}
+        self.puzzles: dict[str, Puzzle] = ByName()
         """Each pupil's puzzle, to look at or play. Playing changes nothing that is handed out."""
 
     def _take(self, tasks: list[Task]) -> None:
@@ -88,7 +88,8 @@ class Homework:
 
     @property
     def solutions(self) -> dict[str, Rows]:
-        return {task.name: rows_of(task.solution, self.settings.size) for task in self._tasks}
+        size = self.settings.size
+        return ByName({task.name: rows_of(task.solution, size) for task in self._tasks})
 
     def add(self, pupils: Any, executor: Any = None) -> list[str]:
         """Give a puzzle to each of these pupils who has none yet, and return their names."""

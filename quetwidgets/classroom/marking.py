@@ -36,7 +36,13 @@ def mark(tasks: Sequence[Task], submissions: Sequence[Submission]) -> Marks:
             name = _signature(submission)
             remark = f"Line {submission.line}: neither the name nor the code is a pupil's."
             strays.append(Mark(name or "(no name)", None, None, "not in class", remark))
-    return Marks(tuple(_best(task, handed_in[task.name]) for task in tasks), tuple(strays))
+    marks = [_best(task, handed_in[task.name]) for task in tasks]
+    answered = {name_key(unnumbered(m.name)): m.name for m in marks if m.status != "missing"}
+    for i, found_mark in enumerate(marks):
+        namesake = answered.get(name_key(unnumbered(found_mark.name)))
+        if namesake and found_mark.status == "missing":
+            marks[i] = replace(found_mark, note=f"An answer under this name went to {namesake}.")
+    return Marks(tuple(marks), tuple(strays))
 
 
 def _signature(submission: Submission) -> str:

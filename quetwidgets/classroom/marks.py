@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from html import escape
 from unicodedata import combining, east_asian_width
 
-from quetwidgets.arithmetic.digits import counted, quote
-from quetwidgets.classroom.names import name_key, tidy
+from quetwidgets.arithmetic.digits import counted
+from quetwidgets.classroom.names import ByName
 from quetwidgets.classroom.spreadsheets import csv_bytes, xlsx_bytes
-from quetwidgets.errors import FileError, InputError
+from quetwidgets.errors import FileError
 from quetwidgets.sharing.files import PathLike, as_path, write_atomically
 
 # From the best to the worst, each with its words for a count of pupils.
@@ -69,11 +69,7 @@ class Marks:
     def __getitem__(self, name: str | int) -> Mark:
         if isinstance(name, int):
             return self.pupils[name]
-        key = name_key(tidy(name)) if isinstance(name, str) else None
-        for mark in self.pupils:
-            if name_key(mark.name) == key:
-                return mark
-        raise InputError(f"No pupil is called {quote(name)}. Give a name from the class list.")
+        return ByName({mark.name: mark for mark in self.pupils})[name]
 
     @property
     def broken(self) -> dict[str, int]:

@@ -4,6 +4,12 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import TypeVar
+
+from quetwidgets.arithmetic.digits import quote
+from quetwidgets.errors import NotFound
+
+T = TypeVar("T")
 
 LONGEST = 200
 _STEM_BYTES = 80
@@ -98,3 +104,14 @@ def file_stem(name: str) -> str:
     tag = hashlib.sha256(name_key(name).encode()).hexdigest()[:10]
     tagged = f"{stem.rstrip(' .')} ~{tag}"
     return tagged if is_plain(tagged) else f"pupil ~{tag}"
+
+
+class ByName(dict[str, T]):
+    """Finds a pupil whatever the letter case and the spacing."""
+
+    def __missing__(self, name: object) -> T:
+        key = name_key(tidy(name)) if isinstance(name, str) else None
+        for known, found in self.items():
+            if name_key(known) == key:
+                return found
+        raise NotFound(f"No pupil is called {quote(name)}. Give a name from the class list.")

@@ -160,8 +160,10 @@ def _parts(recipe: Any) -> Iterator[Any]:
 
 def _needs_defining(part: NumberClass) -> bool:
     family = part.recipe[0]
-    # Powers are familiar, but pupils forget that 1 is one.
-    return family == "power_of" or (part.rarity > FAMILIAR and family not in _SELF_EVIDENT)
+    # These are familiar, but pupils forget where 1 stands.
+    return family in {"power_of", "prime", "composite"} or (
+        part.rarity > FAMILIAR and family not in _SELF_EVIDENT
+    )
 
 
 Entry = tuple[str, list[str]]

@@ -39,6 +39,8 @@ Film = list[Callable[[], Still]]
 
 
 def check_game(game: object) -> Game[Any]:
+    """The game itself, or the one that a board shows."""
+    game = getattr(getattr(game, "panel", None), "game", game)
     if not isinstance(game, Arrangement | Puzzle | Arranging | Alterations):
         raise InputError(
             f"{quote(game)} is not an Arrangement, a Puzzle, an Arranging or an Alterations."
@@ -104,9 +106,13 @@ def torus_title(position: torus.Position) -> str:
 
 def torus_still(position: torus.Position) -> Still:
     scene = alterations.torus_scene(position, position.moves())
-    # A rule that had to be cut short beside the grid is given in full next to it.
+    # Beside the grid there is room for a formula at most. Here are the words, and the whole text.
     cut = {s.key.split(":")[0] for s in scene.shapes if isinstance(s, Text) and s.text[-1:] == "…"}
-    rules = [(s.name, s.label.split(": ", 1)[1]) for s in scene.headings if s.box.key in cut]
+    rules = [
+        (spot.name, getattr(rule, "definition", rule.label))
+        for spot, rule in zip(scene.headings, position.rows + position.columns, strict=True)
+        if rule and (spot.box.key in cut or hasattr(rule, "definition"))
+    ]
     return Still(torus_title(position), torus_state(position), scene, tuple(rules))
 
 

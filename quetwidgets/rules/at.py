@@ -107,17 +107,17 @@ class TorusAt(At):
     def neighbors(self) -> Sequence[int]:
         return self._line(torus_neighbors(self.n)[self._site.square])
 
-    def row_rule(self, m: int) -> Any:
-        """What this square's row rule makes of m: an integer, or a tuple if it offers a choice."""
+    def row_rule(self, m: int) -> int:
+        """What this square's row rule makes of m. If it offers a choice, so does the caller."""
         self._reads[ROW_RULE] = None
         return self._cross(ROW_RULE, m)
 
-    def column_rule(self, m: int) -> Any:
+    def column_rule(self, m: int) -> int:
         """Likewise for this square's column rule."""
         self._reads[COLUMN_RULE] = None
         return self._cross(COLUMN_RULE, m)
 
-    def _cross(self, slot: int, m: int) -> Any:
+    def _cross(self, slot: int, m: int) -> int:
         raise NotImplementedError
 
     def _line(self, line: Sequence[int]) -> Sequence[int]:

@@ -23,7 +23,9 @@ def slot_of(key: object, keys: Sequence[K], noun: str) -> int:
     return keys.index(wanted)
 
 
-def read_rules(rules: Any, keys: Sequence[K], noun: str, game: str) -> tuple[Rule | None, ...]:
+def read_rules(
+    rules: Any, keys: Sequence[K], noun: str, game: str, quietly: bool = False
+) -> tuple[Rule | None, ...]:
     """A constructor's rules, given as a dict or as a list in order. None marks a missing one."""
     if rules is None:
         rules = {}
@@ -46,7 +48,7 @@ def read_rules(rules: Any, keys: Sequence[K], noun: str, game: str) -> tuple[Rul
                 rule = wrapped[id(thing)] = as_rule(thing, game)
             except RuleError as error:
                 raise RuleError(f"{noun.capitalize()} {keys[slot]}: {error}") from None
-            if not isinstance(thing, Rule):
+            if not quietly and not isinstance(thing, Rule):
                 for warning in slip_warnings(rule, f"{noun} {keys[slot]}"):
                     warn(warning)
         found[slot] = wrapped.get(id(thing))
@@ -94,9 +96,13 @@ class RuleBook(Mapping[K, Rule]):
     def __delitem__(self, key: K) -> None:
         raise RuleError("A rule can't be removed. Assign another in its place.")
 
-    def update(self, rules: Mapping[K, Any]) -> None:
-        for key, thing in rules.items():
-            self[key] = thing
+    def update(self, rules: Any) -> None:
+        """Assign many rules, from a dict or a full list. A bad one is found before any is set."""
+        keys = self._keys()
+        found = read_rules(rules, keys, self.noun, self.game, quietly=True)
+        for key, rule in zip(keys, found, strict=True):
+            if rule is not None:
+                self[key] = rule
 
     def __iter__(self) -> Iterator[K]:
         pairs = zip(self._keys(), self._rules(), strict=True)

@@ -1,5 +1,6 @@
 """Calling a rule's function once, here and now, and turning whatever happens into an Answer."""
 
+import re
 import traceback
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -8,7 +9,14 @@ from quetwidgets.arithmetic.digits import quote
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.errors import Uncomputable, is_users_file
 from quetwidgets.rules.at import EmptySquare, PlaneAt, Site, TorusAt
-from quetwidgets.rules.results import Answer, Refused, as_values, as_yes_or_no
+from quetwidgets.rules.results import (
+    MOST_VALUES,
+    TOO_MANY,
+    Answer,
+    Refused,
+    as_values,
+    as_yes_or_no,
+)
 
 DEEPEST_CROSSING = 150
 
@@ -52,6 +60,22 @@ def testing_at(code: Code, m: int, at: PlaneAt | None) -> Answer:
 def altering(code: Code, m: int, site: Site | None) -> Answer:
     """In `site.rules`, the crossing rules are Code too."""
     at = _Crossing(site) if site else None
+    answers = [_alter_once(code, m, at)]
+    while at and at._choose_again():
+        if len(answers) == MOST_VALUES:
+            return Answer("error", problem=TOO_MANY, reads=tuple(at._reads))
+        answers.append(_alter_once(code, m, at))
+    if len(answers) == 1:
+        return answers[0]
+    values = sorted({value for answer in answers for value in answer.value or ()})
+    found = next((answer for answer in answers if answer.kind == "unknown"), None)
+    if len(values) > MOST_VALUES:
+        found = Answer("error", problem=TOO_MANY)
+    found = found or (Answer("value", tuple(values)) if values else answers[0])
+    return found._replace(reads=answers[-1].reads)
+
+
+def _alter_once(code: Code, m: int, at: "_Crossing | None") -> Answer:
     try:
         found = as_values(code(m, at))
         if at and at._declined:  # The rule caught a refusal, so its value rests on one we lack.
@@ -63,17 +87,22 @@ def altering(code: Code, m: int, site: Site | None) -> Answer:
 
 
 class _Crossing(TorusAt):
-    """`at`, with the means to call the two rules that cross on its square."""
+    """`at`, with the means to call the two rules that cross on its square.
 
-    _depth = 0
+    Where one offers a choice, the calling rule is run once for each way of choosing.
+    """
+
+    _depth = _turn = 0
     _declined: Uncomputable | None = None
+    # For each choice in a run: the index to take, and how many there are.
+    _choices: tuple[tuple[int, int], ...] = ()
 
-    def _cross(self, slot: int, m: int) -> int | tuple[int, ...]:
+    def _cross(self, slot: int, m: int) -> int:
         self._depth += 1
         try:
             if self._depth > DEEPEST_CROSSING:
                 raise _Endless
-            return as_values(self._site.rules[slot](whole(m, "The crossing rule's input"), self))
+            found = as_values(self._site.rules[slot](whole(m, "The crossing rule's input"), self))
         except Uncomputable as error:
             self._declined = error
             raise
@@ -83,6 +112,23 @@ class _Crossing(TorusAt):
             raise
         finally:
             self._depth -= 1
+        return found if isinstance(found, int) else self._choose(found)
+
+    def _choose(self, values: tuple[int, ...]) -> int:
+        if not values:
+            raise Refused("used the crossing rule, which offered no value")
+        if self._turn == len(self._choices):
+            self._choices += ((0, len(values)),)
+        self._turn += 1
+        return values[self._choices[self._turn - 1][0]]
+
+    def _choose_again(self) -> bool:
+        while self._choices:
+            (index, count), self._choices = self._choices[-1], self._choices[:-1]
+            if index + 1 < count:
+                self._choices, self._turn = (*self._choices, (index + 1, count)), 0
+                return True
+        return False
 
 
 def _failure(error: BaseException) -> Answer:
@@ -101,7 +147,15 @@ def _failure(error: BaseException) -> Answer:
             return Answer("unknown", problem="ran out of memory")
         case RecursionError():
             return Answer("unknown", problem="called itself too deeply")
-    return Answer("error", problem=f"raised {describe_error(error)}", line=_users_line(error))
+    text, line = describe_error(error), _users_line(error)
+    # A value that is too large for Python's own functions still exists.
+    if isinstance(error, OverflowError) or "integer string conversion" in text:
+        return Answer("unknown", problem=f"met a number too large for Python ({text})", line=line)
+    if isinstance(error, NameError):
+        text += " (define it, then assign the rule again)"
+    text, mentions = re.subn(r"'(_Crossing|PlaneAt)'", "`at`", text)
+    text += " (a second parameter is the board)" * bool(mentions)
+    return Answer("error", problem=f"raised {text}", line=line)
 
 
 def describe_error(error: BaseException) -> str:

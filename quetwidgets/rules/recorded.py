@@ -10,10 +10,7 @@ from quetwidgets.rules.memory import Memory
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule
 
-CAPTION_ONLY = (
-    "came back from a file as its caption, with the played values on record: the game can be "
-    "replayed, and played on once that rule is assigned again"
-)
+CAPTION_ONLY = "came back from a file as its caption only: assign the rule again to play on"
 
 
 class Record(NamedTuple):

@@ -9,6 +9,7 @@ from quetwidgets.arithmetic.digits import quote
 from quetwidgets.arithmetic.integers import as_integer, is_truth
 
 MOST_VALUES = 1000
+TOO_MANY = f"offered more than {MOST_VALUES:,} values: offer fewer"
 
 Kind = Literal["value", "pending", "error", "unknown"]
 
@@ -60,7 +61,7 @@ def as_values(result: Any) -> int | tuple[int, ...]:
         return _as_value(result)
     items = list(islice(result, MOST_VALUES + 1))
     if len(items) > MOST_VALUES:
-        raise Refused(f"offered more than {MOST_VALUES:,} values: offer fewer")
+        raise Refused(TOO_MANY)
     return tuple(sorted({_as_value(item) for item in items}))
 
 
@@ -78,7 +79,9 @@ def _as_value(result: Any) -> int:
             f"gave the float {quote(result)}, too large to be exact: "
             "keep to integers, with // in place of /"
         )
-    raise Refused(f"gave {quote(result)}, not an integer: use // or math.ceil to round it")
+    raise Refused(
+        f"gave {quote(result)}, not an integer: use // to round down, or -(-a // b) for a ceiling"
+    )
 
 
 def _is_real(result: Any) -> bool:
@@ -97,6 +100,8 @@ def _hint(result: Any, due: str) -> str:
         return f"gave the text {quote(result)}, not {due}: convert it, or compare it"
     if getattr(result, "free_symbols", None):
         return f"gave {quote(result)}, which holds a symbol: use the rule's own argument"
+    if getattr(result, "recipe", None):
+        return f"gave a rule, not {due}: give it its number, as in multiple_of(3) or plus(3)"
     if callable(result):
         return f"gave a function, not {due}: call it, as in isprime(m)"
     if quote(result).lstrip("-") in {"zoo", "nan", "oo", "inf"}:

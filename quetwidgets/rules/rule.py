@@ -55,7 +55,7 @@ class Rule:
             self.code: Code = function.code
             self.source, self.slips, own = function.source, function.slips, function.label
             self.recipe = function.recipe
-        elif isinstance(function, _SETS):
+        elif isinstance(function, _SETS) or getattr(function, "ndim", None) == 1:
             members, own, self.recipe = _read_set(function)
             self.code, self.game = Code(members.__contains__, False), "arranging"
         else:
@@ -227,6 +227,8 @@ def _reads_board(function: Any) -> bool:
             f"{quote(function)} is text, and text is never run. Write the rule without quotes, "
             "as in lambda k: k % 2 == 1, or take one from qw.classes or qw.alter."
         )
+    if getattr(function, "free_symbols", None) and not callable(function):
+        raise RuleError(f"{quote(function)} is a sympy expression. Put `lambda k:` in front of it.")
     if not callable(function):
         raise RuleError(f"A rule is a function such as lambda k: k > 3, not {quote(function)}.")
     try:

@@ -4,15 +4,16 @@ import importlib.util
 import io
 from typing import Any
 
+from quetwidgets.alterations.game import Alterations
 from quetwidgets.arithmetic.digits import listing, quote
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.drawing import svg
 from quetwidgets.drawing.stills import Film, check_game, film, poster, still
 from quetwidgets.drawing.theme import palette
-from quetwidgets.errors import FileError, InputError, QuetError
+from quetwidgets.errors import FileError, InputError, QuetError, warn
 from quetwidgets.history import Game
 from quetwidgets.sharing.files import PathLike, as_path, write_atomically
-from quetwidgets.sharing.pages import puzzle_page, replay_page
+from quetwidgets.sharing.pages import HOW_ARRANGING_GOES, HOW_TORUS_GOES, puzzle_page, replay_page
 from quetwidgets.work import Progress, Work, run
 
 FORMATS = (".html", ".svg", ".png", ".pdf", ".gif")
@@ -49,7 +50,8 @@ def export(
         if isinstance(game, Puzzle):
             text = puzzle_page(game, title or "A number puzzle", feedback)
         else:
-            text = replay_page(_film(game, ending), title or "A game to step through")
+            lead = HOW_TORUS_GOES if isinstance(game, Alterations) else HOW_ARRANGING_GOES
+            text = replay_page(_film(game, ending), title or "A game to step through", lead)
         data = text.encode("utf-8", "replace")
     elif ending == ".svg":
         data = svg.paint(poster(still(game)), theme).encode()
@@ -68,6 +70,8 @@ def need_matplotlib(what: str) -> None:
 
 def _film(game: Game[Any], ending: str) -> Film:
     stills = film(game)
+    if len(stills) == 1 and game.history:
+        warn("The grid is hidden, so the replay shows only the present. Export it again when over.")
     if len(stills) > MOST_STILLS[ending]:
         raise FileError(
             f"The game has {len(stills):,} steps: a {ending} file takes {MOST_STILLS[ending]:,}."

@@ -58,6 +58,14 @@ HOW_TO_PLAY = (
     "Fill as many squares as you can with the numbers 1 to {top}, each at most once. Whatever "
     "stands above, below, left or right of a number must obey that number's rule."
 )
+HOW_TORUS_GOES = (
+    "Each player carries an integer. In a turn they alter it by the rule of their row or column, "
+    "write the result, and go that many squares to an empty one. The edges wrap. Whoever can't "
+    "move loses."
+)
+HOW_ARRANGING_GOES = (
+    "Each number has a rule, which whatever stands above, below, left or right of it must obey."
+)
 
 
 def _page(title: str, lead: str, data: Json) -> str:
@@ -106,7 +114,7 @@ def _kit(n: int) -> Json:
     return {name: [*map(element, shapes)] for name, shapes in kit.items()}
 
 
-def replay_page(stills: Film, title: str) -> str:
+def replay_page(stills: Film, title: str, lead: str) -> str:
     """Most shapes last many steps, so each is stored once, and the steps point at them."""
     pool: dict[str, int] = {}
 
@@ -119,4 +127,4 @@ def replay_page(stills: Film, title: str) -> str:
         view["scene"] |= {part: pooled(view["scene"][part]) for part in _POOLED}
         views.append(view | {"sections": pooled(view["sections"]), "rev": at, "projector": False})
     data = {"kind": "replay", "views": views, "pool": [json.loads(thing) for thing in pool]}
-    return _page(title, "Next and Back go one step at a time.", data)
+    return _page(title, lead, data)

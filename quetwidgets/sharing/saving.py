@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.arithmetic.digits import listing
@@ -11,7 +11,8 @@ from quetwidgets.drawing.stills import check_game
 from quetwidgets.errors import FileError, QuetError, warn
 from quetwidgets.history import Game
 from quetwidgets.rules.book import RuleBook
-from quetwidgets.rules.recorded import CAPTION_ONLY, Recorded
+from quetwidgets.rules.recorded import Recorded
+from quetwidgets.rules.rule import Rule
 from quetwidgets.sharing.document import Damaged, read_document, write_document
 from quetwidgets.sharing.files import PathLike, as_path
 from quetwidgets.sharing.reading import read_game
@@ -64,7 +65,11 @@ def _mention_captions(game: Game[Any]) -> None:
     ]
     if names:
         each = " each" if len(names) > 1 else ""
-        warn(f"Files hold no code, so {listing(names, most=12)}{each} {CAPTION_ONLY}.")
+        warn(
+            f"Files hold no code, so {listing(names, most=12)}{each} came back as its caption, "
+            "with the played values on record. The game can be replayed, and played on once that "
+            "rule is assigned again."
+        )
 
 
 def autosave(game: G, path: PathLike | None) -> G:
@@ -73,7 +78,7 @@ def autosave(game: G, path: PathLike | None) -> G:
     If the file already holds such a game, play resumes from there, so running the same cell
     after a restart loses nothing. Lambdas of `game` take the place of their captions.
     """
-    check_game(game)
+    game = cast(G, check_game(game))
     file = None if path is None else as_path(path)
     key = file and os.path.realpath(file)
     if file and key and _autosaves.get(key, (None,))[0] is not game and os.path.exists(key):
@@ -81,6 +86,7 @@ def autosave(game: G, path: PathLike | None) -> G:
     for other_key, (other, stop) in list(_autosaves.items()):
         if other is game or other_key == key:
             stop()
+            other.unsaved = "" if other is game else f"Autosave is off: {file} is taken."
             del _autosaves[other_key]
     if key:
         save(game, key)
@@ -99,6 +105,18 @@ def _save_or_warn(game: Game[Any], path: str) -> None:
         game.unsaved = ""
 
 
+def _takes_over(live: Rule, recorded: Rule, game: str) -> bool:
+    """A caption can't be played with, so any function will do. A table yields to its own text."""
+    same = live.label.replace(" ", "") == recorded.label.replace(" ", "")
+    return same or (needs_records(recorded, game) and needs_records(live, game))
+
+
+def _setting(game: Game[Any]) -> object:
+    """What a cell chose for its game, apart from the rules."""
+    first = game.positions[0]
+    return first.limit if isinstance(game, Alterations) else first.cells
+
+
 def _resume(game: Game[Any], saved: Game[Any], name: str) -> None:
     if (kind_of(saved), saved.n) != (kind_of(game), game.n):
         n = saved.n
@@ -106,18 +124,22 @@ def _resume(game: Game[Any], saved: Game[Any], name: str) -> None:
             f"{name} holds another game ({kind_of(saved)}, {n}×{n}), and was left as it is. "
             "Choose another file name, or delete that file."
         )
-    live = [dict(book) for book in _books(game)]
+    live, setting = [dict(book) for book in _books(game)], _setting(game)
     with game.changing():
         opponent = getattr(saved, "opponent", None)
         if isinstance(saved, Arranging | Alterations):
             saved.seat(None)  # It must not move while its rules are put back.
         for i, book, key in list(_recorded(saved)):
-            if key in live[i] and live[i][key].label == book[key].label:
+            if key in live[i] and _takes_over(live[i][key], book[key], book.game):
                 book._assign(list(book._keys()).index(key), live[i][key].reporting(None))
         game._become(saved)
         if isinstance(game, Arranging | Alterations) and game.opponent is None:
             game.seat(opponent)
     resumed = {rule.label for book in _books(game) for rule in book.values()}
-    if not resumed.issuperset(rule.label for book in live for rule in book.values()):
-        warn(f"Resumed the game in {name}, whose rules differ. Delete that file to start afresh.")
+    same_rules = resumed.issuperset(rule.label for book in live for rule in book.values())
+    if not same_rules or _setting(game) != setting:
+        warn(
+            f"Resumed the game in {name}, which is not set up as this one was. "
+            "To start this one, delete that file or choose another name."
+        )
     _mention_captions(game)

@@ -87,5 +87,5 @@ class Tables:
 def _refusal(k: int, rule: Rule, cause: str) -> RuleError:
     return RuleError(
         f"Rule {k}, “{rule.label}”, can't go in an offline page, where no Python runs. {cause} "
-        "Use a simpler rule, or share the notebook."
+        "Assign one that can, or share the notebook."
     )

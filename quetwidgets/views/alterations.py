@@ -106,12 +106,13 @@ class AlterationsPanel(VersusPanel[Alterations]):
         if selected and position.rules(selected[0])[selected[1]]:
             change = tool("change", "Keep this rule" if self._picking else "Change this rule…")
             sections.append(report_section(report_on(position, *selected), change))
-        elif game.can_undo and not self.projector:
+        elif any(position.writers) and not self.projector:
             sections.append(self._log())
         player = outcome.winner or 0 if outcome else game.turn
         if phase == "ruling":
             player = LINES.index(selected[0]) + 1 if selected else 0
         looks = [index_of(self._hint.move.to, game.n)] if self._told and self._hint else []
+        looks += [index_of(move.to, game.n) for move in self._doubt[:1]]
         moves = [] if self._veiled or game.awaits_reply else self._moves()
         scene = torus_scene(position, moves, self._wins, selected, looks)
         return Screen(torus_title(position), self._status(), scene, self._tools(), sections, player)
@@ -125,10 +126,13 @@ class AlterationsPanel(VersusPanel[Alterations]):
                     f"{line_name(*selected)} from the list, or assign it a lambda in a cell."
                 )
             case "undecided":
-                return f"{torus_state(position)} Undo, change the rule, or set a limit."
+                return f"{torus_state(position)} {position.remedy()}"
             case "playing":
                 task = "work out where you can go" if self._veiled else "click a marked square"
-                task = "it is choosing" if self.game.awaits_reply else task
+                if self._doubt:
+                    task = f"choose from the list what to write on the way to {self._doubt[0].to}"
+                if self.game.awaits_reply:
+                    task = "it is choosing" if self.job else "press Let it move"
                 return f"{self.name(position.turn)}, on {position.mover!r}: {task}."
         return torus_state(position)
 
@@ -142,7 +146,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
             if self.projector:
                 tools.append(tool("veil", "Hide moves", pressed=self._veiling))
                 tools += [tool("reveal", "Reveal", primary=True)] if self._veiled else []
-        elif phase == "over" and game.can_undo:
+        elif phase == "over" and any(game.position.writers):
             tools += [tool("replay", "Replay"), tool("blunder", "Where was it lost?")]
         elif not all(game.position.rows + game.position.columns):
             tools.append(tool("fill", "Fill in the missing rules"))

@@ -85,7 +85,7 @@ class ArrangementPanel(Panel[Arrangement]):
         if verdict.faults:
             rules = counted(len({fault.rule for fault in verdict.faults}), "rule")
             state = "not computed" if verdict.undecided else "broken"
-            return f"{rules} {state}. Swap the numbers back, or change a rule."
+            return f"{rules} {state}. Change a rule, or swap numbers."
         if verdict.missing:
             return (
                 f"{counted(len(verdict.missing), 'rule')} to write. Select a number to choose one."

@@ -90,7 +90,7 @@ def scene_json(scene: Scene) -> Json:
     n = isqrt(len(scene.squares))
     square = min(92.0, max(34.0, 180 / n + 42 - 0.5 * n)) if n else CELL * 1.1
     square *= 1.12 if scene.headings else 1
-    least = 40 if scene.headings else 30 if n else 18
+    least = (40 if n > 6 else 33) if scene.headings else 30 if n else 18
     return {
         "width": scene.width,
         "height": scene.height,

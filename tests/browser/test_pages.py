@@ -54,6 +54,15 @@ def test_played_on_a_phone_over_a_reload_to_its_answer_code(browser, sample_page
     page.context.close()
 
 
+def test_two_tabs_keep_each_others_work(page, sample_page):
+    first, second = opened(page, sample_page), opened(page.context.new_page(), sample_page)
+    second.write("A3", 5)
+    first.expect_square("A3", 5)
+    first.write("D4", 9)
+    second.page.reload()
+    second.expect_square("A3", 5), second.expect_square("D4", 9)
+
+
 def odd_puzzle():
     """Rules that read the board in every way, branch, and raise."""
     rules = [

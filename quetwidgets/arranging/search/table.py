@@ -118,8 +118,8 @@ class Table:
         if answer.kind == "unknown" and not self.cautious:
             raise Uncomputable(
                 f"Rule {k} ({self.rules[k].label}) gives no answer for {j}: it {answer.problem}. "
-                "Nothing can be proved without it. Make the rule quicker, or raise "
-                "qw.guard.seconds."
+                "Nothing can be proved without it. If it is too slow, make it quicker or "
+                "raise qw.guard.seconds."
             )
         return answer
 
