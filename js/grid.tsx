@@ -1,8 +1,9 @@
 /** The grid: its picture, and over it the squares that take the mouse, the finger and the keys. */
 
 import { useMemo, useRef, useState } from "preact/hooks";
-import { paint, placed } from "./painter";
+import { placed, Shapes } from "./painter";
 import type { Scene, Send, Spot } from "./protocol";
+import { useReuse } from "./reuse";
 import { rove, stepped } from "./roving";
 
 const MOST_DIGITS = 4;
@@ -26,7 +27,8 @@ export function Grid({ scene, typing, swaps, send }: Props) {
   const draft = useRef({ square: "", digits: "" });
   const [, repaint] = useState(0);
   const dragged = useRef<string | undefined>(undefined);
-  const picture = useMemo(() => <g>{paint(scene.shapes)}</g>, [scene]);
+  const reuse = useReuse();
+  const picture = useMemo(() => <Shapes shapes={scene.shapes} />, [scene]);
 
   const type = (square: string, digits: string) => {
     draft.current = { square, digits };
@@ -77,7 +79,8 @@ export function Grid({ scene, typing, swaps, send }: Props) {
 
   const cell = (spot: Spot, index: number) => {
     const digits = draft.current.square === spot.name ? draft.current.digits : "";
-    return (
+    const looks = [spot.label, spot.box, !spot.preview, scene.width, scene.height];
+    return reuse([looks, digits, index === cursor], () => (
       <div
         key={spot.name}
         role="gridcell"
@@ -93,7 +96,7 @@ export function Grid({ scene, typing, swaps, send }: Props) {
       >
         {digits && <span class="qw-draft">{digits}</span>}
       </div>
-    );
+    ));
   };
 
   const preview = scene.squares.find((spot) => spot.name === pointed)?.preview ?? [];
@@ -108,7 +111,9 @@ export function Grid({ scene, typing, swaps, send }: Props) {
           aria-hidden={n > 0}
         >
           {picture}
-          <g class="qw-preview">{paint(preview)}</g>
+          <g class="qw-preview">
+            <Shapes shapes={preview} />
+          </g>
         </svg>
         {scene.headings.length > 0 && (
           <div role="toolbar" aria-label="Rules of the rows and columns" onKeyDown={rove}>

@@ -2,12 +2,13 @@
 
 import { h, type VNode } from "preact";
 import type { Scene, Shape, Spot } from "./protocol";
+import { useReuse } from "./reuse";
 
-export function paint(shapes: Shape[]): VNode[] {
-  return shapes.map(
-    ([key, role, tag, attributes, text]) =>
-      h(tag, { key, class: `r-${role}`, ...attributes }, text || null) as VNode,
-  );
+export function Shapes({ shapes }: { shapes: Shape[] }) {
+  const reuse = useReuse();
+  const paint = ([key, role, tag, attributes, text]: Shape) =>
+    h(tag, { key, class: `r-${role}`, ...attributes }, text || null) as VNode;
+  return <>{shapes.map((shape) => reuse(shape, () => paint(shape)))}</>;
 }
 
 /** Where a spot lies over its scene, at any size. */

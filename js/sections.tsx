@@ -1,7 +1,8 @@
 /** The buttons, lists and cards around the grid. */
 
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Item, Section, Send } from "./protocol";
+import { useReuse } from "./reuse";
 import { rove } from "./roving";
 
 interface EntryProps {
@@ -23,7 +24,6 @@ export function Entry({ item, send, tabbable = true }: EntryProps) {
           {item.mark}
         </span>
       )}
-      {item.state && <span class="qw-spoken">, {item.state}</span>}
       {item.detail && <span class="qw-detail">{item.detail}</span>}
     </>
   );
@@ -33,6 +33,7 @@ export function Entry({ item, send, tabbable = true }: EntryProps) {
     <button
       {...shared}
       type="button"
+      aria-description={item.state}
       aria-pressed={item.pressed}
       aria-disabled={item.disabled}
       aria-keyshortcuts={item.shortcut}
@@ -120,12 +121,13 @@ function Table({ rows, label }: { rows: string[][]; label: string }) {
 
 export function Panel({ section, send }: { section: Section; send: Send }) {
   const list = useRef<HTMLDivElement>(null);
+  const reuse = useReuse();
   const buttons = section.items.filter((item) => item.intent);
   const pressed = buttons.find((item) => item.pressed);
   const stop = pressed ?? buttons.find((item) => !item.disabled) ?? buttons[0];
 
   // Bring the chosen line into view within its list, without scrolling the notebook.
-  useLayoutEffect(() => {
+  useEffect(() => {
     const box = list.current;
     const line = pressed && box?.querySelector<HTMLElement>('[aria-pressed="true"]');
     if (!box || !line) return;
@@ -154,9 +156,11 @@ export function Panel({ section, send }: { section: Section; send: Send }) {
         onKeyDown={rove}
       >
         <div class="qw-items">
-          {section.items.map((item) => (
-            <Entry key={item.key} item={item} send={send} tabbable={item === stop} />
-          ))}
+          {section.items.map((item) =>
+            reuse([item, item === stop], () => (
+              <Entry key={item.key} item={item} send={send} tabbable={item === stop} />
+            )),
+          )}
         </div>
       </div>
     </div>

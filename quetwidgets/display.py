@@ -3,6 +3,7 @@
 import importlib.util
 import sys
 import threading
+import time
 import uuid
 import weakref
 from base64 import b64encode
@@ -91,7 +92,8 @@ class Picture:
     def __init__(self, panel: Any) -> None:
         self._panel, self._id = panel, uuid.uuid4().hex
         self._shown: Still | None = None
-        self._timer: threading.Timer | None = None
+        self._due = 0.0
+        self._waiting = threading.Lock()
         self._lock = threading.Lock()
 
     def show(self) -> None:
@@ -103,15 +105,20 @@ class Picture:
             display(data, metadata=metadata, raw=True, display_id=self._id)
 
     def __call__(self) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
+        self._due = time.monotonic() + _PAUSE_SECONDS
         _stale.add(self)
-        self._timer = threading.Timer(_PAUSE_SECONDS, self.update)
-        self._timer.daemon = True
-        try:
-            self._timer.start()
-        except RuntimeError:  # The browser has no threads, and its picture is mere text.
-            self.update()
+        if self._waiting.acquire(blocking=False):
+            try:
+                threading.Thread(target=self._await_pause, daemon=True).start()
+            except RuntimeError:  # The browser has no threads, and its picture is mere text.
+                self._waiting.release()
+                self.update()
+
+    def _await_pause(self) -> None:
+        while (left := self._due - time.monotonic()) > 0:
+            time.sleep(left)
+        self._waiting.release()
+        self.update()
 
     def update(self) -> None:
         from IPython.display import update_display

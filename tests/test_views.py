@@ -14,7 +14,7 @@ def test_selecting_a_number_lights_its_rule_neighbors_reads_and_tray():
     assert hands.label("B3") == "B3: 8, neighbor of the selected number"
     assert hands.label("C1") == "C1: 5, read by the selected rule"
     assert [i["key"] for i in hands.section("rules")["items"] if i["pressed"]] == ["7"]
-    ticked = [int(i["key"]) for i in hands.section("tray")["items"] if i.get("mark") == "✓"]
+    ticked = [int(i["key"]) for i in hands.section("tray")["items"] if i.get("state") == "accepted"]
     assert ticked == list(range(2, 17, 2))
 
 

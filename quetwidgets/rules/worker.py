@@ -28,6 +28,9 @@ def _not_here(m: int) -> None:
     raise _NotHere
 
 
+_ABSENT = Code(_not_here, False)
+
+
 class _Printed(io.StringIO):
     def write(self, text: str) -> int:
         super().write(text[: max(0, MOST_PRINTED - self.tell())])
@@ -67,8 +70,8 @@ def _load(codes: dict[int, Code], token: int, packed: bytes, path: list[str], cw
 def _ask(codes: dict[int, Code], token: int, m: int, where: Any, way: Way) -> Any:
     site = None
     if where:
-        absent = Code(_not_here, False)
-        site = Site(*where[:3])._replace(rules=tuple(codes.get(t, absent) for t in where[3]))
+        n, square, cells, crossing = where
+        site = Site(n, square, cells, tuple([codes.get(token, _ABSENT) for token in crossing]))
     try:
         return tuple(way(codes[token], m, site))
     except _NotHere:
@@ -84,6 +87,7 @@ def serve(kernel: int, patience: float) -> None:
     sys.setrecursionlimit(3000)  # As in IPython.
     _outlive_nobody(kernel, patience, nowhere)
     codes: dict[int, Code] = {}
+    sys.stdout = printed = _Printed()
     while True:
         try:
             verb, dropped, arguments = pickle.load(requests)
@@ -91,7 +95,8 @@ def serve(kernel: int, patience: float) -> None:
             os._exit(0)
         for token in dropped:
             codes.pop(token, None)
-        sys.stdout = printed = _Printed()
         result = _load(codes, *arguments) if verb == "load" else _ask(codes, *arguments)
         replies.write(pickle.dumps((result, printed.getvalue())))
         replies.flush()
+        if printed.tell():
+            sys.stdout = printed = _Printed()

@@ -20,7 +20,7 @@ MOST_FAULTS = 30
 STATES = {
     "broken": {"tone": "bad", "mark": "✗", "state": "broken"},
     "pending": {"tone": "wait", "mark": "…", "state": "waiting"},
-    "yes": {"tone": "good", "mark": "✓", "state": "accepted"},
+    "yes": {"tone": "good", "state": "accepted"},
     "no": {"tone": "faint", "state": "not accepted"},
     "none": {},
 }

@@ -24,18 +24,18 @@ bare = Bare()
 bare.on_msg(lambda *_: setattr(bare, "count", bare.count + 1))
 bare
 """
-# From the click until the frame after the page has changed.
-CLICK = """async (target, pause) => {
-    await new Promise((done) => setTimeout(done, pause));
-    const root = target.closest(".qw") ?? target;
-    const changed = new Promise((done) => new MutationObserver((_, self) => {
+# From the press until the frame that shows the change has been painted.
+WATCH = """(target) => {
+    const root = target.closest(".qw")?.querySelector(".qw-banner") ?? target;
+    let start;
+    for (const kind of ["pointerdown", "click"]) {
+        const note = (event) => { start ??= event.timeStamp };
+        addEventListener(kind, note, { capture: true, once: true });
+    }
+    window.timing = new Promise((done) => new MutationObserver((_, self) => {
         self.disconnect();
-        requestAnimationFrame(() => setTimeout(done));
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
     }).observe(root, { subtree: true, childList: true, characterData: true }));
-    const start = performance.now();
-    target.click();
-    await changed;
-    return performance.now() - start;
 }"""
 KERNEL = """
 import time, statistics, warnings
@@ -56,15 +56,31 @@ BOARDS = {
     "Puzzle": "p = a.puzzle(); p.fill(a.grid); p.erase('A1'); p",
     "Alterations": "g = qw.Alterations.sample(seed=1, limit=10_000); g.play(g.moves()[0]); g",
 }
+# The first pace is the worst: each click lands just as the picture begins to be painted.
+PACES = {", worst moment": (20, 600, False), "": (40, 40, False), ", by script": (40, 40, True)}
 
 
-def clicks(bare, targets, count, pause):
-    """The medians of the board and of the bare widget, clicked by turns."""
-    runs = [
-        (targets[i % 2].evaluate(CLICK, pause + i * 7 % 50), bare.evaluate(CLICK, 40 + i * 7 % 17))
-        for i in range(count)
-    ]
-    return median(ours for ours, _ in runs), median(theirs for _, theirs in runs)
+def click(target, pause, by_script):
+    """A scripted click skips what JupyterLab does about a real one, and so has a lower floor."""
+    page, box = target.page, target.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.wait_for_timeout(pause)
+    target.evaluate(WATCH)
+    if by_script:
+        target.evaluate("target => target.click()")
+    else:
+        page.mouse.down(), page.mouse.up()
+    return page.evaluate("timing")
+
+
+def clicks(bare, targets, count, pause, by_script):
+    """The medians of the board and of the bare widget, clicked by turns in runs of ten."""
+    ours, theirs = [], []
+    for _ in range(count // 10):
+        for found, pair in ((ours, targets), (theirs, [bare, bare])):
+            # The first two clicks of a run also select the cell, and are left out.
+            found += [click(pair[i % 2], pause + i * 7 % 17, by_script) for i in range(12)][2:]
+    return median(ours), median(theirs)
 
 
 def main():
@@ -83,9 +99,8 @@ def main():
                 targets = [board.square("B2"), board.square("D5")]
             else:
                 targets = [board.tool("undo"), board.tool("redo")]
-            # At the slower pace, a click may land while the picture is being painted.
-            for pace, count, pause in [("", 40, 40), (", unhurried", 20, 550)]:
-                ours, floor = clicks(bare, targets, count, pause)
+            for pace, manner in PACES.items():
+                ours, floor = clicks(bare, targets, *manner)
                 figure = f"{ours:.0f} ms / {floor:.0f} ms = {ours / floor:.2f}×"
                 line(f"click to repaint, 6×6 {name}{pace}", figure, "1.5×", ours <= 1.5 * floor)
         notebook.clear()

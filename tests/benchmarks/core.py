@@ -1,5 +1,6 @@
 """Importing, the bundle, the guard's cost, growth with the grid, and refusals."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -22,9 +23,11 @@ def best(action, runs=5):
     return min(times)
 
 
-def importing():
+def importing(folder):
     def cost(code):
-        return best(lambda: subprocess.run([sys.executable, "-c", code], check=True))
+        # With bytecode cached, as it is after an install.
+        cached = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder)}
+        return best(lambda: subprocess.run([sys.executable, "-c", code], check=True, env=cached))
 
     peer = cost("import anywidget")
     for code in ("import quetwidgets", "from quetwidgets import Board"):
@@ -111,9 +114,9 @@ def refusals(folder):
 
 
 def main():
-    importing()
     growth()
     with tempfile.TemporaryDirectory() as folder:
+        importing(folder)
         refusals(Path(folder))
     guarding()
 
