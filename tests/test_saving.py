@@ -240,7 +240,7 @@ JUNK = [
 ]
 
 
-@pytest.mark.parametrize("name", [*KINDS, "captions", "tables"])
+@pytest.mark.parametrize("name", [*KINDS, "captions", "tables", "edits"])
 def test_a_mutated_file_gives_a_working_game_or_a_file_error(name, file):
     chance, refused = random.Random(name), 0
     for _ in range(250):
@@ -270,6 +270,13 @@ def test_the_files_of_format_1_open():
     assert (games["puzzle"].givens, games["puzzle"].grid[2]) == ({"D1": 3}, [6, 7, None, None])
     assert games["arranging"].outcome.reason == "Player 1 wins, 15 squares to 2."
     assert games["alterations"].outcome and games["captions"].outcome
+    edits = games["edits"]
+    assert (edits.limit, edits.opponent, len(edits.undone)) == (
+        100,
+        qw.Computer("easy", nodes=9),
+        1,
+    )
+    assert edits.positions[-2].cells[0] == 2**72 - 72 and edits.grid[0][0] == (2**72 - 72) % 99
     assert games["tables"].check().score == 15 and games["tables"].check().ok
 
 

@@ -201,6 +201,20 @@ def test_winning_moves_the_losing_move_and_the_replay():
     assert hands.view["title"].endswith(f"step 1 of {len(g.history)}")
 
 
+def test_an_opponent_that_fails_is_reported_on_the_board():
+    g = torus(qw.alter.plus(1), qw.alter.times(2))
+    g.opponent = lambda game: 1 // 0
+    hands = Hands(g).do("click", wait=False, square="B1")
+    hands.panel.advance(1)
+    assert "ZeroDivisionError" in hands.notice and "reply" in hands.tools()
+
+
+def test_a_board_that_cannot_be_drawn_says_so(monkeypatch):
+    hands = Hands(question())
+    monkeypatch.setattr(hands.panel, "screen", lambda: 1 // 0)
+    assert "ZeroDivisionError" in hands.notice and hands.tools() == ["undo"]
+
+
 def test_a_huge_integer_travels_as_short_text():
     g = torus(lambda m: 10**5000 + 1, qw.alter.plus(1))
     g.play(g.moves()[0])

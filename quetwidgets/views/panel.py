@@ -1,6 +1,7 @@
 """Panel: one board's side of a game. It turns the state into a view and intents into changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
@@ -64,11 +65,9 @@ class Panel(Generic[G]):
 
     def view(self) -> Json:
         with self.game.changing():
-            if self._film:
-                screen = replay_screen(self._film[self._frame](), self._frame, len(self._film))
-                screen.tools.append(tool("resume", "Done"))
-            else:
-                screen = self.screen()
+            screen = Screen("", "This board could not be drawn.", None, [tool("undo", "Undo")])
+            with self._reporting():
+                screen = self._replay() if self._film else self.screen()
             view = screen.as_json() | {"rev": self.game.revision, "projector": self.projector}
             if notice := self._notice or (self.game.unsaved and ("bad", self.game.unsaved)):
                 view["notice"] = {"tone": notice[0], "text": notice[1]}
@@ -76,6 +75,11 @@ class Panel(Generic[G]):
                 text = " ".join(filter(None, [f"{self.job.title}…", self.job.progress.text]))
                 view["busy"] = {"text": text, "fraction": self.job.progress.fraction}
             return view
+
+    def _replay(self) -> Screen:
+        screen = replay_screen(self._film[self._frame](), self._frame, len(self._film))
+        screen.tools.append(tool("resume", "Done"))
+        return screen
 
     def say(self, text: object, tone: Tone = "info") -> None:
         self._notice = tone, str(text)
@@ -85,7 +89,8 @@ class Panel(Generic[G]):
         with self.game._lock:
             self._acting = True
             try:
-                self._attempt(lambda: self._dispatch(message))
+                with self._reporting():
+                    self._dispatch(message)
             finally:
                 self._acting = False
 
@@ -109,17 +114,15 @@ class Panel(Generic[G]):
         if self.game.revision != revision and do not in {"undo", "redo"}:
             self.settle()
 
-    def _attempt(self, action: Callable[[], object]) -> bool:
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
         try:
-            action()
+            yield
         except QuetError as error:
             self.say(error, "bad")
         except Exception as error:
             # Jupyter shows an exception in a message handler nowhere, so the board must.
             self.say(f"Unexpected {type(error).__name__}: {quote(error.args)}", "bad")
-        else:
-            return True
-        return False
 
     def _changed(self) -> None:
         self.job, self._notice, self._film = None, None, []
@@ -135,21 +138,20 @@ class Panel(Generic[G]):
     def advance(self, seconds: float) -> None:
         """Give the job a slice of time. The game is not held meanwhile."""
         job, clock = self.job, Clock(seconds)
-
-        def work(job: Job) -> None:
+        with self._reporting():
             try:
-                while self.job is job and not clock.out:
+                while job and self.job is job and not clock.out:
                     job.progress = next(job.work)
                     job.best = job.best if job.progress.best is None else job.progress.best
             except StopIteration as stop:
                 self._conclude(job, stop.value)
+            except Exception:
+                self.job = None if self.job is job else self.job
+                raise
 
-        if job and not self._attempt(lambda: work(job)) and self.job is job:
-            self.job = None
-
-    def _conclude(self, job: Job, answer: object) -> None:
+    def _conclude(self, job: Job | None, answer: object) -> None:
         with self.game._lock:
-            if self.job is job:
+            if job and self.job is job:
                 self.job = None
                 job.done(answer)
 
