@@ -87,8 +87,12 @@ export class Board {
     this.root = host.appendChild(host.ownerDocument.createElement("div"));
     this.root.className = "qw";
     this.root.tabIndex = -1;
-    // Without this, JupyterLab takes `d d` on the board for "delete this cell".
+    // Without this, Jupyter takes `d d` on the board for "delete this cell". Notebook 7.2 matches
+    // its shortcuts on the focused element before it looks further up, so that needs it too.
     this.root.dataset.lmSuppressShortcuts = "true";
+    this.root.addEventListener("focusin", ({ target }) => {
+      (target as HTMLElement).dataset.lmSuppressShortcuts = "true";
+    });
     this.root.addEventListener("keydown", (event) => this.onKey(event));
     this.stopFollowing = followTheme(host, this.root);
     this.show(view);

@@ -13,6 +13,11 @@ def is_truth(thing: object) -> bool:
     return type(thing).__name__ in {"bool", "bool_", "BooleanTrue", "BooleanFalse"}
 
 
+def is_rounded(number: Any) -> bool:
+    """Whether adding 1 is lost on a float, in its own precision."""
+    return bool(number + type(number)(1) == number)
+
+
 def as_integer(thing: Any) -> int | None:
     """The int that `thing` is exactly, or None.
 
@@ -30,8 +35,7 @@ def as_integer(thing: Any) -> int | None:
     try:
         if getattr(thing, "denominator", None) == 1:
             return int(thing)
-        # Where adding 1 is lost, a float has already been rounded.
-        if not hasattr(thing, "__len__") and abs(thing) < 2**53 and thing + 1 > thing:
+        if not hasattr(thing, "__len__") and abs(thing) < 2**53 and not is_rounded(thing):
             return None if bool(thing - int(thing)) else int(thing)
     except (TypeError, ValueError, ArithmeticError):
         pass

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from quetwidgets.arithmetic.digits import quote
-from quetwidgets.arithmetic.integers import as_integer, is_truth
+from quetwidgets.arithmetic.integers import as_integer, is_rounded, is_truth
 
 MOST_VALUES = 1000
 TOO_MANY = f"offered more than {MOST_VALUES:,} values: offer fewer"
@@ -74,7 +74,7 @@ def _as_value(result: Any) -> int:
     if not _is_real(result):
         raise Refused(_hint(result, "an integer"))
     inexact = isinstance(result, float) or "float" in type(result).__name__.lower()
-    if inexact and result + 1 == result:
+    if inexact and is_rounded(result):
         raise Refused(
             f"gave the float {quote(result)}, too large to be exact: "
             "keep to integers, with // in place of /"

@@ -2,7 +2,9 @@
 
 import textwrap
 
+import jupyterlab
 import pytest
+from packaging.version import Version
 from playwright.sync_api import expect
 
 from tests.browser.servers import LiveBoard, Notebook, server, setting, write_notebook
@@ -86,6 +88,8 @@ def test_inside_hbox_tab_and_interact(notebook):
 
 @pytest.mark.parametrize("subshells", ["disabled", "perCommTarget"])
 def test_with_and_without_subshells_and_after_a_reload(page, lab, subshells):
+    if subshells != "disabled" and Version(jupyterlab.__version__) < Version("4.4"):
+        pytest.skip("this JupyterLab has no subshells")
     url, folder = lab
     setting(folder, "apputils-extension/kernels-settings", commsOverSubshells=subshells)
     try:
