@@ -233,7 +233,7 @@ def test_the_computer_answers_on_the_board(notebook):
     "game",
     [
         "qw.Arrangement.sample()",
-        "qw.Puzzle.generate(5, 'easy', seed=1)",
+        "qw.Puzzle.generate(6, 'easy', seed=1)",
         "qw.Alterations.sample(seed=1)",
         "qw.Arranging(4)",
     ],
