@@ -82,7 +82,11 @@ def test_the_samples_page_is_small_and_the_same_whatever_was_played(tmp_path):
 
 @pytest.mark.parametrize(
     ("n", "rule"),
-    [(5, qw.classes.shares_factor_with_row), (4, lambda k, at: sum([*at.row, *at.column]) > k)],
+    [
+        (5, qw.classes.shares_factor_with_row),
+        (5, lambda k, at: sum(at.row[:3]) > k),
+        (4, lambda k, at: sum([*at.row, *at.column]) > k),
+    ],
 )
 def test_a_rule_too_large_to_tabulate_is_refused_by_name(n, rule, tmp_path):
     p = qw.Puzzle(n, {k: rule if k == 7 else qw.classes.odd for k in range(1, n * n + 1)})

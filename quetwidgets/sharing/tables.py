@@ -14,7 +14,7 @@ from quetwidgets.rules.rule import Rule
 from quetwidgets.rules.trees import TOO_LARGE, Fork, Tree, growing
 
 MOST_CALLS = 1_000_000
-"""For all the trees of one rule."""
+"""For all the trees of one rule, each reckoned as large as the largest."""
 
 
 class Tables:
@@ -40,7 +40,6 @@ class Tables:
             return [[self._entry(k, rule, m, rule.test(m), {}) for m in numbers]]
         rows: list[list[int]] = []
         uses: list[set[str]] = []
-        calls = 0
         for home in range(n * n):
             # A rule that looks only along its row does the same in every row; so for columns.
             if home >= n and uses[home - n] <= {"row"}:
@@ -51,9 +50,9 @@ class Tables:
             uses.append(set() if twin is None else uses[twin])
             for m in numbers if twin is None else ():
                 tree = self._tree(k, rule, m, Site(n, home, replaced(blank(n), home, k)))
-                calls += tree.calls
-                # Even if every other tree were a quarter of this one, there would be too many.
-                if max(calls, tree.calls * n**3 // 4) > MOST_CALLS:
+                # Reckoning each tree as large as this one refuses a rule at once, not at its last.
+                homes = n if tree.uses <= {"row"} or tree.uses <= {"column"} else n * n
+                if tree.calls * len(numbers) * homes > MOST_CALLS:
                     raise _refusal(k, rule, f"It {TOO_LARGE}.")
                 uses[home] |= tree.uses
                 rows[home].append(self._entry(k, rule, m, tree.root, {}))
