@@ -68,8 +68,7 @@ def hinting(position: Position, seconds: float | None = 2) -> Work[Hint]:
 def check_playing(position: Position) -> None:
     """Raise unless the mover has a move."""
     position.options()
-    if position.outcome:
-        raise IllegalMove(f"The game is over. {position.outcome} Undo, or start a new game.")
+    position.check_not_over()
     if not position.moves():
         raise IllegalMove(
             f"Player {position.turn}'s only hope could not be computed. {position.advice()}"

@@ -248,8 +248,7 @@ class Alterations(Versus[Position]):
         to = squares(self.n)[index_of(move, self.n)]
         self.options()
         found = [candidate for candidate in self.moves() if candidate.to == to]
-        if self.outcome:
-            raise IllegalMove(f"The game is over. {self.outcome} Undo, or start a new game.")
+        self.position.check_not_over()
         if not found:
             problem = self.position.obstacle(to) or f"Neither rule reaches {to}."
             raise IllegalMove(f"{problem} {self.position.advice()}")

@@ -247,6 +247,10 @@ class Position:
             f"Player {winner} wins: player {self.turn} has no move from {self.mover.square}.",
         )
 
+    def check_not_over(self) -> None:
+        if outcome := self.outcome:
+            raise IllegalMove(f"The game is over. {outcome} Undo, or start a new game.")
+
     def after(self, step: Step) -> "Position":
         match step:
             case Move():
@@ -292,8 +296,7 @@ class Position:
         option = options[LINES.index(move.rule)]
         if move.value in option.values and to in self.destinations(move.value):
             return
-        if self.outcome:
-            raise IllegalMove(f"The game is over. {self.outcome} Undo, or start a new game.")
+        self.check_not_over()
         if option.reason:
             problem = option.reason
         elif move.value not in option.values:
