@@ -12,6 +12,7 @@ from quetwidgets.arithmetic.digits import quote
 from quetwidgets.errors import is_users_file
 
 Definition = ast.Lambda | ast.FunctionDef
+Span = tuple[tuple[int, int], tuple[int, int]]
 
 
 class Source(NamedTuple):
@@ -42,18 +43,20 @@ def find_source(function: Callable[..., Any]) -> Source | None:
     for node, ancestors in reversed(_definitions(text).get(code.co_firstlineno, [])):
         if getattr(node, "name", "<lambda>") != code.co_name:
             continue
-        if isinstance(node, ast.FunctionDef) or _holds(node, spans):
+        if isinstance(node, ast.FunctionDef) or _holds(node, spans, code):
             return Source(_segment(text, node), node, ancestors)
     return None
 
 
-def _holds(node: ast.Lambda, spans: list[tuple[tuple[int, int], tuple[int, int]]]) -> bool:
-    def extent(part: ast.expr) -> tuple[tuple[int, int], tuple[int, int]]:
+def _holds(node: ast.Lambda, spans: list[Span], code: CodeType) -> bool:
+    def extent(part: ast.expr) -> Span:
         return (part.lineno, part.col_offset), (part.end_lineno or 0, part.end_col_offset or 0)
 
     start, end = extent(node.body)
     # Some Pythons give the `return` the span of the whole lambda.
     own = [span for span in spans if span != extent(node)]
+    if not spans:  # Python 3.12 keeps no place for a lambda that only returns a constant.
+        return isinstance(node.body, ast.Constant) and (node.body.value,) == code.co_consts[-1:]
     return bool(own) and all(start <= first and last <= end for first, last in own)
 
 
