@@ -155,7 +155,7 @@ def test_memory_is_named_as_the_cause():
 
 
 def test_it_works_from_many_threads_at_once(hasty):
-    rules = [qw.Rule(forever if k == 2 else lambda m, k=k: m + k) for k in range(6)]
+    rules = [qw.Rule(forever if k == 2 else lambda m, k=k: pow(m, 1) + k) for k in range(6)]
     with ThreadPoolExecutor(6) as pool:
         values = list(pool.map(lambda rule: rule.alter(10).value, rules))
     assert values == [(10,), (11,), None, (13,), (14,), (15,)]
@@ -197,7 +197,7 @@ def test_no_process_is_left_behind(ending):
     program = f"""
 import os, threading, quetwidgets as qw
 qw.guard.seconds = 1
-qw.Rule(lambda m: abs(m)).alter(1)
+qw.Rule(lambda m: 2**m).alter(1)
 print(qw.guard._worker._process.pid, flush=True)
 {ending}
 """

@@ -14,7 +14,7 @@ PROGRAM = """
 import shutil, sys, quetwidgets as qw
 assert qw.__file__.startswith(sys.prefix) and not shutil.which("node")
 a = qw.Arrangement.sample()
-a.rules[3] = lambda k: k % 2 == 0
+a.rules[3] = lambda k: pow(k, 1, 2) == 0  # No mere formula, so it needs the worker.
 p, g = a.puzzle({"D1": 3}), qw.Alterations.sample(seed=1, limit=10_000)
 while g.moves():
     g.play(qw.random_player(g))

@@ -17,7 +17,7 @@ def test_random_use_raises_nothing_and_always_equals_its_replay(tmp_path):
 
 def test_boards_made_and_closed_leave_nothing_behind():
     p = question()
-    p.rules[3] = lambda k: k % 2 == 0
+    p.rules[3] = lambda k: pow(k, 1, 2) == 0  # No mere formula, so it needs the worker.
     qw.Board(p).close()
 
     def census():

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 import weakref
+from functools import cached_property
 from types import FrameType
 from typing import Any
 
@@ -14,6 +15,7 @@ from quetwidgets.arithmetic.integers import whole
 from quetwidgets.errors import InputError
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.calling import Abort, Code, Way
+from quetwidgets.rules.harmless import harmless_copy
 from quetwidgets.rules.process import Stopped, Worker, import_path
 from quetwidgets.rules.results import Answer
 from quetwidgets.work import check_seconds
@@ -27,14 +29,25 @@ class Parcel:
     """A rule's code, packed with the globals and helpers that it had when it was assigned."""
 
     def __init__(self, code: Code) -> None:
-        from quetwidgets.rules.shipping import pack
+        formula = harmless_copy(code.function)
+        self.harmless, self.token = formula is not None, next(_tokens)
+        self.code = code._replace(function=formula or code.function)
+        if not self.harmless:
+            self.packed = _pack(code)
 
-        self.code, self.token = code, next(_tokens)
-        self.packed: bytes | None
-        try:
-            self.packed = pack(code)
-        except Exception:
-            self.packed = None
+    @cached_property
+    def packed(self) -> bytes | None:
+        """A harmless copy holds its own globals and is seldom sent, so its packing can wait."""
+        return _pack(self.code)
+
+
+def _pack(code: Code) -> bytes | None:
+    from quetwidgets.rules.shipping import pack
+
+    try:
+        return pack(code)
+    except Exception:
+        return None
 
 
 class _Overtime(Abort):

@@ -12,6 +12,7 @@ from quetwidgets.errors import RuleError
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.calling import Code, Way, altering, testing
 from quetwidgets.rules.guard import Parcel, guard
+from quetwidgets.rules.harmless import is_small
 from quetwidgets.rules.memory import Memory
 from quetwidgets.rules.process import Stopped
 from quetwidgets.rules.report import Report, report_alone
@@ -126,13 +127,15 @@ class Rule:
         crossing = site.rules if site else ()
         if self.recipe:  # None of our own rules calls a crossing rule, which might be the user's.
             return way(self.code, m, site)
+        if (parcel := self._packed()).harmless and is_small(m, site):  # Nor does a harmless one.
+            return self._with_line(way(parcel.code, m, site))
         seconds = guard.seconds * (BRIEF if brief else 1)
         # A stopped rule never told us what it read, so the whole board is part of the question.
         question = (m, site and (site.square, *site.cells, *(rule.memory for rule in crossing)))
         self._check_past_stops(question, seconds, brief)
         site = site and site._replace(rules=tuple(rule._packed() for rule in crossing))
         try:
-            answer = guard._call(self._packed(), m, site, way, seconds)
+            answer = guard._call(parcel, m, site, way, seconds)
         except Stopped as stop:
             self._stops[question] = seconds, Answer("unknown", problem=str(stop))
             raise

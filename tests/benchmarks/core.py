@@ -6,10 +6,14 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from functools import partial
+from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import quetwidgets as qw
 from quetwidgets.drawing.bundle import script, styles
+from quetwidgets.rules import rule
 from tests.benchmarks.table import line
 from tests.hands import Hands
 
@@ -52,39 +56,65 @@ def growth():
         line(f"{what}, 10.6× the squares", f"{ratio:.1f}×", "about 10.6×", ratio < 10.6 * 1.3)
 
 
-def lambdas(seed):
-    rows = [lambda m: m + 1, lambda m: 2 * m + 1, lambda m, at: m + sum(at.neighbors) + 1] * 2
-    columns = [
+def formulas():
+    return [
+        lambda m: m + 1,
+        lambda m: 2 * m + 1,
+        lambda m, at: m + sum(at.neighbors) + 1,
         lambda m: abs(m) // 2 + 1,
         lambda m: {m - 1, m + 2},
         lambda m, at: m + len(at.row) + 1,
     ]
-    return qw.Alterations(rows, columns * 2, limit=10_000, seed=seed)
+
+
+def with_sympy():
+    from sympy import divisor_count, divisor_sigma, nextprime, primefactors, totient
+
+    return [
+        lambda m: totient(m) + 1,
+        lambda m: nextprime(m),
+        lambda m, at: m + sum(primefactors(sum(at.neighbors))) + 1,
+        lambda m: divisor_sigma(m) + 1,
+        lambda m: {m + p for p in primefactors(m + 1)},
+        lambda m, at: m + divisor_count(len(at.row) + m),
+    ]
+
+
+def helped():
+    """The formulas, each behind a call that the guard can't see through: its worst case."""
+    return [
+        (lambda m, at, f=f: f(m, at)) if f.__code__.co_argcount == 2 else (lambda m, f=f: f(m))
+        for f in formulas()
+    ]
 
 
 def guarding():
-    def play(player, on_board=False):
+    def play(make, player, on_board):
         for seed in range(8):
-            g = lambdas(seed)
+            rules = make()
+            g = qw.Alterations(rules[:3] * 2, rules[3:] * 2, limit=10_000, seed=seed)
             board = qw.Board(g) if on_board else None
             while g.moves():
                 g.play(player(g))
             board and board.close()
 
-    ways = {
-        "random moves, on a board": lambda: play(qw.random_player, on_board=True),
-        "random moves, no board": lambda: play(qw.random_player),
-        "the computer at 2,000 nodes": lambda: play(qw.Computer("hard", nodes=2000)),
-    }
-    guarded = {what: best(way, 3) for what, way in ways.items()}
-    # The peer has no guard at all, not even the fallback's deadline.
-    from quetwidgets.rules import guard
+    def unguarded(self, m, site, way, brief):
+        return way(self.code, m, site)
 
-    qw.guard.isolate = False
-    guard._call_here = lambda code, m, site, way, seconds: way(code, m, site)
-    for what, way in ways.items():
-        ratio = guarded[what] / best(way, 3)
-        line(f"guard: whole games, {what}", f"{ratio:.2f}×", "2×", ratio <= 2)
+    ways = {
+        "random moves, on a board": (qw.random_player, True),
+        "random moves, no board": (qw.random_player, False),
+        "the computer at 2,000 nodes": (qw.Computer("hard", nodes=2000), False),
+    }
+    for make, (what, way) in product((formulas, with_sympy, helped), ways.items()):
+        ours, peers = [], []
+        for _ in range(5):
+            ours.append(best(partial(play, make, *way), 1))
+            # The peer has no guard at all: it packs no rule, and sets no deadline.
+            with patch.object(qw.Rule, "_compute", unguarded), patch.object(rule, "Parcel", id):
+                peers.append(best(partial(play, make, *way), 1))
+        ratio = min(ours) / min(peers)
+        line(f"guard: {make.__name__}, {what}", f"{ratio:.2f}×", "2×", ratio <= 2)
 
 
 def refusals(folder):
