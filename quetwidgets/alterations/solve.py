@@ -12,7 +12,7 @@ from quetwidgets.versus import other
 from quetwidgets.work import Work
 
 # Most small games are settled within so many positions, before any looking ahead has paid.
-_FIRST_TRY = 3000
+_FIRST_TRY = 30_000
 _LOOKAHEAD = 10_000
 
 

@@ -1,12 +1,13 @@
 """The Alterations solver beside easyAI's negamax, on one move generator. Times are CPU time.
 
-The n×n games take the first n row rules and column rules of the sample, with a limit of 10,000.
+The n×n games take the first n row rules and column rules of a ready game, with its limit.
 """
 
 import subprocess
 import sys
 import time
 from statistics import geometric_mean, median
+from unittest.mock import patch
 
 from quetwidgets import alter
 from quetwidgets.alterations.effort import Effort
@@ -32,8 +33,8 @@ print(peak // (2**20 if sys.platform == "darwin" else 1024))
 """
 
 
-def sample(n, seed):
-    _, rows, columns = PRESETS["quet"]
+def corner(name, n, seed):
+    _, rows, columns = PRESETS[name]
     return Alterations(rows[:n], columns[:n], limit=10_000, seed=seed)
 
 
@@ -135,12 +136,33 @@ def speed_up(title, games, peer=Peer):
         line(title, figure, f"{target}×", ratio >= target)
 
 
+def ceiling(title, games):
+    """What a search that cost nothing would gain, if it called the rules as often as easyAI."""
+    ask, spent, ratios = Torus.ask, [], []
+
+    def timed_ask(*arguments):
+        start = time.perf_counter()
+        found = ask(*arguments)
+        spent.append(time.perf_counter() - start)
+        return found
+
+    for game in games:
+        whole = min(timed(negamax, game.position, Peer)[1] for _ in range(3))
+        spent.clear()
+        with patch.object(Torus, "ask", timed_ask):
+            timed(negamax, game.position, Peer)
+        ratios.append(whole / sum(spent))
+    line(title, f"{geometric_mean(ratios):.1f}×", "3×", geometric_mean(ratios) >= 3)
+
+
 def main():
     alter.secant(1), alter.phi(10**9 + 7)  # Neither side pays for importing mpmath and sympy.
-    speed_up("4×4 sample, 40 deals", [sample(4, seed) for seed in range(40)])
-    speed_up("4×4 'adding', 40 deals", [Alterations.preset("adding", seed=s) for s in range(40)])
-    speed_up("4×4 sample, peer on the public API", [sample(4, s) for s in range(40)], PlainPeer)
-    runs = [timed(solve, sample(5, seed).position, 5) for seed in range(20)]
+    for name in (name for name, preset in PRESETS.items() if preset.n >= 4):
+        speed_up(f"4×4 of {name!r}, 40 deals", [corner(name, 4, seed) for seed in range(40)])
+    games = [corner("quet", 4, seed) for seed in range(40)]
+    ceiling("4×4 of 'quet', a search that cost nothing", games)
+    speed_up("4×4 of 'quet', peer on the public API", games, PlainPeer)
+    runs = [timed(solve, corner("quet", 5, seed).position, 5) for seed in range(20)]
     proved = sum(winner is not None for winner, _ in runs)
     line("5×5 sample proved from the deal in 5 s", f"{proved} of 20", "all", proved == 20)
     for search in ("solve, sample", "hard, sample", "solve, 26×26"):
