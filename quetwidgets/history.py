@@ -105,9 +105,12 @@ class Game(Generic[P]):
             self._rewrite(len(self._steps), self._undone[-1:])
             self._undone.pop()
 
-    def observe(self, observer: Callable[[], None]) -> Callable[[], None]:
-        """Call `observer` after every change, until the function returned here is called."""
-        self._observers.append(observer)
+    def observe(self, observer: Callable[[], None], *, first: bool = False) -> Callable[[], None]:
+        """Call `observer` after every change, until the function returned here is called.
+
+        With `first`, it is called before the others.
+        """
+        self._observers.insert(0 if first else len(self._observers), observer)
 
         def forget() -> None:
             self._observers = [other for other in self._observers if other is not observer]

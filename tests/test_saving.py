@@ -327,8 +327,8 @@ def test_autosave_never_overwrites_another_game(file):
 
 def test_a_failing_autosave_keeps_the_move_and_says_so_on_the_board(tmp_path):
     (tmp_path / "gone").mkdir()
-    p = qw.autosave(question(), tmp_path / "gone" / "p.json")
-    board = qw.Board(p)
+    board = qw.Board(question())
+    p = qw.autosave(board.game, tmp_path / "gone" / "p.json")
     (tmp_path / "gone").rename(tmp_path / "away")
     with pytest.warns(UserWarning, match="Autosave failed"):
         p.place("A1", 4)

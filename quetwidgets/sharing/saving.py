@@ -90,7 +90,8 @@ def autosave(game: G, path: PathLike | None) -> G:
             del _autosaves[other_key]
     if key:
         save(game, key)
-        _autosaves[key] = game, game.observe(lambda: _save_or_warn(game, key))
+        # Before the boards, which show whether it failed.
+        _autosaves[key] = game, game.observe(lambda: _save_or_warn(game, key), first=True)
     return game
 
 
