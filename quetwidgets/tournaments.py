@@ -14,7 +14,7 @@ from quetwidgets.chance import Seed, check_seed
 from quetwidgets.errors import InputError, QuetError
 from quetwidgets.parallel import mapping
 from quetwidgets.players import Computer
-from quetwidgets.rules.calling import describe_error
+from quetwidgets.rules.failures import describe_error
 from quetwidgets.standings import Record, Survey, Tournament
 from quetwidgets.versus import Player, other
 from quetwidgets.work import Progress, Work, finish, run

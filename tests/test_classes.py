@@ -99,12 +99,12 @@ def test_every_class_survives_pickling_and_its_recipe():
 )
 def test_combinations_read_well(rule, label, wants, why):
     assert (rule.label, rule.wants, rule.why(8)) == (label, f"a number that is {wants}", why)
-    assert rule.definition == f"A number that is {wants}."
+    assert rule.definition.startswith(f"A number that is {wants}")
 
 
 def test_both_reasons_are_given_where_both_are_needed():
     rule = prime | square
-    assert rule.wants == "a prime or a square"
+    assert rule.wants == "a prime or a square number"
     assert rule.why(8) == "8 = 2·4; and 8 lies between the squares 4 and 9"
 
 
@@ -121,7 +121,7 @@ def test_the_users_own_function_is_guarded():
         return k > 50
 
     for rule in (prime & big, big & prime):
-        assert type(rule) is Rule and rule.recipe is None
+        assert not isinstance(rule, classes.NumberClass) and rule.recipe is None
         assert [k for k in range(45, 60) if rule.test(k).value] == [53, 59]
     assert (prime | Rule(big, "Big")).label == "Prime or “Big”"
     assert (prime | (lambda k: 1 // (k - 4) > 0)).test(4).kind == "error"
@@ -212,3 +212,15 @@ def test_the_manual_lists_the_whole_catalog():
     assert rows == [(rule.name, rule.definition, rule.oeis or "") for rule in named]
     families = set(re.findall(r"^\| `(\w+)\(", text, re.MULTILINE))
     assert families == {rule.recipe[0] for rule in classes.catalog if rule not in named}
+
+
+def test_any_number_of_own_functions_can_be_joined_on():
+    rule = prime & (lambda k: k > 2) & (lambda k: k < 12) | (lambda k: k == 20)
+    assert [k for k in range(30) if rule.test(k).value] == [3, 5, 7, 11, 20]
+
+
+def test_a_shift_reads_one_way_and_says_where_0_counts():
+    c = classes
+    assert (c.square | c.cube + 1).label == "Square or (cube + 1)"
+    assert (c.triangular + 1).definition.endswith("triangular number, counting 0 + 1.")
+    assert "0" not in (c.prime + 1).definition + (c.triangular - 1).definition

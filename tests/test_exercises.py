@@ -99,7 +99,7 @@ def test_a_placeholder_gets_a_prompt(attempt):
         ("even", lambda k: None, "`return` missing"),
         ("even", "k % 2 == 0", "without quotes"),
         ("even", True, "A rule is a function"),
-        ("even", lambda: True, "takes no argument"),
+        ("even", lambda: True, "just the number"),
         ("even", lambda k, at: True, "just the number"),
         ("even", qw.alter.phi, "makes a number"),
         ("sigma", lambda m: m > 1, "not an integer"),
@@ -109,6 +109,23 @@ def test_a_placeholder_gets_a_prompt(attempt):
 def test_a_rule_with_no_answer_is_explained_and_never_raises(name, attempt, words):
     feedback = qw.exercise(name).check(attempt)
     assert feedback.state == "error" and words in repr(feedback)
+
+
+def test_a_comma_after_the_rule_is_explained():
+    assert "<code>k in {3, 6, 9}</code>" in qw.exercise("odd").check(lambda k: 3, 6)._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("name", "m", "why"),
+    [
+        ("right", 1, "the answer is 4: the columns go 3 → 4."),
+        ("right", 10, "change nothing, so the columns go 3 → 4 → 5 → 6 → 1."),
+        ("left", 3, "the answer is 6: the columns go 3 → 2 → 1 → 6."),
+        ("left", 12, "so you are back in column 3."),
+    ],
+)
+def test_a_walk_on_the_torus_is_spelt_out(name, m, why):
+    assert repr(qw.exercise(f"{name}_from_column_3", inputs=[m]).check(lambda m: 0)).endswith(why)
 
 
 def test_slips_are_warned_of():

@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy
 import pytest
 import sympy
+from sympy import isprime
 
 import quetwidgets as qw
 from tests.games import HOSTILE
@@ -143,6 +144,11 @@ def warned(assign):
         (lambda k: 6 // (k - 9) > 0, "For 9, rule 1 raised ZeroDivisionError"),
         (lambda k: (k > 3) ^ (k > 9), ""),
         (lambda k, at: k in at.row, ""),
+        (lambda k: k / 3 == 0, "for the remainder write %"),
+        (lambda k: k > 3 and isprime, "Write isprime(k)"),
+        (lambda k: k > 3 or not isprime, "Write isprime(k)"),
+        (lambda k: k > 3 and isprime(k), ""),
+        (lambda k, isprime=0: k > 3 and not isprime, ""),
     ],
 )
 def test_a_doubtful_class_is_kept_with_a_warning(rule, words):
@@ -166,6 +172,15 @@ def test_a_doubtful_class_is_kept_with_a_warning(rule, words):
 def test_a_doubtful_alteration_is_kept_with_a_warning(rule, words):
     said = warned(lambda: qw.Alterations.sample(seed=1).rows.update({"A": rule}))
     assert words in said and bool(words) == bool(said)
+
+
+@pytest.mark.parametrize("text", ["odd and prime", "odd or prime", "not odd"])
+def test_pythons_own_joints_are_pointed_out_in_a_cell(text):
+    cell = compile(text, __file__, "eval")
+    assert "&, | and ~" in warned(lambda: eval(cell, vars(qw.classes).copy()))
+    assert not warned(
+        lambda: eval(compile("~odd | prime", __file__, "eval"), vars(qw.classes).copy())
+    )
 
 
 def test_a_late_bound_loop_variable_is_pointed_out():
@@ -207,7 +222,11 @@ def test_a_displayed_rule_shows_what_it_does():
     [
         (lambda m, n: m + n, "a second parameter is the board"),
         (lambda m: later, "assign the rule again"),  # noqa: F821
-        (qw.alter.plus, "as in multiple_of(3) or plus(3)"),
+        (lambda m: k + 1, "calls its number m"),  # noqa: F821
+        (qw.alter.plus, "with no lambda, as in plus(3)"),
+        (lambda m: qw.alter.phi, "apply it, as in phi(m)"),
+        (lambda m: sum(range(m / 2)), "use // for a whole number"),
+        (lambda m: sum(m % d for d in range(m)), "a range start at 0"),
     ],
 )
 def test_a_beginners_slip_gets_its_own_hint(rule, hint):

@@ -40,7 +40,9 @@ def _count_working(m: int, value: int) -> str:
 
 
 def _sigma_working(m: int, value: int) -> str:
-    if not 1 < count_divisors(m) <= _MOST_LISTED:
+    if abs(m) == 1:
+        return "1 is its only divisor, so σ(1) = 1"
+    if count_divisors(m) > _MOST_LISTED:
         return f"{_factoring(m)}, so σ({show(abs(m))}) = {show(value)}"
     return f"σ({show(abs(m))}) = {added(all_divisors(m))} = {show(value)}"
 

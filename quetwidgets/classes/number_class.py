@@ -1,12 +1,13 @@
 """NumberClass: a rule of ours that has a name, explains its answers, and combines with others."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, overload
 
 from quetwidgets.arithmetic.digits import quote, show
 from quetwidgets.arithmetic.integers import as_integer, whole
-from quetwidgets.errors import InputError, RuleError
+from quetwidgets.errors import InputError, RuleError, is_users_file, warn
 from quetwidgets.rules.calling import Code
 from quetwidgets.rules.rule import Recipe, Rule, as_rule
 
@@ -110,6 +111,16 @@ class NumberClass(Rule):
 
     def __contains__(self, k: int) -> bool:
         return self(k)
+
+    def __bool__(self) -> bool:
+        # Inside a function, `find_slips` warns once where this would at every call.
+        caller = sys._getframe(1).f_code
+        if caller.co_name == "<module>" and is_users_file(caller.co_filename):
+            warn(
+                f"“{self.label}” is a class, which Python's and, or and not take for a plain yes. "
+                "Join classes with &, | and ~, or apply them, as in odd(k) and prime(k)."
+            )
+        return True
 
     @overload
     def __and__(self, other: "NumberClass | Numbers") -> "NumberClass": ...
@@ -225,6 +236,9 @@ def shifted(thing: object, amount: object) -> NumberClass:
         f"{THAT_IS}{size} {side} than {said.predicate if inner.words.joint else said.wants}",
         joint="shift",
     )
+    # Pupils list the squares from 1, and then can't see why 1 is a square + 1.
+    if by > 0 and not inner.reads_board and inner(0):
+        words = words._replace(definition=f"{_capital(words.wants)}, counting 0 + {by}.")
     recipe, rarity = ("shift", inner.recipe, by), inner.rarity * 2 * (size + 1) ** 2
     return NumberClass(examine, words, recipe, inner.topics, None, rarity, inner.reads_board)
 
@@ -234,7 +248,8 @@ def joined(joint: str, first: object, second: object) -> Rule:
     rules = as_rule(first, "arranging"), as_rule(second, "arranging")
     a, b = (_words(rule).grouped("or" if joint == "and" else "and") for rule in rules)
     # "Not prime and odd" could be heard as "not (prime and odd)"; "1 less than" reaches on too.
-    phrase = f"{a.grouped('not').phrase} {joint} {b.phrase}"
+    # And "square or cube + 1" could be read as "(square or cube) + 1".
+    phrase = f"{a.grouped('not').phrase} {joint} {b.grouped('shift').phrase}"
     lead = a.grouped("not") if b.joint == "shift" else a.grouped("not", "shift")
     if not all(rule.recipe for rule in rules):
         return _guarded(joint, *rules, _capital(phrase))
@@ -261,6 +276,16 @@ def joined(joint: str, first: object, second: object) -> Rule:
     )
 
 
+class _Joined(Rule):
+    """A class joined with the user's own function. More can be joined on."""
+
+    def __and__(self, other: object) -> Rule:
+        return joined("and", self, other)
+
+    def __or__(self, other: object) -> Rule:
+        return joined("or", self, other)
+
+
 def _guarded(joint: str, left: Rule, right: Rule, label: str) -> Rule:
     first, second = left.code, right.code
 
@@ -269,7 +294,7 @@ def _guarded(joint: str, left: Rule, right: Rule, label: str) -> Rule:
             return first(k, at) and second(k, at)
         return first(k, at) or second(k, at)
 
-    rule = Rule(ask if left.reads_board or right.reads_board else lambda k: ask(k, None), label)
+    rule = _Joined(ask if left.reads_board or right.reads_board else lambda k: ask(k, None), label)
     rule.game, rule.source = "arranging", left.source or right.source
     rule.slips = left.slips + right.slips
     return rule

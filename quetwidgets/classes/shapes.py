@@ -42,10 +42,9 @@ def _power(k: int, exponent: int, plural: str) -> Finding:
 @named(
     "square",
     "A000290",
-    "A whole number times itself.",
+    "A whole number times itself, counting 0.",
     "powers figurate",
     FAMILIAR,
-    wants="{}",
     least=0,
 )
 def square(k: int) -> Finding:

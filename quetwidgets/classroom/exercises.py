@@ -1,5 +1,6 @@
 """Exercises that check a pupil's own rule, and answer with the smallest counterexample."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -24,11 +25,14 @@ MOST_INPUTS = 10_000
 # The guard limits each call. This limits them all together, as a multiple of its time for one.
 _PATIENCE = 5
 
+_ONE_NUMBER = "This rule takes just the number: write `lambda k: …`"
+_COMMA = "A comma ends a rule. To ask whether k is one of some numbers, write `k in {3, 6, 9}`."
+
 State = Literal["right", "wrong", "error", "blank"]
 _LOOKS = {
     "right": ("✓ Right!", "#2f8f6b"),
     "wrong": ("✗ Not yet.", "#c9642b"),
-    "error": ("✗ No answer.", "#c9642b"),
+    "error": ("✗ That did not work.", "#c9642b"),
     "blank": ("✎ Your turn.", "#4a7fc1"),
 }
 
@@ -59,6 +63,7 @@ class Feedback:
         lead, color = _LOOKS[self.state]
         style = f"border-left:4px solid {color};padding:.4em .8em;max-width:46em;line-height:1.5"
         text = "<br>".join(map(escape, self._lines()))
+        text = re.sub("`([^`]+)`", r"<code>\1</code>", text)
         # Without these classes, two dollar signs in a pupil's line would be set as mathematics.
         plain = "tex2jax_ignore mathjax_ignore"
         return f'<div class="{plain}" style="{style}"><b>{lead}</b> {text}</div>'
@@ -103,17 +108,20 @@ class Exercise:
             return f"every number from {show(low)} to {show(high)}"
         return listing(self.inputs, most=6)
 
-    def check(self, attempt: Any = ...) -> Feedback:
+    def check(self, attempt: Any = ..., *rest: object) -> Feedback:
         """Compare a rule with the answer on every input. A wrong one never raises."""
-        if attempt is ... or _has_dots(code_of(attempt)):
+        code = code_of(attempt)
+        if attempt is ... or _has_dots(code):
             prompt = "Put your own code in place of the three dots, and run the cell again."
             return Feedback("blank", (self.task, prompt))
+        if rest:
+            return Feedback("error", (_COMMA,))
         try:
             rule = as_rule(attempt, self._game, afresh=True)
         except RuleError as error:
-            return Feedback("error", (str(error),))
+            return Feedback("error", (_ONE_NUMBER if code else str(error),))
         if rule.reads_board:
-            return Feedback("error", ("This rule takes just the number: write lambda k: …",))
+            return Feedback("error", (_ONE_NUMBER,))
         answers = self._answers_of(rule)
         warnings = slip_warnings(rule, "your rule")
         if any(answer.loose for answer in answers.values()):
@@ -193,8 +201,11 @@ def _column_after(steps: int) -> int:
     return (3 + steps - 1) % 6 + 1
 
 
-def _laps(m: int) -> str:
-    return f"{m} = 6·{m // 6} + {m % 6}, and whole laps change nothing"
+def _walk(m: int, way: int) -> str:
+    laps, steps = divmod(m, 6)
+    columns = " → ".join(str(_column_after(way * step)) for step in range(steps + 1))
+    walk = f"the columns go {columns}" if steps else "you are back in column 3"
+    return f"{m} = 6·{laps} + {steps}, and whole laps change nothing, so {walk}" if laps else walk
 
 
 class _Ready(NamedTuple):
@@ -225,13 +236,13 @@ _LESSONS: dict[str, _Ready] = {
         _column_after,
         "Give the column that is m squares to the right of column 3 on the 6×6 torus.",
         INPUTS,
-        lambda m: _laps(m) if m >= 6 else "column 6 is the last, and then comes column 1",
+        lambda m: _walk(m, 1),
     ),
     "left_from_column_3": _Ready(
         lambda m: _column_after(-m),
         "Give the column that is m squares to the left of column 3 on the 6×6 torus.",
         INPUTS,
-        lambda m: _laps(m) if m >= 6 else "going left, column 6 comes after column 1",
+        lambda m: _walk(m, -1),
     ),
     "shortest_way": _Ready(
         lambda m: min(m % 6, -m % 6),

@@ -1,14 +1,12 @@
 """Calling a rule's function once, here and now, and turning whatever happens into an Answer."""
 
-import re
-import traceback
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from quetwidgets.arithmetic.digits import quote
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.errors import Uncomputable, is_users_file
-from quetwidgets.rules.at import EmptySquare, PlaneAt, Site, TorusAt
+from quetwidgets.errors import Uncomputable
+from quetwidgets.rules.at import PlaneAt, Site, TorusAt
+from quetwidgets.rules.failures import answer_for
 from quetwidgets.rules.results import (
     MOST_VALUES,
     TOO_MANY,
@@ -132,41 +130,8 @@ class _Crossing(TorusAt):
 
 
 def _failure(error: BaseException) -> Answer:
-    match error:
-        case Abort() | KeyboardInterrupt():
-            raise error
-        case EmptySquare():
-            return Answer("pending")
-        case _Endless():
-            return Answer("error", problem="and the crossing rule call each other without end")
-        case Refused():
-            return Answer("error", problem=str(error))
-        case Uncomputable():
-            return Answer("unknown", problem=f"can't be computed: {str(error).rstrip('.')}")
-        case MemoryError():
-            return Answer("unknown", problem="ran out of memory")
-        case RecursionError():
-            return Answer("unknown", problem="called itself too deeply")
-    text, line = describe_error(error), _users_line(error)
-    # A value that is too large for Python's own functions still exists.
-    if isinstance(error, OverflowError) or "integer string conversion" in text:
-        return Answer("unknown", problem=f"met a number too large for Python ({text})", line=line)
-    if isinstance(error, NameError):
-        text += " (define it, then assign the rule again)"
-    text, mentions = re.subn(r"'(_Crossing|PlaneAt)'", "`at`", text)
-    text += " (a second parameter is the board)" * bool(mentions)
-    return Answer("error", problem=f"raised {text}", line=line)
-
-
-def describe_error(error: BaseException) -> str:
-    try:
-        text = " ".join(str(error).split())
-    except Exception:  # It may hold an integer too long to print.
-        text = ", ".join(map(quote, error.args))
-    name = type(error).__name__
-    return f"{name}: {text[:200].rstrip('.')}" if text else name
-
-
-def _users_line(error: BaseException) -> tuple[str, int] | None:
-    places = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
-    return next((place for place in reversed(places) if is_users_file(place[0])), None)
+    if isinstance(error, Abort | KeyboardInterrupt):
+        raise error
+    if isinstance(error, _Endless):
+        return Answer("error", problem="and the crossing rule call each other without end")
+    return answer_for(error)

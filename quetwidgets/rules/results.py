@@ -80,7 +80,8 @@ def _as_value(result: Any) -> int:
             "keep to integers, with // in place of /"
         )
     raise Refused(
-        f"gave {quote(result)}, not an integer: use // to round down, or -(-a // b) for a ceiling"
+        f"gave {quote(result)}, not an integer: use // to round down, % for a remainder, "
+        "or -(-a // b) for a ceiling"
     )
 
 
@@ -101,7 +102,13 @@ def _hint(result: Any, due: str) -> str:
     if getattr(result, "free_symbols", None):
         return f"gave {quote(result)}, which holds a symbol: use the rule's own argument"
     if getattr(result, "recipe", None):
-        return f"gave a rule, not {due}: give it its number, as in multiple_of(3) or plus(3)"
+        alone, applied = (
+            ("plus(3)", "phi(m)") if due == "an integer" else ("multiple_of(3)", "prime(k)")
+        )
+        return (
+            f"gave a rule, not {due}: use a named rule with no lambda, as in {alone}, "
+            f"or apply it, as in {applied}"
+        )
     if callable(result):
         return f"gave a function, not {due}: call it, as in isprime(m)"
     if quote(result).lstrip("-") in {"zoo", "nan", "oo", "inf"}:

@@ -24,6 +24,12 @@ def find_slips(function: Callable[..., Any], source: Source | None) -> tuple[str
         f"value. Bind it with a default, as in `lambda m, {name}={name}: ...`"
         for name in sorted({*_loop_variables(source)} & _outside_names(code))
     ]
+    slips += [
+        f"names {name} without calling it, which always counts as yes. Write {name}(k)"
+        for name in _uncalled(function, code, source)
+    ]
+    if any(map(_compares_quotient_with_0, _nodes(source))):
+        slips.append("compares a quotient with 0. / divides; for the remainder write %")
     return tuple(slips)
 
 
@@ -44,6 +50,35 @@ def _uses_caret(code: CodeType) -> bool:
         for part in _nested(code)
         for before, step in pairwise(dis.get_instructions(part))
     )
+
+
+def _nodes(source: Source | None) -> Iterator[ast.AST]:
+    return ast.walk(source.node) if source else iter(())
+
+
+def _compares_quotient_with_0(node: ast.AST) -> bool:
+    match node:
+        case ast.Compare(ast.BinOp(op=ast.Div()), [ast.Eq() | ast.NotEq()], [ast.Constant(0)]):
+            return True
+    return False
+
+
+def _tested_names(node: ast.AST) -> list[str]:
+    """The bare names that this node takes as a yes or no."""
+    match node:
+        case ast.BoolOp(values=tested):
+            pass
+        case ast.UnaryOp(ast.Not(), test) | ast.IfExp(test) | ast.If(test):
+            tested = [test]
+        case _:
+            tested = []
+    return [part.id for part in tested if isinstance(part, ast.Name)]
+
+
+def _uncalled(function: Any, code: CodeType, source: Source | None) -> list[str]:
+    names = {name for node in _nodes(source) for name in _tested_names(node)}
+    known = getattr(function, "__globals__", {})
+    return sorted(n for n in names if callable(known.get(n)) and n in _outside_names(code))
 
 
 def _outside_names(code: CodeType) -> set[str]:

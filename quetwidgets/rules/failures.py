@@ -1,0 +1,56 @@
+"""An exception in a user's rule, as an Answer whose words say how to mend it."""
+
+import re
+import traceback
+from types import FrameType
+
+from quetwidgets.arithmetic.digits import quote
+from quetwidgets.errors import Uncomputable, is_users_file
+from quetwidgets.rules.at import EmptySquare
+from quetwidgets.rules.results import Answer, Refused
+
+
+def answer_for(error: BaseException) -> Answer:
+    match error:
+        case EmptySquare():
+            return Answer("pending")
+        case Refused():
+            return Answer("error", problem=str(error))
+        case Uncomputable():
+            return Answer("unknown", problem=f"can't be computed: {str(error).rstrip('.')}")
+        case MemoryError():
+            return Answer("unknown", problem="ran out of memory")
+        case RecursionError():
+            return Answer("unknown", problem="called itself too deeply")
+    steps = traceback.walk_tb(error.__traceback__)
+    own = [(frame, line) for frame, line in steps if is_users_file(frame.f_code.co_filename)]
+    text = describe_error(error)
+    line = (own[-1][0].f_code.co_filename, own[-1][1]) if own else None
+    # A value that is too large for Python's own functions still exists.
+    if isinstance(error, OverflowError) or "integer string conversion" in text:
+        return Answer("unknown", problem=f"met a number too large for Python ({text})", line=line)
+    text, mentions = re.subn(r"'(_Crossing|PlaneAt)'", "`at`", text)
+    advice = "a second parameter is the board" if mentions else own and _advice(error, own[0][0])
+    return Answer("error", problem=f"raised {text}" + (f" ({advice})" if advice else ""), line=line)
+
+
+def _advice(error: BaseException, rule: FrameType) -> str:
+    code = rule.f_code
+    if isinstance(error, NameError):
+        if len(error.name or "") == 1 and code.co_argcount:
+            return f"this rule calls its number {code.co_varnames[0]}"
+        return "define it, then assign the rule again"
+    if isinstance(error, TypeError) and "'float' object cannot be" in describe_error(error):
+        return "/ makes a float: use // for a whole number"
+    if isinstance(error, ZeroDivisionError) and "range" in code.co_names:
+        return "does a range start at 0?"
+    return ""
+
+
+def describe_error(error: BaseException) -> str:
+    try:
+        text = " ".join(str(error).split())
+    except Exception:  # It may hold an integer too long to print.
+        text = ", ".join(map(quote, error.args))
+    name = type(error).__name__
+    return f"{name}: {text[:200].rstrip('.')}" if text else name
