@@ -172,6 +172,7 @@ def _homework(options: argparse.Namespace) -> None:
     if (folder / SHEETS).exists():
         print(f"Or print  {folder / SHEETS}")
     print(f"Keep      {folder / 'teacher'}: the key, and what marking needs")
+    print("Then      collect each pupil's answer code, and see: quetwidgets mark --help")
 
 
 def _check_unchanged(settings: object, chosen: dict[str, Any], folder: Path) -> None:

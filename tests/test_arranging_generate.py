@@ -39,6 +39,11 @@ def test_one_solution_the_right_level_and_no_spare_given(n, level, seed):
 def test_topics(topic, level):
     puzzle = Puzzle.generate(4, level, 0, topic)
     assert all(topic in rule.topics for rule in puzzle.position.rules)
+    for union in (rule for rule in puzzle.position.rules if rule.recipe[0] == "or"):
+        parts = [
+            classes.BUILDERS[name](*rest) for name, *rest in union.recipe[1:] if name != "shift"
+        ]
+        assert all(classes.members(part, 16) != classes.members(union, 16) for part in parts)
     assert puzzle.count_solutions() == 1 and level_of(puzzle.position) == level
 
 

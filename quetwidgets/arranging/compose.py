@@ -36,8 +36,11 @@ class Menu:
         }
         # One topic alone has too few classes to fit every square.
         few = simple[:JOINED] if topic else []
+        said = {classes.members(c, top) for c in simple}
         for c in [*(a | b for a, b in combinations(few, 2)), *(~a for a in few)]:
-            costs[c] = classes.members(c, top).bit_count() + 2 * n
+            # "Even or multiple of 6" is only a long way to say "even".
+            if (members := classes.members(c, top)) not in said:
+                costs[c] = members.bit_count() + 2 * n
         costs[classes.anything] = 4 * top
         self.classes = sorted(costs, key=costs.__getitem__)
         self.costs = [costs[c] for c in self.classes]

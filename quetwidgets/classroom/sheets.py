@@ -160,8 +160,8 @@ def _parts(recipe: Any) -> Iterator[Any]:
 
 def _needs_defining(part: NumberClass) -> bool:
     family = part.recipe[0]
-    # These are familiar, but pupils forget where 1 stands.
-    return family in {"power_of", "prime", "composite"} or (
+    # These are familiar, but pupils forget where 0 and 1 stand.
+    return family in {"power_of", "prime", "composite", "square"} or (
         part.rarity > FAMILIAR and family not in _SELF_EVIDENT
     )
 

@@ -12,7 +12,7 @@ from quetwidgets.drawing.arranging import Marks, grid_scene
 from quetwidgets.drawing.stills import ARRANGING, Still, rule_labels
 from quetwidgets.rules.report import Report
 from quetwidgets.rules.rule import Rule
-from quetwidgets.views.parts import Json, intent, item, section, tool
+from quetwidgets.views.parts import RULES_HEADING, Json, intent, item, section, tool
 from quetwidgets.views.picker import Picker
 
 MOST_FAULTS = 30
@@ -47,7 +47,7 @@ def rule_section(
         is_code = bool(rule and text.startswith("lambda ")) or None
         action = intent("rule", key=k)
         items.append(item(k, text, action, badge=str(k), pressed=k == lit, code=is_code, **extras))
-    return section("rules", "rules", "Each number's neighbors must be", items)
+    return section("rules", "rules", RULES_HEADING, items)
 
 
 def tray(

@@ -6,13 +6,15 @@ from math import isqrt
 from typing import Any, Literal
 
 from quetwidgets.drawing.scene import CELL, Scene, Spot
-from quetwidgets.drawing.stills import Still
+from quetwidgets.drawing.stills import ARRANGING, Still
 from quetwidgets.drawing.svg import element
 from quetwidgets.errors import InputError
 from quetwidgets.rules.report import Report
 
 Json = dict[str, Any]
 Kind = Literal["tray", "rules", "cards", "choices", "notes", "curtain"]
+
+RULES_HEADING = "Each number's neighbors must be"
 
 
 class Intent:
@@ -116,6 +118,7 @@ def replay_screen(still: Still, at: int, length: int) -> Screen:
         # Relative, so that quick clicks each count.
         button["intent"] = intent("step", by=1 if button["key"] == "next" else -1)
     rules = [item(name, label, badge=name) for name, label in still.rules]
-    sections = [section("rules", "rules", "Rules", rules)] if rules else []
+    heading = RULES_HEADING if still.title == ARRANGING else "Rules"
+    sections = [section("rules", "rules", heading, rules)] if rules else []
     title = f"{still.title} · step {at} of {length - 1}"
     return Screen(title, still.caption, still.scene, tools, sections)
