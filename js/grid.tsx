@@ -103,7 +103,14 @@ export function Grid({ scene, typing, swaps, send }: Props) {
   const unit = (scene.squares[0]?.box[2] ?? 0) / scene.width;
   return (
     <div class="qw-scroll">
-      <div class="qw-scene" style={{ "--unit": unit, minWidth: `${scene.least}px` }}>
+      <div
+        class="qw-scene"
+        style={{ "--unit": unit, minWidth: `${scene.least}px` }}
+        // Not on the grid, which the pointer leaves between the squares' round corners.
+        onPointerLeave={() => {
+          dragged.current = undefined;
+        }}
+      >
         <svg
           viewBox={`0 0 ${scene.width} ${scene.height}`}
           role="img"
@@ -148,10 +155,7 @@ export function Grid({ scene, typing, swaps, send }: Props) {
               setPointed(undefined);
             }}
             onPointerOver={(event) => setPointed(squareOf(event.target))}
-            onPointerLeave={() => {
-              dragged.current = undefined;
-              setPointed(undefined);
-            }}
+            onPointerLeave={() => setPointed(undefined)}
             onPointerDown={(event) => {
               dragged.current = squareOf(event.target);
             }}

@@ -249,7 +249,7 @@ def joined(joint: str, first: object, second: object) -> Rule:
     a, b = (_words(rule).grouped("or" if joint == "and" else "and") for rule in rules)
     # "Not prime and odd" could be heard as "not (prime and odd)"; "1 less than" reaches on too.
     # And "square or cube + 1" could be read as "(square or cube) + 1".
-    phrase = f"{a.grouped('not').phrase} {joint} {b.grouped('shift').phrase}"
+    phrase = f"{a.grouped('not', 'shift').phrase} {joint} {b.grouped('shift').phrase}"
     lead = a.grouped("not") if b.joint == "shift" else a.grouped("not", "shift")
     if not all(rule.recipe for rule in rules):
         return _guarded(joint, *rules, _capital(phrase))

@@ -230,17 +230,20 @@ def test_the_computer_answers_on_the_board(notebook):
 
 
 @pytest.mark.parametrize(
-    "game",
+    ("game", "screen"),
     [
-        "qw.Arrangement.sample()",
-        "qw.Puzzle.generate(6, 'easy', seed=1)",
-        "qw.Alterations.sample(seed=1)",
-        "qw.Arranging(4)",
+        ("qw.Arrangement.sample()", (1280, 720)),
+        ("qw.Puzzle.generate(6, 'easy', seed=1)", (1280, 720)),
+        ("qw.Alterations.sample(seed=1)", (1280, 720)),
+        ("qw.Arranging(4)", (1280, 720)),
+        ("qw.Arrangement.sample()", (1024, 768)),
+        ("qw.Puzzle.generate(5, 'easy', seed=1)", (1024, 768)),
     ],
+    ids=str,
 )
-def test_the_projector_needs_no_scrolling_at_1280_by_720(notebook, game):
+def test_the_projector_needs_no_scrolling(notebook, game, screen):
     size = notebook.page.viewport_size
-    notebook.page.set_viewport_size({"width": 1280, "height": 720})
+    notebook.page.set_viewport_size({"width": screen[0], "height": screen[1]})
     try:
         board = notebook.board(f"qw.Board({game}, projector=True)")
         board.square("B2").click()
@@ -255,6 +258,17 @@ def test_the_projector_needs_no_scrolling_at_1280_by_720(notebook, game):
         assert board.status.evaluate("e => parseFloat(getComputedStyle(e).fontSize)") >= 18
     finally:
         notebook.page.set_viewport_size(size)
+
+
+def test_a_drag_may_cross_the_corner_where_four_squares_meet(notebook):
+    board, mouse = notebook.board("qw.Arrangement.sample()"), notebook.page.mouse
+    board.square("A1").hover()
+    mouse.down()
+    corner = board.square("B2").bounding_box()
+    mouse.move(corner["x"], corner["y"])
+    board.square("B2").hover()
+    mouse.up()
+    board.expect_square("B2", 1)
 
 
 def test_the_board_follows_the_theme(notebook):
