@@ -87,7 +87,7 @@ def test_a_typed_rule_is_checked(cells):
     cells.page.keyboard.press("Control+Enter")
     expect(cell).to_contain_text("Your rule says no to 3")
     expect(cells.text('qw.exercise("odd").check(lambda k: 1 // (k - 1) > 0)')).to_contain_text(
-        re.compile(r"ZeroDivisionError.*in `lambda k: 1 // \(k - 1\) > 0`")
+        re.compile(r"ZeroDivisionError.*in lambda k: 1 // \(k - 1\) > 0")
     )
 
 
