@@ -99,7 +99,8 @@ def test_every_class_survives_pickling_and_its_recipe():
 )
 def test_combinations_read_well(rule, label, wants, why):
     assert (rule.label, rule.wants, rule.why(8)) == (label, f"a number that is {wants}", why)
-    assert rule.definition.startswith(f"A number that is {wants}")
+    zero = ", counting 0 + 1" if label == "(Multiple of 3) + 1" else ""
+    assert rule.definition == f"A number that is {wants}{zero}."
 
 
 def test_both_reasons_are_given_where_both_are_needed():
@@ -121,7 +122,7 @@ def test_the_users_own_function_is_guarded():
         return k > 50
 
     for rule in (prime & big, big & prime):
-        assert not isinstance(rule, classes.NumberClass) and rule.recipe is None
+        assert type(rule).__base__ is Rule and rule.recipe is None
         assert [k for k in range(45, 60) if rule.test(k).value] == [53, 59]
     assert (prime | Rule(big, "Big")).label == "Prime or “Big”"
     assert (prime | (lambda k: 1 // (k - 4) > 0)).test(4).kind == "error"
@@ -224,3 +225,7 @@ def test_a_shift_reads_one_way_and_says_where_0_counts():
     assert (c.square | c.cube + 1).label == "Square or (cube + 1)"
     assert (c.triangular + 1).definition.endswith("triangular number, counting 0 + 1.")
     assert "0" not in (c.prime + 1).definition + (c.triangular - 1).definition
+
+
+def test_a_class_can_be_shifted_where_its_answer_for_0_is_out_of_reach():
+    assert "counting" not in (classes.lucky - 10**12 + 1).definition

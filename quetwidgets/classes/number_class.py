@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, overload
 
 from quetwidgets.arithmetic.digits import quote, show
 from quetwidgets.arithmetic.integers import as_integer, whole
-from quetwidgets.errors import InputError, RuleError, is_users_file, warn
+from quetwidgets.errors import InputError, RuleError, Uncomputable, is_users_file, warn
 from quetwidgets.rules.calling import Code
 from quetwidgets.rules.rule import Recipe, Rule, as_rule
 
@@ -89,6 +89,10 @@ class NumberClass(Rule):
 
     @property
     def definition(self) -> str:
+        by = self.recipe[2] if self.recipe[0] == "shift" else 0
+        # Pupils list the squares from 1, and then can't see why 1 is a square + 1.
+        if by > 0 and not self.reads_board and holds(self, [by]):
+            return f"{_capital(self.wants)}, counting 0 + {by}."
         return self.words.definition or f"{_capital(self.wants)}."
 
     def examine(self, k: Any, at: Any = None) -> Finding:
@@ -117,7 +121,7 @@ class NumberClass(Rule):
         caller = sys._getframe(1).f_code
         if caller.co_name == "<module>" and is_users_file(caller.co_filename):
             warn(
-                f"“{self.label}” is a class, which Python's and, or and not take for a plain yes. "
+                f"“{self.label}” is a class, so `and`, `or` and `not` take it for a plain yes. "
                 "Join classes with &, | and ~, or apply them, as in odd(k) and prime(k)."
             )
         return True
@@ -152,6 +156,14 @@ class NumberClass(Rule):
 
     def __sub__(self, amount: int) -> "NumberClass":
         return shifted(self, -argument(amount, "A shift"))
+
+
+def holds(rule: NumberClass, numbers: Iterable[int]) -> bool:
+    """Whether a class is known to hold all the numbers."""
+    try:
+        return all(map(rule, numbers))
+    except Uncomputable:
+        return False
 
 
 def argument(thing: object, what: str, low: int = -LARGEST_ARGUMENT) -> int:
@@ -236,9 +248,6 @@ def shifted(thing: object, amount: object) -> NumberClass:
         f"{THAT_IS}{size} {side} than {said.predicate if inner.words.joint else said.wants}",
         joint="shift",
     )
-    # Pupils list the squares from 1, and then can't see why 1 is a square + 1.
-    if by > 0 and not inner.reads_board and inner(0):
-        words = words._replace(definition=f"{_capital(words.wants)}, counting 0 + {by}.")
     recipe, rarity = ("shift", inner.recipe, by), inner.rarity * 2 * (size + 1) ** 2
     return NumberClass(examine, words, recipe, inner.topics, None, rarity, inner.reads_board)
 

@@ -9,8 +9,8 @@ from quetwidgets.arithmetic.digits import quote
 from quetwidgets.classes import families
 from quetwidgets.classes.index import BUILDERS, NAMED, catalog
 from quetwidgets.classes.masks import members
-from quetwidgets.classes.number_class import NumberClass
-from quetwidgets.classes.suggesting import choose_top, holds, read_numbers, tailored
+from quetwidgets.classes.number_class import NumberClass, holds
+from quetwidgets.classes.suggesting import choose_top, read_numbers, tailored
 from quetwidgets.errors import InputError, QuetError
 
 LONGEST_TEXT = 200

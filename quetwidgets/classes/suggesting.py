@@ -15,8 +15,8 @@ from quetwidgets.arithmetic.digits import quote
 from quetwidgets.arithmetic.integers import as_integer, whole
 from quetwidgets.classes import families
 from quetwidgets.classes.masks import Pooled, members, read_top, simple_classes
-from quetwidgets.classes.number_class import KNOWN, LARGEST_ARGUMENT, NumberClass
-from quetwidgets.errors import InputError, Uncomputable
+from quetwidgets.classes.number_class import KNOWN, LARGEST_ARGUMENT, NumberClass, holds
+from quetwidgets.errors import InputError
 
 MOST_NUMBERS = 2500
 _DEFAULT_TOPS = (36, 100, 256, 676)
@@ -72,14 +72,6 @@ def choose_top(numbers: list[int], top: object) -> int:
     if top is not None:
         return read_top(top)
     return next((t for t in _DEFAULT_TOPS if t >= max(numbers, default=0)), _DEFAULT_TOPS[-1])
-
-
-def holds(rule: NumberClass, numbers: Iterable[int]) -> bool:
-    """Whether a class is known to hold all the numbers."""
-    try:
-        return all(map(rule, numbers))
-    except Uncomputable:
-        return False
 
 
 def tailored(numbers: list[int], top: int) -> Iterator[NumberClass]:
