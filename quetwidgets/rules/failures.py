@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from types import FrameType
+from types import CodeType
 
 from quetwidgets.arithmetic.digits import quote
 from quetwidgets.errors import Uncomputable, is_users_file
@@ -23,24 +23,24 @@ def answer_for(error: BaseException) -> Answer:
         case RecursionError():
             return Answer("unknown", problem="called itself too deeply")
     steps = traceback.walk_tb(error.__traceback__)
-    own = [(frame, line) for frame, line in steps if is_users_file(frame.f_code.co_filename)]
+    own = [(frame.f_code, line) for frame, line in steps if is_users_file(frame.f_code.co_filename)]
     text = describe_error(error)
-    line = (own[-1][0].f_code.co_filename, own[-1][1]) if own else None
+    line = (own[-1][0].co_filename, own[-1][1]) if own else None
     # A value that is too large for Python's own functions still exists.
     if isinstance(error, OverflowError) or "integer string conversion" in text:
         return Answer("unknown", problem=f"met a number too large for Python ({text})", line=line)
     text, mentions = re.subn(r"'(_Crossing|PlaneAt)'", "`at`", text)
-    advice = "a second parameter is the board" if mentions else own and _advice(error, own[0][0])
+    advice = _advice(error, text, own[0][0]) if own else ""
+    advice = "a second parameter is the board" if mentions else advice
     return Answer("error", problem=f"raised {text}" + (f" ({advice})" if advice else ""), line=line)
 
 
-def _advice(error: BaseException, rule: FrameType) -> str:
-    code = rule.f_code
+def _advice(error: BaseException, text: str, code: CodeType) -> str:
     if isinstance(error, NameError):
         if len(error.name or "") == 1 and code.co_argcount:
             return f"this rule calls its number {code.co_varnames[0]}"
         return "define it, then assign the rule again"
-    if isinstance(error, TypeError) and "'float' object cannot be" in describe_error(error):
+    if isinstance(error, TypeError) and "'float' object cannot be" in text:
         return "/ makes a float: use // for a whole number"
     if isinstance(error, ZeroDivisionError) and "range" in code.co_names:
         return "does a range start at 0?"

@@ -16,20 +16,20 @@ def find_slips(function: Callable[..., Any], source: Source | None) -> tuple[str
     code = code_of(function)
     if code is None or not is_users_file(code.co_filename):
         return ()
-    slips = []
+    slips, outside = [], _outside_names(code)
     if _uses_caret(code):
         slips.append("uses ^, which in Python is XOR. For a power write **, as in m**2")
     slips += [
         f"uses the loop variable {name}, and Python gives every function made in a loop its last "
         f"value. Bind it with a default, as in `lambda m, {name}={name}: ...`"
-        for name in sorted({*_loop_variables(source)} & _outside_names(code))
+        for name in sorted({*_loop_variables(source)} & outside)
     ]
     slips += [
         f"names {name} without calling it, which always counts as yes. Write {name}(k)"
-        for name in _uncalled(function, code, source)
+        for name in _uncalled(function, outside, source)
     ]
     if any(map(_compares_quotient_with_0, _nodes(source))):
-        slips.append("compares a quotient with 0. / divides; for the remainder write %")
+        slips.append("compares a quotient with 0, but `/` divides: for the remainder write %")
     return tuple(slips)
 
 
@@ -75,10 +75,10 @@ def _tested_names(node: ast.AST) -> list[str]:
     return [part.id for part in tested if isinstance(part, ast.Name)]
 
 
-def _uncalled(function: Any, code: CodeType, source: Source | None) -> list[str]:
+def _uncalled(function: Any, outside: set[str], source: Source | None) -> list[str]:
     names = {name for node in _nodes(source) for name in _tested_names(node)}
     known = getattr(function, "__globals__", {})
-    return sorted(n for n in names if callable(known.get(n)) and n in _outside_names(code))
+    return sorted(name for name in names & outside if callable(known.get(name)))
 
 
 def _outside_names(code: CodeType) -> set[str]:

@@ -52,11 +52,11 @@ def _holds(node: ast.Lambda, spans: list[Span], code: CodeType) -> bool:
     def extent(part: ast.expr) -> Span:
         return (part.lineno, part.col_offset), (part.end_lineno or 0, part.end_col_offset or 0)
 
+    if not spans:  # Python 3.12 keeps no place for a lambda that only returns a constant.
+        return isinstance(node.body, ast.Constant) and (node.body.value,) == code.co_consts[-1:]
     start, end = extent(node.body)
     # Some Pythons give the `return` the span of the whole lambda.
     own = [span for span in spans if span != extent(node)]
-    if not spans:  # Python 3.12 keeps no place for a lambda that only returns a constant.
-        return isinstance(node.body, ast.Constant) and (node.body.value,) == code.co_consts[-1:]
     return bool(own) and all(start <= first and last <= end for first, last in own)
 
 
