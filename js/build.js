@@ -1,5 +1,5 @@
 // Builds quetwidgets/static, which is committed so that installing needs no Node.
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const license = readFileSync("node_modules/preact/LICENSE", "utf8").trim();
@@ -45,3 +45,13 @@ await build({
   format: "iife",
   define: { WORKER: JSON.stringify(worker.outputFiles[0].text) },
 });
+
+const mathjax = "node_modules/mathjax-full";
+await build({
+  ...shared,
+  outdir: output.outdir,
+  entryPoints: ["play/math.ts"],
+  format: "iife",
+  footer: { js: `/*! Includes MathJax.\n${readFileSync(`${mathjax}/LICENSE`, "utf8").trim()} */` },
+});
+cpSync(`${mathjax}/es5/output/chtml/fonts/woff-v2`, `${output.outdir}/fonts`, { recursive: true });

@@ -43,7 +43,11 @@ _EXAMPLES = {
     ],
     "room": ["game.json --pairs --lan", "week3 --lan --out marks.csv"],
     "site": ["public", "public week1.ipynb week2.ipynb"],
-    "publish": ["post.ipynb --out public", "intro.ipynb part2.ipynb --out public"],
+    "publish": [
+        "post.ipynb --out public",
+        "intro.ipynb part2.ipynb --out public --overwrite",
+        "post.ipynb --out public --execute --share words",
+    ],
 }
 
 

@@ -1,6 +1,7 @@
 import os
 import shlex
 import signal
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,13 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SKIPPED = "NO BROWSER"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_data_folder(tmp_path_factory):
+    """Where the system allows it, the tests' rules and Jupyter's trust are not the developer's."""
+    with mock.patch.dict(os.environ, XDG_DATA_HOME=str(tmp_path_factory.mktemp("data"))):
+        yield
 
 
 @pytest.fixture(scope="session")

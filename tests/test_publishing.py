@@ -1,6 +1,10 @@
 """Notebooks as pages, with no browser and a stand-in for the runtime."""
 
+import base64
 import json
+import pickle
+import subprocess
+import sys
 import warnings
 from pathlib import Path
 
@@ -18,9 +22,11 @@ from quetwidgets.core.work import Progress
 from quetwidgets.sharing.playing import runtime
 from quetwidgets.sharing.publishing.publishing import publish
 from tests.games import HOSTILE
+from tests.leaks import KEY, files_holding
 
 RELEASE_1 = Path(__file__).parent / "fixtures/notebooks/release-1.json"
 RELEASE_2 = Path(__file__).parent / "fixtures/notebooks/release-2.json"
+PACKS_2 = Path(__file__).parent / "fixtures/notebooks/packs-2.json"
 CELLS = [
     "import quetwidgets as qw, numpy, ipywidgets\ndef twist(m):\n    return int(str(abs(m))[::-1])",
     "g = qw.Alterations.preset('adding', seed=1)\ng.rows['A'] = lambda m: twist(m) + 1\ng",
@@ -50,10 +56,10 @@ def written(path, *cells):
     return path
 
 
-def published(folder, *notebooks):
+def published(folder, *notebooks, **options):
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("always")
-        publish(notebooks, folder / "public")
+        publish(notebooks, folder / "public", **options)
     soup = BeautifulSoup((folder / "public/index.html").read_text("utf-8"), "html.parser")
     return soup, "\n".join(str(n.message) for n in notes if n.category is qw.RuleWarning)
 
@@ -79,7 +85,7 @@ def test_each_board_is_published_as_last_played_or_as_a_picture_with_a_reason(po
     assert "cell 8 is only shown. Row B, “lambda m: int(numpy" in notes
     assert len(soup.select("figure figcaption")) == 2 and len(soup.select("figure img[alt]")) == 5
     assert not soup.select("img[onerror], style") and "Run this cell" not in str(soup)
-    assert soup.select_one(".output_html svg")["aria-label"] == "m^{2} + 1"
+    assert "m^{2} + 1$" in soup.select_one(".output_html[data-math]").text
     assert "works only in Jupyter" in soup.text
 
 
@@ -108,9 +114,92 @@ def test_a_notebook_of_release_1_gives_its_pictures_and_a_note(tmp_path):
     assert "can't be played here" in soup.figcaption.text
 
 
-def test_a_notebook_of_release_2_can_still_be_played(tmp_path):
-    soup, notes = published(tmp_path, RELEASE_2)
+def trusted(source, folder):
+    """A copy that Jupyter has signed, as it does one that its user runs and saves."""
+    notebook = nbformat.read(source, 4)
+    notebook.metadata["title"] = str(folder)  # So that no other copy is signed with it.
+    nbformat.write(notebook, path := folder / "own.ipynb")
+    trust = "from nbformat.sign import TrustNotebookApp as App; App.launch_instance()"
+    subprocess.run([sys.executable, "-c", trust, path], check=True)
+    return path
+
+
+def test_a_notebook_of_release_2_is_played_if_it_is_trusted_or_run(tmp_path):
+    soup, notes = published(tmp_path / "signed", trusted(RELEASE_2, tmp_path))
     assert (len(boards_in(soup)), notes) == (2, "")
+    soup, notes = published(tmp_path / "run", RELEASE_2, execute=True)
+    assert (len(boards_in(soup)), notes) == (2, "")
+    soup, notes = published(tmp_path / "unsigned", RELEASE_2)
+    assert len(boards_in(soup)) == 1 and "jupyter trust" in notes and '"ties"' not in str(soup)
+
+
+def test_a_notebook_of_pack_version_2_plays_its_data_anywhere_and_its_code_when_run(tmp_path):
+    soup, notes = published(tmp_path / "as it is", PACKS_2)
+    assert [board["name"] for board in boards_in(soup)] == ["alterations", "arrangement"]
+    assert "cell 2 is only shown. The rule, “lambda m: twist(m) + 1”, is code" in notes
+    assert "cell 4: The why= of the rule, “Even”, is code" in notes
+    soup, notes = published(tmp_path / "run", PACKS_2, execute=True)
+    assert (len(boards_in(soup)), notes) == (3, "")
+
+
+class Trap:
+    def __init__(self, mark):
+        self.mark = mark
+
+    def __reduce__(self):
+        return Path.touch, (self.mark,)
+
+
+@pytest.mark.parametrize("version", [0, 1, 2])
+def test_nothing_of_a_strangers_is_run_or_read(tmp_path, monkeypatch, version):
+    mark, notebook = tmp_path / "ran", nbformat.read(RELEASE_2, 4)
+    picture = notebook.cells[0].outputs[1].metadata.quetwidgets
+    packed = json.loads(picture.play) | {"version": version}
+    for source in packed["own"].values():
+        source["ties"] = base64.b64encode(pickle.dumps(Trap(mark))).decode()
+    (tmp_path / "planted").write_text(json.dumps(source))
+    packed["game"]["rules"][0]["stored"] = str(tmp_path / "planted")
+    picture.play = json.dumps(packed)
+    (tmp_path / "basic").mkdir()
+    (tmp_path / "basic/index.html.j2").write_text("a planted template")
+    (tmp_path / "key.txt").write_text(KEY)
+    monkeypatch.chdir(tmp_path)
+    prose = new_markdown_cell('![](key.txt) <img src="key.txt">')
+    path = written(tmp_path / "theirs.ipynb", *notebook.cells, prose)
+    soup, _ = published(tmp_path, path)
+    assert not mark.exists() and "a planted template" not in str(soup)
+    assert files_holding(tmp_path / "public", KEY) == []
+    published(tmp_path / "asked", trusted(path, tmp_path))
+    assert mark.exists() == (version == 1)
+
+
+def test_a_cell_that_fails_is_named_and_nothing_is_published(tmp_path):
+    shown = new_code_cell("1 / 0", outputs=[new_output("error", ename="", evalue="", traceback=[])])
+    path = written(tmp_path / "a.ipynb", shown, new_code_cell("open('data.txt')"))
+    with pytest.raises(qw.FileError, match=r"Cell 2 of .* raised FileNotFoundError"):
+        published(tmp_path, path, execute=True)
+    assert not (tmp_path / "public").exists()
+
+
+def test_a_variable_is_in_no_notebook_and_on_a_page_only_if_spelled_out_or_named(tmp_path):
+    cells = [
+        f"import quetwidgets as qw\nsettings = {{'step': 2, 'key': {KEY[::-1]!r}[::-1]}}\nstep = 3",
+        "%config Completer.use_jedi = False\nnames = {'one': 1, 'two': 2}",
+        "qw.Alterations([lambda m: m + settings['step']] * 3, ['m + 1'] * 3, seed=1)",
+        "qw.Alterations([lambda m: m + names['two'] + len(str(step))] * 3, ['m + 1'] * 3, seed=1)",
+    ]
+    notebook = NotebookClient(new_notebook(cells=[*map(new_code_cell, cells)])).execute()
+    notebook.cells[0].metadata.tags = ["remove-cell"]
+    nbformat.write(notebook, path := tmp_path / "post.ipynb")
+    soup, notes = published(tmp_path, path)
+    assert len(boards_in(soup)) == 1 and files_holding(tmp_path, KEY) == []
+    assert "cell 3 is only shown" in notes and "uses `settings`" in notes
+    assert "add --share settings" in notes
+    assert main(["publish", str(path), "--out", str(tmp_path / "all"), "--share", "settings"]) == 0
+    assert files_holding(tmp_path, KEY) == ["index-board-1.html", "index.html"]
+    notebook.cells[1].metadata.tags = ["remove-input"]
+    nbformat.write(notebook, path)
+    assert "uses `names`" in published(tmp_path / "less", path)[1]
 
 
 def test_several_notebooks_share_one_runtime_and_link_to_each_other(tmp_path):
@@ -128,13 +217,29 @@ def test_several_notebooks_share_one_runtime_and_link_to_each_other(tmp_path):
         publish([second, second], tmp_path / "again")
 
 
-def test_formulas_are_drawn_and_code_is_left_alone(tmp_path):
-    text = r"$\frac{a}{b}$ `$c$` $$x^2$$ $\nosuch$" + "\n\\begin{align}a&=b\\\\c&=d\\end{align}"
-    soup, notes = published(tmp_path, written(tmp_path / "a.ipynb", new_markdown_cell(text)))
-    assert len(soup.select("svg.qw-formula")) == 3
-    used = {use["href"][1:] for use in soup.select("use")}
-    assert used == {p["id"] for p in soup.select("defs *")}
-    assert [code.text for code in soup.select("code")] == ["$c$", r"\nosuch"] and "nosuch" in notes
+def test_the_typesetter_comes_only_with_formulas(tmp_path):
+    for name, text, count in [("plain", "No formula", 1), ("set", "$x^2$", 2)]:
+        path = written(tmp_path / f"{name}.ipynb", new_markdown_cell(text))
+        scripts = published(tmp_path / name, path)[0].select("script[src]")
+        assert len(scripts) == count
+        assert all((tmp_path / name / "public" / script["src"]).is_file() for script in scripts)
+
+
+def test_overwriting_removes_what_was_withdrawn_and_nothing_of_the_authors(post, tmp_path):
+    first, site = written(tmp_path / "one.ipynb", new_markdown_cell("# One")), tmp_path / "public"
+    published(tmp_path, first, post)
+    page = (site / "post.html").read_bytes()
+    (site / "of release 2.html").write_bytes(page.replace(b' data-page="post.html"', b""))
+    own = {"kept copy.html": page, "about.html": b"Me", "assets/me-0123456789.png": b"Me"}
+    for name, data in own.items():
+        (site / name).write_bytes(data)
+    assert "Removed of release 2.html, post-board-1.html" in publish([first], site, overwrite=True)
+    published(tmp_path / "fresh", first)
+    left, due = (
+        {file.relative_to(top).as_posix() for file in top.rglob("*")}
+        for top in (site, tmp_path / "fresh/public")
+    )
+    assert left == due | own.keys()
 
 
 def test_tags_keep_a_cell_or_its_code_off_the_site(post, tmp_path):
@@ -188,7 +293,7 @@ def test_the_command_never_overwrites_unasked(tmp_path, capsys):
     (tmp_path / "index.html").write_text("mine")
     assert main(command) == 1 and (tmp_path / "index.html").read_text() == "mine"
     assert main([*command, "--overwrite"]) == 0
-    assert "with 2 boards to play" in capsys.readouterr().out
+    assert "with 1 board to play" in capsys.readouterr().out
 
 
 def test_the_site_takes_a_teachers_notebooks_without_their_outputs(tmp_path):

@@ -178,7 +178,7 @@ def with_first_move(**changes):
         (lambda: "name,score", "is not a saved game"),
         (lambda: '{"cells": []}', "is not a saved game"),
         (lambda: fixture("puzzle")[:900], "damaged or cut short"),
-        (lambda: fixture("puzzle").replace('"version": 1', '"version": 3'), "newer"),
+        (lambda: fixture("puzzle").replace('"version": 1', '"version": 4'), "newer"),
         (lambda: fixture("puzzle").replace('"n": 4', '"n": 4, "n": 5'), "one key twice"),
         (lambda: fixture("puzzle").replace('"n": 4', '"n": 400'), "from 2 to 26"),
         (lambda: fixture("puzzle").replace('["prime"]', '["eval"]'), "a rule that this"),

@@ -30,8 +30,9 @@ from quetwidgets.play.hosting import open_channel
 from quetwidgets.sharing.documents import read_game
 from quetwidgets.sharing.playing import links, pyodide
 from quetwidgets.sharing.playing.host import Porter
-from quetwidgets.sharing.playing.packs import for_notebook, needs_sympy, pack
-from quetwidgets.sharing.playing.rehearsal import rehearsing
+from quetwidgets.sharing.playing.notebook_packs import for_notebook
+from quetwidgets.sharing.playing.packs import needs_sympy, pack
+from quetwidgets.sharing.playing.rehearsal import Consent, rehearsing
 from quetwidgets.sharing.playing.unpacking import PageRules
 from tests.games import BEST, SAMPLE, match, one_of_each, played, question
 
@@ -166,7 +167,8 @@ def test_a_rule_that_has_travelled_offers_the_same_moves(name):
 
 
 def test_all_of_them_pass_in_a_fresh_process():
-    results = finish(rehearsing([pack(torus(rule)) for rule in TRAVELLERS.values()]))
+    consent = Consent(named=["DIGITS", "Scaled"])
+    results = finish(rehearsing([(pack(torus(rule)), consent) for rule in TRAVELLERS.values()]))
     assert [result.get("problems") for result in results] == [None] * len(TRAVELLERS)
 
 
@@ -192,7 +194,7 @@ def test_a_module_of_the_authors_goes_by_value(tmp_path, monkeypatch):
     packed = pack(torus(lambda m: my_rules.f(m)))
     del sys.modules["my_rules"]
     (tmp_path / "my_rules.py").unlink()
-    assert "view" in finish(rehearsing([packed]))[0]
+    assert "view" in finish(rehearsing([(packed, Consent())]))[0]
     (source,) = packed["own"].values()
     assert source["answers"][0] == "8" and b"answers" not in base64.b64decode(source["ties"])
 
@@ -319,7 +321,7 @@ def test_a_players_work_is_passed_on_only_as_far_as_it_must_be():
     assert in_notebook(open_channel(game.puzzles[1]))["game"]["history"] == []
     game.submit(1)
     assert work_in(in_notebook(open_channel(game))["game"]) == [1, 1]
-    assert work_in(document_in(qw.link(game, ADDRESS))) == [15, 1]
+    assert work_in(document_in(qw.link(game, ADDRESS))) == [1, 1]
     alone = solving(opponent=qw.Computer("easy"))
     assert work_in(in_notebook(open_channel(alone))["game"]) == [15, 1]
 
@@ -368,14 +370,20 @@ def test_a_picture_that_may_freeze_keeps_the_shared_grid_out():
 class Page:
     def __init__(self, game):
         self.packed, self.replies = json.loads(json.dumps(pack(game))), []
+        self.threads = {}
         self.host = Porter(lambda text: self.replies.append(json.loads(text)), self.packed["own"])
 
     def ask(self, **request):
         self.host.handle(json.dumps({"board": "b", **request}))
+        if thread := self.replies[-1].get("thread"):
+            self.threads[thread["name"]] = thread
         return self.replies[-1]
 
+    def do(self, do, **fields):
+        return self.ask(intent={"do": do, "rev": self.game.revision, **fields})
+
     def follow(self, link):
-        return self.ask(pack=self.packed, link=link.rpartition(".")[2])
+        return self.ask(pack=self.packed, link=link.rpartition(".")[2], threads=self.threads)
 
     @property
     def game(self):

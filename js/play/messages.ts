@@ -30,8 +30,19 @@ export interface BoardData {
   embed?: string;
 }
 
+/** What a browser remembers of one game that goes back and forth by links. */
+export interface Thread {
+  name: string;
+  /** "open" until the game hides something that its earlier positions show. */
+  stage: "open" | "hidden" | "over";
+  /** For Python, which keeps here what opens a sealed grid. */
+  seals: Record<string, string>;
+  /** The address at which it was last played. */
+  address?: string;
+}
+
 export type Request = { board: string } & (
-  | { pack: Pack; saved?: string; link?: string }
+  | { pack: Pack; saved?: string; link?: string; threads: Record<string, Thread> }
   | { intent: Record<string, unknown> }
   | { wants: "link" | "file" | "resting" }
 );
@@ -46,6 +57,7 @@ export interface Reply {
   saved?: string;
   /** The board as it will be when it is next opened. */
   resting?: { view: string; glyphs: Glyphs };
+  thread?: Thread;
   link?: string;
   file?: string;
   problem?: string;

@@ -7,7 +7,7 @@ import { Queue, type Ticket } from "../queue";
 import { Bar, type Offer } from "./bar";
 import type { Client, Engine } from "./engine";
 import { here, type Link } from "./links";
-import type { BoardData, Reply } from "./messages";
+import type { BoardData, Reply, Thread } from "./messages";
 import * as store from "./store";
 
 const TICK_MS = 250;
@@ -18,6 +18,10 @@ const UNKNOWN = -1;
 const EARLY = "What you do now will be played in a moment.";
 const LATE = "A rule is taking long. What you do now will be played when it is done or stopped.";
 const UNKEPT = "This browser will not keep your moves. Download the game before you leave.";
+const UNSEALABLE =
+  "This browser will not keep your sealed grid. Leave this tab open, and paste the reply into it.";
+const COVERED =
+  "This is an earlier position of a game that you are playing. It shows the grid that is now hidden.";
 
 type Wish = "link" | "file";
 
@@ -34,6 +38,7 @@ export class Playable implements Client {
   private wish?: Wish;
   private link?: string;
   private kept?: store.Kept;
+  private thread?: store.Kept["thread"];
   private problem?: string;
   private offer?: Offer;
   private share = 1;
@@ -57,7 +62,9 @@ export class Playable implements Client {
     addEventListener("storage", ({ key }) => {
       const theirs = key === this.key ? store.read(key) : this.kept;
       if (theirs?.saved !== this.kept?.saved && theirs?.link === this.link) this.begin(this.link);
+      else this.paint(); // It may have hidden this game's grid.
     });
+    addEventListener("pageshow", () => this.paint());
   }
 
   get waits(): boolean {
@@ -66,6 +73,12 @@ export class Playable implements Client {
 
   private get key(): string {
     return `quetwidgets ${this.data.id}${this.link ? " link" : ""}`;
+  }
+
+  /** The same game further on, if that hides what this position shows. */
+  private get later(): Thread | undefined {
+    const found = this.thread?.stage === "open" ? store.thread(this.thread.name) : undefined;
+    return found?.stage === "hidden" ? found : undefined;
   }
 
   /** Show the author's game or a link's, as far as the reader has played it. */
@@ -78,7 +91,8 @@ export class Playable implements Client {
     if (this.state !== "asleep" || !(this.data.view || this.link)) return;
     this.state = "waking";
     const { id: board, pack } = this.data;
-    this.engine.send({ board, pack, saved: this.kept?.saved, link: this.link });
+    const { link, kept } = this;
+    this.engine.send({ board, pack, saved: kept?.saved, link, threads: store.threads() });
     this.paint();
   }
 
@@ -91,6 +105,7 @@ export class Playable implements Client {
     if (this.state !== (reply.opened ? "waking" : "awake")) return;
     this.problem = reply.problem ?? this.problem;
     this.glyphs = reply.glyphs ?? this.glyphs;
+    if (reply.thread) this.follow(reply.thread);
     if (reply.opened) this.resume();
     if (reply.view) this.view = JSON.parse(reply.view);
     if (reply.saved) this.keep(reply.saved, reply.ack);
@@ -127,6 +142,7 @@ export class Playable implements Client {
     this.link = link;
     const kept = store.read(this.key);
     this.kept = kept?.link === link ? kept : undefined;
+    this.thread = this.kept?.thread;
     const resting = this.kept?.runtime === this.runtime ? this.kept?.resting : undefined;
     const shown = this.kept || link ? resting : this.data;
     this.view = shown?.view ? JSON.parse(shown.view) : undefined;
@@ -135,6 +151,21 @@ export class Playable implements Client {
     this.problem = this.offer = this.wish = undefined;
     this.dropIntents();
     if (!this.view) this.wake();
+    this.paint();
+  }
+
+  private follow(thread: Thread): void {
+    this.thread = { name: thread.name, stage: thread.stage };
+    if (thread.stage === "open" || (thread.stage === "over" && !store.thread(thread.name))) return;
+    const address = this.link ? `${here()}#game=${this.data.id}.${this.link}` : here();
+    const isKept = store.remember({ ...thread, address });
+    if (!isKept && Object.values(thread.seals).some(Boolean)) this.problem = UNSEALABLE;
+  }
+
+  /** Let this game's earlier positions be seen again. */
+  private uncover(): void {
+    const found = this.thread && store.thread(this.thread.name);
+    if (found) store.remember({ ...found, stage: "open" });
     this.paint();
   }
 
@@ -179,7 +210,7 @@ export class Playable implements Client {
   private keep(saved: string, ack?: string): void {
     const played = this.since.findIndex((ticket) => ticket.id === ack) + 1;
     this.since = played ? this.since.slice(played) : this.since.filter(this.queue.awaits);
-    this.kept = { saved, link: this.link };
+    this.kept = { saved, link: this.link, thread: this.thread };
     this.offer = undefined;
     if (!store.write(this.key, this.kept)) this.problem = UNKEPT;
     clearTimeout(this.resting);
@@ -219,6 +250,7 @@ export class Playable implements Client {
   private startOver(): void {
     const wasUp = this.state !== "asleep";
     store.write(this.key);
+    this.uncover();
     this.begin(this.link);
     if (wasUp) this.wake();
   }
@@ -244,9 +276,10 @@ export class Playable implements Client {
   }
 
   private paint(): void {
-    const { view, state } = this;
+    const { state, later } = this;
+    const view = later ? undefined : this.view;
     this.figure.dataset.state = state;
-    this.figure.hidden = !view && !this.problem && state === "asleep";
+    this.figure.hidden = !this.view && !this.problem && state === "asleep";
     this.wasLate = this.queue.late;
     // On a phone, the line under the board is far out of sight.
     const isEarly = state === "waking" && this.since.length;
@@ -270,12 +303,16 @@ export class Playable implements Client {
       Embed: isServed && this.data.embed && !this.link ? () => this.offerFrame() : undefined,
       "Close link": this.link ? () => this.leaveLink() : undefined,
     };
+    const choices = {
+      "Go to the game": () => location.assign(later?.address ?? here()),
+      "Show it anyway": () => this.uncover(),
+    };
     render(
       <Bar
-        status={this.status()}
-        problem={this.problem}
+        status={later ? "" : this.status()}
+        problem={later ? COVERED : this.problem}
         offer={this.offer}
-        actions={view ? actions : {}}
+        actions={later ? choices : view ? actions : {}}
         startOver={this.kept && (() => this.startOver())}
       />,
       this.foot,

@@ -4,7 +4,7 @@ from typing import Any
 
 from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.match import Arranging
-from quetwidgets.arranging.phases import Give, MatchPosition, Submit, WriteRule
+from quetwidgets.arranging.phases import Give, MatchPosition, WriteRule
 from quetwidgets.arranging.position import (
     MOST_MARKS,
     Erase,
@@ -19,6 +19,7 @@ from quetwidgets.arranging.position import (
     check_number,
 )
 from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.arranging.seals import Seal, Submit, Unseal
 from quetwidgets.core.codec import Codec, Readers, Shelf
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import Grid, check_square, rows_of
@@ -135,5 +136,14 @@ PUZZLE = GridCodec(
     },
 )
 MATCH = MatchCodec(
-    Arranging, MatchPosition, {"place": Place, "rule": WriteRule, "give": Give, "submit": Submit}
+    Arranging,
+    MatchPosition,
+    {
+        "place": Place,
+        "rule": WriteRule,
+        "give": Give,
+        "submit": Submit,
+        "seal": Seal,
+        "unseal": Unseal,
+    },
 )

@@ -42,7 +42,7 @@ def of_match(game: Arranging, player: int) -> Headway:
     position, found = game.position, headway_of(game, player)
     found = found._replace(squares=_squares(position.original()))
     if position.phase == "solving":
-        is_in = position.submitted[player - 1] is not None
+        is_in = player not in position.at_work
         return found._replace(words="submitted" if is_in else "solving", waits=is_in)
     if position.phase != "over":
         return found._replace(words=position.phase)

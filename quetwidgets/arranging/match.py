@@ -1,14 +1,15 @@
 """Arranging: the whole two-player game."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, Self
 
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.arranging.book import NumberRules, choose_rule, suggestions
-from quetwidgets.arranging.phases import Give, MatchPosition, Phase, Submit, WriteRule
+from quetwidgets.arranging.phases import Give, MatchPosition, Phase, WriteRule
 from quetwidgets.arranging.position import Place, SetRule, blank, check_number
 from quetwidgets.arranging.puzzle import Puzzle, read_written
+from quetwidgets.arranging.seals import Seal, Submit, Unseal
 from quetwidgets.classes import NumberClass
 from quetwidgets.console import printable
 from quetwidgets.core.chance import Seed, check_seed
@@ -68,7 +69,7 @@ class Arranging(Versus[MatchPosition]):
 
     @property
     def to_move(self) -> int | None:
-        return None if self.phase == "over" else self.turn
+        return self.turn if self.position.at_work else None
 
     @property
     def note(self) -> str:
@@ -151,19 +152,41 @@ class Arranging(Versus[MatchPosition]):
         game._luck = self._luck
         return game
 
-    def _for_others(self, sealed: bool) -> "Arranging":
+    def _without_secrets(self, keep: Callable[[str, str], object] | None) -> "Arranging":
         """While the grid is hidden, the copy starts from the rules, and so never had it."""
         if self.phase not in {"giving", "solving"}:
-            game = super()._for_others(sealed)
-            game._puzzles = game._puzzles if self.phase == "over" else {}
-            return game
-        start = MatchPosition(self.n, blank(self.n), self.position.rules, hidden=True)
-        steps = (s for s in self.history if isinstance(s, (Give, Submit) if sealed else Give))
+            return self.copy()
+        steps: list[Step] = [step for step in self.history if isinstance(step, Give)]
         # One person's work need not be kept from a computer.
         shown = {p: own.copy() for p, own in self.parts.items() if self.opponent and p != OPPONENT}
+        for step in self.history if keep else ():
+            if type(step) is Submit and keep and self.position.at_work and step.player not in shown:
+                opening = Unseal.of(step)
+                keep(opening.text, opening.seal.digest)
+                steps.append(opening.seal)
+            elif isinstance(step, Submit | Seal):
+                steps.append(step)
+        start = MatchPosition(self.n, blank(self.n), self.position.rules, hidden=True)
         game = Arranging.restored(start, steps, puzzles=shown)
-        game._opponent = self._opponent
+        game._opponent, game._record = self._opponent, self._record
         return game
+
+    def _without_past(self) -> "Arranging":
+        game = super()._without_past()
+        if self.phase != "over":
+            game._puzzles = {}
+            for player, own in self.parts.items() if self.phase == "solving" else ():
+                game._adopt(player, own._without_past())
+        return game
+
+    @property
+    def _seals(self) -> set[str]:
+        return {seal.digest for seal in self.position.sealed if seal and not self.position.at_work}
+
+    def _unseal(self, fetch: Callable[[str], str | None]) -> None:
+        for text in filter(None, map(fetch, self._seals)):
+            if not self.position.submitted[(step := Unseal.read(text)).player - 1]:
+                self._do(step)
 
     def _rewrite(self, kept: int, steps: Iterable[Step]) -> None:
         super()._rewrite(kept, steps)
@@ -187,7 +210,7 @@ class Arranging(Versus[MatchPosition]):
                 kinds = {fault.kind for fault in position.verdict(player).faults}
                 if not kinds & {"range", "given"}:
                     puzzle.fill(rows_of(submitted, self.n))
-                puzzle._submitted = True
+            puzzle._submitted = player not in position.at_work
 
     def _adopt(self, player: int, puzzle: Puzzle) -> Puzzle:
         puzzle._in_match = True
@@ -224,5 +247,7 @@ class Arranging(Versus[MatchPosition]):
         state = self.outcome or f"{self.phase.capitalize()}: player {self.turn}'s turn."
         if self.phase == "over" and not self.outcome:
             state = "Undecided: a rule could not be computed. Assign it again."
+        elif self.phase == "solving" and not self.to_move:
+            state = f"Both have submitted, and player {self.turn}'s grid is still sealed."
         parts = [f"Arranging, {self.n}×{self.n}. {state} {self.note}".strip(), repr(self.position)]
         return "\n\n".join(parts)

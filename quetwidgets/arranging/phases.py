@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from quetwidgets.arranging.judge import Rules, Verdict, judge, rule_faults
 from quetwidgets.arranging.position import Place, Position, blank, check_number, unused
+from quetwidgets.arranging.seals import Seal, Submit, Unseal
 from quetwidgets.console import printable
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import Cells, Grid, index_of, replaced, shape_of, squares
@@ -43,22 +44,13 @@ class Give(Step):
         return f"{self.number} given on {self.square}"
 
 
-@dataclass(frozen=True)
-class Submit(Step):
-    player: int
-    cells: tuple[Any, ...]
-
-    def __str__(self) -> str:
-        return f"player {self.player}'s grid submitted"
-
-
 def owner(number: int) -> int:
     return 1 if number % 2 else 2
 
 
 @dataclass(frozen=True, repr=False)
 class MatchPosition:
-    """The pairs `givens` and `submitted` hold player 1's grid, then player 2's.
+    """The pairs `givens`, `submitted` and `sealed` hold player 1's grid, then player 2's.
 
     `unproven` holds the numbers whose rule could not be computed, and so must be written again.
     """
@@ -70,6 +62,7 @@ class MatchPosition:
     hidden: bool = False
     givens: tuple[Cells | None, ...] = (None, None)
     submitted: tuple[tuple[Any, ...] | None, ...] = (None, None)
+    sealed: tuple[Seal | None, ...] = (None, None)
 
     @property
     def shape(self) -> Grid:
@@ -93,7 +86,12 @@ class MatchPosition:
                 return 1 if odd and odd - self.n % 2 >= even else 2
             case "giving":
                 return 1 if self.givens[1] is None else 2
-        return 1 if self.submitted[0] is None else 2
+        return next(iter(self.at_work), 1 if self.submitted[0] is None else 2)
+
+    @property
+    def at_work(self) -> list[int]:
+        """The players who have handed in no grid, not even a sealed one."""
+        return [p for p in (1, 2) if not (self.submitted[p - 1] or self.sealed[p - 1])]
 
     def unplaced(self, player: int) -> list[int]:
         return [k for k in unused(self.cells) if owner(k) == player]
@@ -158,16 +156,25 @@ class MatchPosition:
                     blank(self.n), index_of(square, self.n), check_number(number, self.n)
                 )
                 return replace(self, givens=replaced(self.givens, other(self.turn) - 1, grid))
+            case Seal(1 | 2 as player):
+                self._expect_at_work(player)
+                return replace(self, sealed=replaced(self.sealed, player - 1, step))
             case Submit(1 | 2 as player, cells) if len(cells) == self.n**2:
-                self.expect("solving", "submit a grid")
-                if self.submitted[player - 1] is not None:
-                    raise IllegalMove(f"Player {player} has already submitted.")
+                if not isinstance(step, Unseal):
+                    self._expect_at_work(player)
+                elif step.seal != self.sealed[player - 1] or self.submitted[player - 1]:
+                    raise IllegalMove(f"That is not the grid that player {player} sealed.")
                 return replace(self, submitted=replaced(self.submitted, player - 1, tuple(cells)))
         raise IllegalMove(f"{quote(step)} is not a move of this game.")
 
     def expect(self, phase: Phase, deed: str) -> None:
         if self.phase != phase:
             raise IllegalMove(f"You can {deed} only in the {phase} phase: {_TASKS[self.phase]}.")
+
+    def _expect_at_work(self, player: int) -> None:
+        self.expect("solving", "submit a grid")
+        if player not in self.at_work:
+            raise IllegalMove(f"Player {player} has already submitted.")
 
     def _place(self, square: int, number: int) -> "MatchPosition":
         self.expect("placing", "place a number on the shared grid")
@@ -194,6 +201,8 @@ class MatchPosition:
             self.expect("ruling", "write a rule")
         if self.outcome is not None:
             raise IllegalMove("The rules can't be changed now: the game is over.")
+        if any(self.sealed) and self.phase != "over":
+            raise IllegalMove("The rules can't be changed now: a grid was sealed under them.")
         # A copy that was passed on lacks the hidden grid.
         homes = [square for square, k in enumerate(self.cells) if k == number]
         faults = [fault for home in homes for fault in rule_faults(self.n, rule, home, self.cells)]

@@ -2,8 +2,9 @@
 
 from quetwidgets.arranging.book import choose_rule
 from quetwidgets.arranging.givens import Rating
-from quetwidgets.arranging.phases import Give, MatchPosition, Submit, WriteRule
+from quetwidgets.arranging.phases import Give, MatchPosition, WriteRule
 from quetwidgets.arranging.position import Place
+from quetwidgets.arranging.seals import Submit
 from quetwidgets.arranging.search.exact import Exact
 from quetwidgets.arranging.search.hunt import Hunt
 from quetwidgets.arranging.search.retreat import differing

@@ -13,6 +13,7 @@ from quetwidgets.arranging.levels import grading
 from quetwidgets.arranging.position import (
     Erase,
     Fill,
+    PencilMarks,
     Place,
     Position,
     StartAgain,
@@ -129,9 +130,21 @@ class Puzzle(Game[Position]):
             raise IllegalMove("This grid has been submitted, so it can't be changed.")
         super()._rewrite(kept, steps)
 
-    def _for_others(self, sealed: bool) -> "Puzzle":
+    def _without_secrets(self, keep: object) -> "Puzzle":
         """A player's work in a match is kept from the other player."""
-        return Puzzle.restored(self.positions[0]) if self._in_match else super()._for_others(sealed)
+        return Puzzle.restored(self.positions[0]) if self._in_match else self.copy()
+
+    def _without_past(self) -> "Puzzle":
+        """If anything was rubbed out, Undo would bring it back, so the history begins afresh."""
+        now, names = self.position, self.shape.squares
+        written = {(s, k) for at in self.positions for s, k in enumerate(at.cells) if k}
+        if written <= {*enumerate(now.cells)} and all(p.marks <= now.marks for p in self.positions):
+            return super()._without_past()
+        steps: list[Step] = [
+            PencilMarks(names[s], now.marks_on(s)) for s in sorted({s for s, _ in now.marks})
+        ]
+        steps += [Place(names[s], k) for s, k in enumerate(now.cells) if k and not now.givens[s]]
+        return Puzzle.restored(now.afresh(), steps)
 
     def check(self, rows: Any = None) -> Verdict:
         """Judge the present grid, or these rows, as if submitted."""

@@ -80,7 +80,7 @@ class Panel(Generic[G]):
 
     def for_readers(self, lasting: bool) -> Game[Any] | None:
         """The game that may go with the picture; None if it would tell what that keeps back."""
-        return None if self.hides else self.game._for_others(sealed=False)
+        return None if self.hides else self.game.copy()
 
     @property
     def hides(self) -> bool:

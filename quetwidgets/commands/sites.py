@@ -26,6 +26,13 @@ def add_site_commands(command: Command) -> None:
     )
     add("--out", required=True, metavar="DIR", help="the folder to write, for any web host")
     add("--overwrite", action="store_true", help="replace the site that DIR holds")
+    add("--execute", action="store_true", help="run the notebooks first, as for another's notebook")
+    add(
+        "--share",
+        action="append",
+        metavar="VARIABLE",
+        help="let readers have this variable's text or object, which a rule uses; may be repeated",
+    )
 
 
 def _site(options: argparse.Namespace) -> None:
@@ -39,6 +46,6 @@ def _publish(options: argparse.Namespace) -> None:
     from quetwidgets.sharing.publishing.publishing import publish
 
     paths = [Path(name).expanduser() for name in options.notebooks]
-    print(publish(paths, options.out, options.overwrite))
+    print(publish(paths, options.out, options.overwrite, options.execute, options.share or ()))
     print("Put that folder on any web host. To try it first:")
     print(f'  python -m http.server --bind 127.0.0.1 --directory "{options.out}"')

@@ -218,14 +218,23 @@ class Game(Generic[P]):
         """An independent game with the same history, shown on no board."""
         return copy.copy(self)
 
-    def _for_others(self, sealed: bool) -> Self:
-        """A copy to pass on: with no secret, no record, and no undone moves, which may solve it.
+    def _without_secrets(self, keep: Callable[[str, str], object] | None) -> Self:
+        """A copy with nothing that a player may not see now. See `sharing.gate`."""
+        return self.copy()
 
-        `sealed` keeps what a player has handed in, unseen, for the end of the game.
-        """
+    def _without_past(self) -> Self:
+        """A copy with no record, and nothing that was taken back, since that may solve it."""
         game = self.copy()
         game._undone, game._record = (), PracticeRecord()
         return game
+
+    @property
+    def _seals(self) -> set[str]:
+        """The digests of what was sealed, once every player has handed in."""
+        return set()
+
+    def _unseal(self, fetch: Callable[[str], str | None]) -> None:
+        """Open each of the `_seals` for which `fetch` has the text that was kept."""
 
     @contextmanager
     def changing(self) -> Iterator[None]:

@@ -32,6 +32,12 @@ def sheet(name: str) -> str:
     return (files("quetwidgets") / "static" / f"{name}.css").read_text("utf-8")
 
 
+def fonts() -> dict[str, bytes]:
+    """Those of the typesetter for published prose, by their files' names."""
+    found = (files("quetwidgets") / "static" / "fonts").iterdir()
+    return {font.name: font.read_bytes() for font in found if font.name.endswith(".woff")}
+
+
 @cache
 def styles() -> str:
     return stylesheet() + sheet("board")

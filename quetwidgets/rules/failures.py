@@ -59,3 +59,15 @@ def describe_error(error: BaseException) -> str:
         text = ", ".join(map(quote, error.args))
     name = type(error).__name__
     return f"{name}: {text[:200].rstrip('.')}" if text else name
+
+
+def without_details(problem: str) -> str:
+    """A problem as others may read it. An error's own words may quote what a variable holds.
+
+    >>> without_details("raised KeyError: 'a secret', in `table[word]`")
+    'raised KeyError'
+    """
+    if raised := re.match(r"raised \w+", problem):
+        return raised[0]
+    quotes = re.search(r"""['"`(]""", problem.replace("n't", ""))
+    return "gave no usable value" if quotes else problem

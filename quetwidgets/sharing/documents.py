@@ -24,7 +24,7 @@ from quetwidgets.sharing.stored_rules import (
     version_for,
 )
 
-FORMAT, VERSION = "quetwidgets", 2
+FORMAT, VERSION = "quetwidgets", 3
 _BUDGET = ("seconds", "nodes", "seed")
 
 

@@ -2,6 +2,7 @@
 
 import importlib.util
 import io
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from quetwidgets.core.game import Game
@@ -32,6 +33,7 @@ def export(
     feedback: str = "live",
     practice: bool = False,
     play: bool = False,
+    share: str | Iterable[str] = (),
 ) -> None:
     """Write a game to a file whose ending says what kind: .svg, .png, .pdf, .gif, .tex or .html.
 
@@ -42,6 +44,7 @@ def export(
     feedback  on a page that is played: "live", "on request" or "strict"
     practice  keep back all that the player should work out
     play      any game, from where it stands, with Python itself in the page: about 9 MB
+    share     the names of variables whose text or objects may go into such a page with its rules
     """
     game, file = check_game(game), as_path(path)
     ending = ".html" if file.suffix.lower() == ".htm" else file.suffix.lower()
@@ -50,6 +53,9 @@ def export(
         raise FileError(f"The name {file.name} must end in {listing(FORMATS, 'or')}.{advice}")
     if not isinstance(title, str | None):
         raise InputError(f"A title is text, not {quote(title)}.")
+    names = [*share] if isinstance(share, Iterable) and not isinstance(share, str) else [share]
+    if isinstance(share, Mapping) or not all(isinstance(name, str) for name in names):
+        raise InputError('share takes the names of variables, in quotes, as in share=["words"].')
     palette(theme)
     game, kind = game.copy(), kind_of(game)
     if play and ending != ".html":
@@ -60,7 +66,8 @@ def export(
     if ending == ".html" and (play or (practice and not kind.page)):
         from quetwidgets.sharing.playing.single import making_page
 
-        data = run(making_page(game, title or "A game to play", feedback, practice), "Packing")
+        work = making_page(game, title or "A game to play", feedback, practice, names)
+        data = run(work, "Packing")
     elif ending == ".html":
         if kind.page:
             text = puzzle_page(game, title or "A number puzzle", feedback, practice)

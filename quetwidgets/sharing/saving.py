@@ -9,6 +9,7 @@ from quetwidgets.errors import FileError, QuetError, warn
 from quetwidgets.games import check_game, kind_of
 from quetwidgets.rules.book import RuleBook
 from quetwidgets.rules.recorded import Recorded
+from quetwidgets.sharing import local_store
 from quetwidgets.sharing.documents import FORMAT, VERSION, game_json, read_game
 from quetwidgets.sharing.files import PathLike, as_path
 from quetwidgets.sharing.json_files import read_document, write_document
@@ -33,7 +34,9 @@ def read_saved(path: PathLike) -> Game[Any]:
     file = as_path(path)
     document = read_document(file, FORMAT, VERSION, "a saved game")
     try:
-        return read_game(document)
+        game = read_game(document)
+        game._unseal(local_store.fetch)
+        return game
     except (Damaged, QuetError) as damage:
         cause = str(damage).rstrip(".")
         raise FileError(f"{file} is damaged or has been tampered with: {cause}.") from None

@@ -9,6 +9,7 @@ import json
 import os
 import random
 import re
+import sys
 import zipfile
 from unittest import mock
 
@@ -391,6 +392,113 @@ def test_two_friends_play_by_links(tour, reader, author, site):
     finish_torus(second, game)
     first.action("Close link").click()
     expect(first.square(game.history[2].to)).not_to_have_accessible_name(re.compile("player"))
+
+
+def submit(board, *numbers):
+    board.tool("ready").click()
+    for square, k in numbers:
+        board.write(square, k)
+    board.tool("submit").click()
+    with board.change():
+        board.tool("confirm").click()
+
+
+def test_a_match_by_links_shows_no_hidden_grid_and_no_rivals(reader, site, tmp_path):
+    game = qw.Arranging(2)
+    for square in ("B2", "A1", "B1", "A2"):
+        game.place(square)
+    game.rules = ["k > 0"] * 3 + [None]
+    early = qw.link(game, site)
+    first = PageBoard(reader(early, **CLIPBOARD))
+    first.expect_square("B2", 1)
+    game.fill_rules()
+    game.give("A1", 1), game.give("A1", 2)
+    first.page.goto(qw.link(game, site))
+    expect(first.status).to_contain_text("take the screen")
+
+    for look_back in (first.page.go_back, first.page.reload):
+        look_back()
+        first.expect_awake()
+        expect(first.figure.get_by_role("alert")).to_contain_text("grid that is now hidden")
+        assert first.root.count() == 0
+    first.action("Go to the game").click()
+    submit(first, ("A2", 3), ("B1", 4))
+    kept = first.download(tmp_path)
+    assert not any(kept.position.cells) and kept.puzzles[1].score == 1
+
+    second = PageBoard(reader(first.copy_link(), **CLIPBOARD))
+    second.expect_awake()
+    submit(second, ("A2", 2))
+    expect(second.status).to_contain_text("still sealed")
+    assert second.download(tmp_path).puzzles[1].score == 1
+    first.page.goto(second.copy_link())
+    first.page.reload()
+    first.expect_awake()
+    second.page.goto(first.copy_link())
+    for board in (first, second):
+        expect(board.status).to_contain_text("Player 1 wins, 3 squares to 2")
+    first.page.goto(early)
+    first.expect_square("B2", 1)
+
+
+def test_a_rule_that_gives_other_values_in_the_page_decides_no_game(reader, tmp_path):
+    rule = lambda m: m + sys.maxsize.bit_length()  # noqa: E731
+    start = [("A1", 2), ("B2", 1)]
+    game = qw.Alterations([rule] * 3, ["3m"] * 3, start, 1)
+    qw.export(game, tmp_path / "game.html", play=True)
+    board = PageBoard(reader(tmp_path / "game.html"))
+    board.expect_awake()
+    expect(board.figure.get_by_role("alert")).to_contain_text(
+        "gives 32 for 1 in this page's Python"
+    )
+    # The author's own answer for the move that is due is on record. No later one is.
+    board.square("A3").click()
+    expect(board.status).to_contain_text("ndecided")
+    assert board.download(tmp_path).outcome is None
+
+
+PROSE = r"""
+$\newcommand{\N}{\mathbb{N}}$ From \$5 to \$6, with `$c$`.
+
+$$a \not= b \tag{3}$$
+
+$x \in \N \text{ if $n$ is even}$, $\cancel{2}$, $\boxed{y}$ and $\color{blue}{z}$.
+
+\begin{eqnarray} a &=& b \\ c &=& d \end{eqnarray}
+
+$$\begin{array}{c|c} 1 & 2 \\ \hline 3 & 4 \end{array}$$
+
+<details><summary>Answer</summary>
+
+It is $6 \cdot 7$.
+
+</details>
+"""
+
+
+def test_prose_is_set_as_in_jupyter_from_the_site_itself(reader, site, folder):
+    cells = [nbformat.v4.new_markdown_cell(text) for text in (PROSE, r"Later, $\N$.")]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "prose.ipynb")
+    publish([folder / "prose.ipynb"], folder / "a b/prose")
+    page = reader(site.replace("games", "prose"), **PHONE)
+    expect(page.locator("mjx-container")).to_have_count(10)
+    for part, words in [
+        ("mlabeledtr > mtd:first-child", "(3)"),
+        ("math[display] mo:text('≠')", "≠"),
+        ("menclose[notation=updiagonalstrike]", "2"),
+        ("menclose[notation=box]", "y"),
+        ("[mathcolor=blue]", "z"),
+        ("mtable[columnlines=solid][rowlines=solid]", "1234"),
+        ("mtable[columnalign='right center left']", "a=bc=d"),
+        ("p:has-text('Later') [mathvariant=double-struck]", "N"),
+    ]:
+        expect(page.locator(part)).to_have_text(words)
+    assert re.findall(r"[$\\]\w*", page.inner_text("main")) == ["$5", "$6", "$c", "$"]
+    expect(page.locator("details mjx-container")).to_be_hidden()
+    page.wait_for_function("document.fonts.status == 'loaded'")
+    assert {"loaded"} == {*page.evaluate("[...document.fonts].map((f) => f.status)")} - {"unloaded"}
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.screenshot(path="/tmp/prose.png")
 
 
 def test_a_link_to_a_ring_uses_the_pages_pairwise_rule(tour, author, site):

@@ -24,8 +24,9 @@ from quetwidgets.arranging.board.stills import (
 from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import rule_faults
 from quetwidgets.arranging.match import Arranging
-from quetwidgets.arranging.phases import Give, Submit, WriteRule, owner
+from quetwidgets.arranging.phases import Give, WriteRule, owner
 from quetwidgets.arranging.position import Place, Position, blank, check_number
+from quetwidgets.arranging.seals import Submit
 from quetwidgets.arranging.tightness import tightness
 from quetwidgets.boards.panel import Setup
 from quetwidgets.boards.parts import (
@@ -49,6 +50,11 @@ from quetwidgets.errors import IllegalMove
 from quetwidgets.words import counted
 
 _HIDES = "The grid is then hidden, and nothing on it can be taken back."
+_SEALED = (
+    "Both grids are in. Player {other}: send this game to player {turn}, by Copy link or Download. "
+    "It ends when they open it in the browser or the Python that they sent their grid from, and "
+    "they can then send you the result."
+)
 
 
 def _whole(game: Arranging) -> Position:
@@ -80,7 +86,7 @@ class MatchPanel(VersusPanel[Arranging]):
         if game.phase != "solving":
             return None
         people = [1] if game.opponent else [1, 2]
-        at_work = (player for player in people if game.position.submitted[player - 1] is None)
+        at_work = (player for player in people if player in game.position.at_work)
         return next(filter(self.seat.plays, at_work), None)
 
     def reset(self) -> None:
@@ -139,7 +145,7 @@ class MatchPanel(VersusPanel[Arranging]):
 
     def for_readers(self, lasting: bool) -> Game[Any] | None:
         is_veiled = lasting and self.game.phase in {"placing", "ruling"} and self.game.history
-        return None if is_veiled else self.game._for_others(sealed=False)
+        return None if is_veiled else self.game.copy()
 
     def screen(self) -> Screen:
         game = self.game
@@ -243,6 +249,10 @@ class MatchPanel(VersusPanel[Arranging]):
         turn, pencil = self.game.turn, self._pencil
         if self.game.awaits_reply:
             return Screen("", "filling its own grid.", None)
+        if not self.game.to_move:
+            status = "your grid is still sealed. Open this game where you submitted it."
+            lines = [item("sealed", _SEALED.format(turn=turn, other=other(turn)))]
+            return Screen("", status, None, [], [section("sealed", "notes", "What next", lines)])
         if pencil is None and not self.owns:
             return Screen("", "", None, [], [rule_section(self.game.position.original())])
         if pencil is None:

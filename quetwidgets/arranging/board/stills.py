@@ -7,8 +7,9 @@ from typing import Any
 
 from quetwidgets.arranging.board.scene import Overlay, final_scene, grid_scene
 from quetwidgets.arranging.match import Arranging
-from quetwidgets.arranging.phases import MatchPosition, Submit
+from quetwidgets.arranging.phases import MatchPosition
 from quetwidgets.arranging.position import Position
+from quetwidgets.arranging.seals import Submit
 from quetwidgets.core.game import Step
 from quetwidgets.core.versus import other
 from quetwidgets.drawing.legends import Legend, legend

@@ -11,9 +11,11 @@ from quetwidgets.errors import QuetError
 from quetwidgets.play.hosting import open_channel
 from quetwidgets.rules.isolation.guard import guard
 from quetwidgets.sharing.documents import game_json
+from quetwidgets.sharing.gate import Exit
 from quetwidgets.sharing.json_files import document_bytes
 from quetwidgets.sharing.playing.links import fragment, read_link
 from quetwidgets.sharing.playing.packs import compact
+from quetwidgets.sharing.playing.threads import Thread
 from quetwidgets.sharing.playing.unpacking import PageRules, marked
 from quetwidgets.sharing.saving import captions_in
 
@@ -23,11 +25,11 @@ Post = Callable[[str], None]
 class OpenBoard:
     """One open board, and what its page has been told of it."""
 
-    def __init__(self, game: Game[Any], packed: Json) -> None:
-        self.packed, self.seconds = packed, packed["seconds"]
+    def __init__(self, game: Game[Any], packed: Json, thread: Thread | None = None) -> None:
+        self.packed, self.seconds, self.thread = packed, packed["seconds"], thread or Thread("", {})
         self.channel = open_channel(game, feedback=packed["feedback"], practice=packed["practice"])
         self._first = self._kept = game.revision
-        self._view, self._glyphs = "", dict[str, str]()
+        self._view, self._glyphs, self._told = "", dict[str, str](), ""
 
     def receive(self, intent: Json) -> Json:
         """An intent with no revision was made while the board slept, on its first view."""
@@ -41,11 +43,18 @@ class OpenBoard:
             news["glyphs"] = self._glyphs = channel.glyphs
         if game.revision != self._kept:
             self._kept = game.revision
+            self.thread.note_move(game)
             try:
-                news["saved"] = compact(marked(game))
+                news["saved"] = compact(self.document(game))
             except QuetError as error:
                 news["problem"] = f"A reload would lose your latest moves. {error}"
+        thread = self.thread.as_json(channel.panel)
+        if compact(thread) != self._told:
+            news["thread"], self._told = thread, compact(thread)
         return news
+
+    def document(self, game: Game[Any]) -> Json:
+        return marked(game) | {"thread": self.thread.name}
 
 
 class Porter:
@@ -88,18 +97,22 @@ class Porter:
         game = None
         if "saved" in request:
             try:
-                game = self._rules.read(Stored(json.loads(request["saved"])))
+                game = self._rules.read(document := Stored(json.loads(request["saved"])))
             except (Damaged, QuetError, ValueError):
                 reply["problem"] = "The work that this browser kept is damaged, so it was left out."
         if game is None and "link" in request:
             try:
-                game = self._rules.read(read_link(request["link"]))
+                game = self._rules.read(document := read_link(request["link"]))
             except (Damaged, QuetError) as damage:
                 return {"damage": str(damage).rstrip(".")}
-        game = game or self._rules.read(Stored(packed["game"]))
-        opened = self._boards[request["board"]] = OpenBoard(game, packed)
+        game = game or self._rules.read(document := Stored(packed["game"]))
+        thread = Thread(document.value.get("thread"), request.get("threads", {}))
+        doubt = thread.receive(game)
+        opened = self._boards[request["board"]] = OpenBoard(game, packed, thread)
         opened.channel.panel.settle()  # It may be the computer's turn.
-        if lacking := _lacking(game):
+        if problem := doubt or self._rules.fault_in(game):
+            reply["problem"] = problem
+        elif lacking := _lacking(game):
             opened.channel.panel.say(lacking, "wait")
         opened.receive({"do": "hello"})
         return reply | {"opened": True}
@@ -112,8 +125,10 @@ class Porter:
             fresh = OpenBoard(game.copy(), opened.packed).channel
             return {"resting": {"view": fresh.view, "glyphs": fresh.glyphs}}
         if request["wants"] == "link":
-            return {"link": fragment(marked(game._for_others(sealed=True)), request["board"])}
-        return {"file": document_bytes(Path("The game"), game_json(game)).decode()}
+            document = opened.document(opened.thread.send(game, Exit.FRIEND))
+            return {"link": fragment(document, request["board"])}
+        document = game_json(opened.thread.send(game, Exit.DOWNLOAD))
+        return {"file": document_bytes(Path("The game"), document).decode()}
 
 
 def _lacking(game: Game[Any]) -> str:

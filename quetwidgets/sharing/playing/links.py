@@ -9,10 +9,12 @@ from urllib.parse import urlsplit
 
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import DEEPEST, Damaged, Json, Stored, depth_of
+from quetwidgets.core.versus import Versus
 from quetwidgets.errors import InputError, warn
 from quetwidgets.games import check_game
 from quetwidgets.sharing.documents import FORMAT, VERSION
-from quetwidgets.sharing.playing.packs import compact, likeness, pack
+from quetwidgets.sharing.gate import Exit, outgoing
+from quetwidgets.sharing.playing.packs import compact, digest, likeness, pack
 from quetwidgets.words import quote
 
 LONGEST = 32_000
@@ -30,10 +32,12 @@ def link(game: Game[Any], address: str) -> str:
     """
     game = check_game(game)
     page = _page_at(address)
-    packed = pack(game._for_others(sealed=True))
+    packed = pack(outgoing(game, Exit.FRIEND))
     for problem in packed["problems"]:
         warn(f"The link's game can be looked at, but no page can play on with it. {problem}")
-    return f"{page}#{fragment(packed['game'], likeness(packed['game']))}"
+    luck = isinstance(game, Versus) and game._luck
+    document = packed["game"] | ({"thread": digest(luck)} if luck else {})
+    return f"{page}#{fragment(document, likeness(document))}"
 
 
 def _page_at(address: object) -> str:

@@ -59,7 +59,7 @@ def page(
     title: str, head: str, body: str, tail: str, packs: list[Json], parts: Json, alone: bool
 ) -> bytes:
     """`parts` has the size of each part of the runtime, and its address unless it is in `tail`."""
-    needed = ("label", "line", "game", "texts", "ties")
+    needed = ("label", "line", "game", "texts", "ties", "shape", "answers")
     own = {m: {k: rule[k] for k in needed} for pack in packs for m, rule in pack["own"].items()}
     seconds = max((pack["seconds"] for pack in packs), default=guard.seconds)
     spare = {"feedback": "live", "practice": False, "seconds": seconds}

@@ -6,6 +6,7 @@ A link holds only marks, and so can use the rules of the page that it opens, but
 
 import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from hashlib import blake2s
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -13,8 +14,8 @@ from weakref import WeakKeyDictionary
 from quetwidgets.core.game import Game
 from quetwidgets.core.grid import Grid
 from quetwidgets.core.stored import Json
-from quetwidgets.errors import QuetError
 from quetwidgets.games import kind_of
+from quetwidgets.rules.failures import without_details
 from quetwidgets.rules.isolation.guard import guard
 from quetwidgets.rules.memory import Memory
 from quetwidgets.rules.recorded import Recorded
@@ -24,8 +25,6 @@ from quetwidgets.sharing.playing import trials
 from quetwidgets.sharing.playing.sources import Homebound, frozen_function, source_of
 from quetwidgets.sharing.stored_rules import needs_records
 
-VERSION = 1
-MOST_IN_NOTEBOOK = 250_000
 MOST_TOLD = 3
 
 # A picture is painted after every move, and its rules seldom change.
@@ -38,6 +37,10 @@ def compact(value: object) -> str:
 
 def digest(value: object) -> str:
     return blake2s(compact(value).encode(), digest_size=6).hexdigest()
+
+
+def mark_for(source: Json) -> str:
+    return digest([source["label"], source["texts"], source["ties"]])
 
 
 def likeness(document: Json) -> str:
@@ -58,43 +61,28 @@ def pack(game: Game[Any], feedback: str = "live", practice: bool = False) -> Jso
     own, problems, rules_for = {}, [], kind_of(game).codec.rules_for
     in_play = {rule.recipe or rule.memory: name for name, rule in [*placed_rules(game)][::-1]}
     for rule, entry in zip(shelf, document["rules"], strict=True):
+        for answer in entry.get("answers", ()):
+            for kind in answer.keys() & {"error", "unknown"}:
+                answer[kind] = without_details(answer[kind])
         name = in_play.get(rule.recipe or rule.memory)
         try:
             found = name and _own(rule, rules_for, game.shape, "lambda" in entry)
         except Homebound as reason:
-            problems.append(f"{_named(name or '', rule.label)} {reason}.")
+            problems.append(f"{named(name or '', rule.label)} {reason}.")
             continue
         if found:
-            entry["mark"] = digest([found["label"], found["texts"], found["ties"]])
-            own[entry["mark"]] = found | {"name": _named(name or "", rule.label)}
+            entry["mark"] = mark_for(found)
+            own[entry["mark"]] = found | {"name": named(name or "", rule.label)}
     settings = {"feedback": feedback, "practice": bool(practice), "seconds": guard.seconds}
-    return {"version": VERSION, "game": document, "own": own, "problems": problems} | settings
-
-
-def for_notebook(game: Game[Any] | None, feedback: str, practice: bool) -> str:
-    """A pack as text, or only the reason why there is none. No game stands for a veiled board."""
-    problem = "Some of it is hidden, so its game is not in the notebook."
-    if game is not None:
-        try:
-            packed = pack(game, feedback, practice)
-        except QuetError as error:
-            problem = str(error)
-        else:
-            problem = " ".join(packed["problems"][:MOST_TOLD])
-            if not problem and len(text := compact(packed)) <= MOST_IN_NOTEBOOK:
-                return text
-            problem = problem or (
-                f"Its game is over {MOST_IN_NOTEBOOK // 1000} kB, too much to keep in a notebook. "
-                "Use qw.export with play=True."
-            )
-    return compact({"version": VERSION, "problems": [problem]})
+    return {"game": document, "own": own, "problems": problems} | settings
 
 
 def needs_sympy(packed: Json) -> bool:
     return any(rule["sympy"] for rule in packed["own"].values())
 
 
-def _named(name: str, label: str) -> str:
+def named(name: str, label: str) -> str:
+    """A rule, as the subject of a sentence."""
     shown = label if len(label) <= 60 else f"{label[:59]}…"
     return f"{name[:1].upper()}{name[1:]}, “{shown}”,"
 
@@ -116,13 +104,13 @@ def _as_source(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | Non
     function = frozen_function(rule) if needs_code else None
     if needs_code and is_plain and not _is_light(function):
         function = None  # The formula that it plainly is does as well.
-    if function is None and why is None:
+    if not needs_code and why is None:
         return None
     tuning = dict(rule._parcel.settings if rule._parcel else {})
     tuning.pop("numpy", None)
     source = source_of((function, why and frozen_function(why), tuning))
-    found = list(trials.answers(rule, game, shape, brief=True))
-    return source | {"label": rule.label, "line": rule.source, "game": game, "answers": found}
+    source |= {"answers": list(trials.answers(rule, game, shape, brief=True))}
+    return source | {"label": rule.label, "line": rule.source, "game": game, "shape": asdict(shape)}
 
 
 def _is_light(function: object) -> bool:

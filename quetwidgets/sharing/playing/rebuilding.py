@@ -1,6 +1,6 @@
 """Making a function again from its source, in another version of Python.
 
-Saved notebooks name the functions here, so their names and parameters never change.
+Notebooks of release 2 name the functions here, so their names and parameters never change.
 """
 
 import base64
@@ -15,9 +15,12 @@ from typing import Any
 
 from quetwidgets.core.stored import Json
 
+FILE = "<rule "
+"""How the file name of each such function begins."""
+
 
 def rebuild(source: Json) -> Any:
-    """What `sources.source_of` was given. It runs code, so nothing from a link may come here."""
+    """What `sources.source_of` was given. It runs code, so only the author's own may come here."""
 
     class Reader(pickle.Unpickler):
         def persistent_load(self, index: int) -> Any:
@@ -28,7 +31,7 @@ def rebuild(source: Json) -> Any:
 
 def new_function(text: str, depth: int, scope: dict[str, Any]) -> FunctionType:
     """The function that is defined so deep in the text. No default or decorator is worked out."""
-    file = f"<rule {blake2s(text.encode(), digest_size=4).hexdigest()}>"
+    file = f"{FILE}{blake2s(text.encode(), digest_size=4).hexdigest()}>"
     linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
     with warnings.catch_warnings(action="ignore"):
         code = compile(text, file, "exec", dont_inherit=True)

@@ -4,20 +4,25 @@ import json
 import sys
 import tempfile
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from quetwidgets.core.grid import Grid
 from quetwidgets.core.stored import Damaged, Json, Stored
 from quetwidgets.core.work import Progress, Work
 from quetwidgets.errors import QuetError
 from quetwidgets.rules.failures import describe_error
 from quetwidgets.rules.isolation.guard import guard
-from quetwidgets.sharing.documents import read_shape
 from quetwidgets.sharing.playing import trials
 from quetwidgets.sharing.playing.host import OpenBoard
-from quetwidgets.sharing.playing.packs import VERSION
+from quetwidgets.sharing.playing.notebook_packs import DAMAGED
 from quetwidgets.sharing.playing.pyodide import running
+from quetwidgets.sharing.playing.rebuilding import rebuild
 from quetwidgets.sharing.playing.unpacking import PageRules
+from quetwidgets.sharing.playing.variables import Spelling, private_variables
 from quetwidgets.sharing.stored_rules import read_rule
+from quetwidgets.words import listing
 
 _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]);"
@@ -30,8 +35,19 @@ _CURE = (
 )
 
 
-def rehearsing(packs: list[Json]) -> Work[list[Json]]:
-    """For each pack its first `view` and `glyphs`, or else its `problems`."""
+class Consent(NamedTuple):
+    """What the author has agreed to show: the `codes` of cells, and the variables so `named`.
+
+    `how` is the way to name one more, which stands for its braces.
+    """
+
+    codes: Sequence[str] = ()
+    named: Sequence[str] = ()
+    how: str = "share=[{!r}]"
+
+
+def rehearsing(packs: list[tuple[Json, Consent]]) -> Work[list[Json]]:
+    """For each pack its first `view` and `glyphs`, or else its `problems`. It runs their code."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / _PACKS).write_text(json.dumps(packs), "utf-8")
@@ -46,36 +62,46 @@ def rehearsing(packs: list[Json]) -> Work[list[Json]]:
 def main() -> None:
     warnings.simplefilter("ignore")
     packs = json.loads(Path(_PACKS).read_bytes())
-    Path(_RESULTS).write_text(json.dumps([_rehearse(packed) for packed in packs]), "utf-8")
+    results = [_rehearse(packed, Consent(*consent)) for packed, consent in packs]
+    Path(_RESULTS).write_text(json.dumps(results), "utf-8")
 
 
-def _rehearse(packed: Json) -> Json:
+def _rehearse(packed: Json, consent: Consent) -> Json:
     try:
-        if packed["version"] > VERSION:
-            return {"problems": ["It was saved by a newer quetwidgets. Upgrade this one."]}
         if problems := packed["problems"]:
             return {"problems": problems}
         guard.seconds, rules = packed["seconds"], PageRules(packed["own"])
-        entries = [entry for entry in packed["game"]["rules"] if "mark" in entry]
-        if problems := [found for entry in entries if (found := _differs(packed, rules, entry))]:
+        entries = {entry["mark"]: entry for entry in packed["game"]["rules"] if "mark" in entry}
+        flaws = (_flaw(packed["own"][mark], rules, entries[mark], consent) for mark in entries)
+        if problems := list(filter(None, flaws)):
             return {"problems": problems}
         channel = OpenBoard(rules.read(Stored(packed["game"])), packed).channel
     except (Damaged, QuetError) as damage:
         return {"problems": [f"Its game does not replay: {str(damage).rstrip('.')}."]}
     except (LookupError, TypeError):
-        return {"problems": ["What the notebook holds of its game is damaged. Run it again."]}
+        return {"problems": [DAMAGED]}
     return {"view": channel.view, "glyphs": channel.glyphs}
 
 
-def _differs(packed: Json, rules: PageRules, entry: Json) -> str:
-    source, shape = packed["own"][entry["mark"]], read_shape(Stored(packed["game"]))
-    game, name = source["game"], source["name"]
+def _flaw(source: Json, rules: PageRules, entry: Json, consent: Consent) -> str:
+    name, stored = source["name"], read_rule(Stored(entry), source["game"], Grid(**source["shape"]))
     try:
-        rule = rules.rule(entry["mark"], read_rule(Stored(entry), game, shape))
+        spelling = Spelling([*consent.codes, *source["texts"]])
+        private = private_variables(rebuild(source)[:2], spelling, consent.named)
+        rule = rules.rule(entry["mark"], stored)
     except Exception as error:  # It is the author's code, and may raise anything.
         return f"{name} can't be made again from its source ({describe_error(error)})."
-    found = trials.answers(rule, game, shape, brief=False)
-    for due, (m, _) in zip(source["answers"], trials.questions(rule, game, shape), strict=False):
-        if (now := next(found, "no answer")) != due:
-            return f"{name} gives {due} for {m} here, but {now} in a fresh Python. {_CURE}."
+    if private:
+        each = "which holds" if len(private) == 1 else "each of which holds"
+        unseen = " that no published cell spells out" if consent.codes else ""
+        return (
+            f"{name} uses {listing(f'`{k}`' for k in private)}, {each} text or an object{unseen}. "
+            "Readers could read all of it. Put just the numbers that the rule needs in variables "
+            f"of their own. Or, if it is no secret, add {consent.how.format(private[0])}."
+        )
+    if found := trials.difference(rule, source):
+        m, due, now = found
+        return (
+            f"{name} gives {due} for {m} here, but {now or 'no answer'} in a fresh Python. {_CURE}."
+        )
     return ""

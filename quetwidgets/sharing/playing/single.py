@@ -14,9 +14,10 @@ from quetwidgets.errors import RuleError, warn
 from quetwidgets.games import kind_of
 from quetwidgets.play.computer import Computer
 from quetwidgets.play.hosting import open_channel
+from quetwidgets.sharing.gate import Exit, outgoing
 from quetwidgets.sharing.playing import markup, runtime
 from quetwidgets.sharing.playing.packs import MOST_TOLD, needs_sympy, pack
-from quetwidgets.sharing.playing.rehearsal import rehearsing
+from quetwidgets.sharing.playing.rehearsal import Consent, rehearsing
 
 # A worker takes its page's policy, so no rule can make a request either.
 _POLICY = (
@@ -25,15 +26,18 @@ _POLICY = (
 )
 
 
-def making_page(game: Game[Any], title: str, feedback: str, practice: bool) -> Work[bytes]:
+def making_page(
+    game: Game[Any], title: str, feedback: str, practice: bool, share: list[str]
+) -> Work[bytes]:
     runtime.check_can_build()
-    game = game._for_others(sealed=True)
+    game = outgoing(game, Exit.FRIEND)
     if isinstance(game, Versus) and not isinstance(game.opponent, Computer | None):
         warn("Of opponents, only a qw.Computer goes along. On the page, the reader can choose one.")
         game.seat(None)
     still = open_channel(game, feedback=feedback, practice=practice).still()
     packed = pack(game, feedback, practice)
-    first = packed if packed["problems"] else (yield from rehearsing([packed]))[0]
+    trial = rehearsing([(packed, Consent(named=share))])
+    first = packed if packed["problems"] else (yield from trial)[0]
     if problems := first.get("problems"):
         rest = len(problems) - MOST_TOLD
         lines = [*problems[:MOST_TOLD], *[f"And so on, for {rest} more."] * (rest > 0)]

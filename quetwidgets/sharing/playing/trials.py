@@ -5,6 +5,7 @@ from typing import Any
 
 from quetwidgets import alter
 from quetwidgets.core.grid import Grid
+from quetwidgets.core.stored import Json
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.isolation.stops import Stops
 from quetwidgets.rules.results import Answer
@@ -15,7 +16,7 @@ _INPUTS = (*range(1, 25), 0, -1, -2, -7, -12, 30, 36, 49, 60, 64, 97, 100, 210, 
 
 
 def questions(rule: Rule, game: str, shape: Grid) -> Iterator[tuple[int, Site | None]]:
-    """Saved notebooks hold the answers to these, so they never change."""
+    """Notebooks of release 2 hold the answers to these, so they never change."""
     top = shape.top
     for turn, m in enumerate(_INPUTS if game == "alterations" else range(1, min(top, 40) + 1)):
         cells: list[Any] = [(square + turn) % top + 1 for square in range(top)]
@@ -36,6 +37,19 @@ def answers(rule: Rule, game: str, shape: Grid, brief: bool) -> Iterator[str]:
         if answer.kind == "unknown":
             return
         yield _in_words(answer)
+
+
+def difference(rule: Rule, source: Json) -> tuple[int, str, str | None] | None:
+    """The first question that it answers otherwise than on record, with both answers.
+
+    The second is None where it is out of reach here.
+    """
+    game, shape = source["game"], Grid(**source["shape"])
+    found = answers(rule, game, shape, brief=False)
+    for due, (m, _) in zip(source["answers"], questions(rule, game, shape), strict=False):
+        if (now := next(found, None)) != due:
+            return m, due, now
+    return None
 
 
 def _in_words(answer: Answer) -> str:

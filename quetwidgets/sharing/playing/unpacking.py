@@ -10,16 +10,22 @@ from quetwidgets.rules.isolation import settings
 from quetwidgets.rules.recorded import Recorded
 from quetwidgets.rules.rule import Rule, as_rule
 from quetwidgets.sharing.documents import read_game, shelved
+from quetwidgets.sharing.playing import trials
+from quetwidgets.sharing.playing.packs import named, placed_rules
 from quetwidgets.sharing.playing.rebuilding import rebuild
 from quetwidgets.sharing.stored_rules import needs_records, read_rule
 
 
 class PageRules:
-    """The author's rules on one page, by their marks. Each is built when a game first names it."""
+    """The author's rules on one page, by their marks. Each is built when a game first names it.
+
+    It is then asked what the author's Python was asked. One that answers otherwise is not used.
+    """
 
     def __init__(self, sources: dict[str, Json]) -> None:
         self._sources = sources
         self._built: dict[str, tuple[Rule | None, Rule | None]] = {}
+        self._faults: dict[str, str] = {}
 
     def rule(self, mark: str, stored: Rule) -> Rule:
         """`stored` is what the saved game holds of it, which may be all but its `why`."""
@@ -55,15 +61,42 @@ class PageRules:
             for mark, source in self._sources.items()
             if (source["label"], source["game"]) == (stored.label, game)
         ]
-        if (mark := entry["mark"].text()) in fitting:
+        mark = entry["mark"].text()
+        if mark in fitting and self._is_sound(mark, stored):
             return self.rule(mark, stored)
-        if isinstance(stored, Recorded) and needs_records(stored, game):
+        if mark in fitting:  # Its formula would be worked out by this Python too.
+            answers = {key: value for key, value in entry.value.items() if key != "lambda"}
+            stored = read_rule(Stored(answers, entry.place), game, shape)
+        elif isinstance(stored, Recorded) and needs_records(stored, game):
             # The same text has another mark if it was packed elsewhere, so its answers decide.
-            rules = [self.rule(other, stored) for other in fitting]
+            rules = [self.rule(other, stored) for other in fitting if self._is_sound(other, stored)]
             agreeing = [rule for rule in rules if stored.agrees_with(rule, shape)]
             if len(agreeing) == 1:
                 return agreeing[0]
         return _with_mark(stored.reporting(None), mark)  # A later link may lead back to its page.
+
+    def _is_sound(self, mark: str, stored: Rule) -> bool:
+        if mark not in self._faults:
+            try:
+                found = trials.difference(self.rule(mark, stored), self._sources[mark])
+            except Exception as error:  # It is the author's code, and may raise anything.
+                self._faults[mark] = f"can't be made in this page's Python ({type(error).__name__})"
+            else:
+                # An answer that is out of reach here is unknown in play too, and so is not wrong.
+                m, due, now = found or (0, "", None)
+                differs = f"gives {now} for {m} in this page's Python, but gave its author {due}"
+                self._faults[mark] = differs if now else ""
+        return not self._faults[mark]
+
+    def fault_in(self, game: Game[Any]) -> str:
+        """Why one of the rules in play is not used, if that is so."""
+        for name, rule in placed_rules(game):
+            if fault := self._faults.get(vars(rule).get("_mark", "")):
+                return (
+                    f"{named(name, rule.label)} {fault}. So it is not used, and decides no game. "
+                    "To play on, choose another rule there."
+                )
+        return ""
 
 
 def _with_mark(rule: Rule, mark: str) -> Rule:

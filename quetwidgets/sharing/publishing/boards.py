@@ -1,15 +1,16 @@
 """Finding the boards among a notebook's outputs. jupyter/display.py says how one is stored."""
 
-import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from quetwidgets.core.stored import Json
+from quetwidgets.sharing.playing.notebook_packs import from_notebook
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 _EARLIER = (
     "An earlier quetwidgets ran it, and kept no game. To let readers play, run the notebook "
-    "again and save it."
+    "again and save it, or add --execute."
 )
 
 
@@ -22,7 +23,7 @@ class StoredBoard:
     packed: Json
 
 
-def take_boards(notebook: Any) -> list[StoredBoard]:
+def take_boards(notebook: Any, is_trusted: Callable[[], bool]) -> list[StoredBoard]:
     """Leave only the picture of each board in the notebook."""
     found = []
     for number, cell in enumerate(notebook.cells, 1):
@@ -33,7 +34,8 @@ def take_boards(notebook: Any) -> list[StoredBoard]:
                 continue
             shown = [i for i, earlier in enumerate(kept) if earlier.output_type == "display_data"]
             if len(shown) > 1 and kept[shown[-2]].data.keys() <= {WIDGET, "text/plain"}:
-                found.append(StoredBoard(number, kept[shown[-1]], _pack_in(kept[shown[-1]])))
+                picture = kept[shown[-1]]
+                found.append(StoredBoard(number, picture, _pack_in(picture, is_trusted)))
                 del kept[shown[-2]]
         if kept:
             cell.outputs = kept
@@ -44,11 +46,6 @@ def _is_mark(output: Any) -> bool:
     return str(output.get("data", {}).get("text/html")).startswith('<style class="qw-quiet">')
 
 
-def _pack_in(picture: Any) -> Json:
+def _pack_in(picture: Any, is_trusted: Callable[[], bool]) -> Json:
     text = picture.metadata.get("quetwidgets", {}).get("play")
-    if text is None:
-        return {"version": 1, "problems": [_EARLIER]}
-    try:
-        return dict(json.loads(text))
-    except (ValueError, TypeError, RecursionError):
-        return {}  # The rehearsal says that it is damaged.
+    return {"problems": [_EARLIER]} if text is None else from_notebook(text, is_trusted)

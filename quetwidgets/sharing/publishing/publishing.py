@@ -1,11 +1,11 @@
 """publish: notebooks as pages, beside one runtime that is fetched when a reader first plays."""
 
 import base64
-import hashlib
 import importlib.util
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -15,17 +15,18 @@ from bs4 import BeautifulSoup
 
 from quetwidgets.core.stored import Json
 from quetwidgets.core.work import Progress, Work, run
-from quetwidgets.drawing.bundle import script, sheet, styles
+from quetwidgets.drawing.bundle import fonts, script, sheet, styles
 from quetwidgets.errors import FileError, QuetError, warn
 from quetwidgets.sharing.folders import site_folder, writing_site
 from quetwidgets.sharing.playing import markup, runtime
 from quetwidgets.sharing.playing.packs import needs_sympy
-from quetwidgets.sharing.playing.rehearsal import rehearsing
+from quetwidgets.sharing.playing.rehearsal import Consent, rehearsing
+from quetwidgets.sharing.publishing import reading
 from quetwidgets.sharing.publishing.boards import StoredBoard, take_boards
-from quetwidgets.sharing.publishing.reading import read_notebook
+from quetwidgets.sharing.publishing.hiding import remove_hidden
+from quetwidgets.sharing.publishing.site_files import ASSETS, asset_name, replace_site, script_tag
 from quetwidgets.words import counted, listing
 
-_ASSETS = "assets"
 _PICTURE_ONLY = "This board is a picture: it can't be played here."
 
 
@@ -40,33 +41,44 @@ class Article:
 
     @property
     def title(self) -> str:
-        texts = (cell.source for cell in self.notebook.cells if cell.cell_type == "markdown")
+        cells = (cell for cell in self.notebook.cells if "hide-cell" not in cell.metadata.tags)
+        texts = (cell.source for cell in cells if cell.cell_type == "markdown")
         found = re.search(r"^# +(.+)", "\n".join(texts), re.MULTILINE)
         return re.sub(r"[*`$]", "", found[1]).strip() if found else self.path.stem
 
+    @property
+    def codes(self) -> list[str]:
+        """The Python of its cells, without the lines that are IPython's own."""
+        cells = (cell for cell in self.notebook.cells if cell.cell_type == "code")
+        return [re.sub(r"(?m)^(\s*)[%!]+[A-Za-z].*", r"\1pass", cell.source) for cell in cells]
 
-def publish(notebooks: Sequence[Path], folder: str | Path, overwrite: bool = False) -> str:
+
+def publish(
+    notebooks: Sequence[Path],
+    folder: str | Path,
+    overwrite: bool = False,
+    execute: bool = False,
+    share: Sequence[str] = (),
+) -> str:
     """Write the site, of which the first notebook is index.html. Returns what was done, in words.
 
-    The notebooks are not run, but the rules that they hold are.
+    Without `execute`, no code is run but the rules that this user's own kernel has run before.
+    `share` names the variables whose text or objects readers may have.
     """
     target = site_folder(folder, overwrite)
     if importlib.util.find_spec("nbconvert") is None:
         raise QuetError("Publishing needs nbconvert. Install it with: pip install nbconvert")
     runtime.check_can_build()
-    edition = Edition(_articles(notebooks))
+    edition = Edition(_articles(notebooks, execute), share)
     run(edition.making(), "Publishing")
     with writing_site(target):
-        for name, data in edition.files.items():
-            (target / name).parent.mkdir(parents=True, exist_ok=True)
-            (target / name).write_bytes(data)
+        gone = replace_site(target, edition.files)
     pages = listing(f"{article.name}.html" for article in edition.articles)
-    return f"Wrote {pages} in {target}, with {counted(edition.playable, 'board')} to play."
+    removed = f" Removed {listing(gone, most=6)}." if gone else ""
+    return f"Wrote {pages} in {target}, with {counted(edition.playable, 'board')} to play.{removed}"
 
 
-def _articles(paths: Sequence[Path]) -> list[Article]:
-    from quetwidgets.sharing.publishing.prose import remove_tagged
-
+def _articles(paths: Sequence[Path], execute: bool) -> list[Article]:
     articles: list[Article] = []
     for path in paths:
         name = path.stem if articles else "index"
@@ -76,54 +88,67 @@ def _articles(paths: Sequence[Path]) -> list[Article]:
                     f"{other.path} and {path} would be the same page. Name each notebook once, "
                     "give them different names, and put the one for index.html first."
                 )
-        notebook = read_notebook(path)
+        notebook = reading.read_notebook(path)
+        if execute:
+            reading.execute(notebook, path)
         code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
         if code and not any(cell.outputs or cell.execution_count for cell in code):
-            warn(f"{path.name} has not been run, so it has no boards. Run it, and save it.")
-        boards = take_boards(notebook)
-        remove_tagged(notebook)
+            warn(f"{path.name} has not been run, so it has no boards. Run it, or add --execute.")
+        boards = take_boards(notebook, cache(partial(reading.is_trusted, path)))
+        remove_hidden(notebook, path.parent)
         left = {id(output) for cell in notebook.cells for output in cell.get("outputs", ())}
         articles.append(Article(path, name, notebook, [b for b in boards if id(b.output) in left]))
     return articles
 
 
 class Edition:
-    """The files of one site. Those that pages share are named by their content, for caches."""
+    """The files of one site."""
 
-    def __init__(self, articles: list[Article]) -> None:
-        self.articles, self.playable = articles, 0
+    def __init__(self, articles: list[Article], share: Sequence[str]) -> None:
+        self.articles, self.playable, self._share = articles, 0, share
         self.files: dict[str, bytes] = {".nojekyll": b""}
         self._parts: Json = {}
         look = self._asset("page.css", (styles() + sheet("play") + sheet("article")).encode())
         self._head = f'<link rel="stylesheet" href="{look}">'
-        self._tail = f'<script src="{self._asset("play.js", script("play").encode())}"></script>'
+        self._script = self._asset("play.js", script("play").encode())
 
     def making(self) -> Work[None]:
-        boards = [board for article in self.articles for board in article.boards]
-        firsts = yield from rehearsing([board.packed for board in boards])
-        first_of = {id(board): first for board, first in zip(boards, firsts, strict=True)}
-        live = [board.packed for board in boards if "view" in first_of[id(board)]]
+        packs = [
+            (board.packed, Consent(article.codes, self._share, "--share {}"))
+            for article in self.articles
+            for board in article.boards
+        ]
+        firsts = yield from rehearsing(packs)
+        live = [packed for (packed, _), first in zip(packs, firsts, strict=True) if "view" in first]
         parts = yield from runtime.building(any(map(needs_sympy, live)))
         # A server might unpack a name that ends in .gz, or refuse one that it has no type for.
         for name, part in parts.items():
             self._parts[name] = {"address": self._asset(f"{name}.bin", part), "size": len(part)}
         for article in self.articles:
             yield Progress(0.9, f"writing {article.name}.html")
-            self._write(article, [first_of[id(board)] for board in article.boards])
+            self._write(article, [firsts.pop(0) for _ in article.boards])
 
     def _asset(self, name: str, data: bytes) -> str:
-        stem, _, ending = name.partition(".")
-        address = f"{_ASSETS}/{stem}-{hashlib.sha256(data).hexdigest()[:10]}.{ending}"
+        address = f"{ASSETS}/{asset_name(name, data)}"
         self.files[address] = data
         return address
 
+    def _typesetter(self) -> str:
+        """MathJax, as in Jupyter, but served by the site itself."""
+        code = script("math")
+        for name, font in fonts().items():
+            code = code.replace(f"%%URL%%/{name}", self._asset(name, font))
+        return f'<script defer src="{self._asset("math.js", code.encode())}"></script>'
+
     def _write(self, article: Article, firsts: list[Json]) -> None:
-        from quetwidgets.sharing.publishing.prose import Formulas, as_html
+        from quetwidgets.sharing.publishing.prose import as_html
 
         packs, troubles = [], dict[str, list[int]]()
         for number, (board, first) in enumerate(zip(article.boards, firsts, strict=True), 1):
             if "view" in first:
                 packs.append(board.packed)
+                for note in board.packed["notes"]:
+                    warn(f"{article.path.name}, cell {board.cell}: {note}")
                 figure = self._playable(article, number, board, first)
             else:
                 troubles.setdefault(" ".join(first["problems"]), []).append(board.cell)
@@ -133,23 +158,20 @@ class Edition:
         for problem, cells in troubles.items():
             which = "board in cell {} is" if len(cells) == 1 else "boards in cells {} are"
             warn(f"{article.path.name}: the {which.format(listing(cells))} only shown. {problem}")
-        formulas = Formulas()
-        cells_html = self._linked(article, as_html(article.notebook, article.path.parent, formulas))
-        if formulas.unset:
-            shown = listing((f"“{latex[:40]}”" for latex in formulas.unset), most=3)
-            warn(f"{article.path.name}: {shown} could not be typeset, so readers see the LaTeX.")
+        soup = as_html(article.notebook, article.path.parent)
+        self._link(article, soup)
         body = (
-            f"{formulas.shapes()}{self._contents(article)}<main>{cells_html}</main>\n"
+            f"{self._contents(article)}<main>{soup}</main>\n"
             f"<footer>The games are by Leroy Quet. {markup.CREDIT}</footer>"
         )
+        body += self._typesetter() if soup.select_one("[data-math]") else ""
         self._page(f"{article.name}.html", article.title, body, packs, alone=False)
 
     def _page(self, name: str, title: str, body: str, packs: list[Json], alone: bool) -> None:
         if name in self.files:
             raise FileError(f"Two pages would be called {name}. Rename that notebook.")
-        self.files[name] = markup.page(
-            title, self._head, body, self._tail, packs, self._parts, alone
-        )
+        tail = script_tag(self._script, name)
+        self.files[name] = markup.page(title, self._head, body, tail, packs, self._parts, alone)
 
     def _playable(self, article: Article, number: int, board: StoredBoard, first: Json) -> str:
         """Its figure. It gets a page of its own too, for another site's frame."""
@@ -176,13 +198,10 @@ class Edition:
         )
         return f'<nav aria-label="Pages">{"".join(links)}</nav>' if self.articles[1:] else ""
 
-    def _linked(self, article: Article, html: str) -> str:
+    def _link(self, article: Article, soup: BeautifulSoup) -> None:
         """Lead links to the other notebooks' pages, and say what the page would not have."""
-        soup = BeautifulSoup(html, "html.parser")
         pages = {other.path.resolve(): f"{quote(other.name)}.html" for other in self.articles}
         unlinked, lacking, outside = [], [], []
-        for mark in soup.select("a.anchor-link"):
-            mark.decompose()
         for element in soup.select("a[href], [src], link[href]"):
             key = "src" if element.has_attr("src") else "href"
             parts = urlsplit(str(element[key]))
@@ -205,4 +224,3 @@ class Edition:
             warn(f"{article.path.name} refers to {names}, which the site does not hold.")
         if outside:
             warn(f"{article.path.name} has readers fetch from {listing(dict.fromkeys(outside))}.")
-        return str(soup)

@@ -1,6 +1,9 @@
-"""Reading a notebook that somebody has named."""
+"""Reading a notebook that somebody has named, and running it if they ask."""
 
+import contextlib
 import json
+import logging
+import os
 import warnings
 from pathlib import Path
 from typing import Any
@@ -38,6 +41,42 @@ def read_notebook(path: Path) -> Any:
     # The widgets' saved state may show what a board has hidden since.
     notebook.metadata.pop("widgets", None)
     return notebook
+
+
+def is_trusted(path: Path) -> bool:
+    """Whether Jupyter has signed it for this user, who ran and saved it or said `jupyter trust`."""
+    import nbformat.sign
+
+    notebook = nbformat.reader.reads(decode(read_bytes(path, MOST_MEGABYTES)))  # type: ignore[no-untyped-call]
+    notary = nbformat.sign.NotebookNotary(log=logging.Logger("nbformat", logging.ERROR))  # type: ignore[no-untyped-call]
+    with contextlib.suppress(OSError), contextlib.closing(notary.store):
+        return bool(notary.check_signature(notebook))  # type: ignore[no-untyped-call]
+    return False
+
+
+def execute(notebook: Any, path: Path) -> None:
+    """Run it in its own folder, in this Python. Its file stays as it is."""
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import AsyncKernelManager
+    from nbclient import NotebookClient
+    from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+    for cell in notebook.cells:
+        if any(output.output_type == "error" for output in cell.get("outputs", ())):
+            cell.metadata.tags = [*cell.metadata.get("tags", ()), "raises-exception"]
+    # With no folder of kernels to look in, the kernel is this very Python.
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(notebook, kernel, store_widget_state=False, coalesce_streams=True)
+    client.extra_arguments = ["--log-level=ERROR"]
+    cells: list[str] = []
+    client.on_cell_start = lambda cell, cell_index: cells.append(f"Cell {cell_index + 1} of {path}")
+    try:
+        client.execute(cwd=path.parent, env=os.environ | {"TQDM_DISABLE": "1"}, cleanup_kc=True)
+    except CellExecutionError as error:
+        cause = f"{error.ename}: {error.evalue}"
+        raise FileError(f"Nothing was published. {cells[-1]} raised {cause}") from None
+    except DeadKernelError:
+        raise FileError(f"Nothing was published. {cells[-1]} ended Python.") from None
 
 
 def _flaw(error: Exception) -> str:
