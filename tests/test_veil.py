@@ -21,6 +21,7 @@ def helped(hands):
     for _ in range(15):
         yield hands.do("hint").view
     yield hands.do("explain").view
+    assert bool(hands.section("confirm")) == ("Show numbers" in json.dumps(hands.view))
     for _ in range(30):
         yield hands.do("step", by=1).view
     yield hands.do("resume").do("solve").view
@@ -86,4 +87,5 @@ def test_a_hidden_number_of_an_arrangement_is_not_dragged_or_undone_into_sight()
     hands = Hands(a, projector=True).do("veil_numbers").do("click", square="A1")
     assert "hidden number stays" in hands.do("drag", square="B1", to="A1").notice
     hands.do("undo")
-    assert (hands.label("A1")[:10], hands.label("A4")) == ("A1: hidden", "A4: 16")
+    assert (hands.label("A1"), hands.label("A4")) == ("A1: hidden", "A4: hidden")
+    assert hands.do("redo").label("A1") == "A1: 16"

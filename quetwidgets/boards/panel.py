@@ -343,8 +343,13 @@ class Panel(Generic[G]):
     def do_redo(self, _: Intent) -> None:
         self.game.redo()
 
+    def expect_nothing_hidden(self) -> None:
+        if self.hides:
+            raise IllegalMove("A replay would show what this board keeps back.")
+
     @looking
     def do_replay(self, _: Intent) -> None:
+        self.expect_nothing_hidden()
         self.show_reel(self.setup.pictures.reel(self.game.copy()))
 
     @looking

@@ -62,6 +62,15 @@ def tool(do: str, text: str, enabled: bool = True, **extras: Any) -> Json:
     return item(do, text, intent(do), disabled=not enabled or None, **extras)
 
 
+def hiding_tool(do: str, is_hidden: bool, hide: str, show: str) -> Json:
+    """Its intent says which way, so a second press of Hide on a busy board shows nothing."""
+    return item(do, show if is_hidden else hide, intent(do, to="show" if is_hidden else "hide"))
+
+
+def wants_hidden(intent: Intent, is_hidden: bool) -> bool:
+    return intent.get("to", "show" if is_hidden else "hide") != "show"
+
+
 def section(
     key: str, kind: Layout, heading: str, items: Iterable[Json], under: bool = False, **extras: Any
 ) -> Json:

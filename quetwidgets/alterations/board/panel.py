@@ -26,7 +26,7 @@ from quetwidgets.alterations.position import (
     line_name,
 )
 from quetwidgets.alterations.slips import Reckoning
-from quetwidgets.alterations.solve import solving
+from quetwidgets.alterations.solve import Solution, describe, solving
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.boards.panel import Setup
 from quetwidgets.boards.parts import (
@@ -35,11 +35,13 @@ from quetwidgets.boards.parts import (
     Question,
     Screen,
     fill_question,
+    hiding_tool,
     intent,
     item,
     report_section,
     section,
     tool,
+    wants_hidden,
 )
 from quetwidgets.boards.picker import replace_question
 from quetwidgets.boards.seat import looking, moving
@@ -49,7 +51,7 @@ from quetwidgets.drawing.stills import Still
 from quetwidgets.errors import IllegalMove
 from quetwidgets.rules.book import slot_of
 from quetwidgets.rules.rule import Rule
-from quetwidgets.words import counted, show
+from quetwidgets.words import capital, counted, show
 
 ADVICE_SECONDS, SOLVE_SECONDS = 3, 30
 _MOST_LOGGED = 4
@@ -71,7 +73,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
     def __init__(self, game: Alterations, setup: Setup) -> None:
         super().__init__(game, setup)
         self._line: tuple[Line, int] | None = None
-        self._picking = self._veiling = False
+        self._picking = self._hiding = False
         limits = (at.limit for at in reversed(game.positions) if at.limit)
         self._limit = next(limits, CLASSROOM_LIMIT)
         self.reset()
@@ -83,15 +85,23 @@ class AlterationsPanel(VersusPanel[Alterations]):
         self._wins: dict[Move, bool | None] = {}
         self._hint: Hint | None = None
         self._told = False
-        self._veiled = self._veiling
+        self._revealed: Position | None = None
 
     @property
     def hides(self) -> bool:
-        return self._veiling and self._veiled
+        position = self.game.position
+        return self._hiding and position.started and position is not self._revealed
+
+    @property
+    def _moves_hidden(self) -> bool:
+        """Whether this turn's working and destinations are kept back."""
+        return self.hides
 
     def still(self) -> Still:
         found = super().still()
-        return replace(found, scene=torus_scene(self.game.position)) if self._veiled else found
+        if self._moves_hidden:
+            return replace(found, scene=torus_scene(self.game.position))
+        return found
 
     def _selected(self) -> tuple[Line, int] | None:
         """The rule that is looked at: the one clicked, else the next that is missing."""
@@ -132,13 +142,13 @@ class AlterationsPanel(VersusPanel[Alterations]):
             player = LINES.index(selected[0]) + 1 if selected else 0
         looks = [index_of(self._hint.move.to, game.n)] if self._told and self._hint else []
         looks += [index_of(move.to, game.n) for move in self._doubt[:1]]
-        moves = [] if self._veiled or game.awaits_reply else self._moves()
+        moves = [] if self._moves_hidden or game.awaits_reply else self._moves()
         scene = torus_scene(position, moves, self._wins, selected, looks)
         return Screen(torus_title(position), self._status(), scene, self._tools(), sections, player)
 
     def _about(self, line: Line, index: int) -> Json:
         change = tool("change", "Keep this rule" if self._picking else "Change this rule…")
-        if self._veiled or self.practice:  # Its table of values may hold the answer.
+        if self._moves_hidden or self.practice:  # Its table of values may hold the answer.
             changes = [] if self.practice else [change]
             return definition_section(self.game.position, line, index, *changes)
         return report_section(report_on(self.game.position, line, index), change)
@@ -146,7 +156,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
     def _task(self) -> str:
         if self._doubt:
             return f"choose from the list what to write on the way to {self._doubt[0].to}"
-        return "work out where you can go" if self._veiled else "click a marked square"
+        return "work out where you can go" if self._moves_hidden else "click a marked square"
 
     def _status(self) -> str:
         position, selected = self.game.position, self._selected()
@@ -171,16 +181,17 @@ class AlterationsPanel(VersusPanel[Alterations]):
         if phase == "playing":
             hint = "Hint" if self._hint is None else "Do it" if self._told else "Tell me"
             tools.append(tool("hint", hint, shortcut="h"))
-            tools.append(tool("rate", "Winning moves", seldom=self.projector))
+            rate = "Reveal winning moves" if self.hides else "Winning moves"
+            tools.append(tool("rate", rate, seldom=self.projector))
             tools.append(tool("solve", "Solve", seldom=True))
-            if self.projector:
-                tools.append(tool("veil", "Hide moves", pressed=self._veiling))
-                tools += [tool("reveal", "Reveal", primary=True)] if self._veiled else []
-        elif phase != "ruling" and any(game.position.writers):
+        elif phase != "ruling" and any(game.position.writers) and not self.hides:
             tools.append(tool("replay", "Replay"))
             tools += [tool("blunder", "Where was it lost?")] if phase == "over" else []
         elif not all(game.position.rows + game.position.columns):
             tools.append(tool("fill", "Fill in the missing rules"))
+        if self._hiding or (self.projector and phase == "playing"):
+            tools.append(hiding_tool("veil", self._hiding, "Hide moves", "Stop hiding"))
+        tools += [tool("reveal", "Reveal", primary=True)] if self.hides else []
         # Once pressed it stays, since pressing it again is the way back.
         just_set = any(isinstance(step, SetLimit) for step in game.history[-1:])
         if just_set or phase == "undecided" or (phase != "over" and not self.projector):
@@ -205,7 +216,9 @@ class AlterationsPanel(VersusPanel[Alterations]):
             if option.unknown:
                 state = {"tone": "wait", "mark": "?", "state": "not computed"}
             found = card(reckoning, line == self._only)
-            cards.append(found if self._veiled else found | state | {"detail": working(reckoning)})
+            if not self._moves_hidden:
+                found |= state | {"detail": working(reckoning)}
+            cards.append(found)
         return [cards_section(position, cards)]
 
     def _log(self) -> Json:
@@ -229,7 +242,8 @@ class AlterationsPanel(VersusPanel[Alterations]):
     def _picker_section(self, line: Line, index: int) -> Json:
         text, hint = self._picker.text, "Type a rule: 3m + 1, phi(m), divisors"
         named = alter.search(text) if text.strip() or not self.practice else []
-        tried = defined if self.practice else partial(preview, self.game.position, line, index)
+        valued = partial(preview, self.game.position, line, index)
+        tried = defined if self.practice or self.hides else valued
         heading = f"{'Write' if self.practice else 'Choose'} a rule for {line_name(line, index)}"
         return self._picker.section(f"{line}/{index}", "alterations", heading, hint, named, tried)
 
@@ -246,7 +260,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
         to = squares(self.game.n)[index_of(intent["square"], self.game.n)]
         self._only = self._only if any(move.to == to for move in self._moves()) else None
         reaching = [move for move in self._moves() if move.to == to]
-        if self._veiled and not reaching:  # The game's own refusal would name every move.
+        if self.hides and not reaching:  # The game's own refusal would name every move.
             problem = self.game.position.obstacle(to) or f"Neither rule reaches {to}."
             raise IllegalMove(f"{problem} Think again, or press Reveal.")
         self._doubt = reaching if len({move.value for move in reaching}) > 1 else []
@@ -263,7 +277,9 @@ class AlterationsPanel(VersusPanel[Alterations]):
     def do_only(self, intent: Intent) -> None:
         """A card narrows the marked squares to its own rule's."""
         line = LINES[intent["line"] == "column"]
-        self._only, self._doubt, self._veiled = None if line == self._only else line, [], False
+        self._only, self._doubt = None if line == self._only else line, []
+        if self.hides and self._only:
+            self.say("Work out where this rule leads, then press Reveal.")
 
     @looking
     def do_rule(self, intent: Intent) -> None:
@@ -324,13 +340,16 @@ class AlterationsPanel(VersusPanel[Alterations]):
         self.ask(question, partial(self.game.deal, reply=False))
 
     @looking
-    def do_veil(self, _: Intent) -> None:
+    def do_veil(self, intent: Intent) -> None:
         """While this is on, each turn's moves are hidden until they are revealed."""
-        self._veiled = self._veiling = not self._veiling
+        self._hiding = wants_hidden(intent, self._hiding)
+        # What was told or asked for may point at the moves.
+        self.reset()
+        self.job = self.job if self.game.awaits_reply else None
 
     @looking
     def do_reveal(self, _: Intent) -> None:
-        self._veiled = False
+        self._revealed = self.game.position
 
     def _searchable(self) -> Position:
         if self.game.phase != "playing":
@@ -344,7 +363,9 @@ class AlterationsPanel(VersusPanel[Alterations]):
             self._play(self._hint.move)
         else:
             self._told = True
-            self.say(f"{self._hint.reason} {self._hint.caveat}".strip())
+            reason = f"{self._hint.reason} {self._hint.caveat}".strip()
+            # The reason lists the moves of the turns to come.
+            self.say(f"{capital(describe(self._hint.move))}." if self._hiding else reason)
 
     def _nudge(self, hint: Hint) -> None:
         self._hint = hint
@@ -356,16 +377,22 @@ class AlterationsPanel(VersusPanel[Alterations]):
         self.start("Looking ahead", work, partial(self._rated, caveats))
 
     def _rated(self, caveats: list[str], wins: dict[Move, bool | None]) -> None:
-        self._wins, self._veiled, results = wins, False, list(wins.values())
+        self._wins, self._revealed, results = wins, self.game.position, list(wins.values())
         unsettled = f", not settled: {results.count(None)}" if None in results else ""
         tally = f"Moves that win: {results.count(True)}, that lose: {results.count(False)}"
         self.say(" ".join([f"{tally}{unsettled}.", *caveats]))
 
     def do_solve(self, _: Intent) -> None:
-        self.start("Solving", solving(self._searchable(), SOLVE_SECONDS), self.say)
+        self.start("Solving", solving(self._searchable(), SOLVE_SECONDS), self._solved)
+
+    def _solved(self, solution: Solution) -> None:
+        winner = f"Player {solution.winner} wins with best play."
+        verdict = winner if solution.proved else "No winner is proved."
+        self.say(f"{verdict} The moves stay hidden until Reveal." if self.hides else solution)
 
     @looking
     def do_blunder(self, _: Intent) -> None:
+        self.expect_nothing_hidden()
         work = finding_blunder(self.game.positions, self.game.history, SOLVE_SECONDS)
         self.start("Looking back", work, self._show_blunder)
 

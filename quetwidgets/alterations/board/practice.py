@@ -56,9 +56,12 @@ class PracticePanel(AlterationsPanel):
 
     def reset(self) -> None:
         super().reset()
-        self._veiled = self.game.phase == "playing"
         if self._turn.position is not self.game.position:  # Else only the record has changed.
             self._turn = Turn(self.game.position)
+
+    @property
+    def _moves_hidden(self) -> bool:
+        return self.game.phase == "playing"
 
     def _challenge(self, task: Reckoning | Landing) -> Challenge:
         position = task.position

@@ -3,6 +3,7 @@
 from functools import partial
 
 from quetwidgets.arranging.arrangement import Arrangement
+from quetwidgets.arranging.board.hidden import Cover, Hidden
 from quetwidgets.arranging.board.numbers import (
     card,
     fault_sections,
@@ -17,11 +18,8 @@ from quetwidgets.arranging.board.ruling import (
     class_picker,
     rating_section,
 )
-from quetwidgets.arranging.board.scene import Overlay, grid_scene
-from quetwidgets.arranging.board.stills import (
-    title_for,
-)
-from quetwidgets.arranging.board.veil import Veil
+from quetwidgets.arranging.board.scene import Overlay
+from quetwidgets.arranging.board.stills import grid_still, title_for
 from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import Verdict
 from quetwidgets.arranging.position import check_number
@@ -50,9 +48,8 @@ class ArrangementPanel(Panel[Arrangement]):
         super().__init__(game, setup)
         self._number: int | None = None
         self._opened: int | None = None
-        self._cells = game.position.cells
         self._swapping = self._picking = self._checked = False
-        self._veil = Veil()
+        self._hidden = Hidden()
         self._practice = RulePractice(game.position, lambda _: 0) if self.practice else None
 
     def follow(self, game: Arrangement) -> None:
@@ -61,32 +58,36 @@ class ArrangementPanel(Panel[Arrangement]):
 
     def reset(self) -> None:
         self._swapping = self._checked = False
-        old, self._cells = self._cells, self.game.position.cells
-        self._veil.squares = {self._cells.index(old[square]) for square in self._veil.squares}
+
+    @property
+    def _cover(self) -> Cover:
+        return self._hidden.cover(self.game)
 
     @property
     def _judged(self) -> bool:
-        return (self.feedback == "live" or self._checked) and not self._veil
+        return (self.feedback == "live" or self._checked) and not self._cover
 
     @property
     def hides(self) -> bool:
-        return bool(self._veil)
+        return bool(self._hidden)
 
     def still(self) -> Still:
-        return self._veil.still(self.game.position) if self._veil else super().still()
+        position, cover = self.game.position, self._cover
+        return cover.still(position) if cover else grid_still(position, self._judged)
 
     def screen(self) -> Screen:
-        position, number, verdict = self.game.position, self._number, self.game.check()
+        cover, number, verdict = self._cover, self._number, self.game.check()
+        position = cover.masked(self.game.position)
         faults = verdict.faults if self._judged else ()
         ruled = number is not None and position.rules[number - 1] is not None
         lit, report = self._opened or number, None
-        if lit and position.rules[lit - 1] and not self._veil and not self.practice:
+        if lit and position.rules[lit - 1] and not cover and not self.practice:
             report = report_on(position, lit, self._judged)
         sections = [
-            rule_section(position, faults, lit, self._veil.rules),
+            rule_section(position, faults, lit, cover.rules),
             *fault_sections(faults),
         ]
-        if not self._veil:
+        if not cover:
             if number and (self._picking or not ruled):
                 box = self._practice.box if self._practice else class_picker
                 sections.insert(0, box(self._picker, position, number))
@@ -109,11 +110,10 @@ class ArrangementPanel(Panel[Arrangement]):
         tools += [tool("check", "Check")] if self.feedback != "live" else []
         if verdict.missing and not self.practice:
             tools.append(tool("fill", "Fill in the missing rules"))
-        tools += self._veil.tools() if self.projector else []
+        tools += self._hidden.tools() if self.projector else []
         tools = put_away(tools, "redo", "fill", "swap") if self.projector else tools
-        in_sight = self._veil.shown(position)
-        square = in_sight.index(number) if number and number in in_sight else None
-        scene = grid_scene(position, self._veil.overlay(Overlay(faults, square, lit)))
+        square = position.cells.index(number) if number and number in position.cells else None
+        scene = cover.scene(position, Overlay(faults, square, lit))
         status = self._status(verdict)
         return Screen(
             title_for(position),
@@ -143,8 +143,8 @@ class ArrangementPanel(Panel[Arrangement]):
     def _status(self, verdict: Verdict) -> str:
         if self._swapping:
             return f"Choose the number to swap with {self._number}."
-        if self._veil:
-            return "Click whatever is hidden to reveal it."
+        if cover := self._cover:
+            return cover.advice
         if not self._judged:
             return "Swap numbers or change rules, then press Check."
         if self.game.position.pair and not verdict.faults:
@@ -168,10 +168,12 @@ class ArrangementPanel(Panel[Arrangement]):
         return self.game.position.cells[index_of(square, self.game.shape)] or 0
 
     def _swap(self, number: int, other: int) -> None:
-        hidden = {self.game.position.cells[square] for square in self._veil.squares}
-        if hidden & {number, other}:
-            raise IllegalMove("A hidden number stays where it is. Click it to show it first.")
+        squares = {self.game.position.cells.index(k) for k in (number, other)}
+        if squares & self._cover.squares:
+            raise IllegalMove("A hidden number stays where it is. Click it to reveal it first.")
         self.game.swap(number, other)
+        for square in squares:
+            self._hidden.reveal_square(self.game, square)
         self._number, self._opened = number, None
 
     def _choose(self, number: int) -> None:
@@ -184,12 +186,12 @@ class ArrangementPanel(Panel[Arrangement]):
 
     @looking
     def do_select(self, intent: Intent) -> None:
-        if not self._swapping and not self._veil.squares:
+        if not self._swapping and not self._cover.squares:
             self._choose(self._at(intent["square"]))
 
     @looking
     def do_click(self, intent: Intent) -> None:
-        self._veil.squares.discard(index_of(intent["square"], self.game.shape))
+        self._hidden.reveal_square(self.game, index_of(intent["square"], self.game.shape))
         self._choose(self._at(intent["square"]))
 
     @looking
@@ -200,7 +202,7 @@ class ArrangementPanel(Panel[Arrangement]):
     def do_rule(self, intent: Intent) -> None:
         """A rule is opened for reading. Where there is none yet, the click asks to write it."""
         number = check_number(intent["key"], self.game.shape)
-        self._veil.reveal_rule(self.game.position, number)
+        self._hidden.reveal_rule(self.game.position, number)
         if self.game.position.rules[number - 1]:
             self._opened = None if number == self._opened else number
         else:
@@ -230,6 +232,8 @@ class ArrangementPanel(Panel[Arrangement]):
         self._picking = not self._picking
 
     def do_pick(self, intent: Intent) -> None:
+        if self._cover:  # The answer would name the old rule, or the neighbors.
+            raise IllegalMove("Show what is hidden before you change a rule.")
         if self._number is None:
             raise IllegalMove("Select a number first.")
         old, new = self.game.position.rules[self._number - 1], self._picker.pick(intent)
@@ -243,6 +247,7 @@ class ArrangementPanel(Panel[Arrangement]):
 
     def _write(self, number: int, rule: Rule) -> None:
         self.game.rules[number] = rule
+        self._hidden.reveal_rule(self.game.position, number)
         self._number, self._picking = next(iter(self.game.rules.missing), number), False
         self._opened = None
         self._picker.clear()
@@ -253,9 +258,9 @@ class ArrangementPanel(Panel[Arrangement]):
         then = "Undo will not take them back, but you can change each one."
         self.ask(fill_question(len(self.game.rules.missing), then), self.game.fill_rules)
 
-    def do_veil_numbers(self, _: Intent) -> None:
-        self._number = self._opened = None
-        self._veil.toggle_numbers(self.game.position)
+    def do_veil_numbers(self, intent: Intent) -> None:
+        self._number, self._opened, self._swapping = None, None, False
+        self._hidden.switch_numbers(intent)
 
-    def do_veil_rules(self, _: Intent) -> None:
-        self._veil.toggle_rules(self.game.position)
+    def do_veil_rules(self, intent: Intent) -> None:
+        self._hidden.switch_rules(intent)

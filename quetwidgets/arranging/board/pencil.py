@@ -5,12 +5,12 @@ js/offline/pencil.ts does the same in a page with no kernel.
 
 from collections.abc import Callable, Collection
 
+from quetwidgets.arranging.board.hidden import Cover, Hidden
 from quetwidgets.arranging.board.meanings import meaning_of
 from quetwidgets.arranging.board.numbers import card, fault_sections, headline, rule_section, tray
-from quetwidgets.arranging.board.scene import Overlay, grid_scene
+from quetwidgets.arranging.board.scene import Overlay
 from quetwidgets.arranging.board.stills import title_for
 from quetwidgets.arranging.board.tries import Tries
-from quetwidgets.arranging.board.veil import Veil
 from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import Verdict
 from quetwidgets.arranging.position import PencilMarks, Position, check_number
@@ -58,6 +58,7 @@ class Pencil:
     def __init__(self, puzzle: Callable[[], Puzzle], setup: Setup) -> None:
         self._puzzle, self._setup, self.feedback = puzzle, setup, setup.feedback
         self.tries = Tries(self.puzzle) if setup.practice else None
+        self.hidden = Hidden()
         self._checked: Position | None = None
         self._marking = False
         self._square: int | None = None
@@ -68,6 +69,10 @@ class Pencil:
     @property
     def puzzle(self) -> Puzzle:
         return self._puzzle()
+
+    @property
+    def cover(self) -> Cover:
+        return self.hidden.cover(self.puzzle)
 
     @property
     def judged(self) -> bool:
@@ -88,11 +93,21 @@ class Pencil:
     def _take_up(self, square: int | None = None, held: int | None = None) -> None:
         self._square, self._held, self._placed, self._opened = square, held, None, None
 
+    def let_go(self) -> None:
+        self._take_up()
+
+    def _expect_shown(self, square: str) -> None:
+        """Changing a hidden square, or the reason why one can't, would tell what it holds."""
+        cover = self.cover
+        if index_of(square, self.puzzle.shape) in cover.squares | cover.marks:
+            raise IllegalMove("That square is hidden. Click it to reveal it first.")
+
     def select(self, square: str) -> None:
         self._take_up(index_of(square, self.puzzle.shape), self._held)
 
     def click(self, square: str) -> None:
         held, index = self._held, index_of(square, self.puzzle.shape)
+        self.hidden.reveal_square(self.puzzle, index)
         if not held or self.puzzle.position.cells[index]:
             self._take_up(index)
             return
@@ -112,18 +127,22 @@ class Pencil:
     def read(self, number: str) -> None:
         """Open a rule, or shut the one that is open."""
         k = check_number(number, self.puzzle.shape)
-        self._opened = None if k == self._opened else k
+        self._opened = None if k == self._opened and k not in self.cover.rules else k
+        self.hidden.reveal_rule(self.puzzle.position, k)
 
     def toggle(self) -> None:
         self._marking = not self._marking
 
     def write(self, square: str, number: str) -> None:
+        self._expect_shown(square)
         (self._mark if self._marking else self.place)(square, number)
 
     def place(self, square: str, number: str) -> None:
-        self._take_up(index_of(square, self.puzzle.shape))
+        index = index_of(square, self.puzzle.shape)
+        self._take_up(index)
         self.puzzle.place(square, check_number(number, self.puzzle.shape))
-        if self.feedback == "live":
+        self.hidden.reveal_square(self.puzzle, index)
+        if self.feedback == "live" and not self.cover:
             self.note_tries()
 
     def _mark(self, square: str, number: str) -> None:
@@ -133,9 +152,11 @@ class Pencil:
         if position.cells[index]:
             raise IllegalMove(WORDS["taken"].format(square=self.selected))
         self.puzzle._move(PencilMarks(self.selected, tuple(sorted(marks))))
+        self.hidden.reveal_square(self.puzzle, index)
 
     def erase(self, square: str) -> None:
         """A number goes first. The marks that it covered go with a second erasing."""
+        self._expect_shown(square)
         index = index_of(square, self.puzzle.shape)
         self._take_up(index)
         if self.puzzle.position.cells[index]:
@@ -144,7 +165,7 @@ class Pencil:
             self.puzzle._move(PencilMarks(self.selected, ()))
 
     def start_again(self) -> None:
-        self._take_up()
+        self.let_go()
         self.puzzle.clear()
 
     def note_tries(self) -> None:
@@ -158,60 +179,64 @@ class Pencil:
         self._checked, verdict = self.puzzle.position, self.puzzle.check()
         return None if verdict.faults else WORDS["clean"].format(score=verdict.score)
 
-    def screen(
-        self, veil: Veil | None = None, looks: Collection[int] = (), in_use: Collection[int] = ()
-    ) -> Screen:
+    def screen(self, looks: Collection[int] = (), in_use: Collection[int] = ()) -> Screen:
         """`looks` and `in_use` are the squares and the rules of a hint."""
-        position, verdict, veil = self.puzzle.position, self.puzzle.check(), veil or Veil()
-        faults, in_sight = verdict.faults if self.judged and not veil else (), veil.shown(position)
-        under = None if self._square is None else in_sight[self._square]
+        cover, verdict = self.cover, self.puzzle.check()
+        position = cover.masked(self.puzzle.position)
+        faults = verdict.faults if self.judged and not cover else ()
+        under = None if self._square is None else position.cells[self._square] or None
         lit, report = self._opened or self._held or self._placed or under, None
-        if lit and lit not in veil.rules:
-            report = meaning_of(position, lit) if veil else report_for(position, lit, self._setup)
+        if lit and lit not in cover.rules:
+            report = meaning_of(position, lit) if cover else report_for(position, lit, self._setup)
         sections = [
-            rule_section(position, faults, lit, veil.rules, in_use),
+            rule_section(position, faults, lit, cover.rules, in_use),
             *fault_sections(faults),
         ]
         sections += [card(report, self._opened)] if report else []
         ticks = "pair accepts" if position.pair else "accepts"
         heading = WORDS[ticks if report and report.decides else "tray"].format(number=lit)
-        marks = self._marks() if self._marking else ()
-        used, pressed = set(in_sight).difference(marks), [self._held] if self._held else marks
+        marks = self._marks(position) if self._marking else ()
+        used, pressed = set(position.cells).difference(marks), [self._held] if self._held else marks
         sections.append(tray(heading, range(1, position.shape.top + 1), used, pressed, report))
-        scene = grid_scene(position, veil.overlay(Overlay(faults, self._square, lit, looks)))
+        scene = cover.scene(position, Overlay(faults, self._square, lit, looks))
         status = WORDS["score"].format(score=verdict.score, top=verdict.top)
-        status += " " + self._advice(verdict, self.judged and not veil)
+        status += " " + self._advice(verdict, cover)
         notice = headline(faults, report)
         return Screen(
             title_for(position), status, scene, self._tools(), sections, typing=True, notice=notice
         )
 
-    def _marks(self) -> tuple[int, ...]:
+    def _marks(self, position: Position) -> tuple[int, ...]:
         """Those in sight on the selected square."""
-        position, square = self.puzzle.position, self._square
-        return () if square is None or position.cells[square] else position.marks_on(square)
+        square = self._square
+        if square is None or position.cells[square] is not None:
+            return ()
+        return position.marks_on(square)
 
     def _tools(self) -> list[Json]:
         position, square = self.puzzle.position, self._square
         is_written = square is not None and position.cells[square] != position.givens[square]
         has_work = position.cells != position.givens or bool(position.marks)
         return [
-            tool("rub", "Erase", is_written or bool(self._marks())),
+            tool("rub", "Erase", is_written or bool(self._marks(position))),
             tool("pencil", "Pencil", pressed=self._marking, shortcut="p"),
             *([tool("check", "Check")] if self.feedback == "on request" else []),
             tool("restart", "Start again", has_work, seldom=True),
         ]
 
-    def _advice(self, verdict: Verdict, judged: bool) -> str:
+    def _advice(self, verdict: Verdict, cover: Cover) -> str:
         square, mode = self._square, "pencil " if self._marking else ""
+        is_empty = square is not None and self.puzzle.position.cells[square] is None
         if self._held:
             return WORDS[f"{mode}held"].format(number=self._held)
-        if judged and verdict.faults:
+        if cover and not is_empty:
+            return cover.advice
+        if self.judged and not cover and verdict.faults:
             states = {"pending": "waiting", "unknown": "stopped"}
             return WORDS[states.get(verdict.faults[0].kind, "faults")]
         if verdict.score == verdict.top:
             button = "Check" if self.feedback == "on request" else "Submit"
-            return WORDS["solved"] if judged else WORDS["full"].format(button=button)
-        if square is not None and self.puzzle.position.cells[square] is None:
+            return WORDS["solved"] if self.judged else WORDS["full"].format(button=button)
+        if is_empty:
             return WORDS[f"{mode}selected"].format(square=self.selected)
         return WORDS[f"{mode}start"]

@@ -3,20 +3,18 @@
 from dataclasses import replace
 from functools import partial
 
+from quetwidgets.arranging.board.hidden import Cover
 from quetwidgets.arranging.board.numbers import put_away
 from quetwidgets.arranging.board.pencil import WORDS, Pencil
-from quetwidgets.arranging.board.scene import Overlay
 from quetwidgets.arranging.board.stages import Telling, stages
 from quetwidgets.arranging.board.stills import grid_still
-from quetwidgets.arranging.board.veil import Veil
 from quetwidgets.arranging.hints import Hint, explaining
 from quetwidgets.arranging.position import Place, Position
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.arranging.solve import Solution, solving
 from quetwidgets.boards.panel import Panel, Setup
-from quetwidgets.boards.parts import Intent, Json, Screen, record_section, tool
+from quetwidgets.boards.parts import Intent, Json, Question, Screen, record_section, tool
 from quetwidgets.boards.seat import looking
-from quetwidgets.core.grid import index_of
 from quetwidgets.drawing.stills import Still
 from quetwidgets.errors import IllegalMove
 
@@ -28,7 +26,8 @@ _HINT_BUTTONS = ("Do it", "Tell me", "Go on")
 class PuzzlePanel(Panel[Puzzle]):
     def __init__(self, game: Puzzle, setup: Setup) -> None:
         super().__init__(game, setup)
-        self._pencil, self._veil = Pencil(lambda: self.game, setup), Veil()
+        self._pencil = Pencil(lambda: self.game, setup)
+        self._hidden = self._pencil.hidden
         self._at: Position | None = None
         self.reset()
 
@@ -41,7 +40,6 @@ class PuzzlePanel(Panel[Puzzle]):
         self._hint: Hint | None = None
         self._stage = 0
         self._submitted = self._is_best = False
-        self._veil.squares = {square for square in self._veil.squares if self._at.cells[square]}
 
     @property
     def _helped(self) -> bool:
@@ -49,46 +47,48 @@ class PuzzlePanel(Panel[Puzzle]):
 
     @property
     def hides(self) -> bool:
-        return bool(self._veil)
+        return bool(self._hidden)
 
     @property
     def _is_done(self) -> bool:
         """Whether the player has been told that no grid is better than theirs."""
-        is_full = self._pencil.judged and not self._veil and all(self.game.position.cells)
-        return self._is_best or (is_full and self.game.check().ok)
+        is_full = self._pencil.judged and all(self.game.position.cells)
+        return self._is_best or (is_full and not self._pencil.cover and self.game.check().ok)
 
     @property
     def _solves(self) -> bool:
         return self._helped and (not self.practice or self._is_done)
 
     def still(self) -> Still:
-        position = self.game.position
+        position, cover = self.game.position, self._pencil.cover
         if self.game._in_match:
             position = position.afresh()  # The other player may be looking.
-        return (
-            self._veil.still(position) if self._veil else grid_still(position, self._pencil.judged)
-        )
+        if cover or cover.marks:
+            return cover.still(position)
+        return grid_still(position, self._pencil.judged)
 
     def screen(self) -> Screen:
         telling = self._stages()[self._stage] if self._hint else Telling("")
-        screen = self._pencil.screen(self._veil, telling.looks, telling.rules)
+        screen = self._pencil.screen(telling.looks, telling.rules)
         if telling.text:
             screen.notice = {"tone": "info", "text": telling.text}
-        if self.practice and not self.game._in_match and (self._submitted or self._is_done):
+        # The record names the rules that were tried.
+        has_record = self.practice and not self.game._in_match and not self.hides
+        if has_record and (self._submitted or self._is_done):
             screen.sections.append(record_section(self.game.record))
             if self._is_done:
                 screen.notice = {"tone": "info", "text": self.game.record.summary}
         tools = [*self.history_tools(self.game), *screen.tools, *self._help_tools()]
         if (self.practice or self.feedback == "strict") and not self.game._in_match:
             tools.append(tool("submit", "Submit", primary=True))
-        tools += self._veil.tools() if self.projector else []
+        tools += self._hidden.tools() if self.projector else []
         rare = {"rub", "pencil"} if self.projector else {"explain"}
         screen.tools = put_away(tools, "redo", "solve", *rare)
         return screen
 
     def _stages(self) -> list[Telling]:
         assert self._hint is not None
-        return stages(self._hint, self.game.position, self._veil, self.practice)
+        return stages(self._hint, self.game.position, self._pencil.cover, self.practice)
 
     def _help_tools(self) -> list[Json]:
         text = _HINT_BUTTONS[len(self._stages()) - 1 - self._stage] if self._hint else "Hint"
@@ -101,7 +101,6 @@ class PuzzlePanel(Panel[Puzzle]):
         self._pencil.select(intent["square"])
 
     def do_click(self, intent: Intent) -> None:
-        self._veil.squares.discard(index_of(intent["square"], self.game.shape))
         self._pencil.click(intent["square"])
 
     def do_number(self, intent: Intent) -> None:
@@ -110,14 +109,11 @@ class PuzzlePanel(Panel[Puzzle]):
     @looking
     def do_rule(self, intent: Intent) -> None:
         self._pencil.read(intent["key"])
-        self._veil.reveal_rule(self.game.position, int(intent["key"]))
 
     def do_place(self, intent: Intent) -> None:
-        self._veil.expect_shown(intent["square"], self.game.shape)
         self._pencil.write(intent["square"], intent["number"])
 
     def do_erase(self, intent: Intent) -> None:
-        self._veil.expect_shown(intent["square"], self.game.shape)
         self._pencil.erase(intent["square"])
 
     def do_rub(self, _: Intent) -> None:
@@ -136,13 +132,13 @@ class PuzzlePanel(Panel[Puzzle]):
         self._hint = None
         if news := self._pencil.check():
             self.say(news, "good")
-        elif self._veil:
+        elif self._pencil.cover:
             self.say("There is a fault. Show what is hidden to see it.", "bad")
 
     def do_submit(self, intent: Intent) -> None:
         self.do_check(intent)
         self._submitted, verdict = True, self.game.check()
-        if verdict.forfeit and not self._veil:
+        if verdict.forfeit and not self._pencil.cover:
             self.say(WORDS["forfeit"], "bad")
         elif verdict.ok and self._helped and not self._solves:
             self.start("Checking the score", self.game._hinting(HINT_SECONDS), self._rate)
@@ -156,7 +152,8 @@ class PuzzlePanel(Panel[Puzzle]):
         self._sum_up(more)
 
     def _sum_up(self, rating: str) -> None:
-        said = [WORDS["clean"].format(score=self.game.score), rating, self.game.record.summary]
+        summary = "" if self.hides else self.game.record.summary
+        said = [WORDS["clean"].format(score=self.game.score), rating, summary]
         self.say(" ".join(filter(None, said)), "good")
 
     def _expect_help(self) -> None:
@@ -190,7 +187,7 @@ class PuzzlePanel(Panel[Puzzle]):
             self._count(hint)
         else:
             self._is_best = _finds_it_best(hint) and self.game.check().ok
-            self.say(stages(hint, self.game.position, self._veil)[-1].text)
+            self.say(stages(hint, self.game.position, self._pencil.cover)[-1].text)
 
     def _count(self, hint: Hint) -> None:
         self.note_hint()
@@ -203,52 +200,61 @@ class PuzzlePanel(Panel[Puzzle]):
         self.start("Solving", solving(self.game.position, SOLVE_SECONDS), self._write_in)
 
     def _write_in(self, solution: Solution) -> None:
-        before, veil = self.game.position, self._veil
-        shown, hides = veil.shown(before), bool(veil.squares)
+        before = self.game.position
         self.game.fill(solution.grid)
-        after = self.game.position
         if self._pencil.tries:
-            self._pencil.tries.excuse(before, after)
-        if hides:
-            veil.squares = {s for s, k in enumerate(after.cells) if k and k != shown[s]}
-        said = f"This grid scores {solution.score}." if veil else solution.summary
+            self._pencil.tries.excuse(before, self.game.position)
+        said = f"This grid scores {solution.score}." if self.hides else solution.summary
         self.say(f"{said} Undo brings your own grid back.", "good" if solution.proved else "info")
 
     def do_explain(self, _: Intent) -> None:
         self._expect_solver()
-        self.start("Solving", explaining(self.game.position, SOLVE_SECONDS), self._explain)
+        work = explaining(self.game.position, SOLVE_SECONDS)
+        begin = partial(self.start, "Solving", work, self._explain)
+        if self._hidden.numbers:
+            detail = "Each step reveals one of its numbers. A hidden given stays hidden."
+            self.ask(Question("Step through the solution?", detail, "Reveal it by steps"), begin)
+        else:
+            begin()
 
     def _explain(self, hints: list[Hint]) -> None:
-        position = self.game.position.afresh()
+        position, cover = self.game.position.afresh(), self._pencil.cover
+        cover = replace(cover, squares=frozenset(s for s in cover.squares if position.givens[s]))
         frames = [(position, Telling("A solution, step by step. Press Next."))]
         for hint in hints:
-            nudge, told = stages(hint, position, self._veil)
+            nudge, told = stages(hint, position, cover)
             if hint.square and hint.number:
                 # On a projector the class gets to think before the answer comes.
                 frames += [(position, nudge)] if self.projector else []
                 position = position.after(Place(hint.square, hint.number))
             frames.append((position, told))
-        self.show_film([partial(self._draw, *frame) for frame in frames])
-
-    def _draw(self, position: Position, telling: Telling) -> Still:
-        veil = replace(self._veil, squares={s for s in self._veil.squares if position.cells[s]})
-        found = veil.still(position, telling.text, Overlay(looks=telling.looks))
-        return replace(found, in_use=tuple(map(str, telling.rules)))
+        self.show_film([partial(_step_still, cover, *frame) for frame in frames])
 
     @looking
     def do_replay(self, intent: Intent) -> None:
-        """A replay judges every grid, and hides nothing."""
-        if self._veil or self.feedback != "live":
+        """A replay judges every grid."""
+        if self.feedback != "live":
             raise IllegalMove("A replay would show what this board keeps back.")
         super().do_replay(intent)
 
-    def do_veil_numbers(self, _: Intent) -> None:
-        self._hint = None
-        self._veil.toggle_numbers(self.game.position)
+    def do_veil_numbers(self, intent: Intent) -> None:
+        self._hidden.switch_numbers(intent)
+        self._clear_up()
 
-    def do_veil_rules(self, _: Intent) -> None:
-        self._hint = None
-        self._veil.toggle_rules(self.game.position)
+    def do_veil_rules(self, intent: Intent) -> None:
+        self._hidden.switch_rules(intent)
+        self._clear_up()
+
+    def _clear_up(self) -> None:
+        """What was lit, told or asked for may point at what is now hidden."""
+        self._hint = self.job = None
+        self._is_best = False
+        self._pencil.let_go()
+
+
+def _step_still(cover: Cover, position: Position, telling: Telling) -> Still:
+    found = cover.still(position, telling.text, telling.looks)
+    return replace(found, in_use=tuple(map(str, telling.rules)))
 
 
 def _finds_it_best(hint: Hint) -> bool:

@@ -140,7 +140,10 @@ def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()
             role = accent(owner(k))
         if k is not None:
             shapes.append(numeral(chart, role, square, "?" if role == "aside" else said[0]))
-        elif marks := position.marks_on(square):
+        elif (marks := position.marks_on(square)) == (0,):
+            shapes.append(pencil_mark(chart, square, 0, "?"))
+            said.append("pencil marks hidden")
+        elif marks:
             shapes += [pencil_mark(chart, square, i, str(mark)) for i, mark in enumerate(marks)]
             said.append(SPOKEN["marks"].format(numbers=listing(marks)))
         spoken[square][:0] = said

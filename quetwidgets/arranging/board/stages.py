@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from quetwidgets.arranging.board.veil import Veil
+from quetwidgets.arranging.board.hidden import Cover
 from quetwidgets.arranging.hints import Hint
 from quetwidgets.arranging.position import Position
 from quetwidgets.core.grid import index_of
@@ -17,10 +17,10 @@ class Telling(NamedTuple):
     rules: tuple[int, ...] = ()
 
 
-def stages(hint: Hint, position: Position, veil: Veil, practice: bool = False) -> list[Telling]:
+def stages(hint: Hint, position: Position, cover: Cover, practice: bool = False) -> list[Telling]:
     """Where to look; in practice, how to go about it; and last, the move with its reason."""
-    method = [_method(hint, position)] if practice and hint.square and not veil else []
-    return [_nudge(hint, position, veil, practice), *method, _told(hint, position, veil)]
+    method = [_method(hint, position)] if practice and hint.square and not cover else []
+    return [_nudge(hint, position, cover, practice), *method, _told(hint, position, cover)]
 
 
 def _homes(position: Position, numbers: tuple[int, ...]) -> tuple[int, ...]:
@@ -32,16 +32,15 @@ def _seeks_a_place(hint: Hint) -> bool:
     return hint.square is not None and hint.looks[:1] != (hint.square,)
 
 
-def _nudge(hint: Hint, position: Position, veil: Veil, practice: bool) -> Telling:
+def _nudge(hint: Hint, position: Position, cover: Cover, practice: bool) -> Telling:
     looks = tuple(index_of(square, position.shape) for square in hint.looks)
-    text = hint.nudge if veil else f"{hint.nudge} {hint.caveat}".strip()
-    if hint.square and index_of(hint.square, position.shape) in veil.squares:
-        return Telling(f"Look at {hint.square}.", (index_of(hint.square, position.shape),))
+    text = hint.nudge if cover else f"{hint.nudge} {hint.caveat}".strip()
+    if hint.square and cover.squares:
+        square = index_of(hint.square, position.shape)
+        return Telling(f"Look at {hint.square}. Which numbers can stand there?", (square,))
     if _seeks_a_place(hint):
         # Its squares hold the numbers that the rules let it touch.
-        return Telling(text, () if practice or veil else looks)
-    if hint.square and veil.squares.intersection(looks):
-        text = f"Look at {hint.square}. Which numbers can stand there?"
+        return Telling(text, () if practice or cover else looks)
     return Telling(text, looks)
 
 
@@ -68,20 +67,18 @@ def _method(hint: Hint, position: Position) -> Telling:
     return Telling(text, (square, *_homes(position, rules)), rules)
 
 
-def _told(hint: Hint, position: Position, veil: Veil) -> Telling:
+def _told(hint: Hint, position: Position, cover: Cover) -> Telling:
     moved = tuple(index_of(s, position.shape) for s in (hint.square, *hint.take_back) if s)
     in_use = hint.rules or tuple(
         fault.rule for fault in position.check().faults[:1] if hint.take_back and fault.rule
     )
-    is_open = hint.square and not veil.squares and veil.rules.isdisjoint(in_use)
-    if not veil or is_open:
-        text = hint.reason if veil else f"{hint.reason} {hint.caveat}".strip()
+    is_open = hint.square and not cover.squares and cover.rules.isdisjoint(in_use)
+    if not cover or is_open:
+        text = hint.reason if cover else f"{hint.reason} {hint.caveat}".strip()
         return Telling(text, (*moved, *_homes(position, in_use)), in_use)
     if not moved:
         return Telling(hint.reason)
+    move = f"{hint.number} goes on {hint.square}"
     if hint.take_back:
         move = f"Take back what stands on {listing(hint.take_back)}"
-    else:
-        number = "A hidden number" if moved[0] in veil.squares else hint.number
-        move = f"{number} goes on {position.shape.squares[moved[0]]}"
     return Telling(f"{move}. The reason would show what is hidden.", moved)
