@@ -93,6 +93,12 @@ def test_step_through_asks_before_it_shows_a_hidden_solution():
     assert not in_sight(hands.do("resume"))
 
 
+@pytest.mark.parametrize(("do", "score"), [("solve", 16), ("explain", 5)])
+def test_a_search_that_ends_after_hide_numbers_shows_nothing(do, score):
+    hands = puzzle().do(do, wait=False).do("veil_numbers")
+    assert not in_sight(hands) and not hands.view["replay"] and hands.game.score == score
+
+
 def test_the_record_of_practice_waits_for_the_rules_that_it_names():
     hands = puzzle(practice=True)
     hands.game.fill(hands.game.solve().grid)
@@ -143,6 +149,11 @@ def test_a_card_reveals_nothing_and_narrows_what_reveal_shows():
     assert hands.panel.hides and "open by" not in text_of(hands)
     marked = re.findall(r"open by (\w+)", str(hands.do("reveal").view))
     assert set(marked) == {"row"}
+
+
+def test_the_rule_box_works_out_no_values_while_the_moves_are_hidden():
+    hands = torus().do("veil").do("rule", key="B").do("change").do("search", text="m^2 + 7000")
+    assert "7004" not in text_of(hands) and "7004" in text_of(hands.do("reveal"))
 
 
 def small_torus():

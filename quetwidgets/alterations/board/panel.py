@@ -340,7 +340,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
         self.ask(question, partial(self.game.deal, reply=False))
 
     @looking
-    def do_veil(self, intent: Intent) -> None:
+    def do_veil(self, intent: Intent, /) -> None:
         """While this is on, each turn's moves are hidden until they are revealed."""
         self._hiding = wants_hidden(intent, self._hiding)
         # What was told or asked for may point at the moves.

@@ -35,7 +35,7 @@ class Cover:
 
     @property
     def advice(self) -> str:
-        things = ["a ?"] * bool(self.squares) + ["a hidden rule"] * bool(self.rules)
+        things = ["a “?”"] * bool(self.squares) + ["a hidden rule"] * bool(self.rules)
         return f"Click {' or '.join(things)} to reveal it."
 
     def masked(self, position: Position) -> Position:

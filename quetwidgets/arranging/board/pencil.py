@@ -195,6 +195,7 @@ class Pencil:
         sections += [card(report, self._opened)] if report else []
         ticks = "pair accepts" if position.pair else "accepts"
         heading = WORDS[ticks if report and report.decides else "tray"].format(number=lit)
+        heading = "Numbers that are not in sight" if cover.squares else heading
         marks = self._marks(position) if self._marking else ()
         used, pressed = set(position.cells).difference(marks), [self._held] if self._held else marks
         sections.append(tray(heading, range(1, position.shape.top + 1), used, pressed, report))

@@ -212,8 +212,8 @@ class PuzzlePanel(Panel[Puzzle]):
         work = explaining(self.game.position, SOLVE_SECONDS)
         begin = partial(self.start, "Solving", work, self._explain)
         if self._hidden.numbers:
-            detail = "Each step reveals one of its numbers. A hidden given stays hidden."
-            self.ask(Question("Step through the solution?", detail, "Reveal it by steps"), begin)
+            detail = "Each step reveals one of its numbers. Hidden givens stay hidden."
+            self.ask(Question("Step through the solution?", detail, "Reveal step by step"), begin)
         else:
             begin()
 
@@ -246,10 +246,11 @@ class PuzzlePanel(Panel[Puzzle]):
         self._clear_up()
 
     def _clear_up(self) -> None:
-        """What was lit, told or asked for may point at what is now hidden."""
-        self._hint = self.job = None
-        self._is_best = False
+        """What was lit or told may point at what is now hidden."""
+        self._hint = None
         self._pencil.let_go()
+        if self._done == self._explain:  # It was begun with no question asked.
+            self.job = None
 
 
 def _step_still(cover: Cover, position: Position, telling: Telling) -> Still:
