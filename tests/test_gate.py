@@ -140,6 +140,13 @@ def test_a_grid_sealed_in_a_cell_is_opened_when_the_answer_is_loaded(rows, tmp_p
     assert qw.load(tmp_path / "answer.json").outcome == game.outcome
 
 
+def test_no_player_can_seat_a_computer_to_have_the_others_grid_sent():
+    page = Page(match("solving"))
+    page.ask(pack=page.packed)
+    assert "stays a person" in page.do("opponent", level="easy")["view"]
+    assert page.game.opponent is None
+
+
 def test_a_sealed_player_can_change_nothing():
     game = exchanged()[1].game
     for deed in (

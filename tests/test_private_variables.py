@@ -139,6 +139,14 @@ def test_an_errors_words_stay_at_home(torus, rule):
     assert not holds(qw.link(game, "https://example.org").encode(), KEY)
 
 
+@pytest.mark.parametrize("rule", ["k: int(KEY)", "k: KEY", "k, at: {}[KEY * at.number]"])
+def test_a_small_page_has_no_errors_words(rule, tmp_path):
+    puzzle = qw.Puzzle(2, [eval(f"lambda {rule}"), "k > 0", "k > 0", "k > 0"], {"A1": 1})
+    qw.export(puzzle, tmp_path / "puzzle.html")
+    puzzle.place("A2", 2)
+    assert KEY in str(puzzle.check()) and KEY not in (tmp_path / "puzzle.html").read_text("utf-8")
+
+
 def test_the_store_is_the_users_alone_and_stays_bounded(tmp_path, monkeypatch):
     monkeypatch.setattr(local_store, "_folder", lambda: tmp_path / "store")
     monkeypatch.setattr(local_store, "MOST_FILES", 3)

@@ -38,7 +38,7 @@ CELLS = [
     "h = g.copy()\nh.rows['B'] = lambda m: int(numpy.abs(m)) + twist(m)\nh",
     f"a = qw.Arrangement.sample()\na.rules[1] = qw.Rule(a.rules[1], {HOSTILE!r})\n"
     "qw.Board(a, feedback='on request', practice=True)",
-    "display(qw.formula('m^2 + 1'), ipywidgets.IntSlider())",
+    "display(qw.formula('m^2 + 1'), ipywidgets.VBox([b]))",
 ]
 
 
@@ -94,6 +94,7 @@ def test_no_secret_is_in_the_notebook_file_or_the_site(post, tmp_path):
     cells = nbformat.read(post, 4).cells
     match, veiled = (json.loads(cells[i].outputs[1].metadata.quetwidgets.play) for i in (3, 5))
     assert match["game"]["history"] == [] and "game" not in veiled
+    assert cells[-1].outputs[1].data["text/plain"] == "VBox(children=(<Board: Arrangement>,))"
     for file in [post, *(tmp_path / "public").glob("*.html")]:
         assert "B2: 1" not in file.read_text("utf-8")
     assert not list((tmp_path / "public").rglob("*.ipynb"))

@@ -424,6 +424,21 @@ def test_the_picture_of_a_grid_that_has_just_been_hidden_waits_for_no_pause(monk
     board.close()
 
 
+def test_nor_does_the_picture_wait_when_more_is_hidden(monkeypatch):
+    published = queue.Queue()
+    monkeypatch.setattr(display, "_PAUSE_SECONDS", 1000)
+    monkeypatch.setattr(
+        display.Picture, "_publish", lambda self, how: published.put(self._shown[0])
+    )
+    board = qw.Board(qw.Arrangement.sample(), projector=True)
+    board._picture = display.Picture(board.channel, print)
+    for do in ("veil_numbers", "veil_rules"):
+        board._receive(None, {"do": do, "to": "hide", "rev": board.game.revision})
+        still = published.get(timeout=60)
+    assert {shown.text for _, shown in still.rules} == {"hidden"}
+    board.close()
+
+
 def test_a_told_hint_lights_the_numbers_whose_rules_it_uses():
     p = qw.Puzzle.generate(4, "starter", 1)
     hint, hands = p.hint(), Hands(p).do("hint").do("hint")

@@ -306,6 +306,7 @@ export class Playable implements Client {
     const choices = {
       "Go to the game": () => location.assign(later?.address ?? here()),
       "Show it anyway": () => this.uncover(),
+      "Close link": actions["Close link"],
     };
     render(
       <Bar

@@ -48,6 +48,10 @@ def _kernel() -> Any:
     return shell if hasattr(shell, "kernel") else None
 
 
+def in_kernel() -> bool:
+    return _kernel() is not None
+
+
 def board_of(game: Game[Any]) -> Any:
     """The board for a game that is displayed by itself. One serves however many cells."""
     from quetwidgets.jupyter.widget import Board
@@ -127,11 +131,11 @@ class Picture:
             self._repaint()
             self._publish(display)
 
-    def outdate(self) -> None:
+    def outdate(self, urgent: bool = False) -> None:
         """The board may have changed."""
         hid, self._hiding = self._hiding, self._channel.panel.hides
         # The notebook may be saved at any moment, so a secret can't wait for a pause.
-        self._urgent |= self._hiding and not hid
+        self._urgent |= urgent or (self._hiding and not hid)
         self._due = 0 if self._urgent else time.monotonic() + _PAUSE_SECONDS
         _stale.add(self)
         if self._waiting.acquire(blocking=False):
@@ -143,7 +147,7 @@ class Picture:
 
     def _await_pause(self) -> None:
         while (left := self._due - time.monotonic()) > 0:
-            time.sleep(min(left, _PAUSE_SECONDS / 12))
+            time.sleep(min(left, 0.05))
         self._waiting.release()
         with contextlib.suppress(_Outdated):
             self.update(self._give_way)

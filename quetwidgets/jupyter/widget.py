@@ -7,7 +7,7 @@ import traitlets
 
 from quetwidgets.boards.seat import Seat
 from quetwidgets.drawing.bundle import packed
-from quetwidgets.jupyter.display import Picture, register
+from quetwidgets.jupyter.display import Picture, in_kernel, register
 from quetwidgets.play.hosting import open_channel
 
 
@@ -60,6 +60,8 @@ class Board(anywidget.AnyWidget):
         # A rule may take long, and the board must not think meanwhile that the kernel is gone.
         self.send({"heard": self.model_id})
         before, acknowledgement = self.view, self.channel.receive(message)
+        if self._picture and fields.get("to") == "hide":
+            self._picture.outdate(urgent=True)
         if fields.get("do") == "hello" and self.view == before:
             self.send_state("view")
         self.send(acknowledgement)
@@ -81,4 +83,5 @@ class Board(anywidget.AnyWidget):
         super().close()
 
     def __repr__(self) -> str:
-        return repr(self.game)
+        """A notebook keeps this text unseen, for a board in a layout, so there it tells nothing."""
+        return f"<Board: {type(self.game).__name__}>" if in_kernel() else repr(self.game)

@@ -68,6 +68,6 @@ def without_details(problem: str) -> str:
     'raised KeyError'
     """
     if raised := re.match(r"raised \w+", problem):
-        return raised[0]
+        return problem if raised[0] == "raised ZeroDivisionError" else raised[0]
     quotes = re.search(r"""['"`(]""", problem.replace("n't", ""))
     return "gave no usable value" if quotes else problem

@@ -442,17 +442,15 @@ def test_a_match_by_links_shows_no_hidden_grid_and_no_rivals(reader, site, tmp_p
 
 
 def test_a_rule_that_gives_other_values_in_the_page_decides_no_game(reader, tmp_path):
-    rule = lambda m: m + sys.maxsize.bit_length()  # noqa: E731
-    start = [("A1", 2), ("B2", 1)]
-    game = qw.Alterations([rule] * 3, ["3m"] * 3, start, 1)
+    rule = lambda m: m + sys.maxsize.bit_length() + 1  # noqa: E731
+    game = qw.Alterations([rule] * 3, ["3m"] * 3, [("A1", 1), ("B2", 1)], 1)
+    assert game.moves()  # In the page, 1 + 32 would go nowhere, and so would lose.
     qw.export(game, tmp_path / "game.html", play=True)
     board = PageBoard(reader(tmp_path / "game.html"))
     board.expect_awake()
-    expect(board.figure.get_by_role("alert")).to_contain_text(
-        "gives 32 for 1 in this page's Python"
-    )
-    # The author's own answer for the move that is due is on record. No later one is.
-    board.square("A3").click()
+    expect(board.figure.get_by_role("alert")).to_contain_text("gives 33 for 1 in this page's")
+    # The author's own answer for 1 is on record, and no later one is.
+    move(board, game), move(board, game)
     expect(board.status).to_contain_text("ndecided")
     assert board.download(tmp_path).outcome is None
 
@@ -498,7 +496,6 @@ def test_prose_is_set_as_in_jupyter_from_the_site_itself(reader, site, folder):
     page.wait_for_function("document.fonts.status == 'loaded'")
     assert {"loaded"} == {*page.evaluate("[...document.fonts].map((f) => f.status)")} - {"unloaded"}
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    page.screenshot(path="/tmp/prose.png")
 
 
 def test_a_link_to_a_ring_uses_the_pages_pairwise_rule(tour, author, site):

@@ -51,9 +51,8 @@ from quetwidgets.words import counted
 
 _HIDES = "The grid is then hidden, and nothing on it can be taken back."
 _SEALED = (
-    "Both grids are in. Player {other}: send this game to player {turn}, by Copy link or Download. "
-    "It ends when they open it in the browser or the Python that they sent their grid from, and "
-    "they can then send you the result."
+    "Both grids are in. Send the game with Copy link or Download. It ends when player {} opens it "
+    "where they submitted, and they can then send you the result."
 )
 
 
@@ -159,7 +158,7 @@ class MatchPanel(VersusPanel[Arranging]):
         screen = screens[game.phase]()
         screen.title = f"{TITLE} · {game.phase}"
         if game.phase != "over":
-            screen.player = self._solver or game.turn
+            screen.player = self._solver or game.to_move or screen.player
             screen.status = f"{self.name(screen.player)}: {screen.status}"
         if self.owns and game.phase in {"placing", "ruling"}:
             screen.tools[:0] = self.history_tools(game)
@@ -250,9 +249,9 @@ class MatchPanel(VersusPanel[Arranging]):
         if self.game.awaits_reply:
             return Screen("", "filling its own grid.", None)
         if not self.game.to_move:
-            status = "your grid is still sealed. Open this game where you submitted it."
-            lines = [item("sealed", _SEALED.format(turn=turn, other=other(turn)))]
-            return Screen("", status, None, [], [section("sealed", "notes", "What next", lines)])
+            status = f"send this game to player {turn}, whose grid is still sealed."
+            note = section("sealed", "notes", "What next", [item("how", _SEALED.format(turn))])
+            return Screen("", status, None, [], [note], other(turn))
         if pencil is None and not self.owns:
             return Screen("", "", None, [], [rule_section(self.game.position.original())])
         if pencil is None:
@@ -439,6 +438,11 @@ class MatchPanel(VersusPanel[Arranging]):
             raise IllegalMove(NO_FILLING)
         missing = len(position.unruled(1) + position.unruled(2))
         self.ask(fill_question(missing, _HIDES), self.game.fill_rules)
+
+    def do_opponent(self, intent: Intent) -> None:
+        if self.game.phase == "solving" and not self.game.opponent:
+            raise IllegalMove("Player 2 stays a person now: a change would show player 1's grid.")
+        super().do_opponent(intent)
 
     def do_ready(self, _: Intent) -> None:
         self.expect_human()

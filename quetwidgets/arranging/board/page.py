@@ -45,6 +45,8 @@ def playable(
     view["tools"] = [*tools, tool("submit", "Submit", primary=True)]
     empty = replace(position, cells=blank(shape))
     reports = [report_for(empty, k, board.setup) for k in range(1, shape.top + 1)]
+    for k in tables.abridged:
+        reports[k - 1] = replace(reports[k - 1], warnings=())
     data = {
         "kind": "puzzle",
         "id": fingerprint(position),

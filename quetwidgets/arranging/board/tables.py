@@ -7,6 +7,7 @@ from quetwidgets.arranging.position import Position, blank
 from quetwidgets.core.grid import replaced
 from quetwidgets.errors import RuleError
 from quetwidgets.rules.at import Site
+from quetwidgets.rules.failures import without_details
 from quetwidgets.rules.isolation.process import Stopped
 from quetwidgets.rules.report import trouble
 from quetwidgets.rules.results import Answer
@@ -30,6 +31,8 @@ class PageTables:
 
     def __init__(self, position: Position) -> None:
         self._shape = position.shape
+        self.abridged: set[int] = set()
+        """The rules of whose errors the page may not have the whole words."""
         self._reasons: dict[tuple[str, bool], int] = {}
         self._forks: dict[tuple[int, ...], int] = {}
         self._rules = [self._table(k, rule) for k, rule in enumerate(position.rules, 1) if rule]
@@ -84,7 +87,10 @@ class PageTables:
             elif node.value:
                 return 0
             else:
-                text = reason(rule, m, rule._with_line(node) if rule.reads_board else node)
+                told = rule._with_line(node) if rule.reads_board else node
+                if (plain := without_details(told.problem)) != told.problem:
+                    self.abridged.add(k)
+                text = reason(rule, m, told._replace(problem=plain))
                 return -self._reasons.setdefault(
                     (text, node.kind == "error"), len(self._reasons) + 1
                 )
