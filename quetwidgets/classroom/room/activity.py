@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,7 +12,7 @@ from quetwidgets.core.game import Game
 from quetwidgets.core.record import PracticeRecord
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.versus import Player, Versus
-from quetwidgets.errors import InputError
+from quetwidgets.errors import InputError, QuetError
 from quetwidgets.games import kind_of
 from quetwidgets.play.computer import Computer
 from quetwidgets.play.hosting import open_channel
@@ -76,6 +78,14 @@ class Activity:
         game = read_game(Stored(document))
         resumed(game, self.game_for(name), None)
         return game
+
+    def dealt_again(self, document: Json | None) -> Json:
+        """The game for a rematch. If there is a new deal, it keeps the rules that were written."""
+        deal = kind_of(self.sample).deal
+        if deal and document:
+            with suppress(QuetError):  # No deal works under those rules.
+                return game_json(deal(self.restore(document, EVERYONE), secrets.token_hex(4)))
+        return game_json(self.game_for(EVERYONE))
 
     def lent_by(self, other: "Activity") -> Self:
         """This one as it was stored, with the functions and settings of the same cell's new run."""

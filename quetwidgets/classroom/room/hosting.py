@@ -73,8 +73,9 @@ class Host:
                 f"The port {wanted} is taken, so the room has a new address. Pupils must "
                 "join again: free their seats on the wall."
             )
-        hall.keys.port = sockets[0].getsockname()[1]
-        hall.store()
+        hall.open(sockets[0].getsockname()[1])
+        if hall.ledger.trouble:
+            notes.append(f"No move can be played yet. {hall.ledger.trouble}")
         door = Door(hall.keys, plan.lan, plan.address)
         self._wall = Wall(hall, door)
         serve(sockets, hall, door, self._wall, plan.has_wall_page)
@@ -95,8 +96,8 @@ class Host:
         return found | {"is_current": current.likeness == activity.likeness}, notes
 
     async def start(self, activity: Activity) -> None:
-        self._wall.revision = {}
         await self._hall.start(activity)
+        self._wall.revision = {}
 
     async def offer(self, revision: Revision) -> None:
         self._wall.revision |= revision
@@ -129,8 +130,13 @@ class Host:
             found[pupil.name] = [desk.played(p) for desk, p in places if p in desk.headways]
         return found
 
+    async def close(self) -> dict[str, list[Sitting]]:
+        """The last results. Pages hear nothing more, so no move is acknowledged that they lack."""
+        found, self._hall.is_open = await self.results(), False
+        return found
+
     def end(self) -> None:
-        with suppress(AttributeError, QuetError):
+        with suppress(AttributeError):
             self._hall.ledger.close()
         guard.close()
 

@@ -1,6 +1,5 @@
 """Room: a live class, with every pupil on their own device."""
 
-import itertools
 import os
 import sys
 from collections.abc import Callable
@@ -63,7 +62,7 @@ class Room:
         self._pupils = [] if pupils is None else list(read_class_list(pupils).pupils)
         self._manner: dict[str, Any] = {"pairs": pairs, "practice": practice, "feedback": feedback}
         activity = _activity(game, **self._manner)
-        self._is_named = file is not None
+        self._is_named, self._has_ended = file is not None, False
         self.file = (_file_for(activity) if file is None else as_path(file)).absolute()
         plan = Plan(
             self.file,
@@ -147,19 +146,24 @@ class Room:
 
     def close(self) -> None:
         """Stop the server. The file stays, and so do the marks."""
-        was_open = self._link.is_open
+        from quetwidgets.classroom.room.database import make_whole, set_aside
+
+        self._has_ended |= self._link.is_open  # One that crashed is to go on, in the same file.
         self._stop()
-        if _rooms.get(os.path.realpath(self.file)) is self:
-            del _rooms[os.path.realpath(self.file)]
-        if was_open and not self._is_named and self.file.exists():
-            # The same cell must now open a new room, for another class.
-            names = (self.file.with_stem(f"{self.file.stem}-{k}") for k in itertools.count(1))
-            self.file = self.file.rename(next(name for name in names if not name.exists()))
+        path = os.path.realpath(self.file)
+        if _rooms.get(path) is not self:
+            return
+        make_whole(self.file)
+        if self._has_ended and not self._is_named and self.file.exists():
+            self.file = set_aside(
+                self.file
+            )  # The same cell must now open a room for another class.
+        del _rooms[path]
 
     def _stop(self) -> None:
         self._stop_following()
         with suppress(QuetError):  # Its process may have gone already.
-            self._last = self._link.call("results")
+            self._last = self._link.call("close")
         self._link.close()
 
     def __enter__(self) -> Self:

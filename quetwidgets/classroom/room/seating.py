@@ -2,23 +2,20 @@
 
 import hashlib
 import random
-import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from typing import Any
 
 from quetwidgets.classroom.names import name_key, tidy
 from quetwidgets.classroom.room.activity import EVERYONE, Activity
 from quetwidgets.classroom.room.desk import Desk
-from quetwidgets.classroom.room.ledger import Ledger
+from quetwidgets.classroom.room.ledger import Change, Ledger
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json
 from quetwidgets.core.versus import Versus
 from quetwidgets.errors import InputError, QuetError
-from quetwidgets.games import kind_of
 from quetwidgets.words import quote
 
 MOST_PUPILS, LONGEST_NAME, MOST_DESKS = 400, 40, 10_000
@@ -39,7 +36,7 @@ def _seal_of(token: str) -> str:
 
 
 class Seating:
-    """Each change is in the ledger when its method returns. `class_list` may be empty."""
+    """A method that alters anything does so through a Change. `class_list` may be empty."""
 
     def __init__(self, ledger: Ledger, activity: Activity, class_list: list[str]) -> None:
         self._ledger, self._class_list = ledger, class_list
@@ -62,31 +59,30 @@ class Seating:
         latest = self._ledger.under("latest/").get(activity.likeness)
         return latest.text() if latest and activity.likeness not in self._met else activity.key
 
-    def begin(self, activity: Activity, key: str) -> None:
+    def begin(self, change: Change, activity: Activity, key: str) -> None:
         """Go to the activity of this key, as it was left. `activity` is it, or lends to it."""
         stored = self._ledger.under("activity/").get(key)
-        self.activity = Activity.read(stored).lent_by(activity) if stored else activity
-        games, self.desks = self._ledger.under(f"game/{key}/"), []
+        begun = Activity.read(stored).lent_by(activity) if stored else activity
+        games, desks = self._ledger.under(f"game/{key}/"), []
         for number, entry in self._ledger.under(f"desk/{key}/").items():
-            desk = Desk(int(number), self.activity, entry["name"].text(), self._ledger)
+            desk = Desk(int(number), begun, entry["name"].text(), self._ledger)
             pairs = (pair.each(2, exactly=True) for pair in entry["sitters"].each(2))
             desk.sitters = {player.integer(): pupil.integer() for player, pupil in pairs}
             desk.is_left = entry["left"].truth()
             if number in games:
                 desk.recall(games[number])
-            self.desks.append(desk)
-        self.desks.sort(key=lambda desk: desk.number)
-        likeness = self.activity.likeness
-        self._ledger.put({f"activity/{key}": self.activity.as_json(), f"latest/{likeness}": key})
-        self._met |= {likeness} & {activity.likeness}
+            desks.append(desk)
+        desks.sort(key=lambda desk: desk.number)
+        met = self._met | {begun.likeness} & {activity.likeness}
+        change.set(self, activity=begun, desks=desks, _met=met)
+        change.entries |= {f"activity/{key}": begun.as_json(), f"latest/{begun.likeness}": key}
 
-    def revise(self, game: Game[Any]) -> None:
+    def revise(self, change: Change, game: Game[Any]) -> None:
         """New desks start from this game."""
         activity = replace(self.activity, games={EVERYONE: game})
-        self._ledger.put({f"activity/{activity.key}": activity.as_json()})
-        self.activity = activity
-        for desk in self.desks:
-            desk.activity = activity
+        change.entries[f"activity/{activity.key}"] = activity.as_json()
+        for holder in (self, *self.desks):
+            change.set(holder, activity=activity)
 
     @property
     def pupils(self) -> list[Attendee]:
@@ -123,7 +119,7 @@ class Seating:
             raise InputError(f"Type a name of up to {LONGEST_NAME} letters.")
         return name
 
-    def admit(self, text: str, token: str, is_locked: bool) -> Attendee:
+    def admit(self, change: Change, text: str, token: str, is_locked: bool) -> Attendee:
         """The page draws the token, so that it can try again if our answer is lost."""
         if pupil := self.bearer(token):
             return pupil
@@ -138,29 +134,27 @@ class Seating:
             raise InputError("The door is locked. Ask your teacher to let you in.")
         if pupil is None and (len(self.pupils) == MOST_PUPILS or len(self._everyone) > MOST_DESKS):
             raise InputError(f"The room is full: it takes {MOST_PUPILS} pupils.")
-        return self._store(pupil or Attendee(len(self._everyone), name), seal=_seal_of(token))
-
-    def _store(self, pupil: Attendee, **changes: Any) -> Attendee:
-        self._ledger.put({f"pupil/{pupil.number}": asdict(pupil) | changes})
-        vars(pupil).update(changes)
-        self._everyone[pupil.number : pupil.number + 1] = [pupil]
+        if pupil is None:
+            pupil = Attendee(len(self._everyone), name)
+            change.set(self, _everyone=[*self._everyone, pupil])
+        _amend(change, pupil, seal=_seal_of(token))
         return pupil
 
-    def rename(self, pupil: Attendee, text: str) -> None:
+    def rename(self, change: Change, pupil: Attendee, text: str) -> None:
         name = self._read_name(text)
         if self._named(name) not in (None, pupil):
             raise InputError(f"{name} is here already.")
         if name != pupil.name and EVERYONE not in self.activity.games:
-            self._rearrange(self._desks_of(pupil), [])  # The puzzle goes with the name.
-        self._store(pupil, name=name)
+            self._rearrange(change, self._desks_of(pupil), [])  # The puzzle goes with the name.
+        _amend(change, pupil, name=name)
 
-    def free(self, pupil: Attendee) -> None:
+    def free(self, change: Change, pupil: Attendee) -> None:
         """Let whoever gives this name next go on with the work."""
-        self._store(pupil, seal="")
+        _amend(change, pupil, seal="")
 
-    def remove(self, pupil: Attendee) -> None:
-        self._rearrange(self._desks_of(pupil), [])
-        self._store(pupil, removed=True)
+    def remove(self, change: Change, pupil: Attendee) -> None:
+        self._rearrange(change, self._desks_of(pupil), [])
+        _amend(change, pupil, removed=True)
 
     @property
     def open_desks(self) -> list[Desk]:
@@ -177,23 +171,20 @@ class Seating:
     def place_of(self, pupil: Attendee) -> tuple[Desk, int] | None:
         return next((place for place in self.places_of(pupil) if not place[0].is_left), None)
 
-    def seat(self, pupil: Attendee) -> None:
+    def seat(self, change: Change, pupil: Attendee) -> None:
         """In pairs, a newcomer takes the computer's place at the odd one's desk."""
         games = self.activity.games
         if self.place_of(pupil) or not (EVERYONE in games or pupil.name in games):
             return
         odd = next((d for d in self.open_desks if self.activity.pairs and 2 not in d.sitters), None)
         if odd is None:
-            self._rearrange([], [[pupil.number]])
-        elif odd.efforts[1].handled and not (odd.headways and odd.headways[1].ended):
-            sitters = odd.sitters | {2: pupil.number}
-            entry = odd.seating_json() | {"sitters": list(sitters.items())}
-            self._ledger.put({f"desk/{odd.entry}": entry})
-            odd.sitters = sitters
+            self._rearrange(change, [], [[pupil.number]])
+        elif odd.is_touched and not (odd.headways and odd.headways[1].ended):
+            _reseat(change, odd, sitters=odd.sitters | {2: pupil.number})
         else:
-            self._rearrange([odd], [[odd.sitters[1], pupil.number]])
+            self._rearrange(change, [odd], [[odd.sitters[1], pupil.number]])
 
-    def pair_again(self, present: Iterable[Attendee]) -> None:
+    def pair_again(self, change: Change, present: Iterable[Attendee]) -> None:
         """With new partners, if a few shuffles find them. Those who are away sit down on return."""
         old = {frozenset(desk.sitters.values()) for desk in self.open_desks}
         numbers = [pupil.number for pupil in present]
@@ -204,39 +195,34 @@ class Seating:
 
         tries = (shuffled() for _ in range(30))
         best = min(tries, key=lambda pairs: len(old.intersection(map(frozenset, pairs))))
-        self._rearrange(self.open_desks, best)
+        self._rearrange(change, self.open_desks, best)
 
     def may_replay(self, desk: Desk) -> bool:
         is_over = bool(desk.headways) and desk.headways[1].ended
         return is_over and not desk.is_left and isinstance(self.activity.sample, Versus)
 
-    def rematch(self, desk: Desk) -> None:
-        """The players change sides, and keep the rules that they wrote if there is a new deal."""
-        if self.may_replay(desk):
-            (new,) = self._rearrange([desk], [[*desk.sitters.values()][::-1]])
-            new.begin = partial(_dealt_again, self.activity, desk.document)
+    def rematch(self, change: Change, desk: Desk, document: Json) -> None:
+        """The players change sides, and play this game."""
+        if desk in self.desks and self.may_replay(desk):
+            self._rearrange(change, [desk], [[*desk.sitters.values()][::-1]])
+            change.entries |= self.desks[-1].deal(document)
 
-    def _rearrange(self, left: list[Desk], sitting: list[list[int]]) -> list[Desk]:
+    def _rearrange(self, change: Change, left: list[Desk], sitting: list[list[int]]) -> None:
         if len(self.desks) + len(sitting) > MOST_DESKS:
             raise InputError(f"An activity can have at most {MOST_DESKS:,} games.")
-        new = []
-        for number, pupils in enumerate(sitting, len(self.desks)):
-            new.append(Desk(number, self.activity, self.pupil(pupils[0]).name, self._ledger))
-            new[-1].sitters = dict(enumerate(pupils, 1))
-        entries = {f"desk/{desk.entry}": desk.seating_json() | {"left": True} for desk in left}
-        self._ledger.put(entries | {f"desk/{desk.entry}": desk.seating_json() for desk in new})
         for desk in left:
-            desk.is_left = True
-        self.desks += new
-        return new
+            _reseat(change, desk, is_left=True)
+        for pupils in sitting:
+            desk = Desk(len(self.desks), self.activity, self.pupil(pupils[0]).name, self._ledger)
+            _reseat(change, desk, sitters=dict(enumerate(pupils, 1)))
+            change.set(self, desks=[*self.desks, desk])
 
 
-def _dealt_again(activity: Activity, document: Json | None) -> Game[Any]:
-    deal = kind_of(activity.sample).deal
-    if deal is None or document is None:
-        return activity.game_for(EVERYONE)
-    try:
-        game: Game[Any] = deal(activity.restore(document, EVERYONE), secrets.token_hex(4))
-    except QuetError:  # No deal works under those rules.
-        return activity.game_for(EVERYONE)
-    return game
+def _amend(change: Change, pupil: Attendee, **attributes: object) -> None:
+    change.set(pupil, **attributes)
+    change.entries[f"pupil/{pupil.number}"] = asdict(pupil)
+
+
+def _reseat(change: Change, desk: Desk, **attributes: object) -> None:
+    change.set(desk, **attributes)
+    change.entries[f"desk/{desk.entry}"] = desk.seating_json()

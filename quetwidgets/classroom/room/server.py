@@ -115,7 +115,7 @@ class _Socket(_Guarded, websocket.WebSocketHandler):
     async def _send(self) -> None:
         try:
             with suppress(websocket.WebSocketClosedError):
-                while self._is_due:
+                while self._is_due and self.hall.is_open:
                     self._is_due = False
                     if (text := self.state()) != self._sent:
                         self._sent = text
@@ -165,7 +165,6 @@ class _PupilSocket(_Socket):
         if self._pupil is None:
             return with_view({"ack": self._ack, "beats": self._beats, "door": self._news}, "")
         head, view, glyphs = self.hall.page_for(self._pupil)
-        head |= {"trouble": self._news.pop("error")} if "error" in self._news else {}
         fields = {"ack": self._ack, "beats": self._beats, "head": head}
         fields |= {"glyphs": glyphs} if glyphs is not self._glyphs and view else {}
         seen = f"{head.get('desk')} {view}"
@@ -178,7 +177,7 @@ class _PupilSocket(_Socket):
         try:
             if self._pupil is None:
                 self._knock(message)
-            elif message.get("do") != "hello":
+            else:
                 await self.hall.receive(self._pupil, message)
         except QuetError as error:
             self._news |= {"error": str(error)}
@@ -197,7 +196,7 @@ class _PupilSocket(_Socket):
             self.door.check(code, str(self.request.remote_ip), token[:_LEAST_TOKEN])
             self._news = {"admitted": True, "names": self.hall.seating.awaited}
             if message.get("do") == "join":
-                pupil = self.hall.seating.admit(name, token, self.hall.is_locked)
+                pupil = self.hall.admit(name, token)
         if pupil:
             self._pupil = pupil
             self._end_strangeness()

@@ -1,10 +1,10 @@
 """The teacher's wall: what it shows, and what the teacher can do from it."""
 
 import asyncio
+import json
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from quetwidgets.arithmetic.integers import whole
@@ -65,10 +65,14 @@ class Wall:
 
     def text(self) -> str:
         hall, large = self._hall, self._large
-        state: Json = {"paused": hall.is_paused, "notice": self._notice}
+        trouble = hall.ledger.trouble
+        notice = self._notice if trouble in self._notice else f"{trouble} {self._notice}".strip()
+        state: Json = {"paused": hall.is_paused, "notice": notice}
         if large in self._seating.open_desks and large and ONLOOKER in large.views:
             # It is for the projector, so it holds no name.
             view, glyphs = large.views[ONLOOKER]
+            if trouble:
+                view = json.dumps(json.loads(view) | {"notice": {"tone": "bad", "text": trouble}})
             return with_view(state | {"glyphs": glyphs}, view)
         tiles = [self._tile(desk) for desk in self._seating.open_desks]
         tiles.sort(key=lambda tile: -max(pupil["stuck"] for pupil in tile["pupils"]))
@@ -134,34 +138,34 @@ class Wall:
         return found[0]
 
     async def do_pause(self, intent: Intent) -> None:
-        self._hall.is_paused = intent["on"] == "true"
-        self._hall.store()
+        with self._hall.rearranging() as change:
+            self._hall.switch(change, is_paused=intent["on"] == "true")
         for desk in self._seating.open_desks:
             desk.active = dict.fromkeys(desk.active, time.monotonic())
-        self._hall.rearranged()
 
     async def do_lock(self, intent: Intent) -> None:
-        self._hall.is_locked = intent["on"] == "true"
-        self._hall.store()
+        with self._hall.ledger.changing() as change:
+            self._hall.switch(change, is_locked=intent["on"] == "true")
 
     async def do_pair(self, _: Intent) -> None:
         if self._seating.activity.pairs:
-            self._seating.pair_again(self._hall.present)
-            self._hall.rearranged()
+            with self._hall.rearranging() as change:
+                self._seating.pair_again(change, self._hall.present)
 
     async def do_rename(self, intent: Intent) -> None:
-        self._seating.rename(self._pupil(intent), intent["name"])
-        self._hall.rearranged()
+        with self._hall.rearranging() as change:
+            self._seating.rename(change, self._pupil(intent), intent["name"])
 
     async def do_remove(self, intent: Intent) -> None:
         pupil = self._pupil(intent)
-        self._seating.remove(pupil)
+        with self._hall.rearranging() as change:
+            self._seating.remove(change, pupil)
         self._hall.dismiss(pupil, "Your teacher has taken you out of the room.")
-        self._hall.rearranged()
 
     async def do_free(self, intent: Intent) -> None:
         pupil = self._pupil(intent)
-        self._seating.free(pupil)
+        with self._hall.ledger.changing() as change:
+            self._seating.free(change, pupil)
         self._hall.dismiss(pupil, "Your teacher has freed this seat. Join again to go on.")
         self._notice = f"Whoever joins as {pupil.name} next goes on with that work."
 
@@ -181,28 +185,34 @@ class Wall:
 
     async def send_rules(self) -> str:
         """Give every game that is still going the teacher's new rules. Says how that went."""
-        revision, names, refusals = self.revision, self._names(), list[str]()
-        if not revision:
-            return "No rule has changed."
+        try:
+            async with self._hall.standing_still():
+                return await self._send_rules() if self.revision else "No rule has changed."
+        finally:
+            self._hall.show_all()
 
-        def revise(game: Game[Any]) -> None:
-            try:
-                _assign(game, revision)
-            except QuetError as error:
-                refusals.append(str(error))
+    async def _send_rules(self) -> str:
+        revision, names, seating = dict(self.revision), self._names(), self._seating
+        start, aside = seating.activity.game_for(EVERYONE), ""
+        try:
+            await asyncio.to_thread(_assign, revision, start)
+        except QuetError as error:
+            aside = f" A new game will not have it: {error}"
 
-        desks = [d for d in self._seating.open_desks if not (d.headways and d.headways[1].ended)]
-        await asyncio.gather(*(self._hall.work(desk, revise) for desk in desks))
-        start = self._seating.activity.game_for(EVERYONE)
-        with suppress(QuetError):
-            await asyncio.to_thread(_assign, start, revision)
-            self._seating.revise(start)
-        self.revision = {}
-        refused = f" {len(refusals)} could not take it: {refusals[0]}" if refusals else ""
+        def store(entries: Json) -> None:
+            with self._hall.ledger.changing() as change:
+                change.entries |= entries
+                if not aside:
+                    seating.revise(change, start)
+
+        desks = [d for d in seating.open_desks if not (d.headways and d.headways[1].ended)]
+        refusals = await Desk.run_at_all(desks, partial(_assign, revision), store)
+        self.revision = {at: r for at, r in self.revision.items() if r is not revision.get(at)}
+        refused = f" {len(refusals)} could not take it: {refusals[0]}" if refusals else aside
         return f"Sent {names} to {counted(len(desks) - len(refusals), 'game')}.{refused}"
 
 
-def _assign(game: Game[Any], revision: Revision) -> None:
+def _assign(revision: Revision, game: Game[Any]) -> None:
     for place, book in enumerate(books_of(game)):
         if rules := {key: rule for (at, key), rule in revision.items() if at == place}:
             book.update(rules)
