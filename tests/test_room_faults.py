@@ -1,5 +1,6 @@
 """Nothing that a room has acknowledged is lost, whatever is dropped or killed."""
 
+import json
 import random
 import shutil
 import sqlite3
@@ -13,11 +14,14 @@ import pytest
 import websocket
 
 import quetwidgets as qw
+from quetwidgets.classroom.room.room import _activity
+from tests.disks import Disk, entries
 from tests.games import question
-from tests.phones import Phone
+from tests.phones import Phone, Teacher
 from tests.test_room import move, torus
 
 pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+FIXTURE = Path(__file__).parent / "fixtures/room-1/class.db"
 DROPPED = (OSError, websocket.WebSocketException)
 
 
@@ -127,7 +131,116 @@ def test_a_file_that_is_no_rooms_is_left_as_it_is(tmp_path):
 
 
 def test_a_file_of_version_1_opens_whole(tmp_path):
-    file = shutil.copy(Path(__file__).parent / "fixtures/room-1/class.db", tmp_path)
+    file = shutil.copy(FIXTURE, tmp_path)
     with qw.Room(torus(), pairs=True, file=file, port=0) as room:
         rows = [(mark.name, mark.status) for mark in room.marks()]
     assert rows == [("Ada", "won"), ("Ben", "lost"), ("Cleo", "playing")]
+
+
+def python(code, *arguments):
+    code = f"import sys; sys.path[:0] = {sys.path!r}\n{code}"
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+
+
+# Release 2 wrote to a log. With a small cache, a write reaches the file before it is committed.
+CRASHES = {
+    "-wal": "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; {rename}",
+    "-journal": "PRAGMA journal_mode = DELETE; {rename}; PRAGMA cache_size = 1; BEGIN;"
+    "UPDATE entries SET json = zeroblob(99999)",
+}
+
+
+@pytest.mark.parametrize("ending", CRASHES)
+def test_what_a_crash_left_beside_the_file_is_taken_into_it(tmp_path, ending):
+    file = Path(shutil.copy(FIXTURE, tmp_path))
+    script = CRASHES[ending].format(rename="UPDATE entries SET json = replace(json, 'Cleo', 'Dot')")
+    crash = "import os, sqlite3; (b := sqlite3.connect(sys.argv[1])).executescript(sys.argv[2])"
+    python(f"{crash}; os._exit(1)", file, script)
+    assert Path(f"{file}{ending}").stat().st_size
+    with qw.Room(torus(), pairs=True, file=file) as room:
+        rows = [(mark.name, mark.status) for mark in room.marks()]
+        assert rows == [("Ada", "won"), ("Ben", "lost"), ("Dot", "playing")]
+        assert (list(tmp_path.iterdir()), entries(file)["pupil/2"]["name"]) == ([file], "Dot")
+
+
+def test_the_kernel_may_copy_the_file_and_still_no_other_room_gets_it(tmp_path):
+    file = tmp_path / "a #1 100%.db"
+    with qw.Room(question(), file=file) as room:
+        ada = Phone(room.url, "Ada").do("place", square="C1", number=16)
+        copy = shutil.copy(file, tmp_path / "copy.db")
+        second = "import quetwidgets as qw; qw.Room(qw.Arrangement.sample(), file=sys.argv[1])"
+        assert "in use by another room" in python(second, file).stderr
+        assert "trouble" not in ada.do("place", square="A1", number=1).head
+    with qw.Room(question(), file=copy) as room:
+        assert room.marks()["Ada"].score == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved.")
+def test_no_move_is_acknowledged_while_the_file_is_gone(tmp_path):
+    with qw.Room(question(), file=tmp_path / "room.db") as room:
+        ada, away = Phone(room.url, "Ada"), room.file.rename(tmp_path / "away.db")
+        assert "Move it back" in ada.do("place", square="C1", number=16).head["trouble"]
+        assert (ada.label("C1"), list(tmp_path.iterdir())) == ("C1: empty", [away])
+        away.rename(room.file)
+        assert "trouble" not in ada.do("place", square="C1", number=16).head
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="It limits another process.")
+@pytest.mark.parametrize("limit", [0, 5000, 30_000])
+def test_a_room_that_is_closed_on_a_failing_disk_leaves_one_whole_file(
+    tmp_path, monkeypatch, limit
+):
+    """At the last limit the journal fits, but the file can be neither written nor restored."""
+    monkeypatch.chdir(tmp_path)
+    with qw.Room(question()) as room:
+        phones = [Phone(room.url, f"{i}").do("place", square="C1", number=16) for i in range(20)]
+        before = entries(room.file)
+        psutil.Process(room._link._process.pid).rlimit(psutil.RLIMIT_FSIZE, (limit, limit))
+        assert "try again" in phones[-1].do("place", square="A1", number=1).head["trouble"]
+    assert (list(tmp_path.iterdir()), entries(room.file)) == ([room.file], before)
+    assert [mark.score for mark in room.marks()] == [2] * 20
+
+
+def test_a_file_that_cannot_be_renamed_is_named_and_closing_again_mends_it(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.chdir(tmp_path)
+    room = qw.Room(question())
+    first, _ = room.file, Phone(room.url, "Ada")
+    with monkeypatch.context() as read_only:
+        read_only.setattr(Path, "rename", refuse)
+        with pytest.raises(qw.FileError, match=r"Permission denied.*close\(\) again"):
+            room.close()
+    assert (room.file, len(room.marks())) == (first, 1)
+    room.close()
+    assert list(tmp_path.iterdir()) == [room.file] != [first]
+
+
+def test_a_computers_move_that_was_not_stored_is_played_once_the_disk_works(tmp_path, monkeypatch):
+    disk = Disk(monkeypatch, tmp_path)
+    with qw.Room(torus(), file=tmp_path / "room.db") as room:
+        ada, teacher = Phone(room.url, "Ada"), Teacher(room).do("enlarge", desk=0)
+        with disk.full(after=1):
+            ada.do("click", square="A3").until(lambda: "trouble" in ada.head)
+            assert "player 2" not in ada.label("C3").partition("written")[2]
+            teacher.until(lambda wall: "disk is full" in json.dumps(wall["view"]["notice"]))
+        ada.until(lambda: ada.label("C3").endswith("written by player 2"))
+        assert "trouble" not in ada.head
+
+
+def test_moves_made_while_the_same_game_is_started_again_are_all_kept(tmp_path):
+    with qw.Room(question(), file=tmp_path / "room.db") as room:
+        phones, starts = [Phone(room.url, f"{i}") for i in range(8)], []
+        activity = _activity(question(), False, None, None)
+        for number in range(4, 14):
+            for i, phone in enumerate(phones):
+                phone.send({"do": "place", "square": "A1", "number": str(number)})
+                if i == 4:
+                    starts.append(room._link.send("start", activity))
+            for phone in phones:
+                phone.wait()
+        assert [start.result() for start in starts] == [None] * 10
+    games = [entry["game"] for name, entry in entries(room.file).items() if name[:5] == "game/"]
+    assert [len(game["history"]) for game in games] == [10] * 8
