@@ -8,6 +8,7 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
+import nbformat
 import pytest
 
 import quetwidgets as qw
@@ -40,6 +41,26 @@ def test_it_never_overwrites_unasked(tmp_path):
     with pytest.raises(qw.FileError, match="is a file"):
         site.build_site(tmp_path / "index.html", overwrite=True)
     assert (tmp_path / "index.html").read_text() == "mine"
+
+
+@pytest.mark.slow
+def test_overwriting_withdraws_what_is_no_longer_named_and_leaves_the_teachers_own(
+    tmp_path, monkeypatch
+):
+    def no_python(folder, _):
+        folder.mkdir()
+        yield Progress()
+        return []
+
+    monkeypatch.setattr(site, "_gathering", no_python)
+    week, key, public = tmp_path / "week 1.ipynb", tmp_path / "kéy.csv", tmp_path / "public"
+    nbformat.write(nbformat.v4.new_notebook(), week)
+    key.write_text("42")
+    site.build_site(public, progress=False, notebooks=[week, key])
+    (public / "files/mine.ipynb").write_text("mine")
+    before = set(public.rglob("*"))
+    site.build_site(public, overwrite=True, progress=False)
+    assert before - set(public.rglob("*")) == {public / "files" / f.name for f in (week, key)}
 
 
 @pytest.mark.parametrize("folder", [None, 3, "", "a\0b"])

@@ -23,6 +23,7 @@ _TOOLS = ("jupyterlite_core", "jupyterlite_pyodide_kernel", "jupyter_server", "p
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
 _EXTENSIONS = (_KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
 _KERNELSPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
+_NAME = "quetwidgets"
 _PYODIDE = "static/pyodide"
 _INSTALL = 'Install quetwidgets with its extra "site": in its folder, run pip install ".[site]"'
 
@@ -35,7 +36,8 @@ def build_site(
 ) -> Path:
     """Write the site into a folder, to be put on any web host, and return the folder.
 
-    With `overwrite`, the folder may hold files. The site's own are replaced; none is deleted.
+    With `overwrite`, the folder may hold files. The site's own are replaced, and a notebook that is
+    no longer named is removed.
     `notebooks` are your own, or folders of them, or other files that they need.
     """
     target = site_folder(folder, overwrite)
@@ -90,7 +92,24 @@ def _building(target: Path, files: dict[str, bytes]) -> Work[None]:
         shutil.copytree(python, built / _PYODIDE)
         # Without this file, GitHub Pages leaves out every name that starts with an underscore.
         (built / ".nojekyll").touch()
+        # Before the copy, which replaces the list of them.
+        for file in _offered_files(target):
+            if file.name not in files:
+                file.unlink()
         shutil.copytree(built, target, dirs_exist_ok=True)
+
+
+def _offered_files(site: Path) -> list[Path]:
+    """The files that an earlier build of ours put there for pupils, by JupyterLite's own list."""
+    try:
+        settings = json.loads((site / "jupyter-lite.json").read_bytes())
+        if settings["jupyter-config-data"]["appName"] != _NAME:
+            return []
+        listed = json.loads((site / "api/contents/all.json").read_bytes())["content"]
+        names = {entry["name"] for entry in listed}
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        return []
+    return [file for file in site.glob("files/*") if file.name in names and file.is_file()]
 
 
 def _extension(name: str) -> Path:
@@ -133,7 +152,7 @@ def _configure(source: Path, packages: list[str], extensions: list[Path]) -> Non
         "disablePyPIFallback": True,
         "loadPyodideOptions": {"packages": packages},
     }
-    page = {"appName": "quetwidgets", "litePluginSettings": {f"{_KERNEL}:kernel": kernel}}
+    page = {"appName": _NAME, "litePluginSettings": {f"{_KERNEL}:kernel": kernel}}
     _write(
         source / "jupyter-lite.json",
         {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
