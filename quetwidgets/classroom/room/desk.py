@@ -197,9 +197,9 @@ class Desk:
         self._channels = {p: channel for p, channel in self._channels.items() if p not in players}
 
     def _sum_up(self, document: Json) -> None:
-        assert self._game
-        self._kept = game = self._game.copy()
-        self.document = document
+        game = self._game
+        assert game
+        self._kept, self.document = game.copy(), document
         headways = {player: kind_of(game).headway(game, player) for player in sorted(self._players)}
         for player, headway in headways.items():
             record = game.record.of(player if isinstance(game, Versus) else 0)

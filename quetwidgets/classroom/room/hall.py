@@ -43,10 +43,8 @@ class Hall:
         self._first_key = activity.key
         if kept := ledger.under("room").get(""):
             texts = (kept[name].text() for name in ("code", "link", "wall"))
-            self.keys, self._first_key = (
-                Keys(kept["port"].integer(), *texts),
-                kept["activity"].text(),
-            )
+            self.keys = Keys(kept["port"].integer(), *texts)
+            self._first_key = kept["activity"].text()
             self.is_paused, self.is_locked = kept["paused"].truth(), kept["locked"].truth()
         self.devices: defaultdict[int, list[Device]] = defaultdict(list)
         self.on_change: Callable[[Desk], None] = lambda desk: None
