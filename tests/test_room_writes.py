@@ -66,8 +66,9 @@ class Life:
         pages = {}
         for name, phone in self.phones.items():
             head = {key: value for key, value in phone.sync().head.items() if key != "trouble"}
-            squares = [] if "curtain" in head else phone.view["scene"]["squares"]
-            pages[name] = head, [spot["label"].split(",")[0] for spot in squares]
+            # What follows a comma in a label is of the selection, which a refusal may drop.
+            labels = [spot["label"].split(",")[0] for spot in phone.view["scene"]["squares"]]
+            pages[name] = head, (labels, phone.view["rev"])
         marks, wall = [(mark.name, mark.score) for mark in self.room.marks()], self.wall()
         tiles = {
             tile["desk"]: (tile["squares"], [(p["name"], p["hints"]) for p in tile["pupils"]])
