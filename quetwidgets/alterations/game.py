@@ -294,7 +294,7 @@ class Alterations(Versus[Position]):
 
 def _size(n: object, *rule_lists: object) -> int:
     if n is not None:
-        return check_size(n, "Integer-Alterations")
+        return check_size(n)
     for rules in rule_lists:
         if rules is not None and not isinstance(rules, Sized):
             raise InputError(

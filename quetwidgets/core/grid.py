@@ -216,7 +216,13 @@ def side_of(shape: object, user: str) -> object:
     return shape.n if isinstance(shape, Grid) else shape
 
 
-def check_size(n: object, user: str = "This") -> int:
+def check_size(n: object, user: str = "") -> int:
+    """The size of a torus, or with `user`, of a plain square, for which a Grid will do too."""
+    if isinstance(n, Grid) and not user:
+        raise InputError(
+            f"Integer-Alterations is always played on a square torus, so it takes a size such as "
+            f"{min(max(n.rows, SMALLEST), LARGEST)}, not {n!r}."
+        )
     return whole(side_of(n, user), "The grid's size n", SMALLEST, LARGEST)
 
 

@@ -9,7 +9,7 @@ from quetwidgets.classroom.tasks.invent import InventTask
 from quetwidgets.classroom.tasks.solve import SolveTask
 from quetwidgets.classroom.tasks.task import SCORINGS, Settings, Task
 from quetwidgets.classroom.tasks.torus import TorusTask
-from quetwidgets.core.grid import side_of
+from quetwidgets.core.grid import check_size, side_of
 from quetwidgets.errors import InputError
 from quetwidgets.words import listing, quote
 
@@ -26,4 +26,7 @@ def checked(settings: Settings) -> Settings:
     check_level(settings.level)
     check_topic(settings.topic)
     TASKS[settings.task].check(settings)
-    return replace(settings, size=whole(side_of(settings.size, "Homework"), "The size", *SIZES))
+    size = whole(side_of(settings.size, "Homework"), "The size", *SIZES)
+    if settings.task == "torus":
+        check_size(settings.size)
+    return replace(settings, size=size)
