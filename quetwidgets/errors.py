@@ -65,6 +65,10 @@ class TooLarge(Uncomputable):
         return Uncomputable, (str(self),)
 
 
+class Undecided(Uncomputable):
+    """A short search found no answer for this number. It may well find one for the next."""
+
+
 class NoValue(RuleError):
     """A rule has no value for this number, as 1/m has none for 0."""
 

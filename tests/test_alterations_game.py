@@ -105,8 +105,10 @@ def test_a_number_too_large_for_pythons_own_functions_decides_nothing(rule):
 @pytest.mark.parametrize("step", [0, 1])
 def test_rules_that_call_each_other_without_end_are_unavailable(step):
     g = game(lambda m, at: at.column_rule(m + step), lambda m, at: at.row_rule(m))
-    assert all("without end" in option.reason for option in g.options())
-    assert g.outcome.winner == 2
+    # Only a question that comes round again shows that there is no end.
+    words = "too deeply" if step else "without end"
+    assert all(words in option.reason and option.unknown == bool(step) for option in g.options())
+    assert g.phase == "undecided" if step else g.outcome.winner == 2
 
 
 def test_rules_that_call_each_other_to_an_end_give_their_value():

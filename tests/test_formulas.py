@@ -227,7 +227,7 @@ def test_what_would_run_away_is_uncomputable_with_no_worker(text):
         ("k mod 4 = 3", 9, "9 mod 4 = 1, not 3"),
         ("10 ≤ k ≤ 15", 9, "9 is less than 10"),
         ("2^j + 1", 9, "9 = 2³ + 1"),
-        ("2^j - j", 9, "9 is not of the form 2^j − j for any j up to 1,000"),
+        ("2^j - j", 9, "9 is not of the form 2^j − j"),
         ("primitive root mod 17", 2, "ord(2, 17) = 8, not 16"),
     ],
 )
@@ -332,8 +332,8 @@ def test_a_formula_is_read_for_the_game_that_gets_it():
     assert (g.rows["B"].latex, g.rows["A"].latex) == ("", "k^{2} + 1")
     with pytest.raises(qw.RuleError, match="says yes or no"):
         g.rows["A"] = "m is prime"
-    with pytest.warns(qw.RuleWarning, match="only up to 1,000"):
-        a.rules[1] = "phi(j)"
+    with pytest.warns(qw.RuleWarning, match="For 5, rule 1 is undecided"):
+        a.rules[1] = "x^2 - 61y^2"
     assert qw.exercise(classes.odd).check("k mod 2 = 1").state == "right"
     assert "2m + 1" in qw.plots.values("2m + 1", 6).get_title(loc="left")
 

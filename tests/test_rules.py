@@ -46,8 +46,6 @@ def test_a_whole_result_is_that_int(result):
         (1.5, "//"),
         (sympy.Rational(3, 2), "//"),
         (sympy.sqrt(6), "ceil"),
-        (2.0**53, "too large to be exact"),
-        (numpy.float32(2**25), "too large to be exact"),
         (True, "not an integer"),
         (sympy.true, "not an integer"),
         (None, "`return` missing"),
@@ -59,7 +57,6 @@ def test_a_whole_result_is_that_int(result):
         ("6", "the text '6'"),
         (1j, "not an integer"),
         ([1, 2.5], "2.5"),
-        (range(10**30), "more than 1,000"),
     ],
     ids=lambda thing: type(thing).__name__,
 )
@@ -69,7 +66,13 @@ def test_any_other_result_is_refused_with_its_own_hint(result, hint):
     assert hint in answer.problem
 
 
-def test_collections_offer_their_values_and_an_endless_one_is_refused():
+@pytest.mark.parametrize("result", [2.0**53, numpy.float32(2**25)])
+def test_a_float_that_is_too_large_is_unknown(result):
+    answer = constant(result).alter(1)
+    assert answer.kind == "unknown" and "too large to be exact" in answer.problem
+
+
+def test_collections_offer_their_values_and_an_endless_one_is_unknown():
     from itertools import count
 
     for rule in (lambda m: [m + 1, m, m], lambda m: range(m, 3), lambda m: (k for k in (2, m))):

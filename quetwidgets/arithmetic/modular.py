@@ -20,6 +20,11 @@ def _check_unit(m: int, n: int, what: str) -> None:
         )
 
 
+def is_much_work(exponent: int, n: int) -> bool:
+    """Whether such a power mod n would take more than a moment."""
+    return (exponent.bit_length() + 100) * n.bit_length() ** 2 > _MOST_WORK
+
+
 def power_mod(m: int, exponent: int, n: int) -> int:
     """
     >>> power_mod(2, 10**100, 7), power_mod(3, -1, 7)
@@ -27,7 +32,7 @@ def power_mod(m: int, exponent: int, n: int) -> int:
     """
     if not n:
         raise NoValue("It divides by 0.")
-    if (exponent.bit_length() + 100) * n.bit_length() ** 2 > _MOST_WORK:
+    if is_much_work(exponent, n):
         raise Uncomputable(f"A power mod {show(n)} is too much work.")
     if exponent < 0:
         _check_unit(m, abs(n), "inverse")

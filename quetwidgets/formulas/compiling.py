@@ -6,7 +6,7 @@ Each step is bounded by the size of its numbers, and their total by a clock.
 import operator
 import time
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from math import isqrt, prod
 from typing import Any
@@ -16,14 +16,15 @@ from quetwidgets.arithmetic.divisors import count_divisors_of_product
 from quetwidgets.arithmetic.modular import power_mod
 from quetwidgets.arithmetic.series import ceiling_of_secant
 from quetwidgets.classes.index import rebuilt
-from quetwidgets.errors import NoValue, Uncomputable
+from quetwidgets.errors import Uncomputable, Undecided
 from quetwidgets.formulas import exact
+from quetwidgets.formulas.floats import constant, plain
 from quetwidgets.formulas.functions import MOST_ITEMS
 from quetwidgets.formulas.kinds import CHOICE, LIST, MANY, TRUTH, kind_of, operation_of
 from quetwidgets.formulas.python import COMPARISONS
 from quetwidgets.formulas.reals import SECONDS, Real
 from quetwidgets.formulas.terms import Term
-from quetwidgets.rules.results import MOST_VALUES
+from quetwidgets.rules.results import MOST_VALUES, TOO_MANY
 from quetwidgets.rules.rule import Recipe
 
 Scope = list[Any]
@@ -71,8 +72,8 @@ def closure(term: Term, python: bool = False) -> Closure:
     """The function that gives a checked term's value in a scope."""
     op, value = term.op, term.value
     if op in {"number", "float"}:
-        constant = float(value) if op == "float" else value
-        return lambda scope: constant
+        fixed = constant(value) if op == "float" else value
+        return lambda scope: fixed
     if op == "input":
         return operator.itemgetter(0)
     if op == "letter":
@@ -83,6 +84,8 @@ def closure(term: Term, python: bool = False) -> Closure:
     if op == "if" and not python and kind_of(term) == CHOICE:
         parts[1:] = map(_as_many, term.args[1:])
     match op, parts:
+        case "and" | "or", [left, right] if term.args[0].uses("form"):
+            return lambda scope: _settled(op == "or", (partial(part, scope) for part in parts))
         case "and", [left, right]:
             return lambda scope: left(scope) and right(scope)
         case "or", [left, right]:
@@ -166,7 +169,7 @@ _ROUNDED: dict[tuple[str, str], Callable[[int], int | None]] = {
 
 def _power_mod(scope: Scope, base: Any, exponent: Any, n: Any) -> Any:
     tick(scope)
-    if type(base) is type(exponent) is type(n) is int:
+    if type(base) is type(exponent) is type(n) is int and base:
         return power_mod(base, exponent, n)
     return exact.remainder(exact.power(base, exponent), n)
 
@@ -177,12 +180,14 @@ def _runner(term: Term, python: bool) -> Callable[..., Any]:
     if term.op == "is":
         rule = class_of(term.value)
         if python:
-            return lambda at, k: rule(k, at)
+            return lambda at, k: rule(plain(k), at)
         return lambda at, k: exact.is_integer(k) and rule(exact.floor(k), at)
     run = operation.run
     assert run is not None
-    if python or "i" not in operation.takes:
+    if "i" not in operation.takes:
         return run
+    if python:
+        return lambda *args: run(*map(plain, args))
     takes = "?" * operation.board + operation.takes
     if takes == "i":  # Each of these keeps its own value within bounds.
         return lambda x: run(x if type(x) is int else exact.integer(x))
@@ -260,7 +265,7 @@ def _gathering(term: Term, parts: list[Closure]) -> Closure:
 def _few(values: Iterable[Any]) -> tuple[Any, ...]:
     found = tuple(dict.fromkeys(values))
     if len(found) > MOST_VALUES:
-        raise NoValue(f"It offers more than {MOST_VALUES:,} values.")
+        raise Uncomputable(TOO_MANY)
     return found
 
 
@@ -305,4 +310,22 @@ def _form(term: Term) -> Closure:
     from quetwidgets.formulas.forms import form_of
 
     subjects, form = _as_many(term.args[0]), form_of(term)
-    return lambda scope: any(form.witness(k, scope) is not None for k in subjects(scope))
+
+    def holds(k: Any, scope: Scope) -> bool:
+        return form.witness(k, scope) is not None
+
+    return lambda scope: _settled(True, (partial(holds, k, scope) for k in subjects(scope)))
+
+
+def _settled(deciding: bool, questions: Iterable[Callable[[], Any]]) -> bool:
+    """Like `any`, or for False like `all`. One deciding answer outweighs any that are undecided."""
+    doubt = None
+    for question in questions:
+        try:
+            if bool(question()) == deciding:
+                return deciding
+        except Undecided as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return not deciding

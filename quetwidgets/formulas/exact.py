@@ -93,6 +93,8 @@ def divide(a: Number, b: Number) -> Number:
         raise NoValue("It divides by 0.")
     if not isinstance(b, Real):
         return multiply(a, 1 / Fraction(b)) if isinstance(a, Real) else tidy(Fraction(a, b))
+    if isinstance(a, Real) and a._name == b._name == "log":
+        return logarithm(*a._args, *b._args)
     if b.radical:
         return multiply(a, _signed_root(1 / b.radical[0], b.radical[1]))
     return Real("div", a, b)
@@ -183,10 +185,11 @@ def power(base: Number, exponent: Number) -> Number:
         return tidy(base**top)
     if known := _radical(base):
         q, n = known
-        if abs(q) != 1 and (abs(top) > MOST_BITS or (bits(q) - 1) * abs(top) > MOST_BITS):
+        if abs(q) == 1 or max(1, bits(q) - 1) * abs(top) <= MOST_BITS:
+            raised = tidy(q ** (top % 2 if abs(q) == 1 else top))
+            return raised if n * bottom == 1 else _signed_root(Fraction(raised), n * bottom)
+        if bottom == 1:
             raise Uncomputable(TOO_LARGE)
-        raised = tidy(q ** (top % 2 if abs(q) == 1 else top))
-        return raised if n * bottom == 1 else _signed_root(Fraction(raised), n * bottom)
     size = Real("exp", Real("mul", exponent, Real("log", absolute(base))))
     return Real("neg", size) if negative and top % 2 else size
 

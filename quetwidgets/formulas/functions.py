@@ -35,10 +35,16 @@ def fibonacci(k: int) -> int:
     return nth_fibonacci(abs(k)) * (-1 if k < 0 and k % 2 == 0 else 1)
 
 
+def is_vast_binomial(n: int, k: int) -> bool:
+    """By the bound C(n, k) ≥ (n/k)^k."""
+    k = min(k, n - k)
+    return k > 0 and k * ((n // k).bit_length() - 1) > MOST_BITS
+
+
 def binomial(n: int, k: int) -> int:
     if n < 0:
         return binomial(k - n - 1, k) * (-1 if k % 2 else 1) if k >= 0 else 0
-    if min(k, n - k) * n.bit_length() > 2 * MOST_BITS:
+    if is_vast_binomial(n, k):
         raise Uncomputable(TOO_LARGE)
     return math.comb(n, k) if k >= 0 else 0
 
@@ -84,7 +90,10 @@ def divides(d: Number, m: Number) -> bool:
 
 def is_power(m: Number, base: Number) -> bool:
     if not (isinstance(m, int) and isinstance(base, int)):
-        return False
+        if m in (0, 1) or base in (-1, 0, 1):
+            return m == 1
+        exponent = exact.nearest(exact.logarithm(exact.absolute(m), exact.absolute(base)))
+        return exponent > 0 and exact.equal(exact.power(base, exponent), m)
     if abs(base) < 2 or not m:
         return m in {1, base}
     return bool(base ** round(math.log2(abs(m)) / math.log2(abs(base))) == m)

@@ -163,7 +163,12 @@ def _joined(joint: str, terms: list[Term]) -> Term:
 def _constant(value: Any) -> Term:
     if type(value) is int:
         return number(value)
-    if type(value) is float and math.isfinite(value):
+    # A large float with many digits has been rounded already.
+    if (
+        type(value) is float
+        and math.isfinite(value)
+        and (abs(value) < 2**53 or len(repr(value)) < 15)
+    ):
         return Term("float", (), repr(value))
     raise _NotPlain
 

@@ -7,7 +7,7 @@ from quetwidgets.arithmetic.integers import whole
 from quetwidgets.errors import InputError, NoValue, QuetError
 from quetwidgets.formulas import exact
 from quetwidgets.formulas.compiling import class_of, closure, new_scope
-from quetwidgets.formulas.forms import form_of
+from quetwidgets.formulas.floats import makes_floats, plain, trusted_inputs
 from quetwidgets.formulas.kinds import CHOICE, LIST, TRUTH, kind_of
 from quetwidgets.formulas.notation import LATEX, SPOKEN, TEXT, write
 from quetwidgets.formulas.operations import BOARD_READS
@@ -41,7 +41,7 @@ class Meaning:
         except InputError as error:  # The catalog's functions refuse a number in this way.
             raise error if self.python else NoValue(str(error)) from None
         if type(found) is int or self._plain:
-            return found
+            return plain(found) if self.python else found
         if self.kind == CHOICE:
             return tuple(sorted({*map(exact.integer, found)}))
         return exact.integer(found)
@@ -70,16 +70,10 @@ class Meaning:
     def spoken(self) -> str:
         return write(self.term, SPOKEN, self.python)
 
-    @property
-    def caveat(self) -> str:
-        forms = (form_of(part) for part in self.term.walk() if part.op == "form")
-        for form in forms:
-            if form.last is not None:
-                return (
-                    "has a form that is not known to keep growing, so it tries "
-                    f"{', '.join(form.letters)} only up to {form.last:,}"
-                )
-        return ""
+    @cached_property
+    def trusted(self) -> int | None:
+        """Up to this input a lambda's floats surely round nothing. None if it has no floats."""
+        return trusted_inputs(self.term) if self.python and makes_floats(self.term) else None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Meaning) and (self.term, self.python) == (other.term, other.python)

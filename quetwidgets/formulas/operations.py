@@ -11,7 +11,7 @@ from quetwidgets import alter
 from quetwidgets.arithmetic import divisors, modular
 from quetwidgets.arithmetic.counting import count_primes, nth_prime
 from quetwidgets.arithmetic.series import harmonic
-from quetwidgets.errors import NoValue
+from quetwidgets.errors import NoValue, Uncomputable
 from quetwidgets.formulas import exact, functions
 from quetwidgets.formulas.functions import folding, within
 from quetwidgets.formulas.reals import Real
@@ -85,6 +85,8 @@ def _rising(operation: Operation) -> Operation:
 
 def _rational(x: Any) -> Any:
     if isinstance(x, Real):
+        if not x.radical:
+            raise Uncomputable(f"It can't be told whether {exact.shown(x)} is a fraction.")
         raise NoValue(f"{exact.shown(x)} is no fraction.")
     return x
 
@@ -196,8 +198,13 @@ _NUMBER_THEORY = {
             "fib(#0);F_{#0};Fibonacci number #0",
         )
     ),
-    "harmonic": _written(
-        "i", "n", within(harmonic, "a harmonic number", 0, 10**4), "H(#0);H_{#0};harmonic number #0"
+    "harmonic": _rising(
+        _written(
+            "i",
+            "n",
+            within(harmonic, "a harmonic number", 0, 10**4),
+            "H(#0);H_{#0};harmonic number #0",
+        )
     ),
     "binomial": _written("ii", "n", functions.binomial, r"C(#0, #1);\binom{#0}{#1};#0 choose #1"),
     "order": _written(

@@ -1,4 +1,6 @@
-"""Operations as Python means them, for recognized lambdas: floats, signs, errors and all."""
+"""Operations as Python means them, for recognized lambdas: types, signs and errors, but no
+rounding.
+"""
 
 import builtins
 import importlib
@@ -8,9 +10,15 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from quetwidgets import alter
+from quetwidgets.arithmetic.modular import is_much_work
 from quetwidgets.errors import Uncomputable
+from quetwidgets.formulas import exact
+from quetwidgets.formulas.floats import exactly, nearest_even
+from quetwidgets.formulas.functions import is_vast_binomial
 from quetwidgets.formulas.operations import OPERATIONS, Operation
 from quetwidgets.formulas.reals import MOST_BITS, TOO_LARGE
+
+_FACTORED = 10**20
 
 
 def _bits(x: Any) -> int:
@@ -39,11 +47,32 @@ def _power(base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
-def _bounded(module: str, name: str, largest: int) -> Callable[..., Any]:
+def _bounded(name: str, is_too_much: Callable[..., bool]) -> Callable[..., Any]:
+    module, function = name.split(".")
+
     def call(*args: Any) -> Any:
-        if any(abs(arg) > largest for arg in args):
-            raise Uncomputable(f"Its number is too large for {name}.")
-        return getattr(importlib.import_module(module), name)(*args)
+        # Given any other number, the function refuses it or answers at once.
+        if all(map(_is_whole, args)) and is_too_much(*map(int, args)):
+            raise Uncomputable(f"Its number is too large for {function}.")
+        return getattr(importlib.import_module(module), function)(*args)
+
+    return _sized(call)
+
+
+def _is_whole(x: Any) -> bool:
+    _bits(x)
+    return hasattr(x, "denominator") or (isinstance(x, float) and x.is_integer())
+
+
+def _of_divisors(name: str, like: str) -> Callable[..., Any]:
+    """sympy might never finish with a large number. Ours factor it, or refuse at once."""
+    theirs, ours = _bounded(name, lambda m: abs(m) > _FACTORED), OPERATIONS[like].run
+    assert ours is not None
+
+    def call(m: Any) -> Any:
+        if getattr(m, "denominator", 0) == 1 and m > _FACTORED:
+            return importlib.import_module("sympy").Integer(ours(int(m)))
+        return theirs(m)
 
     return call
 
@@ -55,43 +84,61 @@ def _product(numbers: Any) -> Any:
 
 
 class Call(NamedTuple):
-    """A library's function: the operation that it is written as, and the largest argument."""
+    """A library's function: the operation that it is written as, and when it is out of reach.
+
+    That is where its result would be too large, or take too long.
+    """
 
     like: str
-    largest: int | None = None
+    is_too_much: Callable[..., bool] | None = None
 
 
+_OF_DIVISORS = {"totient": "phi", "divisor_count": "d", "divisor_sigma": "sigma", "mobius": "mu"}
+_FACTORIAL = Call("factorial", lambda m: m > 1 and m * (m.bit_length() - 3) > MOST_BITS)
 CALLS = {
     **{f"builtins.{name}": Call(name) for name in ("abs", "max", "min", "sum", "round")},
     **{f"math.{name}": Call(name) for name in ("floor", "ceil", "sqrt", "sin", "cos", "tan")},
+    **{f"sympy.{name}": Call(like) for name, like in _OF_DIVISORS.items()},
     "builtins.len": Call("count"),
     "math.log": Call("ln"),
     "math.gcd": Call("gcd"),
-    "math.lcm": Call("lcm", 10**100),
-    "math.factorial": Call("factorial", 10_000),
-    "math.comb": Call("binomial", 10_000),
-    "sympy.totient": Call("phi", 10**20),
-    "sympy.divisor_count": Call("d", 10**20),
-    "sympy.divisor_sigma": Call("sigma", 10**20),
-    "sympy.mobius": Call("mu", 10**20),
-    "sympy.primepi": Call("pi", 10**8),
-    "sympy.prime": Call("prime", 10**5),
-    "sympy.nextprime": Call("next_prime", 10**24),
-    "sympy.fibonacci": Call("fib", 10**5),
-    "sympy.factorial": Call("factorial", 10_000),
-    "sympy.n_order": Call("order", 10**20),
-    "sympy.mod_inverse": Call("inverse", 10**300),
-    "sympy.legendre_symbol": Call("legendre", 10**24),
-    "sympy.is_primitive_root": Call("primitive_root", 10**20),
+    "math.lcm": Call("lcm", lambda *numbers: sum(map(_bits, numbers)) > 2 * MOST_BITS),
+    "math.factorial": _FACTORIAL,
+    "math.comb": Call("binomial", is_vast_binomial),
+    "sympy.primepi": Call("pi", lambda m: m > 10**9),
+    "sympy.prime": Call("prime", lambda m: m > 10**6),
+    "sympy.nextprime": Call("next_prime", lambda m: m > 10**150),
+    "sympy.fibonacci": Call("fib", lambda m: 2 * abs(m) > 3 * MOST_BITS),
+    "sympy.factorial": _FACTORIAL,
+    "sympy.n_order": Call("order", lambda m, n: n > _FACTORED),
+    "sympy.mod_inverse": Call("inverse", lambda m, n: is_much_work(1, n)),
+    "sympy.legendre_symbol": Call("legendre", lambda m, p: is_much_work(p, p)),
+    "sympy.is_primitive_root": Call("primitive_root", lambda m, n: n > _FACTORED),
 }
+# Where Python's meaning for a float is not the formula's.
+_TWINS: dict[str, Callable[..., Any]] = {
+    "mod": lambda a, n: exact.subtract(a, exact.multiply(n, exact.floor(exact.divide(a, n)))),
+    "round": nearest_even,
+}
+
+
+def _unrounding(op: str, run: Callable[..., Any]) -> Callable[..., Any]:
+    ours = _TWINS.get(op) or OPERATIONS[op].run
+    assert ours is not None
+    if OPERATIONS[op].takes != "*":
+        return exactly(run, ours)
+    return exactly(run, lambda *args: ours(args[0] if isinstance(args[0], tuple) else args))
 
 
 def _call(name: str, call: Call) -> Operation:
     module, function = name.split(".")
-    if call.largest:
-        return OPERATIONS[call.like]._replace(run=_sized(_bounded(module, function, call.largest)))
-    home = math if module == "math" else builtins
-    return OPERATIONS[call.like]._replace(run=getattr(home, function))
+    if call.is_too_much:
+        run = _bounded(name, call.is_too_much)
+    elif function in _OF_DIVISORS:
+        run = _of_divisors(name, call.like)
+    else:
+        run = _unrounding(call.like, getattr(math if module == "math" else builtins, function))
+    return OPERATIONS[call.like]._replace(run=run)
 
 
 def _like(op: str, run: Callable[..., Any], *writing: str) -> Operation:
@@ -121,31 +168,37 @@ _SAME = "number float input and or not if is row column neighbors size own row_r
 
 PYTHON: dict[str, Operation] = {
     **{op: OPERATIONS[op] for op in _SAME.split()},
-    **{op: _like(op, _sized(run)) for op, run in _ARITHMETIC.items()},
-    **{op: _like(op, run) for op, run in COMPARISONS.items()},
+    **{op: _like(op, _unrounding(op, _sized(run))) for op, run in _ARITHMETIC.items()},
+    **{op: _like(op, _unrounding(op, run)) for op, run in COMPARISONS.items()},
     **{name: _call(name, call) for name, call in CALLS.items()},
     **{
         f"alter.{rule.name}": _like(rule.name, rule)
         for rule in alter.catalog
         if rule.name in OPERATIONS
     },
-    "in": _like("in", lambda x, items: x in items),
+    "in": _like("in", _unrounding("in", lambda x, items: x in items)),
     "choice": _like("choice", lambda *items: items),
-    "math.prod": _like("product", _product),
+    "math.prod": _like("product", _unrounding("product", _product)),
     "math.isqrt": _like(
         "floor", math.isqrt, "⌊√(#0)⌋", r"\lfloor\sqrt{#0}\rfloor", "the whole square root of #0"
     ),
     "builtins.int": _like(
-        "floor", int, "int(#0)", r"\operatorname{int}(#0)", "the whole part of #0"
+        "floor",
+        exactly(int, lambda x: exact.sign(x) * exact.floor(exact.absolute(x))),
+        "int(#0)",
+        r"\operatorname{int}(#0)",
+        "the whole part of #0",
     ),
     "builtins.pow": _like(
         "inverse",
-        _bounded("builtins", "pow", 10**300),
+        _bounded("builtins.pow", lambda m, exponent, n: is_much_work(exponent, n)),
         *("#0^#1 mod #2", r"#0^{#1} \bmod #2", "#0 to the power #1 mod #2"),
     )._replace(takes="iii", needs=(OPERATIONS["inverse"].needs[0],) * 3),
     "sympy.isprime": _like(
         "whole",
-        _bounded("sympy", "isprime", 10**300),
+        _bounded(
+            "sympy.isprime", lambda m: m > 1 and is_much_work(m, m) and math.gcd(m, 30030) == 1
+        ),
         *("#0 is prime", r"#0\text{ is prime}", "#0 is prime"),
     ),
 }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from quetwidgets.errors import Uncomputable
+from quetwidgets.errors import Uncomputable, Undecided
 from quetwidgets.formulas.compiling import Scope, class_of, closure
 from quetwidgets.formulas.exact import shown
 from quetwidgets.formulas.forms import form_of
@@ -94,8 +94,9 @@ class Working:
         if term.op in {"and", "or"}:
             deciding, (left, right) = term.op == "or", term.args
             for side in term.args:
-                if bool(self._value(side)) == deciding:
-                    return self.reason(side)
+                with suppress(Undecided):
+                    if bool(self._value(side)) == deciding:
+                        return self.reason(side)
             return "; and ".join(dict.fromkeys([self.reason(left), self.reason(right)]))
         if term.op == "if" or self._kind(term) != TRUTH:
             return self.of(term)
@@ -165,8 +166,6 @@ class Working:
         form, body = form_of(term), term.args[1]
         point = form.witness(k, self._scope)
         if point is None:
-            letters = listing(form.letters)
-            tried = "" if form.last is None else f" for any {letters} up to {form.last:,}"
-            return f"{shown(k)} is not of the form {write(body, TEXT)}{tried}"
+            return f"{shown(k)} is not of the form {write(body, TEXT)}"
         inner = Working([*self._scope[:3], dict(zip(form.letters, point, strict=True))], False)
         return f"{shown(k)} = {inner.filled(body)}"

@@ -1,6 +1,6 @@
 """Calling a rule's function once, here and now, and turning whatever happens into an Answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import Any, NamedTuple
 
 from quetwidgets.arithmetic.integers import whole
@@ -12,21 +12,31 @@ from quetwidgets.rules.results import (
     TOO_MANY,
     Answer,
     Refused,
+    as_listed,
     as_values,
     as_yes_or_no,
 )
 
 DEEPEST_CROSSING = 150
+_TOO_DEEP = "it and the crossing rule call each other too deeply"
 
 
 class Code(NamedTuple):
-    """A rule's function, and whether it takes `at`."""
+    """A rule's function, and whether it takes `at`.
+
+    Where floats could round its value, `exact` stands in for it, on inputs past `trusted`.
+    """
 
     function: Callable[..., Any]
     reads_board: bool
+    exact: Callable[..., Any] | None = None
+    trusted: int = -1
 
     def __call__(self, m: int, at: object) -> Any:
-        return self.function(m, at) if self.reads_board else self.function(m)
+        function = self.function
+        if self.exact and type(m) is int and abs(m) > self.trusted:
+            function = self.exact
+        return function(m, at) if self.reads_board else function(m)
 
 
 class Abort(BaseException):
@@ -65,20 +75,31 @@ def explaining(code: Code, m: int, site: Site | None) -> Answer:
         return _failure(error, m)
 
 
+def ordering(code: Code, m: int, site: Site | None) -> Answer:
+    """As `altering` with no board, but several values stay a list unless they were a set."""
+    try:
+        found = as_listed(result := code(m, None))
+    except BaseException as error:
+        return _failure(error, m)
+    if isinstance(found, int):
+        return Answer("value", (found,))
+    return Answer("value", tuple(sorted(found)) if isinstance(result, Set) else found)
+
+
 def altering(code: Code, m: int, site: Site | None) -> Answer:
     """In `site.rules`, the crossing rules are Code too."""
     at = _Crossing(site) if site else None
     answers = [_alter_once(code, m, at)]
     while at and at._choose_again():
         if len(answers) == MOST_VALUES:
-            return Answer("error", problem=TOO_MANY, reads=tuple(at._reads))
+            return answer_for(Uncomputable(TOO_MANY), m)._replace(reads=tuple(at._reads))
         answers.append(_alter_once(code, m, at))
     if len(answers) == 1:
         return answers[0]
     values = sorted({value for answer in answers for value in answer.value or ()})
     found = next((answer for answer in answers if answer.kind == "unknown"), None)
     if len(values) > MOST_VALUES:
-        found = Answer("error", problem=TOO_MANY)
+        found = answer_for(Uncomputable(TOO_MANY), m)
     found = found or (Answer("value", tuple(values)) if values else answers[0])
     return found._replace(reads=answers[-1].reads)
 
@@ -100,26 +121,27 @@ class _Crossing(TorusAt):
     Where one offers a choice, the calling rule is run once for each way of choosing.
     """
 
-    _depth = _turn = 0
-    _declined: Uncomputable | None = None
+    _turn = 0
+    # The calls that are under way: the rule, its input, and how many choices came before.
+    _calls: tuple[tuple[int, int, int], ...] = ()
+    _declined: Exception | None = None
     # For each choice in a run: the index to take, and how many there are.
     _choices: tuple[tuple[int, int], ...] = ()
 
     def _cross(self, slot: int, m: int) -> int:
-        self._depth += 1
+        outer, call = self._calls, (slot, whole(m, "The crossing rule's input"), self._turn)
+        if call in outer:
+            raise _Endless
+        self._calls = (*outer, call)
         try:
-            if self._depth > DEEPEST_CROSSING:
-                raise _Endless
-            found = as_values(self._site.rules[slot](whole(m, "The crossing rule's input"), self))
-        except Uncomputable as error:
+            if len(outer) >= DEEPEST_CROSSING:
+                raise Uncomputable(_TOO_DEEP)
+            found = as_values(self._site.rules[slot](call[1], self))
+        except (Uncomputable, RecursionError, OverflowError, MemoryError) as error:
             self._declined = error
             raise
-        except RecursionError:
-            if self._depth > DEEPEST_CROSSING // 5:
-                raise _Endless from None
-            raise
         finally:
-            self._depth -= 1
+            self._calls = outer
         return found if isinstance(found, int) else self._choose(found)
 
     def _choose(self, values: tuple[int, ...]) -> int:

@@ -4,10 +4,13 @@ import re
 import traceback
 from types import CodeType
 
-from quetwidgets.errors import NoValue, TooLarge, Uncomputable, is_users_file
+from quetwidgets.errors import NoValue, TooLarge, Uncomputable, Undecided, is_users_file
 from quetwidgets.rules.at import EmptySquare
 from quetwidgets.rules.results import Answer, Refused
 from quetwidgets.words import quote
+
+# Python's words for a long integer as text, and numpy's for an overflow or an int past 64 bits.
+_TOO_LARGE = ("integer string conversion", "overflow encountered", "argument 0 of type int which")
 
 
 def answer_for(error: BaseException, m: int) -> Answer:
@@ -21,6 +24,8 @@ def answer_for(error: BaseException, m: int) -> Answer:
         case NoValue():
             reason = str(error).rstrip(".")
             return Answer("error", problem=f"has no value: {reason[:1].lower()}{reason[1:]}")
+        case Undecided():
+            return Answer("unknown", problem=f"is undecided: {str(error).rstrip('.')}", quick=True)
         case Uncomputable():
             return Answer("unknown", problem=f"can't be computed: {str(error).rstrip('.')}")
         case MemoryError():
@@ -32,7 +37,7 @@ def answer_for(error: BaseException, m: int) -> Answer:
     text = describe_error(error)
     line = (own[-1][0].co_filename, own[-1][1]) if own else None
     # A value that is too large for Python's own functions still exists.
-    if isinstance(error, OverflowError) or "integer string conversion" in text:
+    if isinstance(error, OverflowError) or any(sign in text for sign in _TOO_LARGE):
         return Answer("unknown", problem=f"met a number too large for Python ({text})", line=line)
     text, mentions = re.subn(r"'(_Crossing|PlaneAt)'", "`at`", text)
     advice = _advice(error, text, own[0][0]) if own else ""

@@ -54,7 +54,9 @@ class Recorded(Rule):
         found = super()._ask(m, site, way, brief)
         # The function may have reached further than a formula may, and its errors quote its line.
         better = found.kind == "unknown" or (found.problem and recorded and recorded.problem)
-        return recorded if recorded and better else found
+        # An older file may hold a move that rests on a rounded float, and has to replay it.
+        rounded = self._meaning.trusted is not None and recorded and recorded.value
+        return recorded if recorded and (better or rounded) else found
 
     def _on_record(self, m: int, site: Site | None) -> Answer | None:
         for record in reversed(self._records.get((m, site.square if site else None), [])):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 INPUTS = range(1, 13)
 """The integers that an alteration is shown on."""
 _SHOWN_ALONE = range(1, 37)
+_MOST_UNDECIDED = 36
 
 
 class Entry(NamedTuple):
@@ -102,11 +103,12 @@ def slip_warnings(rule: "Rule", name: str) -> list[str]:
 
 
 def survey(ask: Callable[[int], Answer], inputs: Iterable[int]) -> dict[int, Answer]:
-    """Answers for the inputs, up to the first that can't be computed."""
-    answers = {}
+    """Answers for the inputs, up to the first that can't be computed, or many undecided ones."""
+    answers, undecided = {}, 0
     for m in inputs:
-        answers[m] = ask(m)
-        if answers[m].kind == "unknown":
+        answer = answers[m] = ask(m)
+        undecided += answer.quick
+        if answer.kind == "unknown" and (not answer.quick or undecided > _MOST_UNDECIDED):
             break
     return answers
 
@@ -138,7 +140,9 @@ def class_report(rule: "Rule", name: str, answers: Mapping[int, Answer], top: in
             f"Accepts {len(accepted)} of the {top} numbers{here} ({len(accepted) / top:.0%})"
             + (f": {listing(accepted, most=16)}." if accepted else ".")
         )
-        if len(accepted) in {0, top} and not rule.reads_board and not rule.pair:
+        if unknown := [k for k, answer in answers.items() if answer.kind == "unknown"]:
+            notes.append(f"It is undecided for {listing(unknown, most=16)}.")
+        elif len(accepted) in {0, top} and not rule.reads_board and not rule.pair:
             extent = "every number" if accepted else "no number"
             effect = "it rules nothing out" if accepted else "its number can have no neighbor"
             warnings.append(_sentence(f"{name} accepts {extent} from 1 to {top}, so {effect}"))

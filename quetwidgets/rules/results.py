@@ -1,15 +1,16 @@
 """Making sense of what a rule returns, or saying why it makes none."""
 
 import numbers
-from collections.abc import Iterable, Mapping
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any, Literal, NamedTuple
 
 from quetwidgets.arithmetic.integers import as_integer, is_rounded, is_truth
+from quetwidgets.errors import Uncomputable
 from quetwidgets.words import quote
 
 MOST_VALUES = 1000
-TOO_MANY = f"offered more than {MOST_VALUES:,} values: offer fewer"
+TOO_MANY = f"it offers more than {MOST_VALUES:,} values, so let it offer fewer"
 
 AnswerKind = Literal["value", "pending", "error", "unknown"]
 
@@ -24,6 +25,7 @@ class Answer(NamedTuple):
     reads    the squares that it read, in order
     loose    whether it gave a number where a yes or no was due
     line     for an error, the file and number of the user's own line
+    quick    for an unknown, whether it cost so little that other numbers are worth asking about
     """
 
     kind: AnswerKind
@@ -32,6 +34,7 @@ class Answer(NamedTuple):
     reads: tuple[int, ...] = ()
     loose: bool = False
     line: tuple[str, int] | None = None
+    quick: bool = False
 
 
 YES, NO = Answer("value", True), Answer("value", False)
@@ -55,13 +58,26 @@ def as_values(result: Any) -> int | tuple[int, ...]:
     """One integer, or the sorted integers of a collection."""
     if type(result) is int:
         return result
+    found = as_listed(result)
+    return found if isinstance(found, int) else tuple(sorted(set(found)))
+
+
+def as_listed(result: Any) -> int | list[int]:
+    """One integer, or those of a collection in their order and with their repeats."""
     result = _unwrapped(result)
     if not isinstance(result, Iterable) or isinstance(result, Mapping | str | bytes):
         return _as_value(result)
-    items = list(islice(result, MOST_VALUES + 1))
+    items = [_as_value(item) for item in islice(result, MOST_VALUES + 1)]
     if len(items) > MOST_VALUES:
-        raise Refused(TOO_MANY)
-    return tuple(sorted({_as_value(item) for item in items}))
+        raise Uncomputable(TOO_MANY)
+    return items
+
+
+def read_ahead(result: Any) -> Any:
+    """A generator does its arithmetic only when it is read, so read now all that will be used."""
+    if type(result) is not int and isinstance(result, Iterator):
+        return chain([*islice(result, MOST_VALUES + 1)], result)
+    return result
 
 
 def _unwrapped(result: Any) -> Any:
@@ -79,9 +95,9 @@ def _as_value(result: Any) -> int:
         raise Refused(_hint(result, "an integer"))
     inexact = isinstance(result, float) or "float" in type(result).__name__.lower()
     if inexact and is_rounded(result):
-        raise Refused(
-            f"gave the float {quote(result)}, too large to be exact: "
-            "keep to integers, with // in place of /"
+        raise Uncomputable(
+            f"the float {quote(result)} is too large to be exact. "
+            "Keep to integers, with // in place of /"
         )
     raise Refused(
         f"gave {quote(result)}, not an integer: use // to round down, % for a remainder, "

@@ -158,9 +158,7 @@ class Rule(Combining):
     @property
     def caveat(self) -> str:
         """A promise that can't be kept for it, if any, as a phrase that follows its name."""
-        if self._is_formula:
-            return str(self._meaning.caveat)
-        return self._parcel.caveat if self._parcel else ""
+        return self._parcel.caveat if self._parcel and not self._is_formula else ""
 
     def why(self, m: int, at: Any = None) -> str:
         """The reason for its answer about m, where the rule knows one."""
@@ -171,14 +169,15 @@ class Rule(Combining):
             except Stopped as stop:
                 return f"its why= {stop}"
             return f"its why= {answer.problem}" if answer.problem else answer.value or ""
-        teller = self._meaning or self._inner
+        teller = self._meaning or (self._inner if self.recipe else None)
         return teller.why(m, at) if teller else ""
 
     def _mathematics(self) -> Any:
         if self._labelled:
             return None
-        if self._inner:
-            return self._inner._mathematics()
+        if self._inner:  # Its constants may have changed since the inner rule took them.
+            inner = self._inner._mathematics()
+            return inner if self.recipe else inner and self._meaning
         return formulas().named(self.recipe) if self.recipe else self._meaning
 
     @property
@@ -224,18 +223,24 @@ class Rule(Combining):
         return bool(self.recipe) or (self._is_formula and not self._meaning.crosses)
 
     def __call__(self, m: int, at: Any = None) -> Any:
-        """Call the function itself, as Python would: no guard, no memory."""
+        """Call the function as it was assigned, with no guard and no memory."""
         if self.reads_board and at is None:
             raise RuleError(f"The rule {self.wants} reads the board, so only a game can call it.")
-        return self.code(m, at)
+        is_own = self.recipe or self._is_formula
+        return (self.code if is_own or not self._parcel else self._parcel.code)(m, at)
 
     def forget(self) -> None:
         """Drop all past answers, and take the user's helpers and globals as they are now."""
         self.memory = Memory()
         self._stops = Stops()
-        self._parcel = None if self.recipe or self._is_formula else Parcel(self.code)
-        if self._parcel and isinstance(self.code.function, FunctionType | partial):
+        self._parcel: Parcel | None = None
+        if self.recipe or self._is_formula:
+            return
+        if isinstance(self.code.function, FunctionType | partial):
             self._meaning = formulas().recognized(self.code.function) if self.source else None
+        self._parcel = Parcel(self.code, self._meaning)
+        if (why := self._own_why) and type(why) is Rule and why._parcel:
+            self._why = Rule(why)
 
     def test(self, k: int, site: Site | None = None, brief: bool = False) -> Answer:
         """Ask an Arranging rule whether it accepts k. One that has run away gets little time."""

@@ -119,10 +119,10 @@ class Table:
         """What rule k says of j."""
         answer = self.rules[k].test(j, site, self.cautious)
         if answer.kind == "unknown" and not self.cautious:
+            cure = "If it is too slow, make it quicker or raise qw.guard.seconds."
             raise Uncomputable(
                 f"Rule {k} ({self.rules[k].label}) gives no answer for {j}: it {answer.problem}. "
-                "Nothing can be proved without it. If it is too slow, make it quicker or "
-                "raise qw.guard.seconds."
+                f"Nothing can be proved without it. {'' if answer.quick else cure}".rstrip()
             )
         if answer.kind == "error" and not self.caveat:
             self.caveat = failing(

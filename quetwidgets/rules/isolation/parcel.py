@@ -2,17 +2,17 @@
 
 import pickle
 import sys
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import islice
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any
 
 from quetwidgets.errors import Uncomputable, is_users_module
 from quetwidgets.rules.calling import Code
 from quetwidgets.rules.isolation import settings
 from quetwidgets.rules.isolation.harmless import harmless_copy
+from quetwidgets.rules.isolation.rounding import Watch, may_round
 from quetwidgets.rules.isolation.snapshot import Modules, Snapshot, tokens
-from quetwidgets.rules.results import MOST_VALUES
+from quetwidgets.rules.results import read_ahead
 
 _UNGUARDED = "so it runs in the kernel, where the guard can stop only a loop of Python's"
 
@@ -30,10 +30,7 @@ class Thawed:
         try:
             with settings.using(self._settings):
                 try:
-                    result = self._function(*arguments)
-                    # A generator does its arithmetic only when it is read.
-                    lazy = isinstance(result, Iterator)
-                    return list(islice(result, MOST_VALUES + 1)) if lazy else result
+                    return read_ahead(self._function(*arguments))
                 finally:
                     if len(sys.modules) > count:
                         self._adopt(list(sys.modules)[count:])
@@ -55,18 +52,23 @@ class Thawed:
 class Parcel:
     """`caveat` says what promise can't be kept for it, as a phrase that follows the rule's name."""
 
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Code, meaning: Any = None) -> None:
+        """`meaning` is the formula that the function plainly is, if any."""
         formula = harmless_copy(code.function)
+        self._meaning = meaning if meaning and meaning.trusted is not None else None
         self.harmless, self.token = formula is not None, next(tokens)
         self._original: Callable[..., Any] | None = formula or code.function
         self.reads_board, self.sendable, self.caveat = code.reads_board, True, ""
         self.settings = {} if formula else settings.current()
-        if formula:
-            self.code = code._replace(function=formula)
+        if formula and (meaning or not may_round(formula)):
+            self.watch = self._meaning and Watch(self._meaning)
+            self.code = exact_code(formula, self.reads_board, self.watch)
         elif self.snapshot.live:
             kind = type(self.snapshot.live[0]).__name__
             self.keep_here(f"uses something that can't be copied ({kind})")
             self.caveat += ". It sees later changes to that thing, but not for a number it has met"
+        if not formula and self.snapshot.watch and self.snapshot.watch.numpy:
+            self.settings = settings.raising_on_overflow(self.settings)
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -76,23 +78,32 @@ class Parcel:
         return freeze(self._original)
 
     @cached_property
+    def watch(self) -> Watch | None:
+        watch: Watch | None = Watch(self._meaning) if self._meaning else self.snapshot.watch
+        return watch
+
+    @cached_property
     def code(self) -> Code:
         """The rule, to be run in this process."""
+        watch = self.watch
         try:
-            function, modules = self.snapshot.thaw()
+            plain = self.snapshot.thaw()
+            watched = self.snapshot.thaw(watch.load) if watch and watch.codes else plain
         except Exception as error:
             if self._original is None:
                 return Code(_refusing(str(error)), self.reads_board)
-            function, modules = self._original, {}
+            plain = watched = self._original, {}
             self.caveat = f"can't be copied ({error}), {_UNGUARDED} and sees later changes"
-        thawed = function if self.harmless else Thawed(function, modules, self.settings)
-        return Code(thawed, self.reads_board)
+        first, second = (
+            part[0] if self.harmless else Thawed(*part, self.settings) for part in (plain, watched)
+        )
+        return exact_code(second, self.reads_board, watch)._replace(function=first)
 
     def keep_here(self, cause: str) -> None:
         self.sendable, self.caveat = False, f"{cause}, {_UNGUARDED}"
 
     def __call__(self, *arguments: Any) -> Any:
-        return self.code.function(*arguments)
+        return self.code(arguments[0], arguments[-1])
 
     def __getstate__(self) -> dict[str, Any]:
         if self.snapshot.live:
@@ -103,6 +114,13 @@ class Parcel:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, token=next(tokens))
+
+
+def exact_code(function: Callable[..., Any], reads_board: bool, watch: Watch | None) -> Code:
+    if watch is None:
+        return Code(function, reads_board)
+    trusted = watch.meaning.trusted if watch.meaning else -1
+    return Code(function, reads_board, partial(watch.call, function), trusted)
 
 
 def _refusing(reason: str) -> Callable[..., Any]:

@@ -92,6 +92,12 @@ def start_python(code: str, *arguments: str) -> "subprocess.Popen[bytes]":
     )
 
 
+class _Ended(subprocess.Popen[bytes]):
+    """A process that has been waited for. Popen's own finalizer could swallow an interrupt."""
+
+    __del__: Any = int
+
+
 class Worker:
     """One worker process. A thread watches each request and kills it past either limit."""
 
@@ -99,7 +105,8 @@ class Worker:
         import psutil
 
         self._loaded: set[int] = set()
-        self._dropped: list[int] = []
+        self._tokens: dict[weakref.ref[Any], int] = {}
+        self._dropped: list[weakref.ref[Any]] = []
         self._megabytes, self._data_megabytes = megabytes, 0.0
         patience = 2 * min(seconds, 1e6) + _BUSY_SECONDS + 2
         self._process = start_python(_START, str(os.getpid()), str(patience))
@@ -127,14 +134,16 @@ class Worker:
         bulks = [bulk.token for bulk in snapshot.bulks]
         place = _import_path(), os.getcwd(), dict(os.environ)
         contents = snapshot.data, bulks, parcel.settings, parcel.reads_board, parcel.harmless
-        if problem := self._send("load", (parcel.token, place, *contents)):
+        watch = pickle.dumps(parcel.watch)  # Unpacked later, where a failure can be told of.
+        if problem := self._send("load", (parcel.token, place, *contents, watch)):
             parcel.keep_here(f"can't be unpacked in another process ({problem})")
         else:
             self._keep(parcel)
 
     def _keep(self, thing: Parcel | Bulk) -> None:
         self._loaded.add(thing.token)
-        weakref.finalize(thing, self._dropped.append, thing.token)
+        # The callback runs no Python: an interrupt that landed in it would be swallowed.
+        self._tokens[weakref.ref(thing, self._dropped.append)] = thing.token
 
     def ask(
         self, parcel: Parcel, m: int, site: Site | None, way: Way, seconds: float
@@ -153,7 +162,7 @@ class Worker:
     ) -> Any:
         stdin, stdout = self._process.stdin, self._process.stdout
         assert stdin is not None and stdout is not None
-        dropped = [self._dropped.pop() for _ in range(len(self._dropped))]
+        dropped = [self._tokens.pop(self._dropped.pop()) for _ in range(len(self._dropped))]
         self._loaded.difference_update(dropped)
         request = self._request = _Request(seconds, verb != "ask", time.monotonic())
         if not self._busy.is_set():
@@ -180,6 +189,7 @@ class Worker:
     def close(self) -> None:
         self._kill()
         self._process.wait()
+        self._process.__class__ = _Ended
         self._busy.set()
         for pipe in (self._process.stdin, self._process.stdout):
             with contextlib.suppress(OSError):

@@ -83,6 +83,11 @@ def current() -> Tuning:
     return found
 
 
+def raising_on_overflow(settings: Tuning) -> Tuning:
+    """Otherwise numpy would only warn, and go on with a wrong number."""
+    return settings | {"numpy": settings.get("numpy", _SETTINGS["numpy"].usual) | {"over": "raise"}}
+
+
 @contextmanager
 def using(settings: Tuning) -> Iterator[None]:
     """Afterwards all is as before, even what the code inside has set for itself."""

@@ -20,6 +20,7 @@ from typing import Any
 import cloudpickle
 
 from quetwidgets.errors import is_users_module
+from quetwidgets.rules.isolation.rounding import watch_for
 from quetwidgets.rules.isolation.snapshot import Bulk, Snapshot, shared_bulk
 from quetwidgets.rules.source import nested_codes
 
@@ -89,6 +90,9 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self._imported: set[str] = set()
         self._sent: dict[ModuleType, set[str]] = {}
         self._registered: list[ModuleType] = []
+        self._functions: list[FunctionType] = []
+        self._kinds: set[type] = set()
+        self._libraries: set[str] = set()
 
     def snapshot(self, thing: object) -> Snapshot:
         with _lock:
@@ -101,7 +105,10 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             finally:
                 for module in self._registered:
                     cloudpickle.unregister_pickle_by_value(module)
-        return Snapshot(self._file.getvalue(), tuple(self._bulks), tuple(self._held))
+        homes = {*self._imported, *self._libraries, *(kind.__module__ for kind in self._kinds)}
+        numpy = any(str(home).partition(".")[0] == "numpy" for home in homes)
+        watch = watch_for(self._functions, float in self._kinds, numpy)
+        return Snapshot(self._file.getvalue(), tuple(self._bulks), tuple(self._held), watch=watch)
 
     def _imported_modules(self) -> dict[str, ModuleType]:
         loaded = list(sys.modules.items()) if self._imported else []
@@ -132,6 +139,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def _note_function(self, function: FunctionType) -> None:
         names, imports = _names_in(function.__code__)
         self._names |= names
+        self._functions.append(function)
         package = function.__globals__.get("__package__") or ""
         self._imported |= {(name or package).partition(".")[0] for name in imports}
         values = [function.__globals__[name] for name in names & function.__globals__.keys()]
@@ -141,6 +149,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self._note_variables([*values, *(function.__defaults__ or ())])
 
     def persistent_id(self, thing: Any) -> int | None:
+        self._kinds.add(type(thing))
         if id(thing) in self._live and id(thing) not in self._apart:
             self._apart[id(thing)] = ~len(self._held), thing
             self._held.append(thing)
@@ -167,6 +176,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return marshal.loads, (marshal.dumps(thing),)
         if isinstance(thing, ModuleType):
             if not is_users_module(thing):
+                self._libraries.add(thing.__name__)
                 return NotImplemented
             self._sent.setdefault(thing, set(_UNSENT))
             return ModuleType, (thing.__name__,)

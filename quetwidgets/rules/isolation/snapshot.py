@@ -6,19 +6,21 @@ import itertools
 import pickle
 import sys
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from quetwidgets.errors import Uncomputable
 
 Modules = dict[str, ModuleType]
+Loading = Callable[[bytes], CodeType]
 PYTHON = f"{sys.implementation.name} {sys.version_info.major}.{sys.version_info.minor}"
 
 tokens = itertools.count()
 """Names for what a worker has been sent."""
-_bulks: "weakref.WeakValueDictionary[bytes, Bulk]" = weakref.WeakValueDictionary()
+# A WeakValueDictionary runs Python as a value dies, which could swallow an interrupt.
+_bulks: dict[bytes, "weakref.ref[Bulk]"] = {}
 
 
 class Bulk:
@@ -36,7 +38,10 @@ class Bulk:
 
 
 def shared_bulk(data: bytes) -> Bulk:
-    return _bulks.setdefault(hashlib.sha256(data).digest(), Bulk(data))
+    digest = hashlib.sha256(data).digest()
+    if not (bulk := _bulks[digest]() if digest in _bulks else None):
+        _bulks[digest] = weakref.ref(bulk := Bulk(data))
+    return bulk
 
 
 class Snapshot(NamedTuple):
@@ -46,19 +51,25 @@ class Snapshot(NamedTuple):
     bulks: tuple[Bulk, ...] = ()
     live: tuple[Any, ...] = ()
     python: str = PYTHON
+    watch: Any = None
 
-    def thaw(self) -> tuple[Any, Modules]:
+    def thaw(self, load: Loading | None = None) -> tuple[Any, Modules]:
         if self.python != PYTHON:  # Its bytecode would crash this interpreter.
             raise Uncomputable(f"it was packed by {self.python}, and this is {PYTHON}")
-        return thaw(self.data, [bulk.value for bulk in self.bulks], self.live)
+        return thaw(self.data, [bulk.value for bulk in self.bulks], self.live, load)
 
 
-def thaw(data: bytes, bulks: Sequence[Any], live: Sequence[Any] = ()) -> tuple[Any, Modules]:
-    """The thing, and the user's modules that it imports when it is called."""
+def thaw(
+    data: bytes, bulks: Sequence[Any], live: Sequence[Any] = (), load: Loading | None = None
+) -> tuple[Any, Modules]:
+    """The thing, and the user's modules that it imports when called. `load` makes its code."""
 
     class Unpacker(pickle.Unpickler):
         def persistent_load(self, index: int) -> Any:
             return bulks[index] if index >= 0 else live[~index]
+
+        def find_class(self, module: str, name: str) -> Any:
+            return load if load and module == "marshal" else super().find_class(module, name)
 
     unpacker = Unpacker(io.BytesIO(data))
     thing = unpacker.load()

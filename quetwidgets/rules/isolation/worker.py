@@ -18,7 +18,7 @@ import psutil
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.calling import Abort, Code, Way
 from quetwidgets.rules.failures import describe_error
-from quetwidgets.rules.isolation.parcel import Thawed
+from quetwidgets.rules.isolation.parcel import Thawed, exact_code
 from quetwidgets.rules.isolation.settings import USUAL_DEPTH, Tuning
 from quetwidgets.rules.isolation.snapshot import thaw
 
@@ -124,6 +124,7 @@ class _Server:
         settings: Tuning,
         reads_board: bool,
         harmless: bool,
+        watching: bytes,
     ) -> str:
         """What went wrong, if anything."""
         sys.path[:], folder, environment = place
@@ -133,11 +134,12 @@ class _Server:
             if environment != os.environ:
                 os.environ.clear()
                 os.environ.update(environment)
-            function, modules = thaw(data, [self._kept[bulk] for bulk in bulks])
+            watch, held = pickle.loads(watching), [self._kept[bulk] for bulk in bulks]
+            function, modules = thaw(data, held, load=watch and watch.load)
         except Exception as error:
             return describe_error(error)
         thawed = function if harmless else Thawed(function, modules, settings)
-        self._kept[token] = Code(thawed, reads_board)
+        self._kept[token] = exact_code(thawed, reads_board, watch)
         return ""
 
     def ask(self, token: int, m: int, where: Any, way: Way) -> Any:
