@@ -81,6 +81,30 @@ def test_it_shows_the_pattern_of_the_faults():
     )
 
 
+@pytest.mark.parametrize(
+    ("answer", "attempt", "words"),
+    [
+        (
+            lambda n: divmod(n, 7),
+            lambda n: (n % 7, n // 7),
+            "[1, 0] for 1, but the answer is [0, 1]",
+        ),
+        (lambda n: divmod(n, 7), lambda n: [n % 7, n // 7], "their order is not"),
+        (lambda n: divmod(n, 7), lambda n: {n // 7, n % 7}, "a set has none"),
+        (lambda n: [2, 2, n + 2], lambda n: [2, n + 2], "holds 2 twice, and yours once"),
+        (divisors, lambda n: [*divisors(n), n], "holds 1 once, and yours twice"),
+        (lambda n: divmod(n, 7), lambda n: [n // 7, n % 7], "Right"),
+        (divisors, lambda n: set(divisors(n)), "Right"),
+        (lambda n: set(divisors(n)), lambda n: [n, *divisors(n)], "Right"),
+        (lambda n: {n, int(n / 2)}, lambda n: [n // 2, n], "Right"),
+        (qw.alter.halve_or_double, lambda n: (2 * n, (n + 1) // 2), "Right"),
+        (qw.formula("m ± 1"), lambda n: (n + 1, n - 1), "Right"),
+    ],
+)
+def test_a_list_keeps_its_order_and_repeats_and_a_set_has_neither(answer, attempt, words):
+    assert words in repr(qw.exercise(answer, inputs=range(1, 30)).check(attempt))
+
+
 def test_several_values_are_compared_as_a_set():
     exercise = qw.exercise(qw.alter.plus_or_minus(1))
     assert exercise.check(lambda m: [m + 1, m - 1])

@@ -1,5 +1,6 @@
 """Exercises that check a pupil's own rule, and answer with the smallest counterexample."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from types import CodeType
@@ -11,6 +12,7 @@ from quetwidgets.classroom.exercises.feedback import Feedback
 from quetwidgets.console import printable
 from quetwidgets.core.work import Budget
 from quetwidgets.errors import InputError, RuleError
+from quetwidgets.rules.calling import ordering
 from quetwidgets.rules.isolation.guard import guard
 from quetwidgets.rules.report import slip_warnings, trouble
 from quetwidgets.rules.results import Answer
@@ -21,6 +23,7 @@ from quetwidgets.words import counted, listing, quote, show
 MOST_INPUTS = 10_000
 # The guard limits each call. This limits them all together, as a multiple of its time for one.
 _PATIENCE = 5
+_MOST_SHOWN = 12
 
 _ONE_NUMBER = "This rule takes just the number: write `lambda k: …`"
 _COMMA = "A comma ends a rule. To ask whether k is one of some numbers, write `k in {3, 6, 9}`."
@@ -46,6 +49,9 @@ class Exercise:
         for m, found in self._answers.items():
             if found.problem:
                 raise RuleError(trouble("the exercise's own answer", m, found))
+        lists = [found.value for found in self._answers.values() if isinstance(found.value, list)]
+        # Where every list just rises, its order says nothing that a set leaves out.
+        self._takes_sets = all(values == sorted(set(values)) for values in lists)
         self._why = why or rule.why
         self.task = task or _task_for(answer)
         self.inputs = tuple(sorted(numbers))
@@ -53,7 +59,12 @@ class Exercise:
     def _asking(self, rule: Rule, numbers: Iterable[int]) -> Iterator[tuple[int, Answer]]:
         """Answers up to the first trouble, past which each might take the guard's whole time."""
         for m in numbers:
-            answer = rule.test(m) if self._game == "arranging" else rule.alter(m)
+            if self._game == "arranging":
+                answer = rule.test(m)
+            elif rule.recipe or rule._is_formula:  # Its values are a choice, which has no order.
+                answer = rule.alter(m)
+            else:
+                answer = rule._ask(m, None, ordering, brief=False)
             yield m, answer
             if answer.problem:
                 return
@@ -86,18 +97,27 @@ class Exercise:
                 "Your rule gives a number where a yes or no is due, so all but 0 count as yes. "
                 "Compare it, as in k % 2 == 1."
             )
-        faults = [m for m, answer in answers.items() if answer.value != self._answers[m].value]
+        faults = [m for m, answer in answers.items() if not self._agrees(m, answer.value)]
         if not faults:
             return Feedback("right", (f"Your rule holds for {self._span}.",), None, (*warnings,))
         m = faults[0]
         if answers[m].problem:
             return Feedback("error", (trouble("your rule", m, answers[m]),), m, (*warnings,))
-        sentences = [self._contrast(m, answers[m])]
+        sentences = [self._contrast(m, answers[m]), *_difference(answers[m], self._answers[m])]
         if len(faults) > 1:
             sentences.append(f"It also fails for {listing(faults[1:], most=6)}.")
         elif len(answers) == len(self.inputs) > 1:
             sentences.append(f"It is right for the other {counted(len(answers) - 1, 'number')}.")
         return Feedback("wrong", (*sentences,), m, (*warnings,))
+
+    def _agrees(self, m: int, given: Any) -> bool:
+        """A list has an order and repeats. A tuple here is a set, sorted, or one integer."""
+        due = self._answers[m].value
+        if not isinstance(due, list):
+            return bool(due == (tuple(sorted(set(given))) if isinstance(given, list) else given))
+        if isinstance(given, tuple) and (self._takes_sets or len(given) < 2):
+            given = list(given)
+        return bool(given == due)
 
     def _answers_of(self, rule: Rule) -> dict[int, Answer]:
         answers: dict[int, Answer] = {}
@@ -125,7 +145,28 @@ class Exercise:
 def _spoken(answer: Answer) -> str:
     if isinstance(answer.value, bool):
         return "yes" if answer.value else "no"
+    if isinstance(answer.value, list):
+        more = ["…"] if len(answer.value) > _MOST_SHOWN else []
+        return f"[{', '.join([*map(show, answer.value[:_MOST_SHOWN]), *more])}]"
     return listing(answer.value, "or") or "no value"
+
+
+def _difference(given: Answer, due: Answer) -> Iterator[str]:
+    """What sets some values apart from the list that is due."""
+    if not isinstance(due.value, list):
+        return
+    have, want = Counter(given.value), Counter(due.value)
+    if have != want:
+        m = next(iter((want - have) or (have - want)))
+        yield f"The answer holds {show(m)} {_times(want[m])}, and yours {_times(have[m])}."
+    elif isinstance(given.value, list):
+        yield "The numbers are right, but their order is not."
+    else:
+        yield "The order counts here, and a set has none. Give a list or a tuple."
+
+
+def _times(count: int) -> str:
+    return {0: "not at all", 1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
 def _has_dots(code: CodeType | None) -> bool:
