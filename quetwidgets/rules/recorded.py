@@ -30,6 +30,9 @@ class Recorded(Rule):
     If the function was plainly a formula, that answers in its place.
     """
 
+    lacking = CAPTION_ONLY
+    """Why it has no other answer."""
+
     def __init__(
         self, label: str, game: str, reads_board: bool, records: Iterable[Precedent]
     ) -> None:
@@ -50,7 +53,7 @@ class Recorded(Rule):
     def _ask(self, m: int, site: Site | None, way: Way, brief: bool) -> Answer:
         recorded = self._on_record(m, site if self.reads_board else None)
         if not self._is_formula:
-            return recorded or Answer("unknown", problem=CAPTION_ONLY)
+            return recorded or Answer("unknown", problem=self.lacking)
         found = super()._ask(m, site, way, brief)
         # The function may have reached further than a formula may, and its errors quote its line.
         better = found.kind == "unknown" or (found.problem and recorded and recorded.problem)
@@ -84,7 +87,7 @@ class Recorded(Rule):
     def _look_up(self, m: int, at: object = None) -> Any:
         """For a direct call, or one from a crossing rule."""
         records = self._records.get((m, None))
-        answer = records[-1].answer if records else Answer("unknown", problem=CAPTION_ONLY)
+        answer = records[-1].answer if records else Answer("unknown", problem=self.lacking)
         if answer.problem:
             error = Uncomputable if answer.kind == "unknown" else RuleError
             raise error(f"{self.wants} {answer.problem}.")

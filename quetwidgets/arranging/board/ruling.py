@@ -38,13 +38,15 @@ def class_picker(picker: Picker, position: Position, number: int) -> Json:
         budget, answers = Budget(None if rule.recipe else PREVIEW_SECONDS), {}
         for k in range(1, top + 1):
             answers[k] = rule.test(k, site)
-            if answers[k].kind == "unknown":
+            if answers[k].kind == "unknown" and (k in around or not answers[k].quick):
                 return Preview(trouble("it", k, answers[k]), False)
             if budget.out:
                 return Preview("It is too slow to try on every number here.")
         accepted = [k for k, answer in answers.items() if answer.value]
         misfit = next((k for k in around if k not in accepted), None)
         lines = [f"{len(accepted)} of {top}: {listing(accepted, most=9) or 'none'}"]
+        if undecided := [k for k, answer in answers.items() if answer.kind == "unknown"]:
+            lines[0] += f"; undecided: {listing(undecided, most=4)}"
         if misfit is not None:
             why = rule.why(misfit, PlaneAt(site)) or f"it refuses {misfit}"
             failed = answers[misfit].problem and trouble("it", misfit, answers[misfit])

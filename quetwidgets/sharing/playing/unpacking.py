@@ -67,6 +67,7 @@ class PageRules:
         if mark in fitting:  # Its formula would be worked out by this Python too.
             answers = {key: value for key, value in entry.value.items() if key != "lambda"}
             stored = read_rule(Stored(answers, entry.place), game, shape)
+            vars(stored)["lacking"] = "has no value that can be trusted in this page's Python"
         elif isinstance(stored, Recorded) and needs_records(stored, game):
             # The same text has another mark if it was packed elsewhere, so its answers decide.
             rules = [self.rule(other, stored) for other in fitting if self._is_sound(other, stored)]
