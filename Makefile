@@ -25,11 +25,11 @@ test-slow: $(VENV)/with-dev js/node_modules
 # The package's own dependencies at the lowest versions that pyproject.toml allows.
 test-oldest:
 	@$(PYTHON) $(REFUSE_OLD) "$(NAME_ONE)"
-	pins=$$($(PYTHON) -m tests.oldest) && $(MAKE) test VENV=$(VENV)/oldest PINS="$$pins"
+	pins=$$($(PYTHON) -m tests.support.oldest) && $(MAKE) test VENV=$(VENV)/oldest PINS="$$pins"
 
 # The tests that need no browser, on Windows' Python. It needs Wine and micromamba.
 test-windows: $(VENV)/with-windows
-	$(BIN)/python -m tests.wine $(VENV)/windows $(ARGS)
+	$(BIN)/python -m tests.support.wine $(VENV)/windows $(ARGS)
 
 check: $(VENV)/with-dev js/node_modules
 	$(BIN)/ruff check .
@@ -42,17 +42,17 @@ bundle: js/node_modules
 	cd js && npm run --silent build
 
 outlines: $(VENV)/with-test
-	$(BIN)/python -m tests.outlines
+	$(BIN)/python -m tests.support.outlines
 
 notebooks: $(VENV)/with-test
-	$(BIN)/python -m tests.execute_notebooks
+	$(BIN)/python -m tests.support.execute_notebooks
 
 screenshots: $(VENV)/with-test
 	$(BIN)/python -m tests.browser.screenshots
 	$(BIN)/python -m tests.browser.illustrations
 
 bench: $(VENV)/with-dev
-	$(BIN)/python -m tests.benchmarks $(ARGS)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 $(VENV)/with-%: pyproject.toml
 	@test ! -x $(BIN)/python || $(BIN)/python $(REFUSE_OLD) "Delete the folder $(VENV), and try again."

@@ -4,6 +4,8 @@ Start with `Arrangement.sample()` or `Alterations.sample()` as the last line of 
 """
 
 import importlib
+import io
+import sys
 from typing import TYPE_CHECKING, Any
 
 from quetwidgets.errors import (
@@ -19,6 +21,10 @@ from quetwidgets.errors import (
 )
 from quetwidgets.version import __version__
 
+# A pipe on Windows lacks most signs, and printing a game there must not raise.
+if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.encoding.lower().startswith("utf"):
+    sys.stdout.reconfigure(errors="backslashreplace")
+
 if TYPE_CHECKING:
     from quetwidgets import alter, classes, plots
     from quetwidgets.alterations.game import Alterations
@@ -32,19 +38,19 @@ if TYPE_CHECKING:
     from quetwidgets.classroom.homework.homework import Homework
     from quetwidgets.classroom.room.room import Room
     from quetwidgets.core.grid import Grid
+    from quetwidgets.files.autosave import autosave
+    from quetwidgets.files.save import load, save
     from quetwidgets.formulas.bridge import formula
     from quetwidgets.jupyter.widget import Board
     from quetwidgets.laboratory.orbits import dynamics, orbit
     from quetwidgets.laboratory.starts import winners
-    from quetwidgets.play.computer import Computer
-    from quetwidgets.play.tournaments import survey, tournament
-    from quetwidgets.rules.isolation.guard import guard
+    from quetwidgets.players.computer import Computer
+    from quetwidgets.players.tournaments import survey, tournament
+    from quetwidgets.rules.guard.guard import guard
     from quetwidgets.rules.pairs import pairwise
     from quetwidgets.rules.rule import Rule
-    from quetwidgets.sharing.autosaving import autosave
-    from quetwidgets.sharing.exporting import export
-    from quetwidgets.sharing.playing.links import link
-    from quetwidgets.sharing.saving import load, save
+    from quetwidgets.web.export import export
+    from quetwidgets.web.play.links import link
 
 # Names load at first use, so that the guard's worker starts at once and engines need no Jupyter.
 _HOMES = {
@@ -52,29 +58,29 @@ _HOMES = {
     "Arrangement": "arranging.arrangement",
     "Arranging": "arranging.match",
     "Board": "jupyter.widget",
-    "Computer": "play.computer",
+    "Computer": "players.computer",
     "Grid": "core.grid",
     "Homework": "classroom.homework.homework",
     "Puzzle": "arranging.puzzle",
     "Room": "classroom.room.room",
     "Rule": "rules.rule",
     "answer_code": "arranging.answers",
-    "autosave": "sharing.autosaving",
+    "autosave": "files.autosave",
     "dynamics": "laboratory.orbits",
     "exercise": "classroom.exercises.lessons",
-    "export": "sharing.exporting",
+    "export": "web.export",
     "formula": "formulas.bridge",
-    "guard": "rules.isolation.guard",
-    "link": "sharing.playing.links",
-    "load": "sharing.saving",
+    "guard": "rules.guard.guard",
+    "link": "web.play.links",
+    "load": "files.save",
     "orbit": "laboratory.orbits",
     "pairwise": "rules.pairs",
     "random_player": "alterations.player",
     "read_answer": "arranging.answers",
-    "save": "sharing.saving",
+    "save": "files.save",
     "suggest": "classes",
-    "survey": "play.tournaments",
-    "tournament": "play.tournaments",
+    "survey": "players.tournaments",
+    "tournament": "players.tournaments",
     "winners": "laboratory.starts",
 }
 

@@ -8,13 +8,10 @@ import warnings
 from collections.abc import Iterable
 from functools import cache
 
-from quetwidgets.console import printable
-
 
 class QuetError(Exception):
     """The base of all our errors. Its message says what is wrong and how to mend it."""
 
-    @printable
     def __str__(self) -> str:
         # KeyError would put the sentence in quotes.
         return Exception.__str__(self)
@@ -92,7 +89,6 @@ class FormulaError(RuleError):
     def offer(self) -> str:
         return f"Do you mean {' or '.join(self.suggestions)}?" if self.suggestions else ""
 
-    @printable
     def __str__(self) -> str:
         offer = self.offer and f" {self.offer}"
         if not (self.text.strip() and self.place):

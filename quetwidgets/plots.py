@@ -19,10 +19,10 @@ from quetwidgets.drawing.theme import accent, palette
 from quetwidgets.errors import InputError
 from quetwidgets.games import check_game, kind_of
 from quetwidgets.laboratory import orbits, starts
-from quetwidgets.play.standings import Survey, Tournament
+from quetwidgets.players.standings import Survey, Tournament
 from quetwidgets.rules.report import survey
 from quetwidgets.rules.rule import as_rule
-from quetwidgets.sharing.exporting import need_matplotlib
+from quetwidgets.web.export import need_matplotlib
 from quetwidgets.words import quote, superscript
 
 if TYPE_CHECKING:

@@ -78,7 +78,7 @@ def unprinted(monkeypatch):
 def run(tmp_path, monkeypatch, capsys):
     """Runs a line of the command beside a class list and answers. STORED is release 1's folder."""
     from quetwidgets import cli
-    from tests.test_marking import ADA, FOLDER
+    from tests.unit.classroom.test_marking import ADA, FOLDER
 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "class.csv").write_text("Name\nAda\n")

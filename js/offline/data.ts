@@ -1,4 +1,4 @@
-/** What quetwidgets/sharing/pages.py puts in a page. */
+/** What quetwidgets/web/pages.py puts in a page. */
 
 import type { Item, Section, Shape, View } from "../protocol";
 

@@ -1,4 +1,4 @@
-/** Finding a game in the page's address. quetwidgets/sharing/playing/links.py reads it. */
+/** Finding a game in the page's address. quetwidgets/web/play/links.py reads it. */
 
 const LONGEST = 32_000;
 const CUT = "a part of it is missing or has been changed";

@@ -1,4 +1,4 @@
-/** What passes between a page and its worker. quetwidgets/sharing/playing/host.py answers. */
+/** What passes between a page and its worker. quetwidgets/web/play/host.py answers. */
 
 import type { Glyphs } from "../protocol";
 

@@ -102,7 +102,7 @@ async function start({ parts, own, runaways }: Start): Promise<Porter> {
     },
   };
   const settings = JSON.stringify({ parts: Object.keys(parts), own, runaways });
-  return python.pyimport("quetwidgets.sharing.playing.worker").start(page, settings);
+  return python.pyimport("quetwidgets.web.play.worker").start(page, settings);
 }
 
 let ready: Promise<Porter> | undefined;

@@ -1,7 +1,14 @@
 """Named alterations for the torus game. Each is exact, and shows its working."""
 
 from quetwidgets.alter.alteration import Alteration
-from quetwidgets.alter.factoring import (
+from quetwidgets.alter.board_rules import (
+    column_1_divisors,
+    plus_column_count,
+    plus_neighbor_primes,
+    plus_neighbors,
+    plus_row_count,
+)
+from quetwidgets.alter.factors import (
     aliquot,
     d_phi_minus_m,
     divisor_count,
@@ -23,15 +30,8 @@ from quetwidgets.alter.families import (
     subtract_from,
     times,
 )
-from quetwidgets.alter.finding import BUILDERS, catalog, search
+from quetwidgets.alter.index import BUILDERS, catalog, search
 from quetwidgets.alter.modular import exponential_mod, inverse_mod, order_mod, power_mod
-from quetwidgets.alter.reading import (
-    column_1_divisors,
-    plus_column_count,
-    plus_neighbor_primes,
-    plus_neighbors,
-    plus_row_count,
-)
 from quetwidgets.alter.simple import (
     collatz,
     digit_squares,

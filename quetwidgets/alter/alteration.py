@@ -5,9 +5,8 @@ from functools import cache
 from typing import Any
 
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.console import printable
 from quetwidgets.errors import QuetError, TooLarge
-from quetwidgets.rules.calling import Code
+from quetwidgets.rules.call import Code
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import show, superscript
 
@@ -70,11 +69,10 @@ class Alteration(Rule):
             return ""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from quetwidgets.alter.finding import rebuilt
+        from quetwidgets.alter.index import rebuilt
 
         return rebuilt, (self.recipe,)
 
-    @printable
     def __repr__(self) -> str:
         return f"<alter.{self.name}: {self.label}>"
 

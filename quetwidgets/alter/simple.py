@@ -3,8 +3,8 @@
 from math import isqrt
 
 from quetwidgets.alter.alteration import HUGE, Alteration, added, term
-from quetwidgets.arithmetic.counting import count_primes, is_prime, nth_prime, prime_after
 from quetwidgets.arithmetic.factors import primes_up_to
+from quetwidgets.arithmetic.primes import count_primes, is_prime, nth_prime, prime_after
 from quetwidgets.arithmetic.series import ceiling_of_secant, harmonic, nth_fibonacci
 from quetwidgets.errors import InputError
 from quetwidgets.words import counted, listing, show, superscript

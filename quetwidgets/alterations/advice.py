@@ -9,7 +9,6 @@ from quetwidgets.alterations.search.lookahead import Lookahead
 from quetwidgets.alterations.search.proof import Fate, prove_move
 from quetwidgets.alterations.search.torus import Torus
 from quetwidgets.alterations.solve import describe, settling
-from quetwidgets.console import printable
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import index_of
 from quetwidgets.core.versus import other
@@ -73,7 +72,6 @@ class Hint:
     reason: str
     caveat: str = ""
 
-    @printable
     def __repr__(self) -> str:
         return f"{self.nudge}\n{self.reason}\n{self.caveat}".strip()
 
@@ -149,7 +147,6 @@ class Blunder:
     move: Move | None = None
     better: Move | None = None
 
-    @printable
     def __repr__(self) -> str:
         return self.sentence
 

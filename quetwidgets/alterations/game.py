@@ -32,7 +32,6 @@ from quetwidgets.alterations.position import (
 from quetwidgets.alterations.presets import choose_rule, preset_rules
 from quetwidgets.alterations.solve import Solution, solving
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.console import printable
 from quetwidgets.core.chance import Seed, check_seed
 from quetwidgets.core.game import Step, atomic
 from quetwidgets.core.grid import Rows, check_size, index_of, rows_of, squares
@@ -280,7 +279,6 @@ class Alterations(Versus[Position]):
             )
         return found[0]
 
-    @printable
     def __repr__(self) -> str:
         states = {
             "ruling": "The rules are still being written.",

@@ -5,9 +5,9 @@ from quetwidgets.alterations.board.practice import PracticePanel
 from quetwidgets.alterations.board.stills import TorusPictures
 from quetwidgets.alterations.codec import TorusCodec
 from quetwidgets.alterations.game import Alterations
-from quetwidgets.alterations.headway import of_torus
 from quetwidgets.alterations.player import thinking
 from quetwidgets.alterations.position import Move
+from quetwidgets.alterations.score import of_torus
 from quetwidgets.alterations.solve import solving
 from quetwidgets.core.chance import Seed
 from quetwidgets.core.kind import Kind

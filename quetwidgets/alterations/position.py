@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.console import printable
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import (
     DIRECTIONS,
@@ -39,7 +38,6 @@ class Pawn(NamedTuple):
     square: Square
     integer: int
 
-    @printable
     def __repr__(self) -> str:
         return f"{self.square} carrying {show(self.integer)}"
 
@@ -52,7 +50,6 @@ class Move(Step):
     value: int
     to: str
 
-    @printable
     def __repr__(self) -> str:
         return f"{self.rule} rule: write {show(self.value)}, go to {self.to}"
 
@@ -69,7 +66,6 @@ class SetRule(Step):
     def edits(self) -> object:
         return self.line, self.index
 
-    @printable
     def __str__(self) -> str:
         return f"{line_name(self.line, self.index)}: {self.rule.label}"
 
@@ -82,7 +78,6 @@ class SetLimit(Step):
     def edits(self) -> object:
         return "limit"
 
-    @printable
     def __str__(self) -> str:
         return "no limit" if self.limit is None else f"a limit of {show(self.limit)}"
 
@@ -121,7 +116,6 @@ class Option:
     unknown: bool = False
     failed: bool = False
 
-    @printable
     def __repr__(self) -> str:
         return self.reason or f"{capital(self.name)}: {listing(self.values, 'or')}"
 
@@ -349,7 +343,6 @@ class Position:
             return self.remedy()
         return f"Player {self.turn} can go to {listing(reachable, 'or')}."
 
-    @printable
     def __repr__(self) -> str:
         texts = ["." if m is None else shorten(m, 9) for m in self.cells]
         for player, pawn in enumerate(self.pawns, 1):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from quetwidgets import alter
 from quetwidgets.alter import divided_by, linear, minus, plus, plus_or_minus, subtract_from, times
 from quetwidgets.alterations.position import Line, Position
-from quetwidgets.console import printable
 from quetwidgets.core.chance import Chance, Seed
 from quetwidgets.errors import InputError
 from quetwidgets.rules.rule import Rule
@@ -24,7 +23,6 @@ class Preset(NamedTuple):
     def n(self) -> int:
         return len(self.rows)
 
-    @printable
     def __repr__(self) -> str:
         return f"{self.n}×{self.n}: {self.description}"
 

@@ -6,7 +6,6 @@ from quetwidgets.alterations.position import Move, Position
 from quetwidgets.alterations.search.lookahead import Lookahead
 from quetwidgets.alterations.search.proof import Fate, prove_move
 from quetwidgets.alterations.search.torus import WON, Torus
-from quetwidgets.console import printable
 from quetwidgets.core.versus import other
 from quetwidgets.core.work import Budget, Steps, Work
 from quetwidgets.words import counted, show
@@ -35,7 +34,6 @@ class Solution:
     def proved(self) -> bool:
         return self.winner is not None
 
-    @printable
     def __repr__(self) -> str:
         return self.sentence
 

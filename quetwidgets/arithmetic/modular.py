@@ -2,8 +2,8 @@
 
 from math import gcd
 
-from quetwidgets.arithmetic.counting import is_prime
 from quetwidgets.arithmetic.divisors import count_coprimes, prime_divisors
+from quetwidgets.arithmetic.primes import is_prime
 from quetwidgets.errors import NoValue, Uncomputable
 from quetwidgets.words import show
 

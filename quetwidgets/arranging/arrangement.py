@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from quetwidgets.arranging.book import NumberRules, choose_rule, suggestions
+from quetwidgets.arranging.choose_givens import puzzling
 from quetwidgets.arranging.judge import Verdict, judge
 from quetwidgets.arranging.position import (
     Position,
@@ -15,11 +16,9 @@ from quetwidgets.arranging.position import (
     unused,
 )
 from quetwidgets.arranging.puzzle import Puzzle
-from quetwidgets.arranging.reading import read_grid
+from quetwidgets.arranging.rows import read_grid
 from quetwidgets.arranging.sample import SAMPLE_GRID, sample_rules
-from quetwidgets.arranging.thinning import puzzling
 from quetwidgets.classes import NumberClass
-from quetwidgets.console import printable
 from quetwidgets.core.chance import Chance, Seed, check_seed
 from quetwidgets.core.game import Game, atomic
 from quetwidgets.core.grid import Grid, Rows, check_shape, check_square, rows_of
@@ -124,6 +123,5 @@ class Arrangement(Game[Position]):
         givens = run(puzzling(position, self.position.cells, level, seed), "Choosing the givens")
         return Puzzle(self.shape, position.rules, rows_of(givens, self.shape))
 
-    @printable
     def __repr__(self) -> str:
         return f"Arrangement, {self.shape}\n\n{self.position!r}\n\n{self.check()!r}"

@@ -9,9 +9,9 @@ from math import factorial
 from time import perf_counter
 
 from quetwidgets.arranging.position import Position
-from quetwidgets.arranging.search import tally
-from quetwidgets.arranging.search.census import Census
-from quetwidgets.arranging.search.hunt import Hunt
+from quetwidgets.arranging.search import count_table
+from quetwidgets.arranging.search.count_model import Census
+from quetwidgets.arranging.search.optimize import Hunt
 from quetwidgets.arranging.search.table import Table, bits, used
 from quetwidgets.arranging.solve import hunt_from, listed
 from quetwidgets.core.grid import Cells, Graph
@@ -52,7 +52,7 @@ class _Race:
             full,
         )
         self.found = 0
-        self.tally: tally.Tally | None = None
+        self.tally: count_table.Tally | None = None
         self.outgrown = False
 
     def steps(self) -> Steps[int]:
@@ -94,7 +94,7 @@ class _Race:
             # No turn leaves a full grid as it was, but one may a grid with empty squares.
             if holes and images > 1:
                 return
-            self.tally = tally.Tally(census_of(table, givens, turns, holes))
+            self.tally = count_table.Tally(census_of(table, givens, turns, holes))
             total = yield from self.tally.steps()
             if total is None:
                 self.tally, self.outgrown = None, True
@@ -122,7 +122,8 @@ class _Race:
             reached = f"before the first {kind} grid was counted"
         why = ""
         if self.outgrown:
-            why = f" A table could take over {tally.MEGABYTES} MB, so they were listed one by one."
+            most = count_table.MEGABYTES
+            why = f" A table could take over {most} MB, so they were listed one by one."
         elif self.table.readers:
             why = " A rule reads the board, so they were listed one by one."
         return f"Time ran out {reached}.{why} Allow more seconds, or give more numbers."

@@ -5,16 +5,16 @@ from typing import Any
 
 from quetwidgets import classes
 from quetwidgets.arithmetic.integers import whole
+from quetwidgets.arranging.choose_givens import choosing
 from quetwidgets.arranging.compose import SWAPS_PER_SQUARE, Menu
-from quetwidgets.arranging.fitting import Stock
+from quetwidgets.arranging.fit_grid import Stock
 from quetwidgets.arranging.hints import level_of
 from quetwidgets.arranging.levels import check_level, starter_gaps
 from quetwidgets.arranging.pool import Pool, check_pool
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.search.deduce import LEVELS
-from quetwidgets.arranging.search.hunt import filled
+from quetwidgets.arranging.search.optimize import filled
 from quetwidgets.arranging.search.table import Table
-from quetwidgets.arranging.thinning import choosing
 from quetwidgets.core.chance import Chance, Seed, check_seed
 from quetwidgets.core.grid import Cells, side_of
 from quetwidgets.core.work import Budget, Steps, Work

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from quetwidgets.arranging.position import Position, blank, cells_text, check_number
 from quetwidgets.arranging.search.exact import Exact
-from quetwidgets.arranging.search.hunt import Hunt, filled, scatterings
+from quetwidgets.arranging.search.optimize import Hunt, filled, scatterings
 from quetwidgets.arranging.search.table import Table
 from quetwidgets.core.grid import Cells, Grid, Square, index_of, replaced
 from quetwidgets.core.work import Budget, Steps, Work, within

@@ -17,9 +17,9 @@ from quetwidgets.arranging.search.deduce import (
     deducing,
     surveying,
 )
-from quetwidgets.arranging.search.hunt import Hunt, filled
-from quetwidgets.arranging.search.retreat import differing, retreating
+from quetwidgets.arranging.search.optimize import Hunt, filled
 from quetwidgets.arranging.search.table import SURVEYED, Table
+from quetwidgets.arranging.search.take_back import differing, retreating
 from quetwidgets.arranging.solve import NO_GRID, hunt_from
 from quetwidgets.core.grid import Cells, Grid, Square, index_of, replaced
 from quetwidgets.core.work import Budget, Steps, Work, finish, within

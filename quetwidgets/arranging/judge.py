@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-from quetwidgets.console import printable
 from quetwidgets.core.grid import Cells, GridLike, Square, shape_of
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.pairs import common_pair
@@ -86,7 +85,6 @@ class Verdict:
     def __bool__(self) -> bool:
         return self.ok
 
-    @printable
     def __repr__(self) -> str:
         filled = f"{self.score} of {self.top} squares filled"
         if self.forfeit:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from quetwidgets.arranging import codec, headway
+from quetwidgets.arranging import codec, score
 from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.board.arrangement import ArrangementPanel
 from quetwidgets.arranging.board.match import MatchPanel
@@ -35,7 +35,7 @@ ARRANGEMENT = Kind(
     codec.ARRANGEMENT,
     GridPictures(),
     ArrangementPanel,
-    headway=headway.of_arrangement,
+    headway=score.of_arrangement,
 )
 PUZZLE = Kind(
     "puzzle",
@@ -44,7 +44,7 @@ PUZZLE = Kind(
     codec.PUZZLE,
     GridPictures(),
     PuzzlePanel,
-    headway=headway.of_puzzle,
+    headway=score.of_puzzle,
     handed_out=_from_the_givens,
     page=playable,
 )
@@ -56,5 +56,5 @@ ARRANGING = Kind(
     MatchPictures(),
     MatchPanel,
     think=lambda game, strength: thinking(game.position.seen_by(game.turn), *strength),
-    headway=headway.of_match,
+    headway=score.of_match,
 )

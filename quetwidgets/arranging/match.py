@@ -11,7 +11,6 @@ from quetwidgets.arranging.position import Place, SetRule, blank, check_number
 from quetwidgets.arranging.puzzle import Puzzle, read_written
 from quetwidgets.arranging.seals import Seal, Submit, Unseal
 from quetwidgets.classes import NumberClass
-from quetwidgets.console import printable
 from quetwidgets.core.chance import Seed, check_seed
 from quetwidgets.core.game import Step, atomic
 from quetwidgets.core.grid import Rows, check_size, check_square, rows_of
@@ -242,7 +241,6 @@ class Arranging(Versus[MatchPosition]):
         for player, puzzle in puzzles.items():
             self._adopt(player, puzzle)
 
-    @printable
     def __repr__(self) -> str:
         state = self.outcome or f"{self.phase.capitalize()}: player {self.turn}'s turn."
         if self.phase == "over" and not self.outcome:

@@ -6,7 +6,6 @@ from typing import Any, Literal
 from quetwidgets.arranging.judge import Rules, Verdict, judge, rule_faults
 from quetwidgets.arranging.position import Place, Position, blank, check_number, unused
 from quetwidgets.arranging.seals import Seal, Submit, Unseal
-from quetwidgets.console import printable
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import Cells, Grid, index_of, replaced, shape_of, squares
 from quetwidgets.core.versus import Outcome, other
@@ -30,7 +29,6 @@ class WriteRule(Step):
     number: int
     rule: Rule
 
-    @printable
     def __str__(self) -> str:
         return f"rule {self.number}: {self.rule.label}"
 

@@ -6,9 +6,9 @@ from quetwidgets.arranging.phases import Give, MatchPosition, WriteRule
 from quetwidgets.arranging.position import Place
 from quetwidgets.arranging.seals import Submit
 from quetwidgets.arranging.search.exact import Exact
-from quetwidgets.arranging.search.hunt import Hunt
-from quetwidgets.arranging.search.retreat import differing
+from quetwidgets.arranging.search.optimize import Hunt
 from quetwidgets.arranging.search.table import Table
+from quetwidgets.arranging.search.take_back import differing
 from quetwidgets.core.chance import Chance, Seed, check_seed
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import Cells, replaced, squares

@@ -7,7 +7,6 @@ from typing import Any
 
 from quetwidgets.arithmetic.integers import read_integer
 from quetwidgets.arranging.judge import SENTENCES, Rules, Verdict, judge
-from quetwidgets.console import printable
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import (
     Cells,
@@ -95,7 +94,6 @@ class SetRule(Step):
     def edits(self) -> object:
         return self.number
 
-    @printable
     def __str__(self) -> str:
         return f"rule {self.number}: {self.rule.label}"
 
@@ -194,7 +192,6 @@ class Position:
         around = (self.cells[s] for s in self.shape.neighbors[self.cells.index(number)])
         return [k for k in around if k is not None]
 
-    @printable
     def __repr__(self) -> str:
         width = len(str(self.shape.top))
         rules = [

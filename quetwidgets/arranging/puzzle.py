@@ -21,10 +21,9 @@ from quetwidgets.arranging.position import (
     check_number,
     setting,
 )
-from quetwidgets.arranging.reading import read_grid
-from quetwidgets.arranging.search.hunt import Hunt
+from quetwidgets.arranging.rows import read_grid
+from quetwidgets.arranging.search.optimize import Hunt
 from quetwidgets.arranging.solve import Solution, best_grids, hunt_from, solving
-from quetwidgets.console import printable
 from quetwidgets.core.chance import Seed
 from quetwidgets.core.game import Game, Step, atomic
 from quetwidgets.core.grid import (
@@ -214,7 +213,6 @@ class Puzzle(Game[Position]):
         position = run(generating(n, level, seed, topic, rules), "Making a puzzle")
         return cls(position.shape, position.rules, rows_of(position.givens, position.shape))
 
-    @printable
     def __repr__(self) -> str:
         givens = listing(f"{k} on {square}" for square, k in self.givens.items()) or "nothing"
         return f"Puzzle, {self.shape}, with {givens} given\n\n{self.position!r}"

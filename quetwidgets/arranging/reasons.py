@@ -13,7 +13,6 @@ from quetwidgets.arranging.search.deduce import (
     Placing,
 )
 from quetwidgets.arranging.search.table import bits, used
-from quetwidgets.console import printable
 from quetwidgets.core.grid import Square
 from quetwidgets.words import capital, counted, listing
 
@@ -42,7 +41,6 @@ class Hint:
     caveat: str = ""
     rules: tuple[int, ...] = ()
 
-    @printable
     def __repr__(self) -> str:
         return f"{self.nudge}\n{self.reason}\n{self.caveat}".strip()
 

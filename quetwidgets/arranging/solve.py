@@ -6,9 +6,8 @@ from operator import itemgetter
 
 from quetwidgets.arranging.position import Position, cells_text
 from quetwidgets.arranging.search.exact import Exact
-from quetwidgets.arranging.search.hunt import Hunt, filled
+from quetwidgets.arranging.search.optimize import Hunt, filled
 from quetwidgets.arranging.search.table import Table
-from quetwidgets.console import printable
 from quetwidgets.core.grid import Cells, Grid, Rows, rows_of
 from quetwidgets.core.work import Budget, Work
 from quetwidgets.errors import warn
@@ -55,7 +54,6 @@ class Solution:
         found = f"this grid scores {self.score}" if self.score else "no valid grid was found"
         return f"Out of time: {found}, and none can score more than {self.bound}."
 
-    @printable
     def __repr__(self) -> str:
         return f"{self.summary}\n\n{cells_text(self.cells, self.shape)}"
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from quetwidgets.arranging.position import Position
-from quetwidgets.classes.suggesting import fitting_masks
+from quetwidgets.classes.suggestions import fitting_masks
 from quetwidgets.rules.at import PlaneAt, Site
 from quetwidgets.rules.report import survey, trouble
 from quetwidgets.rules.rule import Rule

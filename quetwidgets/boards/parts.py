@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from quetwidgets.core.record import PracticeRecord
 from quetwidgets.core.stored import Json as Json
-from quetwidgets.drawing.breaking import broken
-from quetwidgets.drawing.legends import Legend, legend
+from quetwidgets.drawing.labels import Label, legend
+from quetwidgets.drawing.line_breaks import broken
 from quetwidgets.drawing.scene import CELL, LETTERING, Math, Scene, Shape, Spot, Text
 from quetwidgets.drawing.svg import element
 from quetwidgets.errors import InputError
@@ -48,9 +48,9 @@ def item(key: object, text: str, action: Json | None = None, **extras: Any) -> J
     return {name: value for name, value in found.items() if value not in (None, "")}
 
 
-def mathematics(rule: Rule | Legend) -> Json:
+def mathematics(rule: Rule | Label) -> Json:
     """The fields that make an item show a rule typeset. Empty if there is nothing to typeset."""
-    shown = rule if isinstance(rule, Legend) else legend(rule)
+    shown = rule if isinstance(rule, Label) else legend(rule)
     lines = broken(shown.latex, _LIST_EMS)
     if not lines:
         return {}

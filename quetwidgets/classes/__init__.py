@@ -69,7 +69,7 @@ from quetwidgets.classes.primality import (
     sum_of_two_primes,
     twin_prime,
 )
-from quetwidgets.classes.searching import search
+from quetwidgets.classes.search_box import search
 from quetwidgets.classes.sequences import (
     bell,
     catalan,
@@ -102,7 +102,7 @@ from quetwidgets.classes.shapes import (
     tetrahedral,
     triangular,
 )
-from quetwidgets.classes.suggesting import suggest
+from quetwidgets.classes.suggestions import suggest
 
 __all__ = [
     "BUILDERS",

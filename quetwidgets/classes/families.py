@@ -6,8 +6,7 @@ from typing import Any
 
 from quetwidgets.arithmetic.factors import factorize
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.classes.grammar import A_KIND_OF, A_NUMBER, A_NUMBER_WITH, THAT_IS, Form, noun
-from quetwidgets.classes.naming import (
+from quetwidgets.classes.define import (
     Examine,
     digits_of,
     divisor_count,
@@ -17,6 +16,7 @@ from quetwidgets.classes.naming import (
     within,
     without_giants,
 )
+from quetwidgets.classes.grammar import A_KIND_OF, A_NUMBER, A_NUMBER_WITH, THAT_IS, Form, noun
 from quetwidgets.classes.number_class import (
     FAMILIAR,
     KNOWN,

@@ -6,9 +6,9 @@ from math import gcd
 from quetwidgets.arithmetic.divisors import count_coprimes
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.arithmetic.modular import order_mod
+from quetwidgets.classes.define import Examine, either
 from quetwidgets.classes.families import LARGEST_MODULUS, _member
 from quetwidgets.classes.grammar import A_KIND_OF, A_NUMBER, noun
-from quetwidgets.classes.naming import Examine, either
 from quetwidgets.classes.number_class import RARE, Finding, NumberClass, argument
 from quetwidgets.words import show, superscript
 

@@ -7,7 +7,7 @@ from typing import Any, overload
 from quetwidgets.arithmetic.integers import as_integer, whole
 from quetwidgets.classes.grammar import THAT_IS, Words, noun
 from quetwidgets.errors import InputError, RuleError, Uncomputable, is_users_file, warn
-from quetwidgets.rules.calling import Code
+from quetwidgets.rules.call import Code
 from quetwidgets.rules.combining import formulas
 from quetwidgets.rules.rule import Recipe, Rule, as_rule
 from quetwidgets.words import capital, quote, show

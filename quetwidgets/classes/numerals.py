@@ -4,8 +4,8 @@ from itertools import pairwise
 from math import prod
 
 from quetwidgets.arithmetic.factors import factorize
+from quetwidgets.classes.define import chain, digits_of, either, named, product
 from quetwidgets.classes.grammar import A_NUMBER_WITH
-from quetwidgets.classes.naming import chain, digits_of, either, named, product
 from quetwidgets.classes.number_class import KNOWN, RARE, Finding
 from quetwidgets.classes.primality import composite, prime
 from quetwidgets.words import counted, show

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import accumulate, count
 from math import comb
 
-from quetwidgets.classes.naming import chain, lies_between, named
+from quetwidgets.classes.define import chain, lies_between, named
 from quetwidgets.classes.number_class import FAMILIAR, RARE, Finding
 from quetwidgets.words import counted, show
 

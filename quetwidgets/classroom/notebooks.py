@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from quetwidgets.errors import FileError
-from quetwidgets.sharing.files import write_atomically
+from quetwidgets.files.disk import write_atomically
 
 TOUR = "tour.ipynb"
 

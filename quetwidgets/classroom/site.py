@@ -14,10 +14,10 @@ from quetwidgets.classroom import site_runtime as runtime
 from quetwidgets.classroom.notebooks import notebook_folder
 from quetwidgets.core.work import Progress, Work, run
 from quetwidgets.errors import FileError, QuetError
-from quetwidgets.sharing.files import read_bytes
-from quetwidgets.sharing.folders import site_folder, writing_site
-from quetwidgets.sharing.playing import pyodide
-from quetwidgets.sharing.publishing.reading import MOST_MEGABYTES, read_notebook
+from quetwidgets.files.disk import read_bytes
+from quetwidgets.web.play import pyodide
+from quetwidgets.web.publish.notebook_file import MOST_MEGABYTES, read_notebook
+from quetwidgets.web.site_folder import site_folder, writing_site
 
 _TOOLS = ("jupyterlite_core", "jupyterlite_pyodide_kernel", "jupyter_server", "pip")
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"

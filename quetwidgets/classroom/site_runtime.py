@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from quetwidgets.core.work import Progress, Work
-from quetwidgets.sharing.playing.pyodide import LOCK, RUNTIME, checksum, running
 from quetwidgets.version import __version__
+from quetwidgets.web.play.pyodide import LOCK, RUNTIME, checksum, running
 
 LOADER = "loader.js"
 _LOADING = """\

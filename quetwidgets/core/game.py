@@ -219,7 +219,7 @@ class Game(Generic[P]):
         return copy.copy(self)
 
     def _without_secrets(self, keep: Callable[[str, str], object] | None) -> Self:
-        """A copy with nothing that a player may not see now. See `sharing.gate`."""
+        """A copy with nothing that a player may not see now. See `files.gate`."""
         return self.copy()
 
     def _without_past(self) -> Self:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from quetwidgets.core.chance import Seed
 from quetwidgets.core.codec import Codec
 from quetwidgets.core.game import Game
-from quetwidgets.core.headway import Headway, headway_of
+from quetwidgets.core.score import Score, score_of
 from quetwidgets.core.stored import Json
 from quetwidgets.core.work import Budget, Work
 
@@ -56,7 +56,7 @@ class Kind:
     deal: Callable[[Any, Seed], Any] | None = None
     solve: Callable[[Any, int | None], Any] | None = None
     failure: Callable[[Any], str] = lambda game: ""
-    headway: Callable[[Any, int], Headway] = headway_of
+    headway: Callable[[Any, int], Score] = score_of
     handed_out: Callable[[Any], Any] = Game.copy
     page: "Callable[[Any, Callable[[Any], Panel[Any]]], tuple[str, Json]] | None" = None
 

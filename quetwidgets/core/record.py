@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from quetwidgets.console import printable
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.words import counted, listing
 
@@ -114,7 +113,6 @@ class PracticeRecord:
             return f"{said} Practise {listing(weak[:_MOST_ADVISED])}."
         return f"{said} Next, try {'it with no hint' if self.hints else 'harder rules'}."
 
-    @printable
     def __repr__(self) -> str:
         return self.summary
 

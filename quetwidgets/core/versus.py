@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeVar
 
-from quetwidgets.console import printable
 from quetwidgets.core.game import AnyPosition, Game, atomic
 from quetwidgets.core.work import Progress, Work, run
 from quetwidgets.errors import InputError
@@ -39,7 +38,6 @@ class Outcome:
     reason: str
     cause: Literal["stuck", "forfeit", "score"] = "stuck"
 
-    @printable
     def __str__(self) -> str:
         return self.reason
 

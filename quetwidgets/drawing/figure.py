@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch, Patch, PathPatch, Polygon
 from matplotlib.path import Path as Curve
 
-from quetwidgets.drawing.lettering import MATCHING
 from quetwidgets.drawing.scene import Box, Math, Scene, Shape, Text, measure
+from quetwidgets.drawing.text_blocks import MATCHING
 from quetwidgets.drawing.theme import STYLES, palette
 
 Pause = Callable[[], None] | None

@@ -2,10 +2,10 @@
 
 from math import ceil
 
-from quetwidgets.drawing.legends import Legend
-from quetwidgets.drawing.lettering import lettered
+from quetwidgets.drawing.labels import Label
 from quetwidgets.drawing.scene import Scene, Shape, Text, measure, moved, wrap
 from quetwidgets.drawing.stills import Still
+from quetwidgets.drawing.text_blocks import lettered
 
 _TITLE = 17
 _BOLD = 1.13  # How much wider it runs.
@@ -42,7 +42,7 @@ def poster(still: Still, least: tuple[float, float] = (0, 0)) -> Scene:
     return Scene(width, max(height, least[1]), label, tuple(shapes), spoken=". ".join(said))
 
 
-def _only_rule(heading: str, shown: Legend) -> tuple[list[Shape], float, float]:
+def _only_rule(heading: str, shown: Label) -> tuple[list[Shape], float, float]:
     """A rule for all, under its heading, and their width and height."""
     block = lettered(shown, 400, 16, 6, 1.28)
     shapes = [Text("heading", "coordinate", 0, 6, heading, 12.5, "start")]
@@ -50,7 +50,7 @@ def _only_rule(heading: str, shown: Legend) -> tuple[list[Shape], float, float]:
 
 
 def _rule_columns(
-    rules: tuple[tuple[str, Legend], ...], room: float
+    rules: tuple[tuple[str, Label], ...], room: float
 ) -> tuple[list[Shape], float, float]:
     """Rules set in columns about `room` high (three columns for 0), and their width and height."""
     size, leading, indent = 12.5, 1.28, 32

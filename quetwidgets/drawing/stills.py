@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from quetwidgets.console import verbatim
 from quetwidgets.core.game import Game, Step
 from quetwidgets.core.work import Budget, Work
-from quetwidgets.drawing.legends import Legend
+from quetwidgets.drawing.labels import Label
 from quetwidgets.drawing.scene import Scene
 from quetwidgets.words import capital
 
@@ -34,7 +33,7 @@ class Still:
     title: str
     caption: str
     scene: Scene
-    rules: tuple[tuple[str, Legend], ...] = ()
+    rules: tuple[tuple[str, Label], ...] = ()
     rules_heading: str = "Rules"
     player: int = 0
     alternatives: tuple[Alternative, ...] = ()
@@ -93,6 +92,6 @@ class Pictures(Generic[G]):
 
     def of_step(self, before: Any, step: Step, after: Any, said: str = "") -> Still:
         """The still after a step, captioned with it. Whose turn it is goes without saying."""
-        found, caption = self.of_position(after), f"{capital(said or verbatim(step))}."
+        found, caption = self.of_position(after), f"{capital(said or str(step))}."
         says_more = getattr(after, "outcome", True)
         return replace(found, caption=f"{caption} {found.caption}" if says_more else caption)

@@ -9,7 +9,7 @@ from typing import Any
 
 from quetwidgets.errors import InputError, NoValue, Uncomputable
 from quetwidgets.formulas import exact
-from quetwidgets.formulas.compiling import Scope, closure, tick, with_letters
+from quetwidgets.formulas.closures import Scope, closure, tick, with_letters
 from quetwidgets.formulas.kinds import NUMBER, kind_of
 from quetwidgets.formulas.operations import OPERATIONS
 from quetwidgets.formulas.reals import TOO_LARGE, Real

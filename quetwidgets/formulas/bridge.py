@@ -12,8 +12,8 @@ from quetwidgets.formulas.lambdas import recognized as recognized
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.paired import paired as paired
 from quetwidgets.formulas.paired import share_of as share_of
-from quetwidgets.formulas.reading import for_game, read
 from quetwidgets.formulas.terms import K, Term, make, number
+from quetwidgets.formulas.text import for_game, read
 from quetwidgets.rules.rule import Recipe, Rule, is_written
 from quetwidgets.words import quote
 

@@ -9,14 +9,14 @@ from quetwidgets.arithmetic.divisors import all_divisors, prime_divisors
 from quetwidgets.arithmetic.factors import factored
 from quetwidgets.errors import QuetError
 from quetwidgets.formulas.catalog import term_of
-from quetwidgets.formulas.compiling import closure, new_scope
+from quetwidgets.formulas.closures import closure, new_scope
+from quetwidgets.formulas.explain import Working
 from quetwidgets.formulas.kinds import NUMBER, kind_of
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.mistakes import mistakes
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.python import CALLS
 from quetwidgets.formulas.terms import M, Term, make
-from quetwidgets.formulas.working import Working
 from quetwidgets.rules.at import COLUMN_RULE, ROW_RULE
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import listing

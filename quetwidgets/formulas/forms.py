@@ -18,7 +18,7 @@ from quetwidgets.arithmetic.divisors import count_coprimes
 from quetwidgets.errors import Uncomputable, Undecided
 from quetwidgets.formulas import exact
 from quetwidgets.formulas.bounds import ERRATIC, NO_VALUE, Extent, around, bounds, nested
-from quetwidgets.formulas.compiling import Scope, closure, new_scope, tick, with_letters
+from quetwidgets.formulas.closures import Scope, closure, new_scope, tick, with_letters
 from quetwidgets.formulas.operations import BOARD_READS
 from quetwidgets.formulas.terms import Term
 from quetwidgets.words import listing

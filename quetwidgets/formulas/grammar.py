@@ -8,7 +8,7 @@ from lark import Lark, Token, UnexpectedToken
 from lark.lexer import Lexer
 
 from quetwidgets.errors import FormulaError
-from quetwidgets.formulas.building import Builder
+from quetwidgets.formulas.build import Builder
 from quetwidgets.formulas.terms import Term
 from quetwidgets.formulas.tokens import Word
 

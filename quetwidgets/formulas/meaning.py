@@ -6,13 +6,13 @@ from typing import Any
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.errors import InputError, NoValue, QuetError
 from quetwidgets.formulas import exact
-from quetwidgets.formulas.compiling import class_of, closure, new_scope
+from quetwidgets.formulas.closures import class_of, closure, new_scope
+from quetwidgets.formulas.explain import Working
 from quetwidgets.formulas.floats import makes_floats, plain, trusted_inputs
 from quetwidgets.formulas.kinds import CHOICE, LIST, TRUTH, kind_of
 from quetwidgets.formulas.notation import LATEX, SPOKEN, TEXT, write
 from quetwidgets.formulas.operations import BOARD_READS
 from quetwidgets.formulas.terms import Term
-from quetwidgets.formulas.working import Working
 
 
 class Meaning:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from quetwidgets import alter
 from quetwidgets.arithmetic import divisors, modular
-from quetwidgets.arithmetic.counting import count_primes, nth_prime
+from quetwidgets.arithmetic.primes import count_primes, nth_prime
 from quetwidgets.arithmetic.series import harmonic
 from quetwidgets.errors import NoValue, Uncomputable
 from quetwidgets.formulas import exact, functions

@@ -10,8 +10,8 @@ from quetwidgets.formulas.lambdas import recognized
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.operations import BOARD_READS
-from quetwidgets.formulas.reading import parsed
 from quetwidgets.formulas.terms import Term, make, number
+from quetwidgets.formulas.text import parsed
 
 _A = Term("input", (), "a")
 

@@ -18,8 +18,8 @@ from quetwidgets.formulas.kinds import CHOICE, TRUTH, kind_of, operation_of
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.operations import OPERATIONS
 from quetwidgets.formulas.python import CALLS
-from quetwidgets.formulas.reading import with_input
 from quetwidgets.formulas.terms import DEEPEST, LETTERS, MOST_PARTS, K, Term, make, number
+from quetwidgets.formulas.text import with_input
 
 # Those that mean the same on both sides, by their names in sympy.
 _SAME = {

@@ -190,7 +190,7 @@ class Picture:
 
     def _packed(self) -> str:
         """The game, for `quetwidgets publish`. As text, since a notebook gives each item a line."""
-        from quetwidgets.sharing.playing.notebook_packs import for_notebook
+        from quetwidgets.web.play.notebook_packs import for_notebook
 
         panel = self._channel.panel
         return for_notebook(

@@ -8,7 +8,7 @@ import traitlets
 from quetwidgets.boards.seat import Seat
 from quetwidgets.drawing.bundle import packed
 from quetwidgets.jupyter.display import Picture, in_kernel, register
-from quetwidgets.play.hosting import open_channel
+from quetwidgets.players.channels import open_channel
 
 
 class Board(anywidget.AnyWidget):

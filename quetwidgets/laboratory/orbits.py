@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.console import printable
 from quetwidgets.core.work import Budget, Steps, Work, run
 from quetwidgets.errors import InputError, Uncomputable
 from quetwidgets.rules.report import trouble
@@ -60,7 +59,6 @@ class Orbit:
     def __len__(self) -> int:
         return len(self.values)
 
-    @printable
     def __repr__(self) -> str:
         if not self.cycle:
             return f"{_chain(self.tail)}\n{self.reason}"
@@ -150,7 +148,6 @@ class Dynamics:
     def __len__(self) -> int:
         return len(self.rows)
 
-    @printable
     def __repr__(self) -> str:
         lengths = sorted(Counter(map(len, self.cycles)).items())
         kinds = listing(f"{counted(many, 'cycle')} of length {k}" for k, many in lengths)

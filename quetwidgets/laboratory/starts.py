@@ -12,7 +12,7 @@ from quetwidgets.alterations.solve import solving
 from quetwidgets.core.grid import squares
 from quetwidgets.core.work import Work, check_nodes, run
 from quetwidgets.errors import InputError, RuleError
-from quetwidgets.play.executors import mapping
+from quetwidgets.players.executors import mapping
 from quetwidgets.words import counted, quote
 
 LARGEST = 6

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any, TypeVar
 
 from quetwidgets.arithmetic.integers import read_integer
-from quetwidgets.console import printable
 from quetwidgets.errors import NoSuchRule, RuleError, warn
 from quetwidgets.rules.pairs import Pairwise, pair_warnings
 from quetwidgets.rules.report import Report, slip_warnings
@@ -156,7 +155,6 @@ class RuleBook(Mapping[K, Rule]):
     def __len__(self) -> int:
         return sum(rule is not None for rule in self._rules())
 
-    @printable
     def __repr__(self) -> str:
         width = len(str(self._keys()[-1]))
         return "\n".join(

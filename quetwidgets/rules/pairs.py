@@ -10,9 +10,8 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
-from quetwidgets.console import printable
 from quetwidgets.errors import RuleError
-from quetwidgets.rules.calling import Code
+from quetwidgets.rules.call import Code
 from quetwidgets.rules.combining import formulas
 from quetwidgets.rules.report import slip_warnings, trouble
 from quetwidgets.rules.rule import Pair, Rule
@@ -61,7 +60,6 @@ class Pairwise:
         test = self._test
         return formulas().share_of(test, a)(b) if isinstance(test, str) else test(a, b)
 
-    @printable
     def __repr__(self) -> str:
         return f"<Pairwise rule: {self.label}>"
 

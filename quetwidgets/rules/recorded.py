@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from quetwidgets.core.grid import Grid
 from quetwidgets.errors import RuleError, Uncomputable
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.calling import Code, Way
-from quetwidgets.rules.isolation.stops import Stops
+from quetwidgets.rules.call import Code, Way
+from quetwidgets.rules.guard.stops import Stops
 from quetwidgets.rules.memory import Memory
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from quetwidgets.console import printable
 from quetwidgets.rules.results import Answer
 from quetwidgets.words import capital, listing, shorten, show
 
@@ -54,7 +53,6 @@ class Report:
         ]
         return rows if self.modulus else rows[:2]
 
-    @printable
     def __repr__(self) -> str:
         rows = self.table()
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -8,18 +8,17 @@ from html import escape
 from types import FunctionType
 from typing import Any, NamedTuple, Self
 
-from quetwidgets.console import printable
 from quetwidgets.errors import FormulaError, RuleError
-from quetwidgets.rules.admitting import is_set, read_set, takes_at
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.calling import Code, Way, altering, explaining, testing
+from quetwidgets.rules.call import Code, Way, altering, explaining, testing
 from quetwidgets.rules.combining import Combining, formulas
-from quetwidgets.rules.isolation.guard import guard
-from quetwidgets.rules.isolation.harmless import is_small
-from quetwidgets.rules.isolation.parcel import Parcel
-from quetwidgets.rules.isolation.process import Crowded, Stopped
-from quetwidgets.rules.isolation.stops import Stops
+from quetwidgets.rules.guard.guard import guard
+from quetwidgets.rules.guard.harmless import is_small
+from quetwidgets.rules.guard.parcel import Parcel
+from quetwidgets.rules.guard.process import Crowded, Stopped
+from quetwidgets.rules.guard.stops import Stops
 from quetwidgets.rules.memory import Memory
+from quetwidgets.rules.parameters import is_set, read_set, takes_at
 from quetwidgets.rules.report import Report, report_alone
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.slips import find_slips, mistaken_board
@@ -341,7 +340,6 @@ class Rule(Combining):
         fresh = {"memory": Memory(), "_stops": Stops(), "_reporter": None}
         return {**vars(self), "code": code, "_parcel": parcel, **fresh}
 
-    @printable
     def __repr__(self) -> str:
         return f"<Rule: {self.label}>"
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from quetwidgets.core.grid import Square
 from quetwidgets.rules.at import PlaneAt, Site
-from quetwidgets.rules.calling import Code, testing_at
+from quetwidgets.rules.call import Code, testing_at
 from quetwidgets.rules.results import Answer
 
 TOO_LARGE = "reads too many squares to be put in a table"

@@ -18,8 +18,8 @@ import quetwidgets as qw
 from quetwidgets.core.grid import squares
 from tests.browser.chromium import chromium, new_page
 from tests.browser.servers import LiveBoard, Notebook, jupyter, write_notebook
-from tests.manual import ROOT, examples, run_cell
-from tests.phones import Phone
+from tests.support.manual import ROOT, examples, run_cell
+from tests.support.phones import Phone
 
 FOLDER = ROOT / "docs/pictures"
 PHONE = {"viewport": {"width": 360, "height": 680}, "has_touch": True}
@@ -83,7 +83,7 @@ def games(notebook):
 
 def laboratory(notebook):
     notebook.run(f"import sys; sys.path.append({str(ROOT)!r})")
-    board = first_board(notebook, "from tests.games import prime_circle\nprime_circle()")
+    board = first_board(notebook, "from tests.support.games import prime_circle\nprime_circle()")
     save(shot(board.root), "ring")
     winners = qw.plots.winners(qw.Alterations.preset("tiny"))
     for name, axes in {"dynamics": qw.plots.dynamics("m^2 + 1", 12), "winners": winners}.items():

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[2]
 SET_UP = f"""
 import sys; sys.path.append({str(ROOT)!r})
 import quetwidgets as qw
-from tests.games import *
+from tests.support.games import *
 a = qw.Arrangement.sample()
 a.rules[8] = lambda k: k % 4 == 3
 def torus(moves): return played(qw.Alterations.sample(seed=5, limit=10_000), moves)

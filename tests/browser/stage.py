@@ -7,7 +7,7 @@ import quetwidgets as qw
 from quetwidgets.drawing.bundle import styles
 from quetwidgets.drawing.glyphs import glyphs_in
 from tests.browser.servers import LiveBoard
-from tests.hands import Hands
+from tests.support.hands import Hands
 
 WIDGET = Path(qw.__file__).parent / "static/widget.js"
 _PAGE = """<!doctype html><html lang="en"><title>A board</title>

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from tests.browser.chromium import new_page
 from tests.browser.servers import LiveBoard, server, write_notebook
 from tests.browser.test_hosts import CELLS, play_both
-from tests.oldest import floors
-from tests.test_install import ROOT, run
+from tests.integration.test_install import ROOT, run
+from tests.support.oldest import floors
 
 COLAB = {"ipywidgets": "7.7.1", "psutil": "5.9.5"}
 # A kernel of the same age, with no subshells and no `comm` package.

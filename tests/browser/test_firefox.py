@@ -6,7 +6,7 @@ import quetwidgets as qw
 from tests.browser.firefox import ENTER, RIGHT, firefox
 from tests.browser.servers import jupyter, write_notebook
 from tests.browser.test_hosts import CELLS
-from tests.games import question
+from tests.support.games import question
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 

@@ -12,8 +12,8 @@ import quetwidgets as qw
 from quetwidgets.core.grid import rows_of
 from tests.browser.chromium import new_page
 from tests.browser.servers import exported, opened
-from tests.games import BEST, HOSTILE, filled, one_of_each, question
-from tests.hands import Hands
+from tests.support.games import BEST, HOSTILE, filled, one_of_each, question
+from tests.support.hands import Hands
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")]
 AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from quetwidgets.core.grid import squares
-from tests.games import BEST, SAMPLE, filled
+from tests.support.games import BEST, SAMPLE, filled
 
 IN_ORDER = sorted(filled(SAMPLE), key=lambda pair: pair[1])
 SMALL_TORUS = (

@@ -21,16 +21,16 @@ from playwright.sync_api import expect
 import quetwidgets as qw
 from quetwidgets.classroom.notebooks import TOUR, notebook_folder
 from quetwidgets.core.work import run
-from quetwidgets.sharing.playing import runtime
-from quetwidgets.sharing.publishing.publishing import publish
+from quetwidgets.web.play import runtime
+from quetwidgets.web.publish.publish import publish
 from tests.browser.chromium import new_page
 from tests.browser.firefox import firefox
 from tests.browser.nginx import nginx
 from tests.browser.servers import LiveBoard
 from tests.browser.test_pages import serious_violations
-from tests.execute_notebooks import execute
-from tests.hands import Hands
-from tests.soak import offered
+from tests.support.execute_notebooks import execute
+from tests.support.hands import Hands
+from tests.support.soak import offered
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")]
 

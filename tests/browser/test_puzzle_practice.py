@@ -12,7 +12,7 @@ from quetwidgets.core.grid import squares
 from tests.browser.chromium import new_page
 from tests.browser.servers import Notebook, exported, write_notebook
 from tests.browser.test_pages import serious_violations
-from tests.games import filled
+from tests.support.games import filled
 
 pytestmark = pytest.mark.slow
 

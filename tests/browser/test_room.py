@@ -11,8 +11,8 @@ from tests.browser.chromium import new_page
 from tests.browser.nginx import nginx
 from tests.browser.servers import LiveBoard, free_port
 from tests.browser.test_pages import serious_violations
-from tests.games import question
-from tests.test_room import torus
+from tests.integration.test_room import torus
+from tests.support.games import question
 
 pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}

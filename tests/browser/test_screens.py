@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import quetwidgets as qw
 from tests.browser.stage import Stage
 from tests.browser.test_toolbar import stays, torus
-from tests.games import match, one_of_each, played
+from tests.support.games import match, one_of_each, played
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")]
 

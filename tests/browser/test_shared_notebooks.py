@@ -11,8 +11,8 @@ from nbconvert import HTMLExporter
 from PIL import Image
 from playwright.sync_api import expect
 
-from quetwidgets.sharing.publishing.boards import take_boards
-from quetwidgets.sharing.publishing.reading import read_notebook
+from quetwidgets.web.publish.boards import take_boards
+from quetwidgets.web.publish.notebook_file import read_notebook
 from tests.browser.chromium import new_page
 from tests.browser.servers import LiveBoard, Notebook, write_notebook
 

@@ -14,7 +14,7 @@ from quetwidgets.classroom.site import build_site
 from tests.browser.chromium import new_page
 from tests.browser.nginx import nginx
 from tests.browser.servers import LiveBoard, Notebook
-from tests.execute_notebooks import WIDGET
+from tests.support.execute_notebooks import WIDGET
 
 pytestmark = pytest.mark.slow
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import quetwidgets as qw
 from tests.browser.chromium import new_page
 from tests.browser.servers import exported
-from tests.games import SAMPLE, filled, one_of_each, question
+from tests.support.games import SAMPLE, filled, one_of_each, question
 
 pytestmark = pytest.mark.slow
 

@@ -7,7 +7,7 @@ import quetwidgets as qw
 from tests.browser.servers import exported
 from tests.browser.stage import Stage
 from tests.browser.test_pages import serious_violations
-from tests.games import played
+from tests.support.games import played
 
 pytestmark = pytest.mark.slow
 

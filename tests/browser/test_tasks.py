@@ -10,7 +10,7 @@ from quetwidgets.cli import main
 from quetwidgets.core.grid import squares
 from tests.browser.servers import LiveBoard
 from tests.browser.test_pages import serious_violations
-from tests.importers import CANVAS_EXPORT, canvas_import
+from tests.support.importers import CANVAS_EXPORT, canvas_import
 
 ADA, EMMY, CARL = "Lovelace, Ada", "Noether, Emmy", "Gauss, Carl"
 pytestmark = pytest.mark.usefixtures("unprinted")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import quetwidgets as qw
 from tests.browser.chromium import new_page
 from tests.browser.stage import Stage
-from tests.games import one_of_each, played
+from tests.support.games import one_of_each, played
 
 pytestmark = pytest.mark.slow
 

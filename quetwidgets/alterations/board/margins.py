@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 from quetwidgets.alterations.book import line_keys
 from quetwidgets.alterations.position import LINES, Line, Position, line_name
-from quetwidgets.drawing.legends import Legend, legend
-from quetwidgets.drawing.lettering import Block, in_symbols, in_words
+from quetwidgets.drawing.labels import Label, legend
 from quetwidgets.drawing.scene import CELL, LETTERING, Box, Lattice, Path, Shape, Spot
+from quetwidgets.drawing.text_blocks import Block, in_symbols, in_words
 from quetwidgets.drawing.theme import accent
 from quetwidgets.words import capital
 
 _GUTTER = 28  # Room for the row letters and column numbers, between the rules and the grid.
 _GAP, _LEADING = 8, 1.1
 _SYMBOL_SIZES = (18, 16, 14)
-_UNWRITTEN = Legend("?")
+_UNWRITTEN = Label("?")
 
 
 class _Room(NamedTuple):
@@ -47,7 +47,7 @@ class Margins(NamedTuple):
     upright: bool
 
 
-def _block(shown: Legend, room: _Room) -> Block:
+def _block(shown: Label, room: _Room) -> Block:
     for size in _SYMBOL_SIZES:
         block = in_symbols(shown, room.width, size, _LEADING)
         if block and block.height <= room.height:
@@ -75,7 +75,7 @@ def _lifts(columns: Sequence[Block], raised: frozenset[int]) -> tuple[float, ...
 
 
 @lru_cache(maxsize=64)
-def _laid_out(rows: tuple[Legend, ...], columns: tuple[Legend, ...]) -> Margins:
+def _laid_out(rows: tuple[Label, ...], columns: tuple[Label, ...]) -> Margins:
     n = len(rows)
     beside = tuple(_block(shown, _ROOMY if n > 8 else _BESIDE) for shown in rows)
     level, standing = ([_block(shown, room) for shown in columns] for room in (_ABOVE, _ROOMY))

@@ -11,7 +11,7 @@ from quetwidgets.alterations.position import LINES, Move, Position, line_name
 from quetwidgets.alterations.review import Review
 from quetwidgets.alterations.solve import describe
 from quetwidgets.core.game import Step
-from quetwidgets.drawing.legends import Legend, legend
+from quetwidgets.drawing.labels import Label, legend
 from quetwidgets.drawing.scene import Spot
 from quetwidgets.drawing.stills import Alternative, Film, Pictures, Reel, Still, moves_of
 from quetwidgets.rules.rule import Rule
@@ -54,12 +54,12 @@ def narrate(before: Position, move: Move) -> str:
     )
 
 
-def _footnote(rule: Rule, heading: Spot) -> Legend | None:
+def _footnote(rule: Rule, heading: Spot) -> Label | None:
     """What a rule's heading leaves out: its definition, the name that it was given, or its end."""
     if hasattr(rule, "definition"):
-        return Legend(rule.definition)
+        return Label(rule.definition)
     if heading.spoken:
-        return Legend(rule.label) if rule.is_code or rule.spoken == rule.label else None
+        return Label(rule.label) if rule.is_code or rule.spoken == rule.label else None
     return legend(rule) if heading.cut_short else None
 
 

@@ -25,7 +25,7 @@ from quetwidgets.alterations.position import LINES, Line, Move, Position, limite
 from quetwidgets.core.grid import DIRECTIONS, LARGEST, index_of, squares, travel
 from quetwidgets.core.work import Budget
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.calling import altering
+from quetwidgets.rules.call import altering
 from quetwidgets.rules.report import failing
 
 Squares = int

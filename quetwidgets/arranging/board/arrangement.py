@@ -12,7 +12,7 @@ from quetwidgets.arranging.board.numbers import (
     rule_section,
     tray,
 )
-from quetwidgets.arranging.board.ruling import (
+from quetwidgets.arranging.board.rule_box import (
     NO_FILLING,
     RulePractice,
     class_picker,

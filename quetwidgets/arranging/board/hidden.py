@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from quetwidgets.arranging.board.scene import Overlay, grid_scene
-from quetwidgets.arranging.board.stills import rule_legends, titled
+from quetwidgets.arranging.board.stills import rule_labels, titled
 from quetwidgets.arranging.position import Position
 from quetwidgets.boards.parts import Intent, Json, hiding_tool, wants_hidden
 from quetwidgets.core.game import Game
 from quetwidgets.core.grid import Cells
-from quetwidgets.drawing.legends import Legend
+from quetwidgets.drawing.labels import Label
 from quetwidgets.drawing.scene import Scene
 from quetwidgets.drawing.stills import Still
 from quetwidgets.rules.rule import Rule
@@ -62,7 +62,7 @@ class Cover:
         caption: str = "Some of this board is hidden.",
         looks: Sequence[int] = (),
     ) -> Still:
-        legends, hidden = rule_legends(position), Legend("hidden")
+        legends, hidden = rule_labels(position), Label("hidden")
         rules = tuple(
             (key, hidden if k in self.rules else shown) for k, (key, shown) in enumerate(legends, 1)
         )

@@ -14,7 +14,7 @@ from quetwidgets.arranging.board.numbers import (
     tray,
 )
 from quetwidgets.arranging.board.pencil import WORDS, Pencil, report_for
-from quetwidgets.arranging.board.ruling import NO_FILLING, RulePractice, class_picker
+from quetwidgets.arranging.board.rule_box import NO_FILLING, RulePractice, class_picker
 from quetwidgets.arranging.board.scene import Overlay, grid_scene
 from quetwidgets.arranging.board.stills import (
     TITLE,

@@ -9,7 +9,7 @@ from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.tightness import names_members
 from quetwidgets.classes.number_class import FAMILIAR, NumberClass
 from quetwidgets.core.grid import Grid
-from quetwidgets.drawing.legends import Legend, legend
+from quetwidgets.drawing.labels import Label, legend
 from quetwidgets.rules.report import Report, slip_warnings
 from quetwidgets.rules.rule import Rule
 
@@ -78,12 +78,12 @@ def _wanted(rule: Rule, number: int) -> str:
     return f"numbers that obey {f'rule {number}' if rule.latex or rule.is_code else rule.wants}"
 
 
-def glossary(position: Position) -> dict[Legend, str]:
+def glossary(position: Position) -> dict[Label, str]:
     """What a pupil may not know of the rules' words. One example serves for a whole family."""
     return terms_in([rule for rule in position.rules if rule])
 
 
-def terms_in(rules: Sequence[Rule]) -> dict[Legend, str]:
+def terms_in(rules: Sequence[Rule]) -> dict[Label, str]:
     named = (part for rule in rules for recipe in _recipes(rule) for part in parts_of(recipe))
     return dict(sorted(_own_terms(rules))) | _terms(named)
 
@@ -98,18 +98,18 @@ def _recipes(rule: Rule) -> Iterator[Any]:
             yield part.op, part.args[1].value
 
 
-def _own_terms(rules: Iterable[Rule]) -> Iterator[tuple[Legend, str]]:
+def _own_terms(rules: Iterable[Rule]) -> Iterator[tuple[Label, str]]:
     """What a label of the user's stands for, and what a formula's functions do."""
     for rule in rules:
         # A list, or a function's insides, might give away what the pupil is to work out.
         if rule._is_typed and not rule.latex and not names_members(rule):
-            yield Legend(rule.label), f"{rule._meaning.text}."
+            yield Label(rule.label), f"{rule._meaning.text}."
         for part in rule._meaning.term.walk() if rule._meaning else ():
             if part.op in _FUNCTIONS:
-                yield Legend(_FUNCTIONS[part.op][0]), _FUNCTIONS[part.op][1]
+                yield Label(_FUNCTIONS[part.op][0]), _FUNCTIONS[part.op][1]
 
 
-def _terms(parts: Iterable[NumberClass]) -> dict[Legend, str]:
+def _terms(parts: Iterable[NumberClass]) -> dict[Label, str]:
     simplest = sorted(parts, key=lambda part: (len(part.label), part.label), reverse=True)
     examples = {part.recipe[0]: part for part in simplest if _needs_defining(part)}
     return dict(sorted((legend(part), part.definition) for part in examples.values()))

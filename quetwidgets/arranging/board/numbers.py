@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from quetwidgets.arranging.board.meanings import joins
-from quetwidgets.arranging.board.stills import PAIR_HEADING, RULES_HEADING, pair_legend
+from quetwidgets.arranging.board.stills import PAIR_HEADING, RULES_HEADING, pair_label
 from quetwidgets.arranging.judge import Fault
 from quetwidgets.arranging.position import Position
 from quetwidgets.boards.parts import Json, intent, item, mathematics, report_section, section
@@ -35,7 +35,7 @@ def rule_section(
     detail = " ".join(joins(position.shape))
     more: Json = {"detail": detail} if detail else {}
     if position.pair:
-        shown = pair_legend(position.pair)
+        shown = pair_label(position.pair)
         line = item("pair", shown.text, code=shown.is_code or None) | mathematics(shown)
         line = item("pair", "hidden", intent("rule", key=1), tone="faint") if veiled else line
         return section("pair", "rules", PAIR_HEADING, [line], **more)

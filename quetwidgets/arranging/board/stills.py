@@ -12,14 +12,14 @@ from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.seals import Submit
 from quetwidgets.core.game import Step
 from quetwidgets.core.versus import other
-from quetwidgets.drawing.legends import Legend, legend
+from quetwidgets.drawing.labels import Label, legend
 from quetwidgets.drawing.scene import Scene
 from quetwidgets.drawing.stills import Film, Pictures, Still
 from quetwidgets.rules.rule import Pair
 from quetwidgets.rules.source import lambda_in
 from quetwidgets.words import counted, name_numbers
 
-Legends = tuple[tuple[str, Legend], ...]
+Labels = tuple[tuple[str, Label], ...]
 
 TITLE, RULES_HEADING = "Arranging Numbers by Rules", "Each number's neighbors must be"
 PAIR_HEADING = "Every two neighbors, a and b, must obey"
@@ -29,20 +29,20 @@ def title_for(position: Position) -> str:
     return TITLE if position.shape.is_plain else f"{TITLE} · {position.shape}"
 
 
-def titled(position: Position, caption: str, scene: Scene, rules: Legends) -> Still:
+def titled(position: Position, caption: str, scene: Scene, rules: Labels) -> Still:
     heading = PAIR_HEADING if position.pair else RULES_HEADING
     return Still(title_for(position), caption, scene, rules, heading)
 
 
-def pair_legend(pair: Pair) -> Legend:
-    return Legend(pair.label, pair.latex, pair.spoken, lambda_in(pair.label) is not None)
+def pair_label(pair: Pair) -> Label:
+    return Label(pair.label, pair.latex, pair.spoken, lambda_in(pair.label) is not None)
 
 
-def rule_legends(position: Position) -> Legends:
+def rule_labels(position: Position) -> Labels:
     if position.pair:
-        return (("", pair_legend(position.pair)),)
+        return (("", pair_label(position.pair)),)
     return tuple(
-        (str(k), legend(rule) if rule else Legend("no rule yet"))
+        (str(k), legend(rule) if rule else Label("no rule yet"))
         for k, rule in enumerate(position.rules, 1)
     )
 
@@ -58,7 +58,7 @@ def grid_still(position: Position, judged: bool = True, overlay: Overlay | None 
     elif judged:
         caption += " The rule holds." if position.pair else " Every rule holds."
     scene = grid_scene(position, replace(overlay or Overlay(), faults=faults))
-    return titled(position, caption, scene, rule_legends(position))
+    return titled(position, caption, scene, rule_labels(position))
 
 
 def match_still(position: MatchPosition) -> Still:
@@ -66,14 +66,14 @@ def match_still(position: MatchPosition) -> Still:
     if position.phase == "over":
         outcome = position.outcome
         caption = outcome.reason if outcome else "Undecided: a rule could not be computed."
-        return titled(shown, caption, final_scene(position), rule_legends(shown))
+        return titled(shown, caption, final_scene(position), rule_labels(shown))
     captions = {
         "placing": f"{turn} is to place a number.",
         "ruling": f"{turn} is to write a rule.",
         "giving": f"The grid is hidden. {turn} is to give player {other(position.turn)} a number.",
         "solving": "The players are filling their own grids, which stay hidden until the end.",
     }
-    rules = () if position.phase == "placing" else rule_legends(shown)
+    rules = () if position.phase == "placing" else rule_labels(shown)
     return titled(shown, captions[position.phase], grid_scene(shown, Overlay(owners=True)), rules)
 
 

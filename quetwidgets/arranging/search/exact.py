@@ -14,10 +14,10 @@ from functools import cached_property
 from itertools import cycle, islice
 from math import comb
 
-from quetwidgets.arranging.search.dive import diving
-from quetwidgets.arranging.search.swarm import WIDEST, Swarm, takes
+from quetwidgets.arranging.search.backtrack import diving
+from quetwidgets.arranging.search.bit_parallel import WIDEST, Swarm, takes
+from quetwidgets.arranging.search.forward_check import Tree
 from quetwidgets.arranging.search.table import Contents, Table
-from quetwidgets.arranging.search.tree import Tree
 from quetwidgets.core.grid import Cells
 from quetwidgets.core.work import Steps, within
 

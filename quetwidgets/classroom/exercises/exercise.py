@@ -9,11 +9,10 @@ from typing import Any
 from quetwidgets import alter, classes
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.classroom.exercises.feedback import Feedback
-from quetwidgets.console import printable
 from quetwidgets.core.work import Budget
 from quetwidgets.errors import InputError, RuleError
-from quetwidgets.rules.calling import ordering
-from quetwidgets.rules.isolation.guard import guard
+from quetwidgets.rules.call import ordering
+from quetwidgets.rules.guard.guard import guard
 from quetwidgets.rules.report import slip_warnings, trouble
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule, as_rule
@@ -137,7 +136,6 @@ class Exercise:
         why = str(self._why(m)).rstrip(".")
         return f"Your rule {claim} {show(m)}, but the answer is {due}{why and ': '}{why}."
 
-    @printable
     def __repr__(self) -> str:
         return f"{self.task}\nIt is checked on {self._span}."
 

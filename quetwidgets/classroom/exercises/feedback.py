@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from html import escape
 from typing import Literal
 
-from quetwidgets.console import printable
-
 Grade = Literal["right", "wrong", "error", "blank"]
 _LOOKS = {
     "right": ("✓ Right!", "#2f8f6b"),
@@ -35,7 +33,6 @@ class Feedback:
     def _lines(self) -> list[str]:
         return [*self.sentences, *(f"⚠ {warning}" for warning in self.warnings)]
 
-    @printable
     def __repr__(self) -> str:
         return f"{_LOOKS[self.state][0]} " + "\n".join(self._lines())
 

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from quetwidgets.classroom.homework import manifest, sheets
-from quetwidgets.classroom.homework.dealing import Assignment
+from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.homework.drafts import drafting
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tasks.task import Settings
 from quetwidgets.core.work import Progress, progress_bar
 from quetwidgets.errors import FileError, QuetError
-from quetwidgets.sharing.exporting import need_matplotlib
-from quetwidgets.sharing.json_files import write_document
-from quetwidgets.sharing.saving import save
+from quetwidgets.files.json_files import write_document
+from quetwidgets.files.save import save
+from quetwidgets.web.export import need_matplotlib
 from quetwidgets.words import listing
 
 T = TypeVar("T")

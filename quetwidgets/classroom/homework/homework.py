@@ -6,23 +6,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from quetwidgets.classroom.homework.dealing import Assignment, deal
+from quetwidgets.classroom.homework.deal import Assignment, deal
 from quetwidgets.classroom.homework.folder import write_folder
 from quetwidgets.classroom.homework.manifest import read_folder
 from quetwidgets.classroom.homework.sheets import check_paper
-from quetwidgets.classroom.marking.marking import mark
-from quetwidgets.classroom.marking.marks import Marks
+from quetwidgets.classroom.marks.mark import mark
+from quetwidgets.classroom.marks.marks import Marks
 from quetwidgets.classroom.names import LONGEST, ByName, list_names, tidy
 from quetwidgets.classroom.roster.class_lists import listed_names, read_class_list
-from quetwidgets.classroom.roster.joining import join
+from quetwidgets.classroom.roster.merge import join
 from quetwidgets.classroom.roster.pupil import check_count
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.classroom.tasks.kinds import TASKS, checked
 from quetwidgets.classroom.tasks.task import Settings
-from quetwidgets.console import printable
 from quetwidgets.core.chance import Seed, check_seed
 from quetwidgets.errors import FileError, InputError
-from quetwidgets.sharing.files import PathLike
+from quetwidgets.files.disk import PathLike
 from quetwidgets.words import counted, quote
 
 
@@ -177,7 +176,6 @@ class Homework:
         settings = checked(replace(self.settings, scoring=chosen))
         return mark(self._assignments, settings, answers, settle, encoding)
 
-    @printable
     def __repr__(self) -> str:
         count, names = counted(len(self._assignments), "pupil"), list_names(self.pupils, most=5)
         return f"{self.settings.title} for {count} ({self.settings.description}): {names}"

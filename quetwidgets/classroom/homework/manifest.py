@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from quetwidgets.classroom.homework.dealing import Assignment
+from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.names import is_plain, name_key, tidy
 from quetwidgets.classroom.roster.pupil import MOST_PUPILS, Pupil
 from quetwidgets.classroom.tasks.kinds import TASKS, checked
@@ -14,8 +14,8 @@ from quetwidgets.classroom.tasks.task import Settings, Unsolved
 from quetwidgets.core.chance import check_seed
 from quetwidgets.core.stored import Damaged, Stored
 from quetwidgets.errors import FileError, InputError, RuleError
-from quetwidgets.sharing.json_files import read_document
-from quetwidgets.sharing.saving import read_saved
+from quetwidgets.files.json_files import read_document
+from quetwidgets.files.save import read_saved
 
 FORMAT, VERSION = "quetwidgets homework", 2
 MANIFEST = "teacher/homework.json"

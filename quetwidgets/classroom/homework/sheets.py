@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from quetwidgets.classroom.homework.dealing import Assignment
+from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.tasks.leaf import BOLD, MARGIN, PAPERS, Leaf, Patch
 from quetwidgets.classroom.tasks.task import Settings
 from quetwidgets.drawing.scene import Scene, wrap

@@ -13,13 +13,13 @@ from quetwidgets.core.record import PracticeRecord
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.versus import Player, Versus
 from quetwidgets.errors import InputError, QuetError
+from quetwidgets.files.documents import game_json, read_game
+from quetwidgets.files.resume import resumed
+from quetwidgets.files.save import books_of
 from quetwidgets.games import kind_of
-from quetwidgets.play.computer import Computer
-from quetwidgets.play.hosting import open_channel
+from quetwidgets.players.channels import open_channel
+from quetwidgets.players.computer import Computer
 from quetwidgets.rules.rule import Rule
-from quetwidgets.sharing.documents import game_json, read_game
-from quetwidgets.sharing.resuming import resumed
-from quetwidgets.sharing.saving import books_of
 
 EVERYONE = ""
 # A whole class may be waiting for it.

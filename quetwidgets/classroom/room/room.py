@@ -9,16 +9,16 @@ from typing import Any, Self
 
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.classroom.homework.homework import Homework
-from quetwidgets.classroom.marking.marks import Marks
+from quetwidgets.classroom.marks.marks import Marks
 from quetwidgets.classroom.room.activity import EVERYONE, Activity, rules_of
-from quetwidgets.classroom.room.door import check_address
-from quetwidgets.classroom.room.link import Link, Plan, Sitting
-from quetwidgets.classroom.room.marking import marks_of
+from quetwidgets.classroom.room.admission import check_address
+from quetwidgets.classroom.room.marks import marks_of
+from quetwidgets.classroom.room.process import Link, Plan, Sitting
 from quetwidgets.classroom.roster.class_lists import read_class_list
 from quetwidgets.errors import InputError, QuetError, warn
+from quetwidgets.files.disk import PathLike, as_path
 from quetwidgets.games import check_game, kind_of
-from quetwidgets.rules.isolation.guard import guard
-from quetwidgets.sharing.files import PathLike, as_path
+from quetwidgets.rules.guard.guard import guard
 
 _rooms: dict[str, "Room"] = {}
 """By the file's real path, so that a cell which is run again takes over from its earlier room."""

@@ -9,9 +9,9 @@ from typing import Any, ClassVar
 
 from tornado import httpserver, netutil, web, websocket
 
-from quetwidgets.classroom.room.door import Allowance, Door, is_same
-from quetwidgets.classroom.room.hall import Hall, with_view
-from quetwidgets.classroom.room.seating import Attendee
+from quetwidgets.classroom.room.admission import Allowance, Door, is_same
+from quetwidgets.classroom.room.dispatcher import Hall, with_view
+from quetwidgets.classroom.room.seats import Attendee
 from quetwidgets.classroom.room.wall import Wall
 from quetwidgets.core.stored import Json
 from quetwidgets.drawing.bundle import script, sheet, styles

@@ -10,15 +10,15 @@ from typing import Any
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.boards.parts import Intent
 from quetwidgets.classroom.room.activity import EVERYONE
-from quetwidgets.classroom.room.desk import ONLOOKER, Desk
-from quetwidgets.classroom.room.door import Door
-from quetwidgets.classroom.room.hall import Hall, with_view
-from quetwidgets.classroom.room.seating import Attendee
+from quetwidgets.classroom.room.admission import Door
+from quetwidgets.classroom.room.dispatcher import Hall, with_view
+from quetwidgets.classroom.room.seats import Attendee
+from quetwidgets.classroom.room.session import ONLOOKER, Desk
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json
 from quetwidgets.errors import InputError, QuetError
+from quetwidgets.files.save import books_of
 from quetwidgets.rules.rule import Rule
-from quetwidgets.sharing.saving import books_of
 from quetwidgets.words import counted, listing
 
 STUCK_SECONDS, STUCK_SLIPS = 60, 3

@@ -12,12 +12,12 @@ from quetwidgets.classroom.roster.bounds import find_bounds
 from quetwidgets.classroom.roster.columns import Columns, choose_columns
 from quetwidgets.classroom.roster.headers import find_header
 from quetwidgets.classroom.roster.pupil import MOST_PUPILS, Pupil, check_count, check_name
-from quetwidgets.classroom.roster.sifting import sift
+from quetwidgets.classroom.roster.pupil_rows import sift
 from quetwidgets.classroom.tables.files import read_table
 from quetwidgets.classroom.tables.table import MOST_COLUMNS, MOST_ROWS, Row, Rowset
 from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.errors import FileError, InputError, warn
-from quetwidgets.sharing.files import as_path
+from quetwidgets.files.disk import as_path
 from quetwidgets.words import counted, listing, quote
 
 _MOST_REASONS = 8

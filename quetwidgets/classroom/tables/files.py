@@ -24,7 +24,7 @@ from quetwidgets.classroom.tables.table import (
 )
 from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.errors import FileError, InputError, QuetError, warn
-from quetwidgets.sharing.files import read_bytes
+from quetwidgets.files.disk import read_bytes
 from quetwidgets.words import listing, quote
 
 _ENCODINGS = (

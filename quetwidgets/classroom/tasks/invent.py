@@ -9,7 +9,7 @@ from quetwidgets.arranging.answers import digest
 from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.board.stills import TITLE
 from quetwidgets.arranging.compose import Menu
-from quetwidgets.arranging.planting import planted
+from quetwidgets.arranging.invent_grid import planted
 from quetwidgets.arranging.position import Position, blank, cells_text
 from quetwidgets.arranging.tightness import names_members
 from quetwidgets.classes import NumberClass, members

@@ -10,7 +10,7 @@ from quetwidgets.arranging.position import Position
 from quetwidgets.classes import NumberClass
 from quetwidgets.classroom.tasks.invent_scheme import FULL, STATED, Request, scale
 from quetwidgets.classroom.tasks.leaf import BOLD, MARGIN, Leaf, Patch
-from quetwidgets.drawing.legends import Legend
+from quetwidgets.drawing.labels import Label
 from quetwidgets.drawing.scene import Box, Scene, wrap
 from quetwidgets.rules.pools import title_of
 from quetwidgets.rules.rule import Rule
@@ -107,7 +107,7 @@ def draw(
         del leaf.shapes[start:]
         end = _ways(leaf, _answer_lines(leaf, y, requests, step) + 16, size)
         for _, heading, words in lists:
-            terms = {Legend(word.text): word.meaning for word in words}
+            terms = {Label(word.text): word.meaning for word in words}
             end = leaf.glossary(heading, terms, end + 10, size)
         if end <= leaf.bottom:
             break

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from quetwidgets.drawing.legends import Legend
-from quetwidgets.drawing.lettering import lettered
+from quetwidgets.drawing.labels import Label
 from quetwidgets.drawing.scene import Anchor, Path, Scene, Shape, Text, measure, moved, wrap
+from quetwidgets.drawing.text_blocks import lettered
 
 # At 96 units to the inch.
 PAPERS = {"A4": (210 / 25.4 * 96, 297 / 25.4 * 96), "Letter": (816.0, 1056.0)}
@@ -58,7 +58,7 @@ class Leaf:
         self.shapes += moved(scene.shapes, f"{len(self.shapes)}:", x, y, scale)
         return y + scene.height * scale
 
-    def glossary(self, heading: str, terms: dict[Legend, str], top: float, size: float) -> float:
+    def glossary(self, heading: str, terms: dict[Label, str], top: float, size: float) -> float:
         y = self.heading(MARGIN, top, heading)
         blocks = [lettered(term, 0.4 * self.inner, size, 2, 1.4) for term in terms]
         indent = BOLD * max(block.width for block in blocks) + 14

@@ -12,13 +12,13 @@ from quetwidgets.arranging.pool import Pool, accepted, check_pool
 from quetwidgets.classroom.tasks.rules_file import read_rules_file
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.errors import FileError, RuleError
-from quetwidgets.rules.calling import Code, explaining
-from quetwidgets.rules.isolation.process import Stopped
+from quetwidgets.files.stored_rules import needs_records, read_rule, rule_json
+from quetwidgets.rules.call import Code, explaining
+from quetwidgets.rules.guard.process import Stopped
 from quetwidgets.rules.pools import MOST_RULES, read_listed
 from quetwidgets.rules.recorded import Precedent
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule, as_rule
-from quetwidgets.sharing.stored_rules import needs_records, read_rule, rule_json
 from quetwidgets.words import show
 
 

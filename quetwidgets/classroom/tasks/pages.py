@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from quetwidgets.boards.parts import Screen
 from quetwidgets.core.stored import Json
-from quetwidgets.sharing.pages import html_page
-from quetwidgets.sharing.replays import pooled_views
+from quetwidgets.web.pages import html_page
+from quetwidgets.web.replays import pooled_views
 
 _WORDS = {
     "code": "Your answer code",

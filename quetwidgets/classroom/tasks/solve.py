@@ -24,8 +24,8 @@ from quetwidgets.classroom.tasks.task import Result, Settings, Task, Unsolved
 from quetwidgets.core.grid import Cells, Grid, Rows, index_of, rows_of
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Work
-from quetwidgets.play.hosting import open_channel
-from quetwidgets.sharing.pages import html_page
+from quetwidgets.players.channels import open_channel
+from quetwidgets.web.pages import html_page
 
 # Stirred for longer, small grids settle into the same few solutions: one pair in 750, at 4×4.
 _SWAPS = {4: 15, 5: 50, 6: 150}

@@ -6,14 +6,12 @@ from quetwidgets.arranging.board.meanings import how_to_play
 from quetwidgets.arranging.board.scene import Overlay, grid_scene
 from quetwidgets.arranging.position import Position
 from quetwidgets.classroom.tasks.leaf import MARGIN, Leaf
-from quetwidgets.drawing.legends import Legend, legend
-from quetwidgets.drawing.lettering import Block, lettered
+from quetwidgets.drawing.labels import Label, legend
 from quetwidgets.drawing.scene import Box, Path
+from quetwidgets.drawing.text_blocks import Block, lettered
 
 
-def draw(
-    leaf: Leaf, top: float, position: Position, scoring: str, terms: dict[Legend, str]
-) -> None:
+def draw(leaf: Leaf, top: float, position: Position, scoring: str, terms: dict[Label, str]) -> None:
     n = position.n
     side = 372 if n == 4 else 360
     leaf.picture(grid_scene(position, Overlay()), MARGIN - 10, top - 6, side)
@@ -59,7 +57,7 @@ def _columns(entries: list[Listed], count: int) -> list[list[Listed]]:
         height += 1
 
 
-def _rules(leaf: Leaf, position: Position, terms: dict[Legend, str], top: float) -> None:
+def _rules(leaf: Leaf, position: Position, terms: dict[Label, str], top: float) -> None:
     """The rules and their glossary, in the largest type that fits the rest of the page."""
     start = len(leaf.shapes)
     labels = [legend(rule) for rule in position.rules if rule]
@@ -75,7 +73,7 @@ def _rules(leaf: Leaf, position: Position, terms: dict[Legend, str], top: float)
             break
 
 
-def _rule_list(leaf: Leaf, labels: list[Legend], top: float, size: float) -> float:
+def _rule_list(leaf: Leaf, labels: list[Label], top: float, size: float) -> float:
     top = bottom = leaf.heading(MARGIN, top, "Rules: what each number's neighbors must be") + 3
     indent, gutter = 2.6 * size, size
     # As many columns as leave every label on one line.

@@ -7,10 +7,10 @@ from quetwidgets import alter
 from quetwidgets.alterations.presets import PRESETS
 from quetwidgets.classroom.tasks.own_rules import OwnRules, frozen, given_rules
 from quetwidgets.errors import InputError, RuleError, Uncomputable
+from quetwidgets.files.stored_rules import needs_records
 from quetwidgets.rules.recorded import Precedent
 from quetwidgets.rules.report import survey, trouble
 from quetwidgets.rules.rule import Rule
-from quetwidgets.sharing.stored_rules import needs_records
 from quetwidgets.words import listing
 
 

@@ -8,7 +8,7 @@ from quetwidgets.alterations.position import LINES, Move, Position, line_name
 from quetwidgets.alterations.slips import Landing, Reckoning
 from quetwidgets.classroom.tasks.leaf import MARGIN, Leaf, Patch
 from quetwidgets.classroom.tasks.torus_scheme import stated
-from quetwidgets.drawing.legends import Legend, legend
+from quetwidgets.drawing.labels import Label, legend
 from quetwidgets.drawing.scene import Box, Path
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import capital, show
@@ -36,7 +36,7 @@ def definition(rule: Rule) -> str:
     return getattr(rule, "definition", formula)
 
 
-def glossary(position: Position) -> dict[Legend, str]:
+def glossary(position: Position) -> dict[Label, str]:
     rules = (rule for rule in position.rows + position.columns if rule)
     return {legend(r)._replace(text=r.caption): definition(r) for r in rules if definition(r)}
 

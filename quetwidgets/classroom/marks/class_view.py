@@ -1,0 +1,153 @@
+"""The class's marks to read: as text, and as HTML for a notebook or a page."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import combining, east_asian_width
+
+from quetwidgets.classroom.marks.originality import most_original
+from quetwidgets.classroom.tables.write import Cell
+from quetwidgets.classroom.tasks.task import SCORINGS, Invention
+from quetwidgets.drawing.glyphs import EM
+from quetwidgets.drawing.line_breaks import broken
+from quetwidgets.words import counted
+
+if TYPE_CHECKING:
+    from quetwidgets.classroom.marks.marks import Mark, Marks
+
+MOST_LISTED = 10
+_NAME_WIDTH, _FORMULA_EMS, _FORMULA_SIZE = 32, 24, 1.2
+_LEFT = ' style="text-align:left"'
+_DOCUMENT = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+body {{ max-width: 70em; margin: 0 auto; padding: 1em; font: 15px/1.4 system-ui, sans-serif }}
+main > div {{ overflow-x: auto }}
+p {{ margin: 2em 0 .4em }}
+table {{ border-collapse: collapse; font-variant-numeric: tabular-nums }}
+th, td {{ padding: .35em 1em .35em 0; border-bottom: 1px solid #8885; vertical-align: baseline }}
+@media (min-width: 50em) {{ td:first-child {{ white-space: nowrap }} }}
+</style>
+<main><h1>{title}</h1>{body}</main>
+</html>
+"""
+
+
+class _Tally(NamedTuple):
+    """Each row has a name, the pupils who got it wrong, and of how many."""
+
+    caption: str
+    heading: str
+    rows: list[tuple[str, int, int]]
+
+
+def _tallies(marks: "Marks") -> Iterator[_Tally]:
+    met = marks._concepts(False, True)
+    missed = [(concept, count, met[concept]) for concept, count in marks.missed.items()]
+    rules = [(label, count, len(marks)) for label, count in marks.broken.items()]
+    if missed:
+        yield _Tally("Concepts missed most", "Concept", missed[:MOST_LISTED])
+    if rules and marks.broken != marks.missed:
+        yield _Tally("Rules broken most", "Rule", rules[:MOST_LISTED])
+
+
+def _inventions(marks: "Marks") -> dict[str, list[tuple[str, Invention]]]:
+    written = [(mark.name, one) for mark in marks for one in mark._result.inventions]
+    lists = {"The most original rules": most_original(written), "Every rule": written}
+    return {caption: found for caption, found in lists.items() if found}
+
+
+def _width(text: str) -> int:
+    return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
+
+
+def text(marks: "Marks") -> str:
+    rows, other = marks.pupils + marks.strays, marks._other_scoring
+    width = min(_NAME_WIDTH, max((_width(mark.name) for mark in rows), default=0))
+
+    def padded(name: str) -> str:
+        return name + " " * (width - _width(name))
+
+    def line(mark: "Mark") -> str:
+        score = "" if mark.score is None else f"{mark.score}/{mark.best}"
+        words = [mark.fault, mark.note]
+        if other and (beside := mark.scores.get(other)) != mark.score:
+            words.insert(0, f"{SCORINGS[other]}: {beside}.")
+        said = " ".join(filter(None, words))
+        return f"{padded(mark.name)}  {score:>5}  {mark.status:14}  {said}".rstrip()
+
+    parts = [[line(mark) for mark in rows if not mark.check], [marks.summary]]
+    for caption, _, counts in _tallies(marks):
+        lines = (f"  {name}: {count} of {counted(of, 'pupil')}" for name, count, of in counts)
+        parts.append([f"{caption}:", *lines])
+    for caption, found in _inventions(marks).items():
+        lines = (
+            f"  {padded(name)}  rule {one.number:<2}  {counted(one.points, 'point'):8}  {one.text}"
+            for name, one in found
+        )
+        parts.append([f"{caption}:", *lines])
+    if doubts := [f"{line(mark)}\n    {mark.reason}" for mark in rows if mark.check]:
+        parts.append(["To check:", *doubts])
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def html(marks: "Marks") -> str:
+    # The rules have a table of their own, and the sentences need the room.
+    columns = [c for c in zip(*marks._table(), strict=True) if c[0] not in {"Rules", "Email"}]
+    columns = [c for c in columns if c[0] not in {"Fault", "Note", "Check", "ID"} or any(c[1:])]
+    columns.sort(key=lambda column: column[0] not in {"Name", "Score", *SCORINGS.values()})
+    headings, *rows = zip(*columns, strict=True)
+    parts = [_table(marks.summary, headings, map(_cells, rows))]
+    # With its optimum at 0 it is amber, where green would say that all is well.
+    meter = '<td><meter max="{2}" value="{1}" low=".5" optimum="0" aria-hidden="true"></meter></td>'
+    for caption, heading, counts in _tallies(marks):
+        lines = (_cells(row) + meter.format(*row) for row in counts)
+        parts.append(_table(caption, (heading, "Pupils", "Out of", "Share"), lines))
+    for caption, found in _inventions(marks).items():
+        lines = (
+            f"{_cells((name, one.number))}<td{_LEFT}>{_typeset(one)}</td>"
+            + _cells((one.text, one.points, one.comment))
+            for name, one in found
+        )
+        parts.append(_table(caption, ("Name", "For", "Rule", "As typed", "Points", "Why"), lines))
+    # Jupyter would read the text between two dollar signs as TeX.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def document(marks: "Marks") -> str:
+    return _DOCUMENT.format(title=escape(f"{marks._settings.title}: marks"), body=html(marks))
+
+
+def _typeset(invention: Invention) -> str:
+    """Paths in the color of the text, which need no font and no script."""
+    if (rule := invention.rule) is None:
+        return ""
+    pieces = []
+    for line in broken(rule.latex, _FORMULA_EMS):
+        height = line.height + line.depth
+        box = f"0 {-line.height * EM:.0f} {line.width * EM:.0f} {height * EM:.0f}"
+        style = f"height:{height:.2f}em;vertical-align:{-line.depth:.2f}em;overflow:visible"
+        path = f'<path fill="currentColor" d="{line.path}"/>'
+        pieces.append(f'<svg viewBox="{box}" style="{style}">{path}</svg>')
+    if not pieces:
+        return escape(rule.label)
+    label, size = escape(rule.spoken), f"font-size:{_FORMULA_SIZE}em"
+    return f'<span role="img" aria-label="{label}" style="{size}">{"<br>".join(pieces)}</span>'
+
+
+def _cells(cells: Sequence[Cell], tag: str = "td") -> str:
+    texts = ("" if cell is None else escape(str(cell)) for cell in cells)
+    return "".join(f"<{tag}{_LEFT}>{text}</{tag}>" for text in texts)
+
+
+def _table(caption: str, headings: Sequence[Cell], rows: Iterable[str]) -> str:
+    head, body = _cells(headings, "th"), "".join(f"<tr>{row}</tr>" for row in rows)
+    return (
+        f"<p><b>{escape(caption)}</b></p>"
+        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    )

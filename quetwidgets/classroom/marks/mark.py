@@ -1,0 +1,205 @@
+"""Every code goes to some row, and every guess is told on each row that it concerns."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from quetwidgets.classroom.homework.deal import Assignment
+from quetwidgets.classroom.marks.attribution import Attribution, Basis, attribute
+from quetwidgets.classroom.marks.judge import judged, unscored
+from quetwidgets.classroom.marks.marks import STATUSES, Mark, Marks
+from quetwidgets.classroom.marks.owners import Owners
+from quetwidgets.classroom.marks.settle import read_settled
+from quetwidgets.classroom.marks.submissions import Submission, read_submissions
+from quetwidgets.classroom.names import LONGEST, list_names
+from quetwidgets.classroom.roster.register import Register
+from quetwidgets.classroom.tasks.task import Settings
+from quetwidgets.words import listing
+
+
+class _Answer(NamedTuple):
+    line: int
+    basis: Basis
+    mark: Mark
+
+
+def mark(
+    assignments: Sequence[Assignment], settings: Settings, answers: Any, settle: Any, encoding: Any
+) -> Marks:
+    book = _Book(assignments, settings)
+    submissions = read_submissions(answers, book.register, book.owners, encoding)
+    settled = read_settled(settle, submissions, book.register)
+    for submission in submissions:
+        book.enter(submission, settled.get(submission))
+    return Marks(tuple(map(book.row, assignments)), tuple(book.strays), settings)
+
+
+def _signed(submission: Submission) -> str:
+    quoted = [f"“{signature[:LONGEST]}”" for signature in submission.signatures]
+    return f"is signed {listing(quoted, most=3)}" if quoted else "has no name"
+
+
+class _Book:
+    """The answers of each pupil, and the reasons to look at their row."""
+
+    def __init__(self, assignments: Sequence[Assignment], settings: Settings) -> None:
+        self._assigned, self._settings = {one.name: one for one in assignments}, settings
+        self._class_at = cache(
+            lambda intake: Register(a.pupil for a in assignments if a.intake <= intake)
+        )
+        self.register = self._class_at(max(one.intake for one in assignments))
+        self.owners = Owners(assignments)
+        self.strays: list[Mark] = []
+        self._answers: dict[str, list[_Answer]] = defaultdict(list)
+        self._reasons: dict[str, list[str]] = defaultdict(list)
+        # These hold only if the first pupil, who shares a name, turns out to have no grid.
+        self._unless_answered: list[tuple[str, list[str], str]] = []
+
+    def enter(self, submission: Submission, settled: list[str] | None) -> None:
+        owners = self.owners.of(submission.code)
+        if settled is None:
+            found = attribute(submission, owners, self.register)
+            self._doubt(submission, found, owners, self._keep_earned(submission, found, owners))
+        else:
+            found = Attribution(Basis.SETTLED, settled, [])
+        for name in found.pupils:
+            self._give(name, submission, found, owners)
+        if not found.pupils:
+            self.strays.append(_stray(submission, found.basis))
+
+    def _judged(self, name: str, submission: Submission, owners: list[str]) -> Mark:
+        return judged(self._assigned[name], submission.code, owners, self._settings)
+
+    def _give(
+        self, name: str, submission: Submission, found: Attribution, owners: list[str]
+    ) -> None:
+        line, signatures = submission.line, submission.signatures
+        if found.basis is Basis.SETTLED:
+            note = f"Line {line} was settled by the teacher."
+        elif len(found.pupils) > 1:
+            note = f"Line {line} may be from {list_names(found.pupils, 'or')}."
+        elif found.basis is Basis.EXACT:
+            note = ""
+        else:
+            note = (
+                f"Handed in as “{signatures[0][:LONGEST]}”."
+                if signatures
+                else "Handed in with no name."
+            )
+        result = replace(self._judged(name, submission, owners), note=note)
+        self._answers[name].append(_Answer(line, found.basis, result))
+
+    def _keep_earned(
+        self, submission: Submission, found: Attribution, owners: list[str]
+    ) -> list[str]:
+        """A late pupil's name takes nothing away: owners keep what they had before that came."""
+        keepers = []
+        for owner in owners:
+            earlier = self._class_at(self._assigned[owner].intake)
+            if owner not in found.pupils and earlier is not self.register:
+                before = attribute(submission, owners, earlier)
+                is_grid = self._judged(owner, submission, owners).score is not None
+                if is_grid and owner in before.pupils:
+                    self._give(owner, submission, before, owners)
+                    keepers.append(owner)
+        return keepers
+
+    def _doubt(
+        self, submission: Submission, found: Attribution, owners: list[str], keepers: list[str]
+    ) -> None:
+        if not found.pupils:
+            return
+        start = f"Line {submission.line} {_signed(submission)}"
+        taken, owner = list_names(found.pupils, "or"), list_names(owners, "or")
+        concerned, is_own = [*found.pupils, *owners], set(found.pupils) & set(owners)
+        if keepers:
+            reason = (
+                f"{start}, like {taken}, who was added later. Its code is for the puzzle of "
+                f"{owner}, who keeps what it earns."
+            )
+        elif owners and not is_own:
+            reason = (
+                f"{start}, but its code is for the puzzle of {owner}. It may be a copy by {taken}."
+            )
+        elif len(found.pupils) > 1:
+            reason = f"{start}, and may be from {taken}."
+        elif found.basis is Basis.CONFLICT:
+            reason = f"{start}, which are not one pupil's. It was taken for {taken}."
+        elif found.basis is not Basis.EXACT:
+            evidence = (
+                "whose puzzle its code is for" if is_own else "whose name is the most like it"
+            )
+            reason = f"{start}. It was taken for {taken}, {evidence}."
+        else:
+            reason = ""
+        if found.basis is Basis.EXACT and not reason:
+            shared = f"{start}, a name that pupils share. By its code it went to {taken}."
+            self._unless_answered += [(other, found.pupils, shared) for other in found.others]
+        elif reason:
+            for name in dict.fromkeys(concerned + found.others):
+                self._reasons[name].append(reason)
+        if rivals := [name for name in submission.rivals if name not in found.pupils]:
+            between = f"Line {submission.line} stands between two names. It was taken for {taken}."
+            for name in found.pupils + rivals:
+                self._reasons[name].append(between)
+
+    def row(self, assignment: Assignment) -> Mark:
+        reasons = self._reasons[assignment.name] + [
+            reason
+            for other, takers, reason in self._unless_answered
+            if assignment.name in (other, *takers) and not _has_grid(self._answers[other])
+        ]
+        if answers := self._answers[assignment.name]:
+            best, more = _best(answers)
+        else:
+            best, more = unscored(assignment, "missing", "No answer code was handed in."), []
+        return replace(
+            best, reason=" ".join(dict.fromkeys(filter(None, [*reasons, *more, best.reason])))
+        )
+
+
+def _stray(submission: Submission, basis: Basis) -> Mark:
+    name, line = "".join(submission.signatures[:1])[:LONGEST] or "(no name)", submission.line
+    if basis is Basis.SETTLED:
+        return Mark(name, None, None, "not in class", f"Line {line} was settled as nobody's.")
+    fault = f"Line {line}: neither the name nor the code is a pupil's."
+    reason = f"Line {line} counts for nobody. Its code is “{submission.code[:LONGEST]}”."
+    return Mark(name, None, None, "not in class", fault, reason=reason)
+
+
+def _has_grid(answers: Sequence[_Answer]) -> bool:
+    return any(answer.mark.score is not None for answer in answers)
+
+
+def _worth(mark: Mark) -> tuple[int, ...]:
+    return -1 if mark.score is None else mark.score, -STATUSES.index(mark.status)
+
+
+def _best(answers: list[_Answer]) -> tuple[Mark, list[str]]:
+    """The best answer counts, and of equals the last. Also gives the reasons to look again."""
+    # Somebody else's use of this pupil's puzzle never displaces the pupil's own work.
+    own = [answer for answer in answers if answer.basis is not Basis.STRANGER]
+    counted = own if _has_grid(own) else answers
+    best = max(reversed(counted), key=lambda answer: _worth(answer.mark))
+    place = max(i for i, answer in enumerate(answers) if answer is best)
+    notes, reasons = [best.mark.note], []
+    if len(counted) > 1:
+        notes.append(f"The best of {len(counted)} answers.")
+    for i, (line, basis, other) in enumerate(answers):
+        if basis is Basis.STRANGER and counted is own:
+            notes.append(f"Not counted: {other.note}")
+            worth = "" if other.score is None else f" It would score {other.score}."
+            reasons.append(f"Line {line} does not count, as the pupil signed another.{worth}")
+        elif (
+            i > place
+            and other.score is None
+            and best.mark.score is not None
+            and basis is not Basis.SETTLED
+        ):
+            what = "is mistyped" if other.status == "mistyped" else "is for another puzzle"
+            reasons.append(
+                f"A later code, on line {line}, {what}, so the one on line {best.line} counts."
+            )
+    return replace(best.mark, note=" ".join(dict.fromkeys(filter(None, notes)))), reasons

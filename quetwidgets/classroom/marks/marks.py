@@ -1,0 +1,203 @@
+"""Marks: a row for each pupil, what the class missed, and the files that they are saved as."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import InitVar, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+from quetwidgets.classroom.marks import class_view
+from quetwidgets.classroom.marks.gradebooks import gradebook_bytes
+from quetwidgets.classroom.names import ByName
+from quetwidgets.classroom.roster.pupil import Pupil
+from quetwidgets.classroom.tables.write import Cell, csv_bytes, xlsx_bytes
+from quetwidgets.classroom.tasks.task import SCORINGS, Result, Settings
+from quetwidgets.errors import FileError
+from quetwidgets.files.disk import PathLike, as_path, write_atomically
+from quetwidgets.words import counted
+
+# From the best to the worst, each with its words for a count of pupils.
+_TALLIES = {
+    "solved": "solved",
+    "won": "won",
+    "drawn": "drew",
+    "lost": "lost",
+    "playing": "still playing",
+    "valid": "valid but unfinished",
+    "attempted": "attempted",
+    "forfeit": "forfeit",
+    "mistyped": "mistyped",
+    "another puzzle": "for another puzzle",
+    "missing": "missing",
+}
+STATUSES = tuple(_TALLIES)
+HEADINGS = ("Name", "Score", "Best possible", "Status", "Fault", "Note", "Check")
+
+# An attribute that is no field, so that `pandas.DataFrame(marks)` has plain columns only.
+if TYPE_CHECKING:
+    T = TypeVar("T")
+    _Unlisted = Annotated[T, "kept by __post_init__"]
+else:
+    _Unlisted = InitVar
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One pupil's result.
+
+    score   None if there was no answer to judge
+    status  "solved", "valid", "attempted", "forfeit", "mistyped", "another puzzle" or "missing"
+    fault   the first thing that is wrong, as a sentence
+    note    how the answer was found, if that was not plain
+    broken  the labels of the rules that the grid breaks
+    check   whether the teacher should look at this row
+    reason  why, if so
+    id, email  the first of each that the class list has for the pupil
+    """
+
+    name: str
+    score: int | None
+    best: int | None
+    status: str
+    fault: str = ""
+    note: str = ""
+    broken: tuple[str, ...] = ()
+    reason: str = ""
+    id: str = field(init=False, repr=False, compare=False)
+    email: str = field(init=False, repr=False, compare=False)
+    _pupil: _Unlisted[Pupil] = Pupil("")  # noqa: RUF009
+    _result: _Unlisted[Result] = Result(0, "")  # noqa: RUF009
+
+    def __post_init__(self, _pupil: Pupil, _result: Result) -> None:  # type: ignore[override]
+        keys = {"id": "".join(_pupil.ids[:1]), "email": "".join(_pupil.emails[:1])}
+        vars(self).update(keys, _pupil=_pupil, _result=_result)
+
+    @property
+    def check(self) -> bool:
+        return bool(self.reason)
+
+    @property
+    def scores(self) -> dict[str, int]:
+        """A puzzle's score by both schemes, "quet" and "partial"."""
+        return dict(self._result.scores)
+
+    @property
+    def rules(self) -> dict[int, str]:
+        """What the pupil wrote for each number, where the task was to invent rules."""
+        return {found.number: found.text for found in self._result.inventions}
+
+    @property
+    def row(self) -> tuple[Cell, ...]:
+        return self.name, self.score, self.best, self.status, self.fault, self.note, self.reason
+
+
+def _ranked(names: Iterable[str]) -> dict[str, int]:
+    return dict(sorted(Counter(names).items(), key=lambda item: (-item[1], item[0])))
+
+
+@dataclass(frozen=True, repr=False)
+class Marks:
+    """Each pupil's Mark, in the order of the class list. `strays` are answers that are nobody's."""
+
+    pupils: tuple[Mark, ...]
+    strays: tuple[Mark, ...]
+    _settings: Settings
+
+    def __iter__(self) -> Iterator[Mark]:
+        return iter(self.pupils)
+
+    def __len__(self) -> int:
+        return len(self.pupils)
+
+    def __getitem__(self, name: str | int) -> Mark:
+        if isinstance(name, int):
+            return self.pupils[name]
+        return ByName({mark.name: mark for mark in self.pupils})[name]
+
+    @property
+    def broken(self) -> dict[str, int]:
+        """How many pupils broke a rule of each label, the most broken first."""
+        return _ranked(label for mark in self.pupils for label in mark.broken)
+
+    @property
+    def missed(self) -> dict[str, int]:
+        """How many pupils got each concept wrong, the most missed first."""
+        return self._concepts(False)
+
+    def _concepts(self, *rights: bool) -> dict[str, int]:
+        each = (mark._result.concepts for mark in self.pupils)
+        return _ranked(c for some in each for c in {c for c, right in some if right in rights})
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(mark.status for mark in self.pupils)
+        parts = [
+            f"{counts[status]} {words}" for status, words in _TALLIES.items() if counts[status]
+        ]
+        strays = f" {counted(len(self.strays), 'answer')} matched no pupil." if self.strays else ""
+        doubts = sum(mark.check for mark in self.pupils + self.strays)
+        check = f" {counted(doubts, 'row')} to check." if doubts else ""
+        tally = f": {', '.join(parts)}" if parts else ""
+        return f"{counted(len(self), 'pupil')}{tally}.{strays}{check}"
+
+    @property
+    def _other_scoring(self) -> str | None:
+        """The scheme that is shown beside the one that counts, if the task has two."""
+        others = (name for name in SCORINGS if name != self._settings.scoring)
+        return next(others) if self._settings.task == "solve" else None
+
+    def _table(self) -> list[tuple[Cell, ...]]:
+        """The headings, and a row for each pupil and each stray."""
+        marks, other = self.pupils + self.strays, self._other_scoring
+        more: dict[str, list[Cell]] = {}
+        if other:
+            more[SCORINGS[other]] = [mark.scores.get(other) for mark in marks]
+        if any(mark.rules for mark in marks):
+            more["Rules"] = [
+                " ‖ ".join(map("{0[0]}: {0[1]}".format, m.rules.items())) for m in marks
+            ]
+        more["ID"] = [mark.id for mark in marks]
+        more["Email"] = [mark.email for mark in marks]
+        rows = ((*mark.row, *rest) for mark, *rest in zip(marks, *more.values(), strict=True))
+        return [(*HEADINGS, *more), *rows]
+
+    def save(
+        self, path: PathLike, overwrite: bool = False, *, gradebook: str | None = None
+    ) -> None:
+        """Write a .csv, .xlsx or .html file. Earlier marks may have been edited, so they are kept.
+
+        gradebook  "canvas" or "moodle", for a .csv file that its import takes
+        """
+        file = as_path(path)
+        data = self._bytes(file) if gradebook is None else gradebook_bytes(self, gradebook, file)
+        if not overwrite and os.path.isfile(file) and not _holds(file, data):
+            raise FileError(
+                f"{file} already exists, and was left as it is. Choose another name, or replace "
+                "it with overwrite=True (--overwrite)."
+            )
+        write_atomically(file, data)
+
+    def _bytes(self, file: Path) -> bytes:
+        match file.suffix.lower():
+            case ".csv":
+                return csv_bytes(self._table())
+            case ".xlsx":
+                return xlsx_bytes(self._table())
+            case ".html":
+                return class_view.document(self).encode()
+        raise FileError(f"The name {file.name} must end in .csv or .xlsx, or .html for a page.")
+
+    def __repr__(self) -> str:
+        return class_view.text(self)
+
+    def _repr_html_(self) -> str:
+        return class_view.html(self)
+
+
+def _holds(file: os.PathLike[str], data: bytes) -> bool:
+    try:
+        with open(file, "rb") as opened:
+            return opened.read(len(data) + 1) == data
+    except OSError:
+        return False

@@ -1,0 +1,192 @@
+"""Every answer code in what was handed in, each with whatever says who sent it."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from quetwidgets.classroom.marks.codes import has_code, split_codes, unwrapped
+from quetwidgets.classroom.marks.name_lines import Portion, paired
+from quetwidgets.classroom.marks.owners import Owners
+from quetwidgets.classroom.marks.signatures import headed_signatures, id_columns, loose_signatures
+from quetwidgets.classroom.roster.headers import NAMES, Header, Role, find_header
+from quetwidgets.classroom.roster.register import Register
+from quetwidgets.classroom.tables.files import read_table
+from quetwidgets.classroom.tables.table import MOST_ROWS, Row, Rowset, listed_table
+from quetwidgets.classroom.tables.text import text_table
+from quetwidgets.errors import FileError, InputError
+from quetwidgets.files.disk import as_path
+from quetwidgets.words import quote
+
+_SOURCE = "The list of answers"
+
+
+class Submission(NamedTuple):
+    """One code. `rivals`: pupils whose name stands next to it too, and might be the one meant."""
+
+    line: int
+    signatures: tuple[str, ...]
+    code: str
+    rivals: tuple[str, ...] = ()
+
+
+def read_submissions(
+    answers: Any, register: Register, owners: Owners, encoding: Any = None
+) -> list[Submission]:
+    """From a file, pasted lines, a dict of names and codes, or a list of lines or of pairs."""
+    is_text = isinstance(answers, str | os.PathLike)
+    if not is_text:
+        table = listed_table(_pairs(answers), _SOURCE)
+    elif _is_pasted(answers):
+        table = text_table(answers, _SOURCE)
+    else:
+        table = read_table(as_path(answers), _has_codes, encoding)
+    apart = dict(unwrapped(table.rows, register.exactly))
+    table = table._replace(rows=list(apart))
+    header = _header(table) if is_text else Header.of(Row(0, ("Name", "Code")))
+    if not _has_codes(table) and not (header and header.columns(Role.CODE)):
+        raise FileError(
+            f"{table.source} holds no answer codes. Each row needs a name, and a code that "
+            "looks like Q4AB-CDEF-…."
+        )
+    reader = _Reader(table, header, register)
+    entries = [entry for row in table.rows for entry in reader.read(row, apart[row])]
+    found = [
+        Submission(entry.line, entry.signatures, code, entry.rivals)
+        for entry in paired(entries, owners.of)
+        for code in entry.codes
+    ]
+    # "Ada: forgot" is her answer, unless she has sent a code too.
+    heard = {
+        name for one in found for name in (*reader.named(one.signatures), *owners.of(one.code))
+    }
+    found += [one for one in reader.asides if heard.isdisjoint(reader.named(one.signatures))]
+    return sorted(found, key=lambda one: one.line)
+
+
+def _is_pasted(answers: object) -> bool:
+    if not isinstance(answers, str):
+        return False
+    return "\n" in answers or (has_code(answers) and not os.path.exists(answers))
+
+
+def _pairs(answers: Any) -> Iterator[Sequence[str | None]]:
+    entries = answers.items() if isinstance(answers, Mapping) else answers
+    is_table = isinstance(entries, bytes) or hasattr(entries, "columns")
+    if is_table or not isinstance(entries, Iterable):
+        raise InputError(
+            "The answers are a file, such as 'answers.csv', pasted lines, or a dict of names and "
+            f"codes, not {quote(answers)}."
+        )
+    for entry in islice(entries, MOST_ROWS + 1):
+        parts = entry if isinstance(entry, tuple | list) else [entry]
+        # A pupil's several codes may come as a list.
+        flat = [
+            one for part in parts for one in (part if isinstance(part, tuple | list) else [part])
+        ]
+        yield [part if isinstance(part, str | None) else quote(part) for part in flat]
+
+
+def _has_codes(table: Rowset) -> bool:
+    return any(has_code(cell) for row in table.rows for cell in row.cells)
+
+
+def _header(table: Rowset) -> Header | None:
+    """A row of several headings above the first code. "Name" alone on a line is only a label."""
+    coded = (i for i, row in enumerate(table.rows) if any(map(has_code, row.cells)))
+    rows = [row for row in table.rows[: next(coded, None)] if len(row.filled) > 1]
+    plain = (header for header in map(Header.of, rows) if header.columns(Role.CODE, Role.ID))
+    header = find_header(table._replace(rows=rows)) or next(plain, None)
+    # In sentences, "Hi, here is my code" has the looks of a header.
+    return header if header and (header.is_sure or not table.prose) else None
+
+
+class _Reader:
+    """Rows as entries. `asides` gathers what pupils wrote in place of a code, in loose text."""
+
+    def __init__(self, table: Rowset, header: Header | None, register: Register) -> None:
+        self._header, self._register = header, register
+        self.asides: list[Submission] = []
+        coded = Counter(
+            c for row in table.rows for c, cell in enumerate(row.cells) if has_code(cell)
+        )
+        # What stands in a column of codes is meant as one, however it looks.
+        self._columns = [c for c, count in coded.items() if count > max(coded.values()) / 2]
+        self._ids: list[int] = []
+        if header:
+            unnamed = [c for c in self._columns if c not in header.columns(*NAMES)]
+            self._columns = unnamed or header.columns(Role.CODE)[-1:]
+            self._ids = id_columns(header, table.rows)
+
+    def named(self, signatures: Sequence[str]) -> tuple[str, ...]:
+        exact = [name for signature in signatures for name in self._register.exactly(signature)]
+        return tuple(exact or (n for s in signatures for n in self._register.resembling(s)))
+
+    def read(self, row: Row, is_apart: bool) -> list[Portion]:
+        header = self._header
+        if header and header.is_repeated_by(row):
+            return []
+        is_below = header and row.line > header.row.line and len(row.cells) > 1
+        if header and is_below and not self._is_shifted(row, header):
+            return [self._headed(row, header)]
+        return self._loose(row, is_apart)
+
+    def _is_shifted(self, row: Row, header: Header) -> bool:
+        """A comma in a name has pushed the cells along, or the code was typed for the name."""
+        if any(has_code(row.cell(c)) for c in header.columns(*NAMES)):
+            return True
+        has_more = any(row.cells[len(header.row.cells) :])
+        return has_more and not any(has_code(row.cell(c)) for c in header.columns(Role.CODE))
+
+    def _headed(self, row: Row, header: Header) -> Portion:
+        parts = [split_codes(cell) for cell in row.cells]
+        codes = [code for _, some in parts for code in some]
+        texts = [" ".join(around).strip() for around, _ in parts]
+        written = (c for c in self._columns if row.cell(c).strip("-:"))
+        if not codes and (column := next(written, None)) is not None:
+            codes, texts[column] = [texts[column]], ""
+        signatures = headed_signatures(
+            Row(row.line, tuple(texts)), header, self._ids, self._register
+        )
+        return Portion(row.line, signatures, tuple(codes), is_closed=True)
+
+    def _loose(self, row: Row, is_apart: bool) -> list[Portion]:
+        gaps: list[list[str]] = [[]]
+        codes: list[str] = []
+        for cell in row.cells:
+            (before, *after), some = split_codes(cell)
+            gaps[-1].append(before)
+            gaps += [[text] for text in after]
+            codes += some
+        if not codes:
+            return [self._uncoded(row, is_apart)]
+        between = [self._entry(row.line, gap) for gap in gaps]
+        if len(codes) > 1 and len({entry.pupils for entry in between} - {()}) > 1:
+            # Several pupils' answers on one line are read like so many lines, set apart.
+            fence = Portion(row.line, is_closed=True)
+            coded = [Portion(row.line, codes=(code,)) for code in codes]
+            mixed = [entry for pair in zip(between, [*coded, fence], strict=True) for entry in pair]
+            return [fence, *(entry for entry in mixed if entry.codes or entry.signatures), fence]
+        signatures = loose_signatures([text for gap in gaps for text in gap], self._register)
+        # Words such as "here you go" sign nothing: the name is on another line.
+        is_chat = all(s.count(" ") > 1 and not s.istitle() for s in signatures)
+        is_closed = not is_chat or bool(self.named(signatures))
+        return [Portion(row.line, signatures, tuple(codes), (), is_closed, is_apart)]
+
+    def _entry(self, line: int, texts: Sequence[str], is_apart: bool = False) -> Portion:
+        signatures = loose_signatures(texts, self._register)
+        return Portion(line, signatures, pupils=self.named(signatures), is_apart=is_apart)
+
+    def _uncoded(self, row: Row, is_apart: bool) -> Portion:
+        entry = self._entry(row.line, row.cells, is_apart)
+        column = next((c for c in self._columns if c and row.cell(c)), None)
+        if column is None:
+            name, _, said = ", ".join(row.filled).partition(": ")
+            texts = [name]
+        else:
+            texts, said = [*row.cells[:column], *row.cells[column + 1 :]], row.cell(column)
+        signatures = loose_signatures(texts, self._register)
+        if said and self.named(signatures):
+            self.asides.append(Submission(row.line, signatures, said))
+        return entry

@@ -1,0 +1,164 @@
+"""The room's own process, so that a busy cell can't hold up the class. It ends with the kernel.
+
+`link` is the other end. Calls come on standard input, and answers go on standard output.
+"""
+
+import asyncio
+import logging
+import os
+import pickle
+import sys
+import warnings
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from quetwidgets.classroom.room.activity import Activity
+from quetwidgets.classroom.room.admission import Door
+from quetwidgets.classroom.room.dispatcher import Hall
+from quetwidgets.classroom.room.process import NEWS, Plan, Sitting
+from quetwidgets.classroom.room.server import listen, serve
+from quetwidgets.classroom.room.store import Ledger
+from quetwidgets.classroom.room.wall import Revision, Wall
+from quetwidgets.core.stored import Damaged, Json
+from quetwidgets.core.work import Budget
+from quetwidgets.errors import FileError, InputError, QuetError
+from quetwidgets.files.save import captions_in
+from quetwidgets.rules.guard.guard import guard
+
+_THREADS, _REPEAT_SECONDS = 64, 2
+_SWITCH_SECONDS = 0.0005  # A move needs the interpreter a dozen times, and waits for it each time.
+
+
+class Host:
+    """Its public methods are what a Room can call."""
+
+    def __init__(self, output: BinaryIO) -> None:
+        self._output, self._writer = output, ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
+        self._told, self._fresh = "", Budget(0)
+
+    def _write(self, message: object) -> Future[None]:
+        """On a thread, as the kernel may be too busy to read."""
+
+        def write() -> None:
+            self._output.write(pickle.dumps(message))
+            self._output.flush()
+
+        return self._writer.submit(write)
+
+    async def answer(self, ticket: int, name: str, parcel: Any) -> None:
+        try:
+            result = await getattr(self, name)(*parcel.thaw()[0])
+        except Damaged as damage:
+            result = FileError(f"The room's file is damaged: {damage}.")
+        except QuetError as error:
+            result = error
+        except Exception as error:
+            result = QuetError(f"The room failed with {error!r}.")
+        self._write((ticket, result))
+
+    async def open(self, plan: Plan, activity: Activity) -> tuple[Json, list[str]]:
+        """Returns the room's addresses and code, and what to warn the teacher of."""
+        guard.seconds, guard.megabytes = plan.limits
+        hall = self._hall = Hall(Ledger(plan.file), activity, plan.class_list)
+        notes, wanted = [], plan.port or hall.keys.port
+        try:
+            sockets = listen(wanted, plan.lan)
+        except OSError as error:
+            if plan.port:
+                raise InputError(f"The port {wanted} can't be used: {error.strerror}.") from None
+            sockets = listen(0, plan.lan)
+            notes.append(
+                f"The port {wanted} is taken, so the room has a new address. Pupils must "
+                "join again: free their seats on the wall."
+            )
+        hall.open(sockets[0].getsockname()[1])
+        if hall.ledger.trouble:
+            notes.append(f"No move can be played yet. {hall.ledger.trouble}")
+        door = Door(hall.keys, plan.lan, plan.address)
+        self._wall = Wall(hall, door)
+        serve(sockets, hall, door, self._wall, plan.has_wall_page)
+        self._chores = asyncio.gather(self._wall.keep_time(), hall.settled(hall.seating.desks))
+        if plan.lan and not (door.lan or door.public):
+            notes.append("This computer is on no network, so no other device can join.")
+        current = hall.seating.activity
+        starts = {repr(one.sample.positions[0]) for one in (current, activity)}
+        if current.likeness != activity.likeness or len(starts) > 1:
+            notes.append(
+                f"The class goes on with the game in {plan.file.name}, which is not this one. "
+                "To move it on, call room.start(game). For a new room, name another file."
+            )
+        if names := captions_in(current.sample):
+            notes.append(f"Files hold no code, so {names} can't be played until it is sent again.")
+        wall = f"{door.address}wall/{hall.keys.wall}/" * plan.has_wall_page
+        found = {"url": door.url, "address": door.address, "code": hall.keys.code, "wall": wall}
+        return found | {"is_current": current.likeness == activity.likeness}, notes
+
+    async def start(self, activity: Activity) -> None:
+        await self._hall.start(activity)
+        self._wall.revision = {}
+
+    async def offer(self, revision: Revision) -> None:
+        self._wall.revision |= revision
+        self._wall.tell()
+
+    async def send_rules(self) -> str:
+        return await self._wall.send_rules()
+
+    async def act(self, message: object) -> None:
+        """An intent from the notebook's wall, which is from now on kept up to date."""
+        self._told = ""
+        self._wall.watchers.add(self._tell)
+        await self._wall.handle(message)
+
+    def _tell(self) -> None:
+        """Again now and then, for a page that opens while the kernel is too busy to hear it ask."""
+        if self._writing is None or self._writing.done():
+            text = self._wall.text()
+            if text != self._told or self._fresh.out:
+                self._told, self._writing = text, self._write((NEWS, text))
+                self._fresh = Budget(_REPEAT_SECONDS)
+
+    async def results(self) -> dict[str, list[Sitting]]:
+        """Each pupil's games in this activity. Those of the class list come first."""
+        seating = self._hall.seating
+        await self._hall.settled([desk for desk in seating.desks if not desk.headways])
+        found: dict[str, list[Sitting]] = {name: [] for name in seating.listed}
+        for pupil in seating.pupils:
+            places = seating.places_of(pupil)
+            found[pupil.name] = [desk.played(p) for desk, p in places if p in desk.headways]
+        return found
+
+    async def close(self) -> dict[str, list[Sitting]]:
+        """The last results. Pages hear nothing more, so no move is acknowledged that they lack."""
+        found, self._hall.is_open = await self.results(), False
+        return found
+
+    def end(self) -> None:
+        with suppress(AttributeError):
+            self._hall.ledger.close()
+        guard.close()
+
+
+async def _hosting(output: BinaryIO) -> None:
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
+    host, calls = Host(output), set[asyncio.Task[None]]()
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            call = asyncio.create_task(
+                host.answer(*await asyncio.to_thread(pickle.load, sys.stdin.buffer))
+            )
+            calls.add(call)
+            call.add_done_callback(calls.discard)
+    host.end()
+    os._exit(0)  # A thread may be deep in a search.
+
+
+def main() -> None:
+    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # A rule may print.
+    warnings.simplefilter("ignore")
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    asyncio.run(_hosting(output))

@@ -1,0 +1,61 @@
+"""A room's marks, as the table that a homework has."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from quetwidgets.arranging.answers import answer_code
+from quetwidgets.classroom.homework.homework import Homework
+from quetwidgets.classroom.marks.marks import Mark, Marks
+from quetwidgets.classroom.room.process import Sitting
+from quetwidgets.classroom.roster.pupil import Pupil
+from quetwidgets.classroom.tasks.task import Result, Settings
+from quetwidgets.core.stored import Stored
+from quetwidgets.files.documents import read_game
+from quetwidgets.words import counted
+
+_SETTINGS = Settings("", 0, "", None, "Live class", "live", task="room")
+
+
+def marks_of(results: Mapping[str, list[Sitting]], source: Any, listed: Sequence[Pupil]) -> Marks:
+    """A Homework's puzzles are marked by that Homework, as if their codes had been handed in."""
+    homework = source if isinstance(source, Homework) else None
+    if homework and homework.settings.task == "solve":
+        last = {name: games[-1].document for name, games in results.items() if games}
+        codes = {name: answer_code(read_game(Stored(game))) for name, game in last.items()}  # type: ignore[arg-type]
+        marks = homework.mark(codes) if codes else _missing(homework)
+    else:
+        pupils = {pupil.name: pupil for pupil in (_class_of(homework) if homework else listed)}
+        rows = (_mark(pupils.get(name, Pupil(name)), games) for name, games in results.items())
+        marks = Marks(tuple(rows), (), _SETTINGS)
+    rows = (_with_help(mark, results.get(mark.name, [])) for mark in marks)
+    return replace(marks, pupils=tuple(rows))
+
+
+def _class_of(homework: Homework) -> list[Pupil]:
+    return [assignment.pupil for assignment in homework._assignments]
+
+
+def _missing(homework: Homework) -> Marks:
+    rows = tuple(_mark(pupil, []) for pupil in _class_of(homework))
+    return Marks(rows, (), homework.settings)
+
+
+def _mark(pupil: Pupil, games: list[Sitting]) -> Mark:
+    """In a game for two the score counts wins, and the best possible the games that have ended."""
+    if not games:
+        return Mark(pupil.name, None, None, "missing", _pupil=pupil)
+    headways = [game.headway for game in games]
+    last = next((h for h in reversed(headways) if h.best), headways[-1])
+    score, best = sum(h.score for h in headways), sum(h.best for h in headways)
+    concepts = tuple((concept, False) for game in games for concept in game.missed)
+    found = Result(score, last.result, last.fault, concepts=concepts)
+    head = pupil.name, score, best, last.result, last.fault
+    return Mark(*head, broken=last.broken, _pupil=pupil, _result=found)
+
+
+def _with_help(mark: Mark, games: list[Sitting]) -> Mark:
+    hints = sum(game.hints for game in games)
+    note = f"{mark.note} Pressed Hint {counted(hints, 'time')}." if hints else mark.note
+    solved = "The computer was asked for the solution." * any(game.solves for game in games)
+    return replace(mark, note=note.strip(), reason=f"{mark.reason} {solved}".strip())

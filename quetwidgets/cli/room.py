@@ -1,0 +1,66 @@
+"""`quetwidgets room`: a live class with no notebook."""
+
+import argparse
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from quetwidgets.cli.command import Command
+from quetwidgets.errors import FileError, QuetError
+
+_OPTIONS = ("pupils", "practice", "feedback", "port", "address")
+_EXPOSED = (
+    "Every device on this network can reach the room. Its traffic is not encrypted, so the network "
+    "can read names and moves."
+)
+
+
+def add_room_command(command: Command) -> None:
+    add = command("room", _room)
+    add("source", metavar="FILE", help="a saved game, or a homework's folder")
+    add("--pairs", action="store_true", help="pupils play each other, and not the computer")
+    add("--lan", action="store_true", help="let in other devices of this network")
+    add("--file", metavar="DB", help="where every move is kept (default: FILE's name, with .db)")
+    add("--pupils", metavar="CLASS_LIST", help="names to pick from, in a CSV, text or .xlsx file")
+    add("--practice", action=argparse.BooleanOptionalAction, help="pupils do the mathematics")
+    add("--feedback", choices=("live", "on request", "strict"), help="when a board shows mistakes")
+    add("--port", type=int, help="default: the one that it had before, or any that is free")
+    add("--address", metavar="URL", help="where pupils go, behind a reverse proxy")
+    add("--out", metavar="MARKS", help="write the marks to this .csv or .xlsx file at the end")
+
+
+def _room(options: argparse.Namespace) -> None:
+    from quetwidgets.classroom.homework.homework import Homework
+    from quetwidgets.classroom.room.room import Room
+    from quetwidgets.files.save import captions_in, read_saved
+
+    class RoomWithWallPage(Room):
+        _has_wall_page = True
+
+    path = Path(options.source).expanduser().resolve()
+    source = Homework.open(path) if path.is_dir() else read_saved(options.source)
+    if not isinstance(source, Homework) and (names := captions_in(source)):
+        raise FileError(
+            f"Files hold no code, so {names} can't be played from {path.name}. Write formulas in "
+            "their place, or open the room from the notebook that has the lambdas."
+        )
+    file = options.file or f"{path.name.removesuffix('.json')}.db"
+    more = {name: getattr(options, name) for name in _OPTIONS}
+    with RoomWithWallPage(source, options.pairs, file, options.lan, **more) as room:
+        reach = _EXPOSED if options.lan else "Only this computer can join. For others, add --lan."
+        lines = [
+            f"Pupils go to {room._address} with the code {room.code}, or straight to",
+            f"    {room.url}",
+            "Your wall, whose address only you should see:",
+            f"    {room._wall_url}",
+            *[reach] * (options.lan or not options.address),
+            f"Every move is kept in {file}. Press Ctrl+C to stop. The same command goes on.",
+        ]
+        print("\n".join(lines), flush=True)
+        with suppress(KeyboardInterrupt):
+            while room._link.is_open:
+                time.sleep(0.2)
+            raise QuetError("The room's server has stopped. Run the same command to go on.")
+    print(room.marks())
+    if options.out:
+        room.marks().save(options.out)

@@ -1,0 +1,39 @@
+"""Score: how far one player has come, for a teacher's wall and marks."""
+
+from typing import Any, Literal, NamedTuple
+
+from quetwidgets.core.versus import Versus
+from quetwidgets.words import counted
+
+Upshot = Literal["solved", "valid", "forfeit", "won", "lost", "drawn", "playing"]
+
+
+class Score(NamedTuple):
+    """All of it may be shown to anyone, so it holds no secret of the game's.
+
+    squares  each square's text, and whose it is: "one", "two", "given", "bad" or nobody's
+    waits    whether it is up to someone else to move
+    broken   the labels of the rules that the player's grid breaks
+    """
+
+    words: str
+    result: Upshot = "playing"
+    score: int = 0
+    best: int = 0
+    ended: bool = False
+    waits: bool = False
+    squares: tuple[tuple[str, str], ...] = ()
+    fault: str = ""
+    broken: tuple[str, ...] = ()
+
+
+def score_of(game: Any, player: int) -> Score:
+    """What can be said of any game."""
+    moves = counted(sum(step.edits is None for step in game.history), "move")
+    if not isinstance(game, Versus):
+        return Score(moves)
+    if game.outcome is None:
+        return Score(moves, waits=game.turn != player)
+    result: Upshot = "won" if game.outcome.winner == player else "lost"
+    result = result if game.outcome.winner else "drawn"
+    return Score(result, result, int(result == "won"), 1, ended=True)

@@ -1,0 +1,1 @@
+"""Saved games, autosave, and the gate that decides what may leave."""

@@ -1,0 +1,25 @@
+"""Opening a board on any kind of game, for any host."""
+
+from collections.abc import Callable
+
+from quetwidgets.boards.channel import Channel
+from quetwidgets.boards.panel import Setup
+from quetwidgets.boards.seat import Seat
+from quetwidgets.core.versus import Player
+from quetwidgets.games import check_game, kind_of
+from quetwidgets.players.computer import Computer
+
+
+def open_channel(
+    game: object,
+    seat: Seat = Seat.BOTH,
+    feedback: str = "live",
+    projector: bool = False,
+    show: Callable[[str], None] = lambda view: None,
+    practice: bool = False,
+    computer: Callable[[str], Player] | None = Computer,
+) -> Channel:
+    game = check_game(game)
+    kind = kind_of(game)
+    setup = Setup(seat, feedback, bool(projector), kind.pictures, computer, bool(practice))
+    return Channel(kind.panel(game, setup), show)

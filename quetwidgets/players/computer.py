@@ -1,0 +1,73 @@
+"""Computer: a player for any two-player game. A player is a function from a game to a move."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from quetwidgets import games
+from quetwidgets.core.chance import Seed, check_seed
+from quetwidgets.core.kind import LEVELS, Strength
+from quetwidgets.core.versus import Versus
+from quetwidgets.core.work import Work, check_nodes, check_seconds, run
+from quetwidgets.errors import InputError
+from quetwidgets.players import negamax
+from quetwidgets.words import listing, quote
+
+
+class _NoSeed(int):
+    """Counts as 0, but shows that nobody asked for repeatable play."""
+
+
+_NO_SEED = _NoSeed()
+
+
+@dataclass(frozen=True, repr=False)
+class Computer:
+    """An opponent for either game.
+
+    level    "easy", "medium" or "hard"
+    seconds  the most that it thinks about a move
+    nodes    the most positions that it looks at; given alone, this makes its play repeatable
+    seed     picks among moves that seem equally good. With neither this nor `nodes`, so does
+             the luck of a game that has no seed.
+
+    >>> Computer("hard", nodes=500)
+    Computer('hard', nodes=500)
+    """
+
+    level: str = "medium"
+    seconds: float | None = None
+    nodes: int | None = None
+    seed: Seed = _NO_SEED
+
+    def __post_init__(self) -> None:
+        level = self.level.strip().lower() if isinstance(self.level, str) else None
+        if level not in LEVELS:
+            raise InputError(
+                f"The computer's level is {listing(map(repr, LEVELS), 'or')}, "
+                f"not {quote(self.level)}."
+            )
+        vars(self).update(
+            level=level,
+            seconds=None if self.seconds is None else check_seconds(self.seconds),
+            nodes=check_nodes(self.nodes),
+            seed=self.seed if isinstance(self.seed, _NoSeed) else check_seed(self.seed),
+        )
+
+    def __call__(self, game: Versus[Any]) -> Any:
+        """The move that it would play. The game is left as it is."""
+        return run(self.think(game), "Thinking")
+
+    def think(self, game: Versus[Any]) -> Work[Any]:
+        """The same, as work that can be paused."""
+        if not isinstance(game, Versus):
+            playable = games.naming([kind for kind in games.KINDS if issubclass(kind.game, Versus)])
+            raise InputError(f"The computer plays {playable}, not {quote(game)}.")
+        is_free = isinstance(self.seed, _NoSeed) and self.nodes is None
+        seed = (is_free and game._luck) or check_seed(self.seed)
+        think = games.kind_of(game).think or negamax.thinking
+        return think(game.copy(), Strength(self.level, self.seconds, self.nodes, seed))
+
+    def __repr__(self) -> str:
+        options = {"seconds": self.seconds, "nodes": self.nodes, "seed": self.seed or None}
+        given = (f"{name}={value!r}" for name, value in options.items() if value is not None)
+        return f"Computer({', '.join([repr(self.level), *given])})"

@@ -1,0 +1,143 @@
+"""The guard: no rule of a user's may take the kernel's time or memory without end."""
+
+import atexit
+import os
+import sys
+import threading
+import time
+from types import FrameType
+from typing import Any
+
+from quetwidgets.arithmetic.integers import whole
+from quetwidgets.core.work import check_seconds
+from quetwidgets.errors import InputError
+from quetwidgets.rules.at import Site
+from quetwidgets.rules.call import Abort, Code, Way
+from quetwidgets.rules.guard.parcel import Parcel
+from quetwidgets.rules.guard.process import IMPORT_SECONDS, Stopped, Worker
+from quetwidgets.rules.guard.snapshot import PYTHON
+from quetwidgets.rules.results import Answer
+
+
+class _Overtime(Abort):
+    pass
+
+
+class Guard:
+    """The limits on each call of a user's rule. There is one: `qw.guard`.
+
+    seconds    how long a call may take
+    megabytes  how much memory the process that runs it may hold
+    isolate    False runs rules in the kernel itself, under a deadline only
+    """
+
+    def __init__(self) -> None:
+        self._seconds, self._megabytes = 2.0, 1024
+        self.isolate = sys.platform not in {"emscripten", "wasi"}
+        self._worker: Worker | None = None
+        self._lock = threading.RLock()
+        self._call_here = _call_here  # A page's worker has a quicker clock, which it puts here.
+        self._inherited: list[Worker | None] = []
+        atexit.register(self.close)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._start_afresh)
+
+    def _start_afresh(self) -> None:
+        """In a forked child the lock may be held for ever, and the worker is the parent's."""
+        self._inherited.append(self._worker)  # Dropping it would flush its pipe a second time.
+        self._worker, self._lock = None, threading.RLock()
+
+    @property
+    def seconds(self) -> float:
+        return self._seconds
+
+    @seconds.setter
+    def seconds(self, seconds: float) -> None:
+        if not check_seconds(seconds):
+            raise InputError("The guard needs more than 0 seconds.")
+        self._seconds = check_seconds(seconds)
+        self.close()
+
+    @property
+    def megabytes(self) -> int:
+        return self._megabytes
+
+    @megabytes.setter
+    def megabytes(self, megabytes: int) -> None:
+        self._megabytes = whole(megabytes, "The guard's megabytes", 100)
+        self.close()
+
+    def close(self) -> None:
+        """End the worker process. The next call of a rule starts another."""
+        with self._lock:
+            if self._worker is not None:
+                self._worker.close()
+                self._worker = None
+
+    def __repr__(self) -> str:
+        where = "a worker process" if self.isolate else "the kernel"
+        return f"Rules run in {where}, for at most {self.seconds:g} s and {self.megabytes:,} MB."
+
+    def __reduce__(self) -> str:
+        return "guard"
+
+    def _call(self, parcel: Parcel, m: int, site: Site | None, way: Way, seconds: float) -> Answer:
+        """Ask about m, or raise Stopped. In `site.rules`, the crossing rules are Parcels too."""
+        crossing = site.rules if site else ()
+        with self._lock:
+            worker = self._holding(parcel, *crossing)
+            if worker is not None and (answer := worker.ask(parcel, m, site, way, seconds)):
+                return answer
+            # Tuning such as mpmath's precision are the whole process's, so keep the lock.
+            site = site and site._replace(rules=tuple(other.code for other in crossing))
+            return self._call_here(parcel.code, m, site, way, seconds)
+
+    def _holding(self, first: Parcel, *others: Parcel) -> Worker | None:
+        """A worker that has unpacked these rules; None if the first can't be sent to one."""
+        if not (self.isolate and first.sendable and first.snapshot.python == PYTHON):
+            return None
+        if self._worker is None or not self._worker.alive:
+            self.close()
+            try:
+                self._worker = Worker(self.seconds, self.megabytes)
+            except (ImportError, OSError, RuntimeError, TypeError) as error:
+                first.keep_here(f"could not be given a process of its own ({error})")
+                return None
+        for parcel in (first, *others):
+            if parcel.sendable and parcel.snapshot.python == PYTHON:
+                self._worker.load(parcel)
+        return self._worker if first.sendable else None
+
+
+def _call_here(code: Code, m: int, site: Site | None, way: Way, seconds: float) -> Answer:
+    """The fallback: a deadline checked at each line of Python. It can't stop one long C call."""
+    deadline = time.monotonic() + seconds
+    left, importing = seconds, None
+
+    def trace(frame: FrameType, event: str, argument: object) -> Any:
+        nonlocal deadline, left, importing
+        now = time.monotonic()
+        if now > deadline:
+            raise _Overtime
+        # An import is not the rule's own work, and one that is cut short starts anew each time.
+        if importing is None and frame.f_code.co_name == "_find_and_load":
+            importing, left, deadline = frame, deadline - now, now + IMPORT_SECONDS
+        elif frame is importing and event == "return":
+            importing, deadline = None, now + left
+        return trace
+
+    previous = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        answer = way(code, m, site)
+        # Python drops a trace function that raises, so this shows a rule that caught the signal.
+        if sys.gettrace() is trace:
+            return answer
+    except _Overtime:
+        pass
+    finally:
+        sys.settrace(previous)
+    raise Stopped.for_time(seconds)
+
+
+guard = Guard()

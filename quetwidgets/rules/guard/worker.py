@@ -1,0 +1,164 @@
+"""The process that runs users' rules, so that the kernel can end it and live on.
+
+It reads pickled requests on standard input and answers each on standard output.
+"""
+
+import faulthandler
+import importlib
+import io
+import os
+import pickle
+import sys
+import threading
+import time
+from typing import Any, BinaryIO
+
+import psutil
+
+from quetwidgets.rules.at import Site
+from quetwidgets.rules.call import Abort, Code, Way
+from quetwidgets.rules.failures import describe_error
+from quetwidgets.rules.guard.parcel import Thawed, exact_code
+from quetwidgets.rules.guard.settings import USUAL_DEPTH, Tuning
+from quetwidgets.rules.guard.snapshot import thaw
+
+MOST_PRINTED = 10_000
+
+
+class _NotHere(Abort):
+    """A crossing rule was called that could not be sent to this process."""
+
+
+def _not_here(m: int) -> None:
+    raise _NotHere
+
+
+_ABSENT = Code(_not_here, False)
+
+
+class _Printed(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MOST_PRINTED - self.tell())])
+        return len(text)
+
+
+def _outlive_nobody(kernel: int, patience: float, nowhere: int) -> None:
+    """End this process if the kernel is killed while a rule runs."""
+
+    def wind_up() -> None:
+        # One long C call would starve a Python thread, but not faulthandler's timer.
+        faulthandler.dump_traceback_later(patience, exit=True, file=nowhere)
+
+    def watch() -> None:
+        try:
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                wind_up()
+                time.sleep(0.5)
+        finally:
+            os._exit(0)
+
+    parent = psutil.Process(kernel)
+    wind_up()
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class _Server:
+    """Each verb of a request is a method."""
+
+    def __init__(self, requests: BinaryIO, replies: BinaryIO) -> None:
+        self._requests, self._replies = requests, replies
+        self._kept: dict[int, Any] = {}
+        self._process, self._thread = os.getpid(), threading.get_ident()
+        self._may_import = False
+
+    def serve(self) -> None:
+        self._report_imports()
+        sys.stdout = printed = _Printed()
+        while True:
+            try:
+                verb, dropped, arguments = pickle.load(self._requests)
+            except EOFError:
+                os._exit(0)
+            for token in dropped:
+                self._kept.pop(token, None)
+            self._may_import = verb == "ask"
+            self._reply((getattr(self, verb)(*arguments), printed.getvalue()))
+            if printed.tell():
+                sys.stdout = printed = _Printed()
+
+    def _reply(self, reply: object) -> None:
+        if os.getpid() != self._process:  # A rule has forked, and only one of us may answer.
+            os._exit(0)
+        self._replies.write(pickle.dumps(reply))
+        self._replies.flush()
+
+    def _report_imports(self) -> None:
+        """Reply True when a rule's import begins, and False when it ends."""
+        # Every way of importing goes through this function, and no public hook sees the end.
+        bootstrap: Any = sys.modules["importlib._bootstrap"]
+        load = bootstrap._find_and_load
+
+        def reporting(name: str, *rest: Any) -> Any:
+            ours = (os.getpid(), threading.get_ident()) == (self._process, self._thread)
+            if name in sys.modules or not (ours and self._may_import):
+                return load(name, *rest)
+            self._may_import = False
+            self._reply(True)
+            try:
+                return load(name, *rest)
+            finally:
+                self._reply(False)
+                self._may_import = True
+
+        bootstrap._find_and_load = reporting
+
+    def bulk(self, token: int) -> None:
+        self._kept[token] = pickle.load(self._requests)
+
+    def load(
+        self,
+        token: int,
+        place: tuple[list[str], str, dict[str, str]],
+        data: bytes,
+        bulks: list[int],
+        settings: Tuning,
+        reads_board: bool,
+        harmless: bool,
+        watching: bytes,
+    ) -> str:
+        """What went wrong, if anything."""
+        sys.path[:], folder, environment = place
+        importlib.invalidate_caches()
+        try:
+            os.chdir(folder)
+            if environment != os.environ:
+                os.environ.clear()
+                os.environ.update(environment)
+            watch, held = pickle.loads(watching), [self._kept[bulk] for bulk in bulks]
+            function, modules = thaw(data, held, load=watch and watch.load)
+        except Exception as error:
+            return describe_error(error)
+        thawed = function if harmless else Thawed(function, modules, settings)
+        self._kept[token] = exact_code(thawed, reads_board, watch)
+        return ""
+
+    def ask(self, token: int, m: int, where: Any, way: Way) -> Any:
+        site = None
+        if where:
+            shape, square, cells, crossing = where
+            site = Site(shape, square, cells, tuple([self._kept.get(t, _ABSENT) for t in crossing]))
+        try:
+            return tuple(way(self._kept[token], m, site))
+        except _NotHere:
+            return None
+
+
+def serve(kernel: int, patience: float) -> None:
+    # Keep the pipes to ourselves: a rule's print or input must not get into them.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    sys.setrecursionlimit(USUAL_DEPTH)
+    _outlive_nobody(kernel, patience, nowhere)
+    _Server(requests, replies).serve()

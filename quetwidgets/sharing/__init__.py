@@ -1,1 +1,0 @@
-"""Saved games, pictures and offline pages."""

@@ -1,0 +1,1 @@
+"""Pages: small ones that need no Python, ones that play, published notebooks, and links."""

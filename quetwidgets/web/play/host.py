@@ -1,0 +1,141 @@
+"""The worker's side of a page: each board's Channel, behind messages. See js/play/messages.ts."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from quetwidgets.core.game import Game
+from quetwidgets.core.stored import Damaged, Json, Stored
+from quetwidgets.errors import QuetError
+from quetwidgets.files.documents import game_json
+from quetwidgets.files.gate import Exit
+from quetwidgets.files.json_files import document_bytes
+from quetwidgets.files.save import captions_in
+from quetwidgets.players.channels import open_channel
+from quetwidgets.rules.guard.guard import guard
+from quetwidgets.web.play.links import fragment, read_link
+from quetwidgets.web.play.packs import compact
+from quetwidgets.web.play.page_rules import PageRules, marked
+from quetwidgets.web.play.threads import Thread
+
+Post = Callable[[str], None]
+
+
+class OpenBoard:
+    """One open board, and what its page has been told of it."""
+
+    def __init__(self, game: Game[Any], packed: Json, thread: Thread | None = None) -> None:
+        self.packed, self.seconds, self.thread = packed, packed["seconds"], thread or Thread("", {})
+        self.channel = open_channel(game, feedback=packed["feedback"], practice=packed["practice"])
+        self._first = self._kept = game.revision
+        self._view, self._glyphs, self._told = "", dict[str, str](), ""
+
+    def receive(self, intent: Json) -> Json:
+        """An intent with no revision was made while the board slept, on its first view."""
+        return self.channel.receive({"rev": self._first} | intent)
+
+    def news(self) -> Json:
+        channel, game, news = self.channel, self.channel.game, dict[str, Any]()
+        if channel.view != self._view:
+            news["view"] = self._view = channel.view
+        if channel.glyphs is not self._glyphs:
+            news["glyphs"] = self._glyphs = channel.glyphs
+        if game.revision != self._kept:
+            self._kept = game.revision
+            self.thread.note_move(game)
+            try:
+                news["saved"] = compact(self.document(game))
+            except QuetError as error:
+                news["problem"] = f"A reload would lose your latest moves. {error}"
+        thread = self.thread.as_json(channel.panel)
+        if compact(thread) != self._told:
+            news["thread"], self._told = thread, compact(thread)
+        return news
+
+    def document(self, game: Game[Any]) -> Json:
+        return marked(game) | {"thread": self.thread.name}
+
+
+class Porter:
+    """It answers each request by `post`, and has long work done by `advance`."""
+
+    def __init__(self, post: Post, sources: dict[str, Json]) -> None:
+        self._post, self._rules = post, PageRules(sources)
+        self._boards: dict[str, OpenBoard] = {}
+
+    def handle(self, text: str) -> None:
+        request = json.loads(text)
+        board = request["board"]
+        try:
+            if "pack" in request:
+                reply = self._open(request)
+            elif board in self._boards:
+                reply = self._answer(self._boards[board], request)
+            else:
+                return  # It was asked of a game that a damaged link has since taken the place of.
+        except QuetError as error:
+            reply = {"problem": str(error)}
+        opened = self._boards.get(board)
+        self._post(compact((opened.news() if opened else {}) | reply | {"board": board}))
+
+    def advance(self) -> bool:
+        """Give each board's long work a slice of time. Returns whether any is left."""
+        for board, opened in self._boards.items():
+            if opened.channel.panel.job:
+                guard.seconds = opened.seconds
+                opened.channel.advance()
+                if news := opened.news():
+                    self._post(compact(news | {"board": board}))
+        return any(opened.channel.panel.job for opened in self._boards.values())
+
+    def _open(self, request: Json) -> Json:
+        """The first that can be read: the reader's own work, a link's game, the author's game."""
+        packed, reply = request["pack"], dict[str, Any]()
+        guard.seconds = packed["seconds"]
+        self._boards.pop(request["board"], None)
+        game = None
+        if "saved" in request:
+            try:
+                game = self._rules.read(document := Stored(json.loads(request["saved"])))
+            except (Damaged, QuetError, ValueError):
+                reply["problem"] = "The work that this browser kept is damaged, so it was left out."
+        if game is None and "link" in request:
+            try:
+                game = self._rules.read(document := read_link(request["link"]))
+            except (Damaged, QuetError) as damage:
+                return {"damage": str(damage).rstrip(".")}
+        game = game or self._rules.read(document := Stored(packed["game"]))
+        thread = Thread(document.value.get("thread"), request.get("threads", {}))
+        doubt = thread.receive(game)
+        opened = self._boards[request["board"]] = OpenBoard(game, packed, thread)
+        opened.channel.panel.settle()  # It may be the computer's turn.
+        if problem := doubt or self._rules.fault_in(game):
+            reply["problem"] = problem
+        elif lacking := _lacking(game):
+            opened.channel.panel.say(lacking, "wait")
+        opened.receive({"do": "hello"})
+        return reply | {"opened": True}
+
+    def _answer(self, opened: OpenBoard, request: Json) -> Json:
+        guard.seconds, game = opened.seconds, opened.channel.game
+        if "intent" in request:
+            return opened.receive(request["intent"])
+        if request["wants"] == "resting":
+            fresh = OpenBoard(game.copy(), opened.packed).channel
+            return {"resting": {"view": fresh.view, "glyphs": fresh.glyphs}}
+        if request["wants"] == "link":
+            document = opened.document(opened.thread.send(game, Exit.FRIEND))
+            return {"link": fragment(document, request["board"])}
+        document = game_json(opened.thread.send(game, Exit.DOWNLOAD))
+        return {"file": document_bytes(Path("The game"), document).decode()}
+
+
+def _lacking(game: Game[Any]) -> str:
+    names = captions_in(game)
+    if not names:
+        return ""
+    return (
+        f"This page lacks the code of {names}, and a link carries none. "
+        "To play on, choose another rule there, or open the link on the page that it was made for."
+    )

@@ -1,0 +1,120 @@
+"""A pack: all that a page needs to open one board. It is a saved game and the author's own rules.
+
+In a pack's game, a rule that goes as source has a `mark`, which names it among the pack's `own`.
+A link holds only marks, and so can use the rules of the page that it opens, but bring none.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from hashlib import blake2s
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from quetwidgets.core.game import Game
+from quetwidgets.core.grid import Grid
+from quetwidgets.core.stored import Json
+from quetwidgets.files.documents import shelved
+from quetwidgets.files.stored_rules import needs_records
+from quetwidgets.games import kind_of
+from quetwidgets.rules.failures import without_details
+from quetwidgets.rules.guard.guard import guard
+from quetwidgets.rules.memory import Memory
+from quetwidgets.rules.recorded import Recorded
+from quetwidgets.rules.rule import Rule
+from quetwidgets.web.play import questions
+from quetwidgets.web.play.sources import Homebound, frozen_function, source_of
+
+MOST_TOLD = 3
+
+# A picture is painted after every move, and its rules seldom change.
+_packed: "WeakKeyDictionary[Memory, dict[object, Json | None]]" = WeakKeyDictionary()
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def digest(value: object) -> str:
+    return blake2s(compact(value).encode(), digest_size=6).hexdigest()
+
+
+def mark_for(source: Json) -> str:
+    return digest([source["label"], source["texts"], source["ties"]])
+
+
+def likeness(document: Json) -> str:
+    """The same for all positions of one kind of game under the same rules."""
+    labels = sorted({rule["label"] for rule in document["rules"]})
+    return digest([document["game"], document.get("n") or document["shape"], labels])
+
+
+def placed_rules(game: Game[Any]) -> Iterable[tuple[str, Rule]]:
+    """The rules that are now in play, each with its name."""
+    books = kind_of(game).codec.books(game)
+    return [(f"{book.noun} {key}", rule) for book in books for key, rule in book.items() if rule]
+
+
+def pack(game: Game[Any], feedback: str = "live", practice: bool = False) -> Json:
+    """`problems` has a sentence for each rule that can't go along."""
+    document, shelf = shelved(game)
+    own, problems, rules_for = {}, [], kind_of(game).codec.rules_for
+    in_play = {rule.recipe or rule.memory: name for name, rule in [*placed_rules(game)][::-1]}
+    for rule, entry in zip(shelf, document["rules"], strict=True):
+        for answer in entry.get("answers", ()):
+            for kind in answer.keys() & {"error", "unknown"}:
+                answer[kind] = without_details(answer[kind])
+        name = in_play.get(rule.recipe or rule.memory)
+        try:
+            found = name and _own(rule, rules_for, game.shape, "lambda" in entry)
+        except Homebound as reason:
+            problems.append(f"{named(name or '', rule.label)} {reason}.")
+            continue
+        if found:
+            entry["mark"] = mark_for(found)
+            own[entry["mark"]] = found | {"name": named(name or "", rule.label)}
+    settings = {"feedback": feedback, "practice": bool(practice), "seconds": guard.seconds}
+    return {"game": document, "own": own, "problems": problems} | settings
+
+
+def needs_sympy(packed: Json) -> bool:
+    return any(rule["sympy"] for rule in packed["own"].values())
+
+
+def named(name: str, label: str) -> str:
+    """A rule, as the subject of a sentence."""
+    shown = label if len(label) <= 60 else f"{label[:59]}…"
+    return f"{name[:1].upper()}{name[1:]}, “{shown}”,"
+
+
+def _own(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | None:
+    known, key = _packed.setdefault(rule.memory, {}), (game, shape, rule.label, rule._own_why)
+    if key not in known:
+        known[key] = _as_source(rule, game, shape, is_plain)
+    return known[key]
+
+
+def _as_source(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | None:
+    """None where the saved game says all: of a named rule, a formula, or a table of its answers."""
+    why, needs_code = rule._own_why, needs_records(rule, game)
+    if isinstance(rule, Recorded):
+        if needs_code and not rule._is_formula:
+            raise Homebound("came back from a file as its caption only. Assign the rule again")
+        needs_code = False
+    function = frozen_function(rule) if needs_code else None
+    if needs_code and is_plain and not _is_light(function):
+        function = None  # The formula that it plainly is does as well.
+    if not needs_code and why is None:
+        return None
+    tuning = dict(rule._parcel.settings if rule._parcel else {})
+    tuning.pop("numpy", None)
+    source = source_of((function, why and frozen_function(why), tuning))
+    source |= {"answers": list(questions.answers(rule, game, shape, brief=True))}
+    return source | {"label": rule.label, "line": rule.source, "game": game, "shape": asdict(shape)}
+
+
+def _is_light(function: object) -> bool:
+    try:
+        return not source_of(function)["sympy"]
+    except Homebound:
+        return False

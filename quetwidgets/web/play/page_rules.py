@@ -1,0 +1,118 @@
+"""Opening a saved game with the rules that a page has as source. See packs.py."""
+
+from typing import Any
+
+from quetwidgets.core.game import Game
+from quetwidgets.core.grid import Grid
+from quetwidgets.core.stored import Json, Stored
+from quetwidgets.files.documents import read_game, shelved
+from quetwidgets.files.stored_rules import needs_records, read_rule
+from quetwidgets.rules.call import Code
+from quetwidgets.rules.guard import settings
+from quetwidgets.rules.recorded import Recorded
+from quetwidgets.rules.rule import Rule, as_rule
+from quetwidgets.web.play import questions
+from quetwidgets.web.play.packs import named, placed_rules
+from quetwidgets.web.play.rebuild import rebuild
+
+
+class PageRules:
+    """The author's rules on one page, by their marks. Each is built when a game first names it.
+
+    It is then asked what the author's Python was asked. One that answers otherwise is not used.
+    """
+
+    def __init__(self, sources: dict[str, Json]) -> None:
+        self._sources = sources
+        self._built: dict[str, tuple[Rule | None, Rule | None]] = {}
+        self._faults: dict[str, str] = {}
+
+    def rule(self, mark: str, stored: Rule) -> Rule:
+        """`stored` is what the saved game holds of it, which may be all but its `why`."""
+        if mark not in self._built:
+            self._built[mark] = self._build(mark)
+        own, why = self._built[mark]
+        rule = (own or stored).reporting(None)
+        rule._why, rule._latex, rule._labelled = why, stored._latex, stored._labelled
+        return _with_mark(rule, mark)
+
+    def _build(self, mark: str) -> tuple[Rule | None, Rule | None]:
+        source = self._sources[mark]
+        function, reason, tuning = rebuild(source)
+        with settings.using(tuning):
+            own = None if function is None else as_rule(Rule(function), source["game"])
+            why = None if reason is None else Rule(reason)
+        if own:
+            own.label, own.source = source["label"], source["line"]
+        for name, part in ((mark, own), (f"{mark}-why", why)):
+            if part and part._parcel:
+                vars(part._parcel.code.function)["mark"] = name
+        return own, why
+
+    def read(self, document: Stored) -> Game[Any]:
+        return read_game(document, self._read_rule)
+
+    def _read_rule(self, entry: Stored, game: str, shape: Grid) -> Rule:
+        stored = read_rule(entry, game, shape)
+        if "mark" not in entry:
+            return stored
+        fitting = [
+            mark
+            for mark, source in self._sources.items()
+            if (source["label"], source["game"]) == (stored.label, game)
+        ]
+        mark = entry["mark"].text()
+        if mark in fitting and self._is_sound(mark, stored):
+            return self.rule(mark, stored)
+        if mark in fitting:  # Its formula would be worked out by this Python too.
+            answers = {key: value for key, value in entry.value.items() if key != "lambda"}
+            stored = read_rule(Stored(answers, entry.place), game, shape)
+            vars(stored)["lacking"] = "has no value that can be trusted in this page's Python"
+        elif isinstance(stored, Recorded) and needs_records(stored, game):
+            # The same text has another mark if it was packed elsewhere, so its answers decide.
+            rules = [self.rule(other, stored) for other in fitting if self._is_sound(other, stored)]
+            agreeing = [rule for rule in rules if stored.agrees_with(rule, shape)]
+            if len(agreeing) == 1:
+                return agreeing[0]
+        return _with_mark(stored.reporting(None), mark)  # A later link may lead back to its page.
+
+    def _is_sound(self, mark: str, stored: Rule) -> bool:
+        if mark not in self._faults:
+            try:
+                found = questions.difference(self.rule(mark, stored), self._sources[mark])
+            except Exception as error:  # It is the author's code, and may raise anything.
+                self._faults[mark] = f"can't be made in this page's Python ({type(error).__name__})"
+            else:
+                # An answer that is out of reach here is unknown in play too, and so is not wrong.
+                m, due, now = found or (0, "", None)
+                differs = f"gives {now} for {m} in this page's Python, but gave its author {due}"
+                self._faults[mark] = differs if now else ""
+        return not self._faults[mark]
+
+    def fault_in(self, game: Game[Any]) -> str:
+        """Why one of the rules in play is not used, if that is so."""
+        for name, rule in placed_rules(game):
+            if fault := self._faults.get(vars(rule).get("_mark", "")):
+                return (
+                    f"{named(name, rule.label)} {fault}. So it is not used, and decides no game. "
+                    "To play on, choose another rule there."
+                )
+        return ""
+
+
+def _with_mark(rule: Rule, mark: str) -> Rule:
+    vars(rule)["_mark"] = mark
+    return rule
+
+
+def mark_of(code: Code) -> str:
+    """What a guarded function is known by from one worker to the next."""
+    return str(getattr(code.function, "mark", "formula"))
+
+
+def marked(game: Game[Any]) -> Json:
+    """A game's document, with the mark of each rule that came as source."""
+    document, shelf = shelved(game)
+    for rule, entry in zip(shelf, document["rules"], strict=True):
+        entry |= {"mark": vars(rule)["_mark"]} if "_mark" in vars(rule) else {}
+    return document

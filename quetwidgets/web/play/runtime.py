@@ -1,0 +1,183 @@
+"""The parts that a page's worker runs on, built from what is installed here, and cached.
+
+wasm, glue, loader, lock   Pyodide, by gzip
+engine                     the standard library and this package, as a zip, by gzip
+the LIBRARIES              each as a zip, by xz
+"""
+
+import contextlib
+import gzip
+import hashlib
+import importlib.metadata
+import importlib.util
+import io
+import json
+import lzma
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from quetwidgets.core.work import Progress, Work
+from quetwidgets.errors import FileError, QuetError, warn
+from quetwidgets.files.disk import write_atomically
+from quetwidgets.web.play import bytecode, pyodide
+from quetwidgets.web.play.contents import KEPT_HOME, LIBRARIES, SPARE
+
+Files = dict[str, bytes]
+
+_PYODIDE = {
+    "wasm": "pyodide.asm.wasm",
+    "glue": "pyodide.asm.mjs",
+    "loader": "pyodide.mjs",
+    "lock": pyodide.LOCK,
+}
+_UNUSED = {"__pycache__", "tests", "benchmarks", "__pyinstaller", "DejaVuSans.ttf"}
+_ENCODINGS = ("__init__", "aliases", "ascii", "cp437", "idna", "latin", "raw", "unicode", "utf")
+_MOST_KEPT = 6
+# What a session of play loads. Any other module is compiled in the page, if it is ever imported.
+_PLAYING = """
+import lzma, quetwidgets as qw, quetwidgets.web.play.worker
+from quetwidgets.drawing.typeset import typeset
+from quetwidgets.rules.guard.freeze import freeze
+import mpmath
+assert typeset(qw.formula("floor(sqrt(m) / 7) + 1").latex)
+"""
+_USING_SYMPY = "import sympy; sympy.factorint(10**30 + 1); sympy.totient(9) + sympy.sqrt(8)"
+
+
+def check_can_build() -> None:
+    if sys.platform == "emscripten":
+        raise QuetError(
+            "A page that can be played is made by an installed Python, and this one runs in a "
+            "browser. Download the notebook, and run it there."
+        )
+
+
+def building(sympy: bool) -> Work[Files]:
+    """Each part, by its name."""
+    home = pyodide.cache_folder()
+    try:
+        yield from pyodide.fetching_pyodide(home)
+        with zipfile.ZipFile(home / "python_stdlib.zip") as archive:
+            standard = {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
+        spare = {name: standard.pop(name) for name in list(standard) if _is_spare(name)}
+        groups = {name: _installed(*LIBRARIES[name]) for name in LIBRARIES if name != "sympy"}
+        groups["engine"] = standard | _package("quetwidgets", KEPT_HOME) | _installed("cloudpickle")
+        parts = yield from _cached(home, "engine", groups, _PLAYING, _pyodide_parts)
+        if sympy:
+            groups = {"sympy": _installed("sympy") | spare, "mpmath": groups["mpmath"]}
+            parts["sympy"] = (yield from _cached(home, "sympy", groups, _USING_SYMPY))["sympy"]
+    except OSError as error:
+        raise FileError(
+            f"The cache of Pyodide can't be written: {error.strerror or error} "
+            f"({error.filename or home}). Check the free space and the permissions."
+        ) from None
+    return parts
+
+
+def _is_spare(name: str) -> bool:
+    top, _, rest = name.removesuffix(".py").partition("/")
+    return top in SPARE or (top == "encodings" and not rest.startswith(_ENCODINGS))
+
+
+def _package(name: str, without: Iterable[str] = ()) -> Files:
+    spec = importlib.util.find_spec(name)
+    if spec is None or spec.origin is None:
+        raise QuetError(f"A page needs {name}, which is missing. Install quetwidgets again.")
+    root, found = Path(spec.origin).parent, {}
+    for file in sorted(root.rglob("*")):
+        inside = file.relative_to(root).parts
+        is_wanted = _UNUSED.isdisjoint(inside) and inside[0].removesuffix(".py") not in without
+        if is_wanted and file.is_file():
+            found["/".join((name, *inside))] = file.read_bytes()
+    return found
+
+
+def _installed(*names: str) -> Files:
+    """Pure-Python packages, with their licences, and their versions, which some ask for."""
+    found: Files = {}
+    for name in names:
+        about = importlib.metadata.distribution(name)
+        folder = f"{name}-{about.version}.dist-info"
+        found[f"{folder}/METADATA"] = f"Name: {name}\nVersion: {about.version}\n".encode()
+        for file in about.files or ():
+            if file.name.upper().startswith(("LICEN", "COPYING")):
+                found[f"{folder}/{file.name}"] = file.read_binary()
+        found |= _package(name)
+    return found
+
+
+def _pyodide_parts(home: Path) -> Files:
+    found = {name: (home / file).read_bytes() for name, file in _PYODIDE.items()}
+    found["lock"] = json.dumps(json.loads(found["lock"]) | {"packages": {}}).encode()
+    return {name: _gzip(data) for name, data in found.items()}
+
+
+def _cached(
+    home: Path,
+    name: str,
+    groups: dict[str, Files],
+    use: str,
+    others: Callable[[Path], Files] = lambda home: {},
+) -> Work[Files]:
+    node = shutil.which("node")
+    sources = _zip({path: data for files in groups.values() for path, data in files.items()})
+    key = hashlib.sha256(sources + bytes([bool(node)])).hexdigest()[:16]
+    file = home / f"{name}-{key}.zip"
+    # A zip checks each member as it is read, so a damaged one is built again.
+    with contextlib.suppress(OSError, zipfile.BadZipFile):
+        found = _unzip(file.read_bytes())
+        file.touch()
+        return found
+    compiled = (yield from _compiling(node, home, sources, use)) if node else {}
+    parts = others(home)
+    for group, files in groups.items():
+        yield Progress(0.7, "packing Python")
+        data = _zip(dict(_preferring(compiled, path, text) for path, text in files.items()))
+        parts[group] = _gzip(data) if group == "engine" else lzma.compress(data)
+    if compiled or not node:
+        write_atomically(file, _zip(parts))
+        older = sorted(home.glob(f"{name}-{'?' * 16}.zip"), key=lambda old: old.stat().st_mtime)
+        for old in older[:-_MOST_KEPT]:
+            old.unlink(missing_ok=True)
+    return parts
+
+
+def _preferring(compiled: Files, path: str, text: bytes) -> tuple[str, bytes]:
+    return (f"{path}c", compiled[f"{path}c"]) if f"{path}c" in compiled else (path, text)
+
+
+def _compiling(node: str, home: Path, sources: bytes, use: str) -> Work[Files]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / bytecode.SOURCES).write_bytes(sources)
+        (folder / bytecode.USE).write_text(use, "utf-8")
+        command = [node, str(Path(bytecode.__file__).with_suffix(".mjs")), str(home)]
+        step = Progress(0.3, "compiling Python for the browser")
+        try:
+            yield from pyodide.running(command, folder, step, "It needs Node.js 20 or later.")
+        except FileError as error:
+            warn(f"The page will work, but start more slowly. {error}")
+            return {}
+        return _unzip((folder / bytecode.COMPILED).read_bytes())
+
+
+def _gzip(data: bytes) -> bytes:
+    return gzip.compress(data, mtime=0)
+
+
+def _zip(files: Files) -> bytes:
+    """Not compressed: the whole is, which is far smaller than each file by itself."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return data.getvalue()
+
+
+def _unzip(data: bytes) -> Files:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

@@ -1,0 +1,60 @@
+"""One file in which any game can be played: its board, its rules, and Python itself."""
+
+import base64
+from html import escape
+from typing import Any
+
+from quetwidgets.core.game import Game
+from quetwidgets.core.versus import Versus
+from quetwidgets.core.work import Work
+from quetwidgets.drawing import svg
+from quetwidgets.drawing.bundle import script, sheet, styles
+from quetwidgets.drawing.poster import poster
+from quetwidgets.errors import RuleError, warn
+from quetwidgets.files.gate import Exit, outgoing
+from quetwidgets.games import kind_of
+from quetwidgets.players.channels import open_channel
+from quetwidgets.players.computer import Computer
+from quetwidgets.web.play import markup, runtime
+from quetwidgets.web.play.packs import MOST_TOLD, needs_sympy, pack
+from quetwidgets.web.play.verify import Consent, rehearsing
+
+# A worker takes its page's policy, so no rule can make a request either.
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:; "
+    "style-src 'unsafe-inline'; img-src data:"
+)
+
+
+def making_page(
+    game: Game[Any], title: str, feedback: str, practice: bool, share: list[str]
+) -> Work[bytes]:
+    runtime.check_can_build()
+    game = outgoing(game, Exit.FRIEND)
+    if isinstance(game, Versus) and not isinstance(game.opponent, Computer | None):
+        warn("Of opponents, only a qw.Computer goes along. On the page, the reader can choose one.")
+        game.seat(None)
+    still = open_channel(game, feedback=feedback, practice=practice).still()
+    packed = pack(game, feedback, practice)
+    trial = rehearsing([(packed, Consent(named=share))])
+    first = packed if packed["problems"] else (yield from trial)[0]
+    if problems := first.get("problems"):
+        rest = len(problems) - MOST_TOLD
+        lines = [*problems[:MOST_TOLD], *[f"And so on, for {rest} more."] * (rest > 0)]
+        raise RuleError("\n".join(["The game can't be played in a page.", *lines]))
+    parts = yield from runtime.building(needs_sympy(packed))
+    drawn = base64.b64encode(svg.paint(poster(still)).encode()).decode()
+    image = markup.picture(f"data:image/svg+xml;base64,{drawn}", still.in_words())
+    head = (
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        f"<style>{styles()}{sheet('play')}</style>"
+    )
+    body = (
+        f"<main>\n<h1>{escape(title)}</h1>\n<p>{escape(kind_of(game).instructions_for(game))}</p>\n"
+        f"{markup.figure(packed, first, title, image)}\n</main>\n"
+        f"<footer>A game by Leroy Quet. It works offline. {markup.CREDIT}</footer>"
+    )
+    # The script comes first, so that the board shows while the rest is still being read.
+    tail = [f"<script>{script('play')}</script>", *map(markup.embedded, parts, parts.values())]
+    sizes = {name: {"size": len(part)} for name, part in parts.items()}
+    return markup.page(title, head, body, "\n".join(tail), [packed], sizes, alone=True)

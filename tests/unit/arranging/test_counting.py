@@ -1,0 +1,180 @@
+"""Counts, against published values and brute force."""
+
+import random
+import tracemalloc
+from itertools import combinations, pairwise, permutations
+from math import factorial
+
+import pytest
+
+import quetwidgets as qw
+from quetwidgets.arranging import count
+from quetwidgets.arranging.search import count_table
+from quetwidgets.arranging.search.count_model import Census
+from quetwidgets.core.work import finish, run
+from tests.support import arranging_oracle as oracle
+from tests.support.counts import FITS, KNOWN, QUETS_QUESTION
+
+COPRIME = qw.pairwise(FITS["coprime"])
+SHAPES = [(1, 2), (1, 6), (1, 7), (2, 2), (2, 3), (3, 2), (2, 4)]
+
+
+def only(monkeypatch, way):
+    """Leave the race to one way of counting, as far as the table can answer."""
+    if way == "listing":
+        monkeypatch.setattr(count, "LONGEST_STATE", 0)
+    else:
+        monkeypatch.setattr(count, "_TURN_SECONDS", 100)
+
+
+@pytest.mark.parametrize("known", KNOWN, ids=str)
+def test_a_known_count(known):
+    assert known.puzzle().count_solutions(seconds=None, full=True) == known.total
+
+
+@pytest.mark.slow
+def test_quets_question():
+    assert QUETS_QUESTION.puzzle().count_solutions(seconds=None, full=True) == QUETS_QUESTION.total
+
+
+def test_without_full_the_best_grids_are_counted():
+    assert qw.Puzzle(3, qw.pairwise("a + b is prime")).count_solutions() == 432
+    assert qw.Puzzle(4, COPRIME).count_solutions() == 19_611_648
+    assert qw.Puzzle(4, COPRIME).count_solutions(up_to_symmetry=True) == 19_611_648 // 8
+
+
+def test_large_grids_with_few_kinds_of_number():
+    assert qw.Puzzle(12, [range(145)] * 144).count_solutions(full=True) == factorial(144)
+    odd, even = range(1, 101, 2), range(2, 101, 2)
+    assert qw.Puzzle(10, [even, odd] * 50).count_solutions(full=True) == 2 * factorial(50) ** 2
+
+
+def random_fits(draw, top):
+    """Few kinds of number make twins, and kinds that shun their own make crowds."""
+    kinds = [draw.randrange(draw.choice([2, 4, 20])) for _ in range(top + 1)]
+    share = draw.choice([0.5, 0.7, 0.9])
+    liked = {
+        (a, b) for a in range(20) for b in range(a + 1) if draw.random() < share - (a == b) / 2
+    }
+    return lambda a, b: (max(kinds[a], kinds[b]), min(kinds[a], kinds[b])) in liked
+
+
+@pytest.mark.parametrize("packed", [0, 100, count_table.PACKED_BITS])
+def test_the_table_on_any_graph(monkeypatch, packed):
+    monkeypatch.setattr(count_table, "PACKED_BITS", packed)
+    totals = set()
+    for seed in range(150):
+        draw = random.Random(seed)
+        top = draw.randint(1, 6)
+        numbers, fit = range(1, top + 1), random_fits(draw, top)
+        edges = [edge for edge in combinations(range(top), 2) if draw.random() < 0.4]
+        options = [{k for k in numbers if seed % 2 or draw.random() < 0.85} for _ in numbers]
+        expected = sum(
+            all(map(set.__contains__, options, cells))
+            and all(fit(cells[s], cells[t]) for s, t in edges)
+            for cells in permutations(numbers)
+        )
+        census = Census(
+            [[sum(edge) - s for edge in edges if s in edge] for s in range(top)],
+            {k: sum(1 << j for j in numbers if j != k and fit(j, k)) for k in numbers},
+            [sum(1 << k for k in option) for option in options],
+        )
+        assert finish(count_table.Tally(census).steps()) == expected, seed
+        totals.add(expected)
+    assert len(totals) > 20
+
+
+def valid_grids(shape, fit, givens):
+    grids = [givens]
+    for square in (s for s, k in enumerate(givens) if not k):
+        grids += [
+            (*grid[:square], k, *grid[square + 1 :])
+            for grid in grids
+            for k in range(1, shape.top + 1)
+            if k not in grid and all(fit(k, grid[s]) for s in shape.neighbors[square] if grid[s])
+        ]
+    touching = [(k, givens[s]) for k, at in zip(givens, shape.neighbors, strict=True) for s in at]
+    return grids if all(fit(a, b) for a, b in touching if a and b) else []
+
+
+@pytest.mark.parametrize("seed", range(70))
+def test_both_ways_on_any_shape_with_givens(monkeypatch, seed):
+    draw = random.Random(seed)
+    shape = qw.Grid(*SHAPES[seed % 7], wrap=draw.random() < 0.4, diagonals=draw.random() < 0.2)
+    top, fit = shape.top, random_fits(draw, shape.top)
+    many = draw.choice([0, 0, 1, 2]) if top < 7 else top - draw.choice([5, 6])
+    numbers = range(1, top + 1)
+    given = dict(zip(draw.sample(range(top), many), draw.sample(numbers, many), strict=True))
+    grids = valid_grids(shape, fit, tuple(map(given.get, range(top))))
+    rules = [{j for j in numbers if fit(j, k)} for k in numbers]
+    puzzle = qw.Puzzle(shape, rules, {shape.squares[s]: k for s, k in given.items()})
+    for way in ("table", "listing"):
+        only(monkeypatch, way)
+        for full in (True, False):
+            counted = [g for g in grids if all(g)] if full else oracle.best_of(grids)[1]
+            orbits = {frozenset(tuple(g[s] for s in t) for t in shape.symmetries) for g in counted}
+            assert puzzle.count_solutions(full=full) == len(counted)
+            assert puzzle.count_solutions(up_to_symmetry=True, full=full) == len(orbits)
+
+
+@pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+@pytest.mark.parametrize(("n", "seed"), oracle.CASES[30:70])
+def test_ordinary_rules_that_may_fail_or_read_the_board(n, seed):
+    puzzle, rules, givens = oracle.random_case(n, seed)
+    grids = [grid for grid in oracle.valid_grids(n, rules, givens) if all(grid)]
+    assert puzzle.count_solutions(full=True) == len(grids)
+    orbits = {oracle.orbit(n, grid) for grid in grids}
+    assert puzzle.count_solutions(up_to_symmetry=True, full=True) == len(orbits)
+
+
+def test_the_counts_with_each_given_add_up():
+    shape = qw.Grid(4, 4)
+    counts = [qw.Puzzle(shape, COPRIME, {s: 6}).count_solutions(full=True) for s in shape.squares]
+    assert sum(counts) == 19_611_648
+
+
+def test_a_rule_that_fails_is_told_of():
+    with pytest.warns(qw.RuleWarning):
+        puzzle = qw.Puzzle(2, [lambda k: 1 // (k - 2) > -5, *[{1, 2, 3, 4}] * 3])
+    with pytest.warns(qw.RuleWarning, match="rests on a rule that fails"):
+        assert puzzle.count_solutions(full=True) == 8
+
+
+def test_a_table_that_outgrows_its_memory_leaves_the_count_to_listing(monkeypatch):
+    monkeypatch.setattr(count_table, "MEGABYTES", 0)
+    assert qw.Puzzle(3, COPRIME).count_solutions(full=True) == 2016
+    work = count.counting(qw.Puzzle(5, COPRIME).position, seconds=1, full=True)
+    with pytest.raises(qw.Uncomputable, match="A table could take over 0 MB"):
+        finish(work)
+
+
+def test_the_table_stays_within_its_memory(monkeypatch):
+    monkeypatch.setattr(count_table, "MEGABYTES", 10)
+    shape, numbers = qw.Grid(6, 6), range(1, 37)
+    fits = {k: sum(1 << j for j in numbers if j != k and COPRIME(j, k)) for k in numbers}
+    table = count_table.Tally(Census(shape.neighbors, fits, [(2 << 36) - 2] * 36))
+    tracemalloc.start()
+    try:
+        assert finish(table.steps()) is None
+        left, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert left < 1e6 < peak < 12e6
+
+
+def test_progress_is_told_and_an_interrupt_gives_no_count():
+    puzzle, seen = qw.Puzzle(5, COPRIME), []
+
+    def interrupted():
+        for progress in count.counting(puzzle.position, seconds=None, full=True):
+            seen.append(progress)
+            if progress.fraction > 0.25:
+                raise KeyboardInterrupt
+            yield progress
+
+    with pytest.raises(KeyboardInterrupt):
+        run(interrupted(), "Counting")
+    assert all(a.fraction <= b.fraction for a, b in pairwise(seen))
+    assert " of 25, " in seen[-1].text and not puzzle.history
+    with pytest.raises(qw.Uncomputable, match="Time ran out"):
+        puzzle.count_solutions(seconds=0.05, full=True)
