@@ -40,7 +40,6 @@ if TYPE_CHECKING:
     from quetwidgets.core.grid import Grid
     from quetwidgets.files.autosave import autosave
     from quetwidgets.files.save import load, save
-    from quetwidgets.formulas.bridge import formula
     from quetwidgets.jupyter.widget import Board
     from quetwidgets.laboratory.orbits import dynamics, orbit
     from quetwidgets.laboratory.starts import winners
@@ -48,7 +47,7 @@ if TYPE_CHECKING:
     from quetwidgets.players.tournaments import survey, tournament
     from quetwidgets.rules.guard.guard import guard
     from quetwidgets.rules.pairs import pairwise
-    from quetwidgets.rules.rule import Rule
+    from quetwidgets.rules.rule import Rule, formula
     from quetwidgets.web.export import export
     from quetwidgets.web.play.links import link
 
@@ -69,7 +68,7 @@ _HOMES = {
     "dynamics": "laboratory.orbits",
     "exercise": "classroom.exercises.lessons",
     "export": "web.export",
-    "formula": "formulas.bridge",
+    "formula": "rules.rule",
     "guard": "rules.guard.guard",
     "link": "web.play.links",
     "load": "files.save",

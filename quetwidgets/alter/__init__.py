@@ -1,104 +1,14 @@
 """Named alterations for the torus game. Each is exact, and shows its working."""
 
-from quetwidgets.alter.alteration import Alteration
-from quetwidgets.alter.board_rules import (
-    column_1_divisors,
-    plus_column_count,
-    plus_neighbor_primes,
-    plus_neighbors,
-    plus_row_count,
-)
-from quetwidgets.alter.factors import (
-    aliquot,
-    d_phi_minus_m,
-    divisor_count,
-    largest_prime_factor,
-    phi,
-    plus_a_prime_factor,
-    plus_divisor_count,
-    prime_factor_sum,
-    radical,
-    sigma,
-)
-from quetwidgets.alter.families import (
-    divided_by,
-    linear,
-    minus,
-    plus,
-    plus_or_minus,
-    power,
-    subtract_from,
-    times,
-)
-from quetwidgets.alter.index import BUILDERS, catalog, search
-from quetwidgets.alter.modular import exponential_mod, inverse_mod, order_mod, power_mod
-from quetwidgets.alter.simple import (
-    collatz,
-    digit_squares,
-    digit_sum,
-    fibonacci,
-    fibonacci_over_prime,
-    halve_or_double,
-    harmonic_gap,
-    next_prime,
-    plus_3_or_square,
-    plus_digit_sum,
-    power_of_2_minus_m,
-    prime,
-    prime_count,
-    reverse,
-    root,
-    secant,
-    triangle,
-)
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "BUILDERS",
-    "Alteration",
-    "aliquot",
-    "catalog",
-    "collatz",
-    "column_1_divisors",
-    "d_phi_minus_m",
-    "digit_squares",
-    "digit_sum",
-    "divided_by",
-    "divisor_count",
-    "exponential_mod",
-    "fibonacci",
-    "fibonacci_over_prime",
-    "halve_or_double",
-    "harmonic_gap",
-    "inverse_mod",
-    "largest_prime_factor",
-    "linear",
-    "minus",
-    "next_prime",
-    "order_mod",
-    "phi",
-    "plus",
-    "plus_3_or_square",
-    "plus_a_prime_factor",
-    "plus_column_count",
-    "plus_digit_sum",
-    "plus_divisor_count",
-    "plus_neighbor_primes",
-    "plus_neighbors",
-    "plus_or_minus",
-    "plus_row_count",
-    "power",
-    "power_mod",
-    "power_of_2_minus_m",
-    "prime",
-    "prime_count",
-    "prime_factor_sum",
-    "radical",
-    "reverse",
-    "root",
-    "search",
-    "secant",
-    "sigma",
-    "subtract_from",
-    "times",
-    "triangle",
-]
+from quetwidgets.alter.index import BUILDERS, Alteration, catalog, named
+from quetwidgets.alter.search_box import search
+
+__all__ = ["BUILDERS", "Alteration", "catalog", "search"]
+__all__ += vars(named)
+globals().update(vars(named))
+
+if TYPE_CHECKING:
+
+    def __getattr__(name: str): ...  # type: ignore[no-untyped-def]

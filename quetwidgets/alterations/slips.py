@@ -8,8 +8,8 @@ from functools import cached_property
 
 from quetwidgets.alterations.position import LINES, Line, Position
 from quetwidgets.core.grid import DIRECTIONS, index_of, squares, travel
-from quetwidgets.formulas.by_hand import LARGEST, Calculation, calculation
 from quetwidgets.rules.at import TorusAt
+from quetwidgets.rules.by_hand import LARGEST, Calculation, calculation
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import capital, listing, show
 
@@ -99,7 +99,8 @@ class Reckoning:
             return self.option.reason
         why = self.rule.why(self._m, self._at)
         why = why or f"{show(self._m)} becomes {listing(self.option.raw, 'or')}"
-        return f"{capital(why) if self.rule.in_prose else why}."
+        record = self.rule.body.record
+        return f"{capital(why) if record and record.in_prose else why}."
 
 
 class Landing:

@@ -42,7 +42,7 @@ def title_of(position: Position, number: int) -> str:
     rule = position.rules[number - 1]
     assert rule is not None
     if position.pair:
-        known = rule._mathematics()
+        known = rule.mathematics
         return f"Next to {number}: {known.text if known else rule.caption}"
     return f"Rule {number}: {rule.label}"
 

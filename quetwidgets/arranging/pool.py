@@ -9,11 +9,10 @@ from typing import Any, Literal, NamedTuple
 from quetwidgets.arranging.judge import Rules
 from quetwidgets.arranging.search.table import bits
 from quetwidgets.classes import NumberClass, members
-from quetwidgets.classes.number_class import joined, negated
 from quetwidgets.errors import RuleError, Uncomputable, warn
-from quetwidgets.formulas.bridge import merged
+from quetwidgets.rules.number_class import joined, negated
 from quetwidgets.rules.pools import title_of
-from quetwidgets.rules.rule import Rule, as_rule
+from quetwidgets.rules.rule import Rule, as_rule, combined
 from quetwidgets.words import counted, listing
 
 # Only so many of a pool's rules are joined in pairs.
@@ -29,11 +28,11 @@ class Join(NamedTuple):
     def rule(self, top: int) -> Rule:
         """A class or a formula if its parts are, and else just their numbers. It holds no code."""
         in_words = self._of([_as_named(part, top) for part in self.parts], _joined_classes)
-        is_plain = all(part._is_typed or part.recipe for part in self.parts)
-        if not (is_plain and any(part._is_typed for part in self.parts)):
+        is_plain = all(part.is_typed or part.recipe for part in self.parts)
+        if not (is_plain and any(part.is_typed for part in self.parts)):
             return in_words
-        formula = self._of(self.parts, merged)
-        is_labelled = any(part._labelled for part in self.parts)
+        formula = self._of(self.parts, combined)
+        is_labelled = any(part.is_labelled for part in self.parts)
         return as_rule(Rule(formula, in_words.label) if is_labelled else formula, "arranging")
 
     def _of(self, parts: Sequence[Rule], join: Callable[..., Any]) -> Rule:
@@ -61,7 +60,7 @@ def accepted(rule: Rule, n: int) -> int:
         raise
     except RuleError as error:
         k = next(k for k in range(1, n * n + 1) if rule.test(k).problem)
-        start = f"“k ≠ {k} and …”" if rule._is_typed else f"“k != {k} and …”"
+        start = f"“k ≠ {k} and …”" if rule.is_typed else f"“k != {k} and …”"
         raise RuleError(
             f"{error} It must say yes or no for each number up to {n * n}: begin it with {start}."
         ) from None
@@ -99,7 +98,7 @@ class Pool:
         """The pool's own rule if it has a `why=`, and this is what a saved game has kept of it."""
         if rule and not rule.reads_board:
             for own, mask in zip(self.rules, self.masks, strict=True):
-                if own._own_why and own.label == rule.label and mask == members(rule, self.top):
+                if own.own_why and own.label == rule.label and mask == members(rule, self.top):
                     return own
         return rule
 

@@ -99,7 +99,7 @@ def tightness(position: Position, number: int, rule: Rule) -> Tightness:
 
 def names_members(rule: Rule) -> bool:
     """Whether any part of its formula just names numbers, as "k = 3" and "one of 5, 8" do."""
-    parts = rule._meaning.term.walk() if rule._meaning else ()
+    parts = rule.body.meaning.term.walk() if rule.body.meaning else ()
     claims = (part for part in parts if part.op in {"listed", "in", "="})
     return any({inner.op for inner in claim.walk()} <= _LISTING for claim in claims)
 
@@ -112,10 +112,10 @@ def _ends(rule: Rule, site: Site, top: int) -> bool:
 
 def integers_in(rule: Rule) -> Iterator[int]:
     """The numbers that are written in a rule."""
-    code = code_of(rule.code.function)
+    code = code_of(getattr(rule.body, "written", rule.body.code).function)
     things: list[object] = [rule.recipe]
-    if rule._meaning:
-        things += [part.value for part in rule._meaning.term.walk()]
+    if rule.body.meaning:
+        things += [part.value for part in rule.body.meaning.term.walk()]
     elif code:
         things += [inner.co_consts for inner in nested_codes(code)]
     while things:

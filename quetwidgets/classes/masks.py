@@ -5,11 +5,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.classes import families
-from quetwidgets.classes.index import NAMED
-from quetwidgets.classes.number_class import RARE, TOPICS, NumberClass
-from quetwidgets.classes.primality import composite
+from quetwidgets.classes.index import NAMED, named
 from quetwidgets.errors import InputError, RuleError, Uncomputable
+from quetwidgets.formulas.classes.record import RARE, TOPICS
+from quetwidgets.rules.number_class import NumberClass
 from quetwidgets.rules.report import trouble
 from quetwidgets.rules.rule import Rule, as_rule
 from quetwidgets.words import listing, quote
@@ -38,7 +37,7 @@ def _mask(accepts: Callable[[int], bool], numbers: Iterable[int]) -> int:
 def members(rule: Any, top: int) -> int:
     """The numbers of 1..top that a rule accepts: bit k stands for k.
 
-    >>> bin(members(families.even, 6))
+    >>> bin(members(named.even, 6))
     '0b1010100'
     """
     rule, top = as_rule(rule, "arranging"), read_top(top)
@@ -59,31 +58,31 @@ def members(rule: Any, top: int) -> int:
 
 @lru_cache(maxsize=8192)
 def _trusted_members(rule: Rule, top: int) -> int:
-    return _mask(rule.code.function, range(1, top + 1))
+    return _mask(rule.body.code.function, range(1, top + 1))
 
 
 def _family_members(top: int) -> Iterator[NumberClass]:
-    yield from map(families.multiple_of, range(3, min(top // 2, 20) + 1))
-    yield from map(families.power_of, (2, 3, 4, 5, 10))
-    yield from (families.residue(r, mod) for mod in range(3, 10) for r in range(1, mod))
-    yield from map(families.divisor_of, (12, 18, 20, 24, 30, 36, 48, 60, 72, 100, 120, 360))
-    yield from map(families.coprime_to, (3, 5, 6, 10, 14, 15, 30))
-    yield from map(families.ends_in, range(1, 10))
-    yield from map(families.smooth, (3, 5, 7))
-    yield from map(families.quadratic_residue, (3, 4, 5, 7, 8, 11, 13))
-    yield from map(families.with_divisors, (3, 4, 6, 8))
-    yield from map(families.digit_sum, range(2, 13))
+    yield from map(named.multiple_of, range(3, min(top // 2, 20) + 1))
+    yield from map(named.power_of, (2, 3, 4, 5, 10))
+    yield from (named.residue(r, mod) for mod in range(3, 10) for r in range(1, mod))
+    yield from map(named.divisor_of, (12, 18, 20, 24, 30, 36, 48, 60, 72, 100, 120, 360))
+    yield from map(named.coprime_to, (3, 5, 6, 10, 14, 15, 30))
+    yield from map(named.ends_in, range(1, 10))
+    yield from map(named.smooth, (3, 5, 7))
+    yield from map(named.quadratic_residue, (3, 4, 5, 7, 8, 11, 13))
+    yield from map(named.with_divisors, (3, 4, 6, 8))
+    yield from map(named.digit_sum, range(2, 13))
     quarters = [top * i // 4 for i in range(5)]
     for cut in quarters[1:4]:
-        yield from (families.at_most(cut), families.at_least(cut + 1))
+        yield from (named.at_most(cut), named.at_least(cut + 1))
     if top >= 4:
         yield from (
-            families.between(quarters[a] + 1, quarters[b]) for a, b in [(1, 2), (2, 3), (1, 3)]
+            named.between(quarters[a] + 1, quarters[b]) for a, b in [(1, 2), (2, 3), (1, 3)]
         )
 
 
 def _shifts(rule: NumberClass, mask: int, top: int) -> Iterator[Pooled]:
-    every = members(families.anything, top)
+    every = members(named.anything, top)
     for by in _SHIFTS:
         moved = rule + by
         # Only the numbers that the shift brings in from outside 1..top need asking.
@@ -97,7 +96,11 @@ def simple_classes(top: int) -> tuple[Pooled, ...]:
     """Named classes, family members and small shifts, the most familiar first."""
     found = [Pooled(rule, members(rule, top)) for rule in (*NAMED, *_family_members(top))]
     for rule, mask in tuple(found):
-        if rule.rarity < RARE // 2 and rule.topics[0] in _SHIFTED_TOPICS and rule != composite:
+        if (
+            rule.rarity < RARE // 2
+            and rule.topics[0] in _SHIFTED_TOPICS
+            and rule != named.composite
+        ):
             found += _shifts(rule, mask, top)
     return tuple(sorted(found, key=lambda entry: entry.rule.rarity))
 

@@ -3,46 +3,45 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import cast
 
-from quetwidgets.classes import families, modular
-from quetwidgets.classes.index import BUILDERS, NAMED, catalog
+from quetwidgets.classes.index import BUILDERS, NAMED, catalog, named
 from quetwidgets.classes.masks import members
-from quetwidgets.classes.number_class import NumberClass, holds
 from quetwidgets.classes.suggestions import choose_top, read_numbers, tailored
 from quetwidgets.errors import InputError, QuetError
+from quetwidgets.formulas.classes.index import FAMILIES
+from quetwidgets.rules.number_class import NumberClass, holds
 from quetwidgets.words import quote, with_digits
 
 LONGEST_TEXT = 200
 
 # Each # is an integer, and an argument of the family.
 _FAMILIES: dict[str, Callable[..., NumberClass]] = {
-    "(?:multiples? of|divisible by) #": families.multiple_of,
-    "(?:divisors? of|factors? of|divides) #": families.divisor_of,
-    "(?:residue )?# mod(?:ulo)? #": families.residue,
-    "(?:coprime|relatively prime) (?:to|with) #": families.coprime_to,
-    "powers? of #": families.power_of,
-    "(?:between |from )?# ?(?:to|\\.\\.) ?#": families.between,
-    "(?:at least|>=|≥) ?#": families.at_least,
-    "(?:at most|up to|<=|≤) ?#": families.at_most,
-    "(?:more than|greater than|above|>) ?#": lambda a: families.at_least(a + 1),
-    "(?:less than|below|<) ?#": lambda b: families.at_most(b - 1),
-    "(?:quadratic residues?|squares?) mod(?:ulo)? #": families.quadratic_residue,
-    "#[- ]smooth": families.smooth,
-    "(?:ends|ending) (?:in|with) #": families.ends_in,
-    "digit sum #": families.digit_sum,
-    "(?:with |has )?# divisors?": families.with_divisors,
-    "(?:primitive roots?) (?:mod|of) #": modular.primitive_root,
-    "(?:of |with )?order # mod(?:ulo)? #": modular.with_order,
-    "powers? of # mod(?:ulo)? #": modular.power_mod,
-    "inverse of # mod(?:ulo)? #": modular.inverse_of,
+    "(?:multiples? of|divisible by) #": named.multiple_of,
+    "(?:divisors? of|factors? of|divides) #": named.divisor_of,
+    "(?:residue )?# mod(?:ulo)? #": named.residue,
+    "(?:coprime|relatively prime) (?:to|with) #": named.coprime_to,
+    "powers? of #": named.power_of,
+    "(?:between |from )?# ?(?:to|\\.\\.) ?#": named.between,
+    "(?:at least|>=|≥) ?#": named.at_least,
+    "(?:at most|up to|<=|≤) ?#": named.at_most,
+    "(?:more than|greater than|above|>) ?#": lambda a: named.at_least(a + 1),
+    "(?:less than|below|<) ?#": lambda b: named.at_most(b - 1),
+    "(?:quadratic residues?|squares?) mod(?:ulo)? #": named.quadratic_residue,
+    "#[- ]smooth": named.smooth,
+    "(?:ends|ending) (?:in|with) #": named.ends_in,
+    "digit sum #": named.digit_sum,
+    "(?:with |has )?# divisors?": named.with_divisors,
+    "(?:primitive roots?) (?:mod|of) #": named.primitive_root,
+    "(?:of |with )?order # mod(?:ulo)? #": named.with_order,
+    "powers? of # mod(?:ulo)? #": named.power_mod,
+    "inverse of # mod(?:ulo)? #": named.inverse_of,
 }
 # A search shows these beside the catalog, which seeded puzzles draw on and so can't grow.
 _ALSO = (
-    modular.primitive_root(17),
-    modular.with_order(4, 17),
-    modular.power_mod(2, 17),
-    modular.inverse_of(3, 17),
+    named.primitive_root(17),
+    named.with_order(4, 17),
+    named.power_mod(2, 17),
+    named.inverse_of(3, 17),
 )
 # What people type, and the catalog's word for it.
 _SYNONYMS = {
@@ -80,22 +79,26 @@ def _split(text: str, joint: str) -> tuple[str, str] | None:
     return None
 
 
+def _joined(joint: str, left: str, right: str) -> NumberClass:
+    return BUILDERS[joint](_read(left), _read(right))
+
+
 def _read(text: str) -> NumberClass:
     """The class that the text spells out. Raises a QuetError if there is none."""
     text = text.strip()
     if sides := _split(text, r" or |\|"):
-        return _read(sides[0]) | _read(sides[1])
+        return _joined("or", *sides)
     if sides := _split(text, " and |&"):
-        return _read(sides[0]) & _read(sides[1])
+        return _joined("and", *sides)
     if match := re.fullmatch(r"(?:not\b|non-?|~)(.+)", text):
         return ~_read(match[1])
     for pattern, family in _FAMILIES.items():
         if match := re.fullmatch("(?:an? )?" + pattern.replace("#", r"(-?\d+)"), text):
             return family(*map(int, match.groups()))
     if match := re.fullmatch(r"([a-z ]+)\((-?\d+(?:, ?-?\d+)*)\)", text):
-        for family in (*families.FAMILIES, *modular.MODULAR):
-            if _plain(family.__name__) == match[1]:
-                return cast(NumberClass, BUILDERS[family.__name__](*match[2].split(",")))
+        for name in FAMILIES:
+            if _plain(name) == match[1]:
+                return BUILDERS[name](*match[2].split(","))
     if match := re.fullmatch(r"(\d+|one) (more|less) than (.+)", text):
         size = 1 if match[1] == "one" else int(match[1])
         return _read(match[3]) + (size if match[2] == "more" else -size)
@@ -104,7 +107,7 @@ def _read(text: str) -> NumberClass:
     if match := re.fullmatch(r"\((.+)\)", text):
         return _read(match[1])
     if match := re.fullmatch(r"(odd|even) (?!numbers?$)(.+)", text):
-        return _read(match[1]) & _read(match[2])
+        return _joined("and", match[1], match[2])
     bare = re.sub(r"^an? | numbers?$|perfect (?=square|cube)", "", text)
     for name in (text, bare, bare.removesuffix("s")):
         if name in _by_name():

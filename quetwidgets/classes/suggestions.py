@@ -12,10 +12,11 @@ from math import gcd, isqrt, lcm
 from typing import Any, NamedTuple
 
 from quetwidgets.arithmetic.integers import as_integer, whole
-from quetwidgets.classes import families
+from quetwidgets.classes.index import named
 from quetwidgets.classes.masks import Pooled, members, read_top, simple_classes
-from quetwidgets.classes.number_class import KNOWN, LARGEST_ARGUMENT, NumberClass, holds
 from quetwidgets.errors import InputError
+from quetwidgets.formulas.classes.record import KNOWN, LARGEST_ARGUMENT
+from quetwidgets.rules.number_class import NumberClass, holds
 from quetwidgets.words import quote
 
 MOST_NUMBERS = 2500
@@ -80,25 +81,25 @@ def tailored(numbers: list[int], top: int) -> Iterator[NumberClass]:
         return
     low, high = numbers[0], numbers[-1]
     if (common := gcd(*numbers)) > 2:
-        yield families.multiple_of(common)
+        yield named.multiple_of(common)
     if (step := gcd(*(k - low for k in numbers))) > 2 and low % step:
-        yield families.residue(low, step)
+        yield named.residue(low, step)
     # Tightness is judged within 1..top, which says nothing of a range that reaches outside.
     if low < 1 or high > top:
         return
     if 1 < (multiple := lcm(*numbers)) <= 4 * top:
-        yield families.divisor_of(multiple)
+        yield named.divisor_of(multiple)
     if low == high:
         return
     if low > 1 and high < top:
-        yield families.between(low, high)
-    yield from (families.at_least(low), families.at_most(high))
+        yield named.between(low, high)
+    yield from (named.at_least(low), named.at_most(high))
 
 
 def _candidates(numbers: list[int], top: int) -> Iterator[_Candidate]:
     wanted = sum(1 << k for k in numbers if 1 <= k <= top)
     outside = [k for k in numbers if not 1 <= k <= top]
-    every = members(families.anything, top)
+    every = members(named.anything, top)
     simple = simple_classes(top)
     fitting = [e for e in simple if e.mask & wanted == wanted and holds(e.rule, outside)]
     fitted = [Pooled(rule, members(rule, top)) for rule in tailored(numbers, top)]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from quetwidgets.classes.number_class import NumberClass
+from quetwidgets.rules.number_class import NumberClass
 from quetwidgets.rules.rule import Rule
 
 # The labels of other classes are words, and "Multiple of 3" says more to a pupil than "3 | k".

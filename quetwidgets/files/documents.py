@@ -20,9 +20,9 @@ from quetwidgets.files.stored_rules import (
 )
 from quetwidgets.players.computer import Computer
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.recorded import Precedent
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule, as_rule
+from quetwidgets.rules.table import Precedent
 
 FORMAT, VERSION = "quetwidgets", 3
 _BUDGET = ("seconds", "nodes", "seed")

@@ -10,8 +10,8 @@ from quetwidgets.files.save import books_of, recorded_rules
 from quetwidgets.files.stored_rules import needs_records
 from quetwidgets.games import kind_of
 from quetwidgets.players.computer import Computer
-from quetwidgets.rules.recorded import Recorded
 from quetwidgets.rules.rule import Rule
+from quetwidgets.rules.table import Table
 from quetwidgets.words import listing
 
 Trails = dict[int, tuple[Any, ...]]
@@ -104,11 +104,10 @@ def _restore_rules(saved: Game[Any], game: Game[Any], earlier: Game[Any] | None)
     replaced = set(map(_gist, past_rules))
     for i, book, key in recorded_rules(saved):
         caption, name = book[key], f"{book.noun} {key}"
-        assert isinstance(caption, Recorded)
+        assert isinstance(caption.body, Table)
+        agrees = caption.body.agrees_with
         wished, kept = (books[i].get(key) for books in donors)
-        if rule := next(
-            (r for r in (wished, kept) if r and caption.agrees_with(r, saved.shape)), None
-        ):
+        if rule := next((r for r in (wished, kept) if r and agrees(r, saved.shape)), None):
             same[caption.memory] = rule.reporting(None)
         elif wished is None:
             continue

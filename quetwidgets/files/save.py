@@ -13,7 +13,7 @@ from quetwidgets.files.json_files import read_document, write_document
 from quetwidgets.files.stored_rules import needs_records
 from quetwidgets.games import check_game, kind_of
 from quetwidgets.rules.book import RuleBook
-from quetwidgets.rules.recorded import Recorded
+from quetwidgets.rules.table import Table
 from quetwidgets.words import listing
 
 
@@ -48,14 +48,14 @@ def books_of(game: Any) -> list[RuleBook[Any]]:
 
 def recorded_rules(game: Game[Any]) -> Iterator[tuple[int, RuleBook[Any], Any]]:
     for i, book in enumerate(books_of(game)):
-        yield from ((i, book, key) for key, rule in book.items() if isinstance(rule, Recorded))
+        yield from ((i, book, key) for key, rule in book.items() if isinstance(rule.body, Table))
 
 
 def _captioned(game: Game[Any]) -> list[str]:
     return [
         f"{book.noun} {key}"
         for _, book, key in recorded_rules(game)
-        if needs_records(book[key], book.game) and not book[key]._is_formula
+        if needs_records(book[key], book.game) and not book[key].body.meaning
     ]
 
 

@@ -1,37 +1,30 @@
 """Rules in a saved game: by name, as formulas, or as tables or captions. Never as code."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
-from quetwidgets import alter, classes
-from quetwidgets.classes.number_class import as_class
+from quetwidgets.alter import Alteration
 from quetwidgets.core.grid import Grid, GridLike, index_of, shape_of
-from quetwidgets.core.stored import DEEPEST, Damaged, Json, Stored, depth_of, integer_json
+from quetwidgets.core.stored import Damaged, Json, Stored, integer_json
 from quetwidgets.errors import FormulaError
+from quetwidgets.formulas.alterations import index as alterations
+from quetwidgets.formulas.alterations.record import AlterationRecord
+from quetwidgets.formulas.classes import index as classes
+from quetwidgets.formulas.classes.record import ClassRecord, listed
 from quetwidgets.formulas.meaning import Meaning
-from quetwidgets.formulas.stored import read_term, term_json
+from quetwidgets.formulas.recipes import Recipe, Record
+from quetwidgets.formulas.stored import read_term
+from quetwidgets.formulas.terms import MOST_VALUES
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.recorded import Precedent, Recorded
-from quetwidgets.rules.results import MOST_VALUES, NO, YES, Answer
-from quetwidgets.rules.rule import Pair, Recipe, Rule, as_rule
+from quetwidgets.rules.bodies import Formula, Named
+from quetwidgets.rules.number_class import NumberClass
+from quetwidgets.rules.results import NO, YES, Answer
+from quetwidgets.rules.rule import Pair, Rule, as_rule, check_label
+from quetwidgets.rules.table import Precedent, Table
 
 MOST_ENTRIES = 1_000_000
 _NAMED_IN_2 = {"primitive_root", "with_order", "power_mod", "inverse_of"}
 _NAMED_IN_2 |= {f"alter.{name}_mod" for name in ("power", "exponential", "inverse", "order")}
-
-
-def is_named(rule: Rule) -> bool:
-    return rule.recipe is not None and depth_of(rule.recipe) < DEEPEST - 5
-
-
-def _formula_json(rule: Rule) -> Any:
-    """None if it has no formula, or one too deep for a file."""
-    found = term_json(rule._meaning.term, _recipe_json) if rule._meaning else None
-    return found if depth_of(found) < DEEPEST - 5 else None
-
-
-def _is_typed(rule: Rule) -> bool:
-    return rule._is_typed and _formula_json(rule) is not None
 
 
 def version_for(rules: Iterable[Json]) -> int:
@@ -46,7 +39,11 @@ def _is_new(recipe: Any) -> bool:
 
 def needs_records(rule: Rule, game: str) -> bool:
     """Whether a file must keep the answers that the rule gave, to replay the game."""
-    return not (is_named(rule) or _is_typed(rule)) and (rule.reads_board or game == "alterations")
+    return (rule.reads_board or game == "alterations") and not _says_all(rule.body.stored())
+
+
+def _says_all(stored: Json) -> bool:
+    return "named" in stored or "formula" in stored
 
 
 def record(rule: Rule, m: int, site: Site, answer: Answer) -> Precedent:
@@ -59,39 +56,30 @@ def record(rule: Rule, m: int, site: Site, answer: Answer) -> Precedent:
 
 
 def rule_json(rule: Rule, game: str, shape: GridLike, records: Iterable[Precedent]) -> Json:
-    if _is_typed(rule):
-        entry = {"label": rule.label, "formula": _formula_json(rule)}
-    else:
-        entry = _answering_json(rule, game, shape_of(shape), records)
-        if rule._meaning and rule._meaning.python and _formula_json(rule) is not None:
-            entry["lambda"] = _formula_json(rule)
-    if rule._own_latex is not None or (rule._meaning and not rule.latex):
+    entry: Json = {"label": rule.label}
+    if not _says_all(stored := rule.body.stored()):
+        entry |= _answers_json(rule, game, shape_of(shape), records)
+    entry |= stored
+    if rule.own_latex is not None or (rule.body.meaning and not rule.latex):
         entry["latex"] = rule.latex
     if pair := rule.pair:
         entry["pairwise"] = {"a": pair.number, "latex": pair.latex, "spoken": pair.spoken}
     return entry
 
 
-def _answering_json(rule: Rule, game: str, shape: Grid, records: Iterable[Precedent]) -> Json:
-    if rule.recipe and is_named(rule):
-        return {"label": rule.label, "named": _recipe_json(rule.recipe)}
+def _answers_json(rule: Rule, game: str, shape: Grid, records: Iterable[Precedent]) -> Json:
     if needs_records(rule, game):
         # An unknown needs no record: a caption says as much of whatever it lacks.
         answers = [
             _record_json(found, shape) for found in records if found.answer.kind != "unknown"
         ]
-        return {"label": rule.label, "reads_board": rule.reads_board, "answers": answers}
+        return {"reads_board": rule.reads_board, "answers": answers}
     table = {k: rule.test(k) for k in range(1, shape.top + 1)}
     troubles = [
         _record_json(Precedent(k, answer), shape) for k, answer in table.items() if answer.problem
     ]
     accepts = [k for k, answer in table.items() if answer.value]
-    return {"label": rule.label, "accepts": accepts} | ({"answers": troubles} if troubles else {})
-
-
-def _recipe_json(recipe: Recipe) -> list[Any]:
-    encoders: Mapping[type, Any] = {tuple: _recipe_json, int: integer_json, str: str}
-    return [encoders[type(part)](part) for part in recipe]
+    return {"accepts": accepts} | ({"answers": troubles} if troubles else {})
 
 
 def _record_json(found: Precedent, shape: Grid) -> Json:
@@ -114,18 +102,14 @@ def read_rule(node: Stored, game: str, shape: GridLike) -> Rule:
     if not label:
         raise node["label"].wrong("a few words")
     if "formula" in node:
-        rule = as_rule(_read_formula(node["formula"], python=False), game)
-        rule.label = label
+        rule = as_rule(Rule.of(Formula(read_formula(node["formula"], python=False)), label), game)
+    elif "named" in node:
+        rule = as_rule(named_rule(_read_recipe(node["named"])), game)
     else:
-        rule = _read_answering(node, label, game, shape_of(shape))
-        if "lambda" in node and isinstance(rule, Recorded):
-            meaning = _read_formula(node["lambda"], python=True)
-            if meaning.reads_board and not rule.reads_board:
-                raise node["lambda"].wrong("a formula that does not read the board")
-            rule.revive(meaning)
+        rule = Rule.of(_read_table(node, label, game, shape_of(shape)), label)
     if "latex" in node:
-        rule._latex = node["latex"].text()
-        rule._labelled = rule._labelled or not rule._latex
+        rule.own_latex = node["latex"].text()
+        rule.is_labelled |= not rule.own_latex
     if "pairwise" in node:
         pair = node["pairwise"]
         if game != "arranging" or rule.reads_board or rule.recipe:
@@ -134,9 +118,12 @@ def read_rule(node: Stored, game: str, shape: GridLike) -> Rule:
     return rule
 
 
-def _read_formula(node: Stored, python: bool) -> Meaning:
+def read_formula(node: Stored, python: bool) -> Meaning:
     def read_class(data: Any) -> Recipe:
-        return as_class(_read_recipe(Stored(data, node.place))).recipe
+        stored = Stored(data, node.place)
+        if not isinstance(found := _read_recipe(stored), ClassRecord):
+            raise stored.wrong("a class of numbers")
+        return found.recipe
 
     try:
         return Meaning(read_term(node.value, read_class), python)
@@ -144,9 +131,18 @@ def _read_formula(node: Stored, python: bool) -> Meaning:
         raise Damaged(f"{node.place} is no formula. {error}") from None
 
 
-def _read_answering(node: Stored, label: str, game: str, shape: Grid) -> Rule:
-    if "named" in node:
-        return as_rule(_read_recipe(node["named"]), game)
+def named_rule(record: Record) -> Rule:
+    if record.recipe[0] in {"labelled", "set", "range"}:
+        rule = Rule.of(Named(record), record.label)
+        rule.is_labelled = record.recipe[0] == "labelled"
+        return rule
+    if isinstance(record, AlterationRecord):
+        return Alteration.of_record(record)
+    assert isinstance(record, ClassRecord)
+    return NumberClass.of_record(record)
+
+
+def _read_table(node: Stored, label: str, game: str, shape: Grid) -> Table:
     reads_board, records = False, []
     if "accepts" in node and game == "arranging":
         accepts = {k.integer() for k in node["accepts"].each(shape.top)}
@@ -156,19 +152,23 @@ def _read_answering(node: Stored, label: str, game: str, shape: Grid) -> Rule:
     if "answers" in node or not records:
         entries = node["answers"].each(MOST_ENTRIES)
         records += [_read_record(entry, game, shape, reads_board) for entry in entries]
-    return Recorded(label, game, reads_board, records)
+    meaning = read_formula(node["lambda"], python=True) if "lambda" in node else None
+    if meaning and meaning.reads_board and not reads_board:
+        raise node["lambda"].wrong("a formula that does not read the board")
+    return Table(label, game, reads_board, records, meaning)
 
 
-def _read_recipe(node: Stored) -> Rule:
+def _read_recipe(node: Stored) -> Record:
     head, *rest = node.each(MOST_ENTRIES) or [node]
     name = head.text()
     if name == "labelled" and len(rest) == 2:
-        return Rule(_read_recipe(rest[1]), rest[0].text())
+        check_label(label := " ".join(rest[0].text().split()))
+        return _read_recipe(rest[1]).labelled(label)
     if name == "set":
-        return Rule({part.integer() for part in rest})
+        return listed(part.integer() for part in rest)
     if name == "range" and len(rest) == 3 and rest[2].integer():
-        return Rule(range(*(part.integer() for part in rest)))
-    builder = classes.BUILDERS.get(name) or alter.BUILDERS.get(name)
+        return listed(range(*(part.integer() for part in rest)))
+    builder = classes.BUILDERS.get(name) or alterations.BUILDERS.get(name)
     if builder is None:
         raise head.wrong("the name of a rule that this quetwidgets knows")
     arguments = [_read_recipe(p) if isinstance(p.value, list) else p.integer() for p in rest]

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from lark import Token
 
-from quetwidgets.classes import power_mod
 from quetwidgets.errors import FormulaError, QuetError
+from quetwidgets.formulas.classes.modular import power_mod
 from quetwidgets.formulas.kinds import CHOICE, MANY, NUMBER, TRUTH, kind_of, operation_of
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.operations import Binding

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from quetwidgets.formulas.recipes import Recipe
 from quetwidgets.formulas.terms import K, M, Term, make
-from quetwidgets.rules.rule import Recipe
 
 _SIZE, _J = make("abs", M), make("letter", value="j")
 _HARMONIC = make("harmonic", _SIZE)

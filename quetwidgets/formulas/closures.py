@@ -11,21 +11,18 @@ from itertools import product
 from math import isqrt, prod
 from typing import Any
 
-from quetwidgets import classes
 from quetwidgets.arithmetic.divisors import count_divisors_of_product
 from quetwidgets.arithmetic.modular import power_mod
 from quetwidgets.arithmetic.series import ceiling_of_secant
-from quetwidgets.classes.index import rebuilt
 from quetwidgets.errors import Uncomputable, Undecided
 from quetwidgets.formulas import exact
+from quetwidgets.formulas.classes.index import class_of
 from quetwidgets.formulas.floats import constant, plain
 from quetwidgets.formulas.functions import MOST_ITEMS
 from quetwidgets.formulas.kinds import CHOICE, LIST, MANY, TRUTH, kind_of, operation_of
 from quetwidgets.formulas.python import COMPARISONS
 from quetwidgets.formulas.reals import SECONDS, Real
-from quetwidgets.formulas.terms import Term
-from quetwidgets.rules.results import MOST_VALUES, TOO_MANY
-from quetwidgets.rules.rule import Recipe
+from quetwidgets.formulas.terms import MOST_VALUES, TOO_MANY, Term
 
 Scope = list[Any]
 """The input, `at`, the deadline once the clock has started, and the letters' values."""
@@ -60,11 +57,6 @@ def tick(scope: Scope) -> None:
             scope[2] = -(time.process_time() + SECONDS - _MOMENT)
     elif time.process_time() > -deadline:
         raise Uncomputable(f"It takes over {SECONDS:g} s to work out.")
-
-
-@lru_cache(maxsize=256)
-def class_of(recipe: Recipe) -> classes.NumberClass:
-    return rebuilt(recipe)
 
 
 @lru_cache(maxsize=2048)

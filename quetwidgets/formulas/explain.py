@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from quetwidgets.errors import Uncomputable, Undecided
-from quetwidgets.formulas.closures import Scope, class_of, closure
+from quetwidgets.formulas.classes.index import class_of
+from quetwidgets.formulas.closures import Scope, closure
 from quetwidgets.formulas.exact import shown
 from quetwidgets.formulas.forms import form_of
 from quetwidgets.formulas.kinds import LIST, MANY, NUMBER, TRUTH, kind_of, operation_of

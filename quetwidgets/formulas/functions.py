@@ -1,7 +1,7 @@
 """The number theory behind a formula's functions, each within a bound that keeps it quick."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 
@@ -12,7 +12,6 @@ from quetwidgets.errors import NoValue, Uncomputable
 from quetwidgets.formulas import exact
 from quetwidgets.formulas.exact import Number
 from quetwidgets.formulas.reals import MOST_BITS, TOO_LARGE
-from quetwidgets.rules.at import At
 from quetwidgets.words import show
 
 MOST_ITEMS = 10_000
@@ -101,10 +100,3 @@ def is_power(m: Number, base: Number) -> bool:
 
 def is_primitive_root(m: int, n: int) -> bool:
     return math.gcd(m, n) == 1 and order_mod(m, n) == divisors.count_coprimes(n)
-
-
-def column_at(at: At, column: int) -> Sequence[int]:
-    width = at._shape.columns
-    if not 1 <= column <= width:
-        raise NoValue(f"There is no column {show(column)}: they run from 1 to {width}.")
-    return at._line(range(column - 1, at._shape.top, width))

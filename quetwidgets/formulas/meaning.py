@@ -6,7 +6,8 @@ from typing import Any
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.errors import InputError, NoValue, QuetError
 from quetwidgets.formulas import exact
-from quetwidgets.formulas.closures import class_of, closure, new_scope
+from quetwidgets.formulas.classes.index import class_of
+from quetwidgets.formulas.closures import closure, new_scope
 from quetwidgets.formulas.explain import Working
 from quetwidgets.formulas.floats import makes_floats, plain, trusted_inputs
 from quetwidgets.formulas.kinds import CHOICE, LIST, TRUTH, kind_of

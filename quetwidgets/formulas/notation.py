@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from quetwidgets.formulas.closures import class_of
+from quetwidgets.formulas.classes.index import class_of
 from quetwidgets.formulas.exact import shown
 from quetwidgets.formulas.kinds import operation_of
 from quetwidgets.formulas.operations import Binding

@@ -7,12 +7,13 @@ from enum import IntEnum
 from functools import partial
 from typing import Any, NamedTuple
 
-from quetwidgets import alter
 from quetwidgets.arithmetic import divisors, modular
 from quetwidgets.arithmetic.primes import count_primes, nth_prime
 from quetwidgets.arithmetic.series import harmonic
 from quetwidgets.errors import NoValue, Uncomputable
 from quetwidgets.formulas import exact, functions
+from quetwidgets.formulas.alterations.factors import radical
+from quetwidgets.formulas.alterations.index import CATALOG
 from quetwidgets.formulas.functions import folding, within
 from quetwidgets.formulas.reals import Real
 
@@ -168,7 +169,7 @@ _NUMBER_THEORY = {
     "phi": _function("i", divisors.count_coprimes, "φ", "phi", r"\varphi"),
     "d": _function("i", divisors.count_divisors, "d", "the number of divisors", "d"),
     "sigma": _function("i", divisors.sum_divisors, "σ", "sigma", r"\sigma"),
-    "rad": _function("i", alter.radical.code.function, "rad", "the radical"),
+    "rad": _function("i", radical.function, "rad", "the radical"),
     "mu": _function("i", functions.moebius, "μ", "mu", r"\mu"),
     "omega": _function("i", lambda m: len(divisors.prime_divisors(m)), "ω", "omega", r"\omega"),
     "bigomega": _function(
@@ -257,7 +258,7 @@ _BOARD = {
     "size": _read("n", operator.attrgetter("n"), "size", "the size of the grid"),
     "own": _read("n", operator.attrgetter("number"), "number", "the rule's own number"),
     "column_at": _written(
-        "i", "l", functions.column_at, r"column(#0);\text{column }#0;column #0"
+        "i", "l", lambda at, column: at.column_at(column), r"column(#0);\text{column }#0;column #0"
     )._replace(board=True),
     "row_rule": _function("i", lambda at, m: at.row_rule(m), "row_rule")._replace(board=True),
     "column_rule": _function("i", lambda at, m: at.column_rule(m), "column_rule")._replace(
@@ -325,10 +326,10 @@ _STRUCTURE = {
 }
 
 _NAMED = {
-    rule.name: _function("i", rule.code.function, rule.name, gives=gives)
-    for rule in alter.catalog
+    rule.name: _function("i", rule.function, rule.name, gives=gives)
+    for rule in CATALOG
     if rule.name.isidentifier() and not rule.reads_board
-    for gives in ["c" if isinstance(rule.code.function(1), tuple) else "n"]
+    for gives in ["c" if isinstance(rule.function(1), tuple) else "n"]
 }
 
 OPERATIONS: dict[str, Operation] = (

@@ -1,24 +1,17 @@
 """Formulas in a and b. Both letters are read as inputs, and a share puts a number for a."""
 
 from functools import lru_cache
-from typing import Any
 
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.errors import FormulaError
 from quetwidgets.formulas.kinds import TRUTH, kind_of
-from quetwidgets.formulas.lambdas import recognized
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.operations import BOARD_READS
 from quetwidgets.formulas.terms import Term, make, number
 from quetwidgets.formulas.text import parsed
 
-_A = Term("input", (), "a")
-
-
-def paired(test: Any) -> Meaning | None:
-    """The mathematics of text, or of a function that is plainly a formula. It is only for show."""
-    return _read(test) if isinstance(test, str) else recognized(test, _A)
+A = Term("input", (), "a")
 
 
 def share_of(text: str, a: int) -> Meaning:
@@ -27,11 +20,11 @@ def share_of(text: str, a: int) -> Meaning:
     'gcd(6, b) = 1'
     """
     known = number(whole(a, "A formula's input"))
-    return Meaning(_read(text).term.replaced(lambda part: known if part == _A else None))
+    return Meaning(read_pair(text).term.replaced(lambda part: known if part == A else None))
 
 
 @lru_cache(maxsize=64)
-def _read(text: str) -> Meaning:
+def read_pair(text: str) -> Meaning:
     try:
         return Meaning(_with_inputs(parsed(text, "arranging")))
     except FormulaError as error:

@@ -9,10 +9,10 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from quetwidgets import alter
 from quetwidgets.arithmetic.modular import is_much_work
 from quetwidgets.errors import Uncomputable
 from quetwidgets.formulas import exact
+from quetwidgets.formulas.alterations.index import CATALOG
 from quetwidgets.formulas.floats import exactly, nearest_even
 from quetwidgets.formulas.functions import is_vast_binomial
 from quetwidgets.formulas.operations import OPERATIONS, Operation
@@ -172,8 +172,8 @@ PYTHON: dict[str, Operation] = {
     **{op: _like(op, _unrounding(op, run)) for op, run in COMPARISONS.items()},
     **{name: _call(name, call) for name, call in CALLS.items()},
     **{
-        f"alter.{rule.name}": _like(rule.name, rule)
-        for rule in alter.catalog
+        f"alter.{rule.name}": _like(rule.name, rule.function)
+        for rule in CATALOG
         if rule.name in OPERATIONS
     },
     "in": _like("in", _unrounding("in", lambda x, items: x in items)),

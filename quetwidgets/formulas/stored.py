@@ -7,8 +7,8 @@ from typing import Any
 from quetwidgets.errors import FormulaError
 from quetwidgets.formulas.operations import OPERATIONS
 from quetwidgets.formulas.python import PYTHON
+from quetwidgets.formulas.recipes import Recipe
 from quetwidgets.formulas.terms import LETTERS, MOST_PARTS, Term, number
-from quetwidgets.rules.rule import Recipe
 from quetwidgets.words import quote
 
 _WITH_LETTER = {"input", "letter", "each"}

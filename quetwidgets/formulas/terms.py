@@ -7,6 +7,8 @@ from typing import Any
 from quetwidgets.errors import FormulaError
 
 LONGEST, DEEPEST, MOST_PARTS, MOST_DIGITS = 500, 50, 1000, 500
+MOST_VALUES = 1000
+TOO_MANY = f"it offers more than {MOST_VALUES:,} values, so let it offer fewer"
 LETTERS = "mknxabcijtyz"
 
 Whereabouts = tuple[int, int]

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import Any
 
-from quetwidgets.classes import families
-from quetwidgets.classes.index import NAMED
+from quetwidgets.formulas.classes import families
+from quetwidgets.formulas.classes.index import NAMED
 from quetwidgets.formulas.operations import FUNCTIONS
 
 Sense = tuple[str, Any]
@@ -133,9 +133,9 @@ def spellings() -> dict[str, list[Sense]]:
     pairs += [(text, ("FAMILY", f)) for f, texts in _FAMILIES.items() for text in texts.split(";")]
     for rule in NAMED:
         names = [
-            rule.name,
+            rule.words.name,
             rule.label.lower(),
-            f"perfect {rule.name}" * (rule.name in ("square", "cube")),
+            f"perfect {rule.words.name}" * (rule.words.name in ("square", "cube")),
         ]
         pairs += [
             (name, ("CLASS", rule.recipe)) for name in names if re.fullmatch(r"[\w -]+", name)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, overload
 
 from quetwidgets.core.grid import GridLike, Square, index_of, shape_of, torus_neighbors
 from quetwidgets.errors import NoValue
+from quetwidgets.words import show
 
 # Using a crossing rule counts as reading one of these two slots, beside the squares.
 ROW_RULE, COLUMN_RULE = -2, -1
@@ -24,6 +25,10 @@ class Site(NamedTuple):
 
 class EmptySquare(BaseException):
     """Leaves an Arranging rule that reads an empty square. `except Exception` can't catch it."""
+
+
+def site_of(at: "At") -> Site:
+    return at._site
 
 
 class At:
@@ -54,6 +59,12 @@ class At:
         width = self._shape.columns
         return self._line(range(self._site.square % width, self._shape.top, width))
 
+    def column_at(self, column: int) -> Sequence[int]:
+        width = self._shape.columns
+        if not 1 <= column <= width:
+            raise NoValue(f"There is no column {show(column)}: they run from 1 to {width}.")
+        return self._line(range(column - 1, self._shape.top, width))
+
     def __getitem__(self, square: str) -> int | None:
         return self._read(index_of(square, self._shape))
 
@@ -67,7 +78,9 @@ class At:
     def __getattr__(self, name: str) -> Any:
         if name == "n":
             return self._shape.n  # It says why a rectangle has none.
-        offered = ", ".join(word for word in dir(type(self)) if not word.startswith("_"))
+        offered = ", ".join(
+            word for word in dir(type(self)) if word[0] != "_" and word != "column_at"
+        )
         raise AttributeError(f"`at` has no {name!r} in this game; it has {offered} and at['B2']")
 
     def __repr__(self) -> str:

@@ -5,9 +5,10 @@ from typing import Any, TypeVar
 
 from quetwidgets.arithmetic.integers import read_integer
 from quetwidgets.errors import NoSuchRule, RuleError, warn
+from quetwidgets.rules.combine import is_written
 from quetwidgets.rules.pairs import Pairwise, pair_warnings
 from quetwidgets.rules.report import Report, slip_warnings
-from quetwidgets.rules.rule import Rule, as_rule, is_new, is_written
+from quetwidgets.rules.rule import Rule, as_rule, is_new
 from quetwidgets.rules.slips import mistaken_board
 from quetwidgets.words import quote
 
@@ -53,7 +54,7 @@ def rule_for(thing: Any, number: int, game: str, afresh: bool = False) -> Rule:
     """As `as_rule`, but that an Arranging number takes its share of a pairwise rule."""
     if isinstance(thing, Pairwise) and game == "arranging":
         share = thing.share(number)
-        share._in_game = True
+        share.is_assigned = True
         return share
     return as_rule(thing, game, afresh)
 

@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.errors import Uncomputable
+from quetwidgets.formulas.terms import MOST_VALUES, TOO_MANY
 from quetwidgets.rules.at import PlaneAt, Site, TorusAt
 from quetwidgets.rules.failures import answer_for
 from quetwidgets.rules.results import (
-    MOST_VALUES,
-    TOO_MANY,
     Answer,
     Refused,
     as_listed,

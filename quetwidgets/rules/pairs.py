@@ -11,10 +11,12 @@ from itertools import combinations
 from typing import Any
 
 from quetwidgets.errors import RuleError
+from quetwidgets.formulas.paired import A, read_pair, share_of
+from quetwidgets.rules.bodies import Body, Formula, Function
 from quetwidgets.rules.call import Code
-from quetwidgets.rules.combining import formulas
+from quetwidgets.rules.lambdas import recognized
 from quetwidgets.rules.report import slip_warnings, trouble
-from quetwidgets.rules.rule import Pair, Rule
+from quetwidgets.rules.rule import Pair, Rule, check_label
 from quetwidgets.rules.slips import find_slips
 from quetwidgets.rules.source import find_source, label_of
 from quetwidgets.words import quote
@@ -30,11 +32,10 @@ class Pairwise:
     is_pairwise = True
 
     def __init__(self, test: Any, label: str | None) -> None:
-        if label is not None and not (isinstance(label, str) and label.strip()):
-            raise RuleError(f"A rule's label is a few words of text, not {quote(label)}.")
+        check_label(label)
         self._test, self._label = test, label
         if isinstance(test, str):
-            formulas().paired(test)
+            read_pair(test)
         else:
             _expect_two_numbers(test)
 
@@ -42,7 +43,9 @@ class Pairwise:
         """It is worked out when asked for, as a function's constants may have changed."""
         test = self._test
         own = self._label or (test if isinstance(test, str) else label_of(test, find_source(test)))
-        label, meaning = " ".join(own.split()), None if self._label else formulas().paired(test)
+        label, meaning = " ".join(own.split()), None
+        if not self._label:
+            meaning = read_pair(test) if isinstance(test, str) else recognized(test, A)
         return Pair(label, meaning.latex, meaning.spoken) if meaning else Pair(label, "", label)
 
     @property
@@ -53,27 +56,30 @@ class Pairwise:
     def latex(self) -> str:
         return self._shown().latex
 
+    def labelled(self, label: str) -> "Pairwise":
+        return Pairwise(self._test, label)
+
     def share(self, a: int) -> Rule:
-        return _Share(self._test, self._shown()._replace(number=a), bool(self._label))
+        """The rule in b that the number a gets."""
+        test, pair = self._test, self._shown()._replace(number=a)
+        if isinstance(test, str):
+            body: Body = Formula(share_of(test, a))
+        else:
+            source, code = find_source(test), Code(partial(test, a), False)
+            body = Function(code, source.text if source else "", find_slips(test, source))
+        body.game, rule = "arranging", Rule.of(body, pair.label)
+        rule.pair, rule.is_labelled = pair, bool(self._label)
+        return rule
 
     def __call__(self, a: int, b: int) -> Any:
         test = self._test
-        return formulas().share_of(test, a)(b) if isinstance(test, str) else test(a, b)
+        return share_of(test, a)(b) if isinstance(test, str) else test(a, b)
+
+    def __dir__(self) -> list[str]:
+        return ["label", "latex"]
 
     def __repr__(self) -> str:
         return f"<Pairwise rule: {self.label}>"
-
-
-class _Share(Rule):
-    def __init__(self, test: Any, pair: Pair, labelled: bool) -> None:
-        self.pair, self.label, self.game, self._labelled = pair, pair.label, "arranging", labelled
-        if isinstance(test, str):
-            self._mean(formulas().share_of(test, pair.number))
-        else:
-            source = find_source(test)
-            self.code = Code(partial(test, pair.number), False)
-            self.source, self.slips = source.text if source else "", find_slips(test, source)
-        self.forget()
 
 
 def pairwise(test: Callable[[int, int], Any] | str, label: str | None = None) -> Pairwise:
@@ -86,7 +92,7 @@ def pairwise(test: Callable[[int, int], Any] | str, label: str | None = None) ->
     (True, False)
     """
     if isinstance(test, Pairwise):
-        return Pairwise(test._test, label or test._label)
+        return test.labelled(label) if label else test
     return Pairwise(test, label)
 
 

@@ -1,31 +1,10 @@
-"""What may serve as a rule, besides a formula: a set, or a function with the right parameters."""
+"""Whether a function has the right parameters to serve as a rule."""
 
 import inspect
 from typing import Any
 
-from quetwidgets.arithmetic.integers import as_integer
 from quetwidgets.errors import RuleError
-from quetwidgets.words import listing, quote, show
-
-
-def is_set(thing: Any) -> bool:
-    kinds = (set, frozenset, range, list, tuple)
-    return isinstance(thing, kinds) or getattr(thing, "ndim", None) == 1
-
-
-def read_set(things: Any) -> tuple[Any, str, tuple[Any, ...]]:
-    """Its members, its label and its recipe."""
-    if isinstance(things, range):
-        label = f"From {show(things[0])} to {show(things[-1])}" if things else "No number"
-        steps = f" in steps of {show(abs(things.step))}" if abs(things.step) != 1 else ""
-        return things, label + steps, ("range", things.start, things.stop, things.step)
-    members = set()
-    for thing in things:
-        if (member := as_integer(thing)) is None:
-            raise RuleError(f"A set that serves as a rule holds integers only, not {quote(thing)}.")
-        members.add(member)
-    label = f"One of {listing(sorted(members), most=12)}" if members else "No number"
-    return frozenset(members), label, ("set", *sorted(members))
+from quetwidgets.words import listing, quote
 
 
 def takes_at(function: Any) -> bool:

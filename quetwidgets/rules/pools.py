@@ -36,9 +36,9 @@ def read_listed(rules: Any, game: str) -> list[Rule]:
     if isinstance(rules, set | frozenset):
         found.sort(key=lambda rule: rule.label)
     # Lambdas made in a loop share their code and their label, but are different rules.
-    return list({rule.recipe or rule._meaning or id(rule): rule for rule in found}.values())
+    return list({rule.recipe or rule.body.meaning or id(rule): rule for rule in found}.values())
 
 
 def title_of(rule: Rule) -> str:
     """Its label, or for a bare lambda that is plainly a formula, that formula."""
-    return str(rule._meaning.text) if rule.is_code and rule._meaning else rule.label
+    return str(rule.body.meaning.text) if rule.is_code and rule.body.meaning else rule.label

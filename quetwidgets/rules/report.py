@@ -97,7 +97,7 @@ def _sentence(text: str) -> str:
 
 
 def slip_warnings(rule: "Rule", name: str) -> list[str]:
-    return [_sentence(f"{name} {slip}") for slip in (*rule.slips, rule.caveat) if slip]
+    return [_sentence(f"{name} {slip}") for slip in (*rule.body.slips, rule.body.caveat) if slip]
 
 
 def survey(ask: Callable[[int], Answer], inputs: Iterable[int]) -> dict[int, Answer]:
@@ -201,7 +201,7 @@ def report_alone(rule: "Rule") -> Report:
         return Report(rule.label, (), notes, tuple(slip_warnings(rule, name)))
     first = survey(lambda k: rule.test(k, brief=True), INPUTS).values()
     says_yes_or_no = any(answer.kind == "value" and not answer.loose for answer in first)
-    if rule.game == "arranging" or (rule.game is None and says_yes_or_no):
+    if rule.body.game == "arranging" or (rule.body.game is None and says_yes_or_no):
         answers = survey(lambda k: rule.test(k, brief=True), _SHOWN_ALONE)
         report = class_report(rule, name, answers, len(_SHOWN_ALONE))
     else:

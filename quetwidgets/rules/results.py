@@ -7,10 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from quetwidgets.arithmetic.integers import as_integer, is_rounded, is_truth
 from quetwidgets.errors import Uncomputable
+from quetwidgets.formulas.terms import MOST_VALUES, TOO_MANY
 from quetwidgets.words import quote
-
-MOST_VALUES = 1000
-TOO_MANY = f"it offers more than {MOST_VALUES:,} values, so let it offer fewer"
 
 AnswerKind = Literal["value", "pending", "error", "unknown"]
 

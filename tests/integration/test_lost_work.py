@@ -91,7 +91,7 @@ def is_free(game):
 def test_neither_a_rule_nor_the_disk_nor_an_observer_is_waited_for_under_the_lock(
     file, monkeypatch
 ):
-    games, free, compute, sync = [], [], qw.Rule._compute, os.fsync
+    games, free, compute, sync = [], [], Function.answer, os.fsync
 
     def watching(real):
         return lambda *args: free.extend(map(is_free, games)) or real(*args)

@@ -155,9 +155,9 @@ class Torus:
         reached = read = doubt = 0
         size = m.bit_length()
         for rule in site.rules:
-            if rule.reads_board and rule._is_direct:
+            if rule.reads_board and rule.body.is_direct:
                 # Ours need no guard, and filing their answers twice would cost more than it saves.
-                answer = altering(rule.code, m, site)
+                answer = altering(rule.body.code, m, site)
             else:
                 answer = rule.alter(m, site, brief=True)
             if answer.kind == "unknown":

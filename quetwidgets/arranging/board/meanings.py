@@ -7,9 +7,11 @@ from quetwidgets import classes
 from quetwidgets.arranging.book import title_of
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.tightness import names_members
-from quetwidgets.classes.number_class import FAMILIAR, NumberClass
 from quetwidgets.core.grid import Grid
 from quetwidgets.drawing.labels import Label, legend
+from quetwidgets.formulas.classes.record import FAMILIAR
+from quetwidgets.rules.bodies import Formula
+from quetwidgets.rules.number_class import NumberClass
 from quetwidgets.rules.report import Report, slip_warnings
 from quetwidgets.rules.rule import Rule
 
@@ -91,7 +93,7 @@ def terms_in(rules: Sequence[Rule]) -> dict[Label, str]:
 def _recipes(rule: Rule) -> Iterator[Any]:
     """Of the rule itself, or of the classes that its formula names."""
     yield rule.recipe[2] if rule.recipe and rule.recipe[0] == "labelled" else rule.recipe
-    for part in rule._meaning.term.walk() if rule._meaning else ():
+    for part in rule.body.meaning.term.walk() if rule.body.meaning else ():
         if part.op == "is":
             yield part.value
         elif part.op == "primitive_root" and part.args[1].op == "number":
@@ -102,9 +104,9 @@ def _own_terms(rules: Iterable[Rule]) -> Iterator[tuple[Label, str]]:
     """What a label of the user's stands for, and what a formula's functions do."""
     for rule in rules:
         # A list, or a function's insides, might give away what the pupil is to work out.
-        if rule._is_typed and not rule.latex and not names_members(rule):
-            yield Label(rule.label), f"{rule._meaning.text}."
-        for part in rule._meaning.term.walk() if rule._meaning else ():
+        if isinstance(rule.body, Formula) and not rule.latex and not names_members(rule):
+            yield Label(rule.label), f"{rule.body.meaning.text}."
+        for part in rule.body.meaning.term.walk() if rule.body.meaning else ():
             if part.op in _FUNCTIONS:
                 yield Label(_FUNCTIONS[part.op][0]), _FUNCTIONS[part.op][1]
 
@@ -160,7 +162,7 @@ def examples(rule: Rule, top: int) -> dict[int, bool]:
 
     A bare function has no working to show, and may not be meant for larger numbers at all.
     """
-    if rule.reads_board or not (rule.recipe or rule._meaning or rule._own_why):
+    if rule.reads_board or not (rule.recipe or rule.body.meaning or rule.own_why):
         return {}
     accepted: list[int] = []
     refused: list[int] = []

@@ -69,7 +69,7 @@ class PageTables:
         answer = rule.test(m, site)  # A rule that runs away at once is not given the longer time.
         try:
             if answer.kind != "unknown":
-                answer = rule._compute(m, site, growing, brief=False, extra_seconds=TREE_SECONDS)
+                answer = rule.body.answer(m, site, growing, brief=False, extra=TREE_SECONDS)
         except Stopped as stop:
             answer = Answer("unknown", problem=str(stop))
         if answer.kind == "unknown":
@@ -87,7 +87,7 @@ class PageTables:
             elif node.value:
                 return 0
             else:
-                told = rule._with_line(node) if rule.reads_board else node
+                told = rule.body.with_line(node) if rule.reads_board else node
                 if (plain := without_details(told.problem)) != told.problem:
                     self.abridged.add(k)
                 text = reason(rule, m, told._replace(problem=plain))

@@ -77,7 +77,7 @@ class Table:
                 if isinstance(rule, NumberClass):
                     mask = members(rule, self.top)
                 else:  # A set is asked sooner than it is looked up.
-                    mask = sum(compress(powers, map(rule.code.function, span)))
+                    mask = sum(compress(powers, map(rule.body.code.function, span)))
                 yield
             else:
                 for j in span:

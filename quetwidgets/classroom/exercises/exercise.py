@@ -11,6 +11,7 @@ from quetwidgets.arithmetic.integers import whole
 from quetwidgets.classroom.exercises.feedback import Feedback
 from quetwidgets.core.work import Budget
 from quetwidgets.errors import InputError, RuleError
+from quetwidgets.rules.bodies import Function
 from quetwidgets.rules.call import ordering
 from quetwidgets.rules.guard.guard import guard
 from quetwidgets.rules.report import slip_warnings, trouble
@@ -43,7 +44,7 @@ class Exercise:
             raise InputError(f"why is a function from a number to a reason, not {quote(why)}.")
         first = rule.test(numbers[0])
         says_yes_or_no = first.kind == "value" and not first.loose
-        self._game = rule.game or ("arranging" if says_yes_or_no else "alterations")
+        self._game = rule.body.game or ("arranging" if says_yes_or_no else "alterations")
         self._answers = dict(self._asking(rule, numbers))
         for m, found in self._answers.items():
             if found.problem:
@@ -60,10 +61,12 @@ class Exercise:
         for m in numbers:
             if self._game == "arranging":
                 answer = rule.test(m)
-            elif rule.recipe or rule._is_formula:  # Its values are a choice, which has no order.
+            elif not isinstance(
+                rule.body, Function
+            ):  # Its values are a choice, which has no order.
                 answer = rule.alter(m)
             else:
-                answer = rule._ask(m, None, ordering, brief=False)
+                answer = rule.ask(m, None, ordering, brief=False)
             yield m, answer
             if answer.problem:
                 return

@@ -23,9 +23,9 @@ def _ideas(term: Term) -> set[str]:
 def most_original(written: Sequence[tuple[str, Invention]]) -> list[tuple[str, Invention]]:
     """The unexpected first, then by how few used their rarest idea. No idea comes twice."""
     terms = [
-        (name, one, one.rule._meaning.term)
+        (name, one, one.rule.body.meaning.term)
         for name, one in written
-        if one.rule and one.rule._meaning
+        if one.rule and one.rule.body.meaning
     ]
     users = Counter(idea for idea, _ in {(i, name) for name, _, t in terms for i in _ideas(t)})
     ranked = sorted(

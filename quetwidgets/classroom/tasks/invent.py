@@ -135,8 +135,12 @@ class InventTask(Task):
         """What a pupil would type for it."""
         if isinstance(rule, NumberClass) or any(rule.label == own.label for own in self.offered):
             return title_of(rule)
-        if rule._meaning:
-            return rule.label if rule._is_typed and not rule._labelled else str(rule._meaning.text)
+        if rule.body.meaning:
+            return (
+                rule.label
+                if rule.is_typed and not rule.is_labelled
+                else str(rule.body.meaning.text)
+            )
         return None
 
     def details(self) -> Json:
@@ -233,7 +237,7 @@ def _findable(own: OwnRules) -> list[Rule]:
 
 def _is_bare_list(rule: Rule) -> bool:
     is_set = rule.recipe is not None and rule.recipe[0] == "set"
-    return is_set or (names_members(rule) and not rule._labelled)
+    return is_set or (names_members(rule) and not rule.is_labelled)
 
 
 @lru_cache(maxsize=32)

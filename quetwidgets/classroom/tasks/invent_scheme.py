@@ -59,7 +59,9 @@ def rate(
     rated = replace(tightness(position, number, rule), tightest=request.aim)
     if rated.cause == "list" and own:
         rated = replace(rated, cause="rule")
-    elif rated.fits and not own and _hides_a_list(rule._meaning.term, rated.accepted):
+    elif (
+        rated.fits and not own and (term := rule.body.term) and _hides_a_list(term, rated.accepted)
+    ):
         rated = replace(rated, cause="list")
     points, comment = points_for(rated), rated.sentence
     if rated.cause == "rule":
@@ -81,15 +83,14 @@ def _named(text: str, offered: Sequence[Rule]) -> Rule | None:
     term = _term(text)
     for rule in offered:
         is_named = plain(text) in {plain(rule.label), plain(title_of(rule))}
-        if is_named or (rule._meaning and rule._meaning.term == term):
+        if is_named or (rule.body.meaning and rule.body.meaning.term == term):
             return rule
     return None
 
 
 def _term(text: str) -> Term | None:
     with suppress(RuleError):
-        found: Term = as_rule(text, "arranging")._meaning.term
-        return found
+        return as_rule(text, "arranging").body.term
     return None
 
 

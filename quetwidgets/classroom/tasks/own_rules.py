@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from quetwidgets.arranging.pool import Pool, accepted, check_pool
@@ -13,12 +13,12 @@ from quetwidgets.classroom.tasks.rules_file import read_rules_file
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.errors import FileError, RuleError
 from quetwidgets.files.stored_rules import needs_records, read_rule, rule_json
+from quetwidgets.rules.bodies import Body
 from quetwidgets.rules.call import Code, explaining
 from quetwidgets.rules.guard.process import Stopped
 from quetwidgets.rules.pools import MOST_RULES, read_listed
-from quetwidgets.rules.recorded import Precedent
-from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule, as_rule
+from quetwidgets.rules.table import Precedent
 from quetwidgets.words import show
 
 
@@ -54,21 +54,22 @@ def _thawed(own: OwnRules) -> list[Rule]:
     return [_thaw(entry, own) for entry in Stored(own.as_json(), "rules").each(MOST_RULES)]
 
 
-class _Reasons(Rule):
+class _Reasons(Body):
     """What the teacher's `why=` said. Pupils are to read that, and its code can't be kept."""
 
     def __init__(self, said: dict[str, str]) -> None:
-        self._said, self.label, self.code = said, "why", Code(said.get, False)
-        self.forget()
+        super().__init__(Code(partial(_said_of, said), False))
 
-    def _compute(self, m: int, *_: object, **__: object) -> Answer:
-        return Answer("value", self._said.get(show(m), ""))
+
+def _said_of(said: dict[str, str], m: int) -> str:
+    return said.get(show(m), "")
 
 
 def _thaw(entry: Stored, own: OwnRules) -> Rule:
     rule = as_rule(read_rule(entry, own.game, own.n), own.game)
     if "reasons" in entry:
-        rule._why = _Reasons({m: said.text() for m, said in entry["reasons"].items()})
+        reasons = _Reasons({m: said.text() for m, said in entry["reasons"].items()})
+        rule.own_why = Rule.of(reasons, "why")
     return rule
 
 
@@ -95,7 +96,7 @@ def given_rules(rules: Any, game: str, trial: Callable[[Rule], object]) -> list[
     is_file = isinstance(rules, str | os.PathLike)
     found = read_listed(read_rules_file(rules, game, trial) if is_file else rules, game)
     for rule in found:
-        if rule.reads_board and needs_records(rule, game) and not rule._meaning:
+        if rule.reads_board and needs_records(rule, game) and not rule.body.meaning:
             raise RuleError(
                 f"“{rule.label}” is a function that reads the board, and a homework's folder holds "
                 "no code. Write it as a formula, such as k < max(row), or leave it out."
@@ -116,12 +117,12 @@ def frozen(
 
 
 def _reasons(rule: Rule, inputs: Sequence[int]) -> Json:
-    if not (why := rule._own_why) or why.reads_board:
+    if not (why := rule.own_why) or why.reads_board:
         return {}
     said = {}
     with suppress(Stopped):
         for m in inputs:
-            said[show(m)] = why._compute(m, None, explaining, brief=True).value
+            said[show(m)] = why.body.answer(m, None, explaining, brief=True).value
     return {"reasons": {m: reason for m, reason in said.items() if reason}}
 
 

@@ -8,9 +8,9 @@ from quetwidgets.alterations.presets import PRESETS
 from quetwidgets.classroom.tasks.own_rules import OwnRules, frozen, given_rules
 from quetwidgets.errors import InputError, RuleError, Uncomputable
 from quetwidgets.files.stored_rules import needs_records
-from quetwidgets.rules.recorded import Precedent
 from quetwidgets.rules.report import survey, trouble
 from quetwidgets.rules.rule import Rule
+from quetwidgets.rules.table import Precedent
 from quetwidgets.words import listing
 
 
@@ -80,6 +80,6 @@ def _table(rule: Rule) -> list[Precedent]:
     return [
         Precedent(m, answer)
         for m, answer in answers.items()
-        if is_python and not rule._meaning and answer.value
+        if is_python and not rule.body.meaning and answer.value
         if all(value in _VALUES for value in answer.value)
     ]

@@ -32,7 +32,7 @@ def definition(rule: Rule) -> str:
     """What its heading does not say."""
     if rule.recipe and rule.recipe[0].removeprefix("alter.") in _PLAIN:
         return ""
-    formula = f"It gives {rule._meaning.text}." if rule._meaning and not rule.latex else ""
+    formula = f"It gives {rule.body.meaning.text}." if rule.body.meaning and not rule.latex else ""
     return getattr(rule, "definition", formula)
 
 

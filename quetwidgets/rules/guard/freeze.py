@@ -20,8 +20,8 @@ from typing import Any
 import cloudpickle
 
 from quetwidgets.errors import is_users_module
+from quetwidgets.rules.guard.rounding import watch_for
 from quetwidgets.rules.guard.snapshot import Bulk, Snapshot, shared_bulk
-from quetwidgets.rules.isolation.rounding import watch_for
 from quetwidgets.rules.source import nested_codes
 
 CACHED = type(functools.cache(abs))

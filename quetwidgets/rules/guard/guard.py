@@ -36,7 +36,7 @@ class Guard:
         self.isolate = sys.platform not in {"emscripten", "wasi"}
         self._worker: Worker | None = None
         self._lock = threading.RLock()
-        self._call_here = _call_here  # A page's worker has a quicker clock, which it puts here.
+        self.call_here = _call_here  # A page's worker has a quicker clock, which it puts here.
         self._inherited: list[Worker | None] = []
         atexit.register(self.close)
         if hasattr(os, "register_at_fork"):
@@ -78,10 +78,13 @@ class Guard:
         where = "a worker process" if self.isolate else "the kernel"
         return f"Rules run in {where}, for at most {self.seconds:g} s and {self.megabytes:,} MB."
 
+    def __dir__(self) -> list[str]:
+        return ["close", "isolate", "megabytes", "seconds"]
+
     def __reduce__(self) -> str:
         return "guard"
 
-    def _call(self, parcel: Parcel, m: int, site: Site | None, way: Way, seconds: float) -> Answer:
+    def call(self, parcel: Parcel, m: int, site: Site | None, way: Way, seconds: float) -> Answer:
         """Ask about m, or raise Stopped. In `site.rules`, the crossing rules are Parcels too."""
         crossing = site.rules if site else ()
         with self._lock:
@@ -90,7 +93,7 @@ class Guard:
                 return answer
             # Tuning such as mpmath's precision are the whole process's, so keep the lock.
             site = site and site._replace(rules=tuple(other.code for other in crossing))
-            return self._call_here(parcel.code, m, site, way, seconds)
+            return self.call_here(parcel.code, m, site, way, seconds)
 
     def _holding(self, first: Parcel, *others: Parcel) -> Worker | None:
         """A worker that has unpacked these rules; None if the first can't be sent to one."""

@@ -9,9 +9,8 @@ from typing import Any
 from quetwidgets.errors import Uncomputable, is_users_module
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.guard import settings
-from quetwidgets.rules.guard.harmless import harmless_copy
+from quetwidgets.rules.guard.rounding import Watch
 from quetwidgets.rules.guard.snapshot import Modules, Snapshot, tokens
-from quetwidgets.rules.isolation.rounding import Watch, may_round
 from quetwidgets.rules.results import read_ahead
 
 _UNGUARDED = "so it runs in the kernel, where the guard can stop only a loop of Python's"
@@ -20,8 +19,11 @@ _UNGUARDED = "so it runs in the kernel, where the guard can stop only a loop of 
 class Thawed:
     """An unpacked function. Each call has the settings and modules that it was packed with."""
 
+    name = "rule"
+    """What a page knows it by, from one of its workers to the next."""
+
     def __init__(self, function: Callable[..., Any], modules: Modules, chosen: settings.Tuning):
-        self._function, self._modules, self._settings = function, modules, chosen
+        self.function, self._modules, self._settings = function, modules, chosen
 
     def __call__(self, *arguments: Any) -> Any:
         displaced = {name: sys.modules.get(name) for name in self._modules}
@@ -30,7 +32,7 @@ class Thawed:
         try:
             with settings.using(self._settings):
                 try:
-                    return read_ahead(self._function(*arguments))
+                    return read_ahead(self.function(*arguments))
                 finally:
                     if len(sys.modules) > count:
                         self._adopt(list(sys.modules)[count:])
@@ -54,33 +56,21 @@ class Parcel:
 
     def __init__(self, code: Code, meaning: Any = None) -> None:
         """`meaning` is the formula that the function plainly is, if any."""
-        formula = harmless_copy(code.function)
-        self._meaning = meaning if meaning and meaning.trusted is not None else None
-        self.harmless, self.token = formula is not None, next(tokens)
-        self._original: Callable[..., Any] | None = formula or code.function
+        from quetwidgets.rules.guard.freeze import freeze
+
+        self._original: Callable[..., Any] | None = code.function
         self.reads_board, self.sendable, self.caveat = code.reads_board, True, ""
-        self.settings = {} if formula else settings.current()
-        if formula and (meaning or not may_round(formula)):
-            self.watch = self._meaning and Watch(self._meaning)
-            self.code = exact_code(formula, self.reads_board, self.watch)
-        elif self.snapshot.live:
+        self.token, self.settings = next(tokens), settings.current()
+        self.snapshot: Snapshot = freeze(code.function)
+        self.watch: Watch | None = self.snapshot.watch
+        if self.watch and self.watch.numpy:
+            self.settings = settings.raising_on_overflow(self.settings)
+        if meaning and meaning.trusted is not None:
+            self.watch = Watch(meaning)
+        if self.snapshot.live:
             kind = type(self.snapshot.live[0]).__name__
             self.keep_here(f"uses something that can't be copied ({kind})")
             self.caveat += ". It sees later changes to that thing, but not for a number it has met"
-        if not formula and self.snapshot.watch and self.snapshot.watch.numpy:
-            self.settings = settings.raising_on_overflow(self.settings)
-
-    @cached_property
-    def snapshot(self) -> Snapshot:
-        """A harmless copy holds its own globals and is seldom sent, so its packing can wait."""
-        from quetwidgets.rules.guard.freeze import freeze
-
-        return freeze(self._original)
-
-    @cached_property
-    def watch(self) -> Watch | None:
-        watch: Watch | None = Watch(self._meaning) if self._meaning else self.snapshot.watch
-        return watch
 
     @cached_property
     def code(self) -> Code:
@@ -94,9 +84,7 @@ class Parcel:
                 return Code(_refusing(str(error)), self.reads_board)
             plain = watched = self._original, {}
             self.caveat = f"can't be copied ({error}), {_UNGUARDED} and sees later changes"
-        first, second = (
-            part[0] if self.harmless else Thawed(*part, self.settings) for part in (plain, watched)
-        )
+        first, second = (Thawed(*part, self.settings) for part in (plain, watched))
         return exact_code(second, self.reads_board, watch)._replace(function=first)
 
     def keep_here(self, cause: str) -> None:

@@ -131,7 +131,7 @@ class Worker:
                 self._data_megabytes = self._held()
         bulks = [bulk.token for bulk in snapshot.bulks]
         place = _import_path(), os.getcwd(), dict(os.environ)
-        contents = snapshot.data, bulks, parcel.settings, parcel.reads_board, parcel.harmless
+        contents = snapshot.data, bulks, parcel.settings, parcel.reads_board
         watch = pickle.dumps(parcel.watch)  # Unpacked later, where a failure can be told of.
         if problem := self._send("load", (parcel.token, place, *contents, watch)):
             parcel.keep_here(f"can't be unpacked in another process ({problem})")

@@ -123,7 +123,6 @@ class _Server:
         bulks: list[int],
         settings: Tuning,
         reads_board: bool,
-        harmless: bool,
         watching: bytes,
     ) -> str:
         """What went wrong, if anything."""
@@ -138,7 +137,7 @@ class _Server:
             function, modules = thaw(data, held, load=watch and watch.load)
         except Exception as error:
             return describe_error(error)
-        thawed = function if harmless else Thawed(function, modules, settings)
+        thawed = Thawed(function, modules, settings)
         self._kept[token] = exact_code(thawed, reads_board, watch)
         return ""
 

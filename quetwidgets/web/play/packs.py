@@ -17,11 +17,12 @@ from quetwidgets.core.stored import Json
 from quetwidgets.files.documents import shelved
 from quetwidgets.files.stored_rules import needs_records
 from quetwidgets.games import kind_of
+from quetwidgets.rules.bodies import Function
 from quetwidgets.rules.failures import without_details
 from quetwidgets.rules.guard.guard import guard
 from quetwidgets.rules.memory import Memory
-from quetwidgets.rules.recorded import Recorded
 from quetwidgets.rules.rule import Rule
+from quetwidgets.rules.table import Table
 from quetwidgets.web.play import questions
 from quetwidgets.web.play.sources import Homebound, frozen_function, source_of
 
@@ -88,7 +89,7 @@ def named(name: str, label: str) -> str:
 
 
 def _own(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | None:
-    known, key = _packed.setdefault(rule.memory, {}), (game, shape, rule.label, rule._own_why)
+    known, key = _packed.setdefault(rule.memory, {}), (game, shape, rule.label, rule.own_why)
     if key not in known:
         known[key] = _as_source(rule, game, shape, is_plain)
     return known[key]
@@ -96,9 +97,9 @@ def _own(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | None:
 
 def _as_source(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | None:
     """None where the saved game says all: of a named rule, a formula, or a table of its answers."""
-    why, needs_code = rule._own_why, needs_records(rule, game)
-    if isinstance(rule, Recorded):
-        if needs_code and not rule._is_formula:
+    why, needs_code = rule.own_why, needs_records(rule, game)
+    if isinstance(rule.body, Table):
+        if needs_code and not rule.body.meaning:
             raise Homebound("came back from a file as its caption only. Assign the rule again")
         needs_code = False
     function = frozen_function(rule) if needs_code else None
@@ -106,11 +107,16 @@ def _as_source(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | Non
         function = None  # The formula that it plainly is does as well.
     if not needs_code and why is None:
         return None
-    tuning = dict(rule._parcel.settings if rule._parcel else {})
+    tuning = dict(rule.body.parcel.settings) if isinstance(rule.body, Function) else {}
     tuning.pop("numpy", None)
     source = source_of((function, why and frozen_function(why), tuning))
     source |= {"answers": list(questions.answers(rule, game, shape, brief=True))}
-    return source | {"label": rule.label, "line": rule.source, "game": game, "shape": asdict(shape)}
+    return source | {
+        "label": rule.label,
+        "line": rule.body.source,
+        "game": game,
+        "shape": asdict(shape),
+    }
 
 
 def _is_light(function: object) -> bool:

@@ -9,8 +9,9 @@ from quetwidgets.files.documents import read_game, shelved
 from quetwidgets.files.stored_rules import needs_records, read_rule
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.guard import settings
-from quetwidgets.rules.recorded import Recorded
+from quetwidgets.rules.guard.parcel import Thawed
 from quetwidgets.rules.rule import Rule, as_rule
+from quetwidgets.rules.table import Table
 from quetwidgets.web.play import questions
 from quetwidgets.web.play.packs import named, placed_rules
 from quetwidgets.web.play.rebuild import rebuild
@@ -33,8 +34,9 @@ class PageRules:
             self._built[mark] = self._build(mark)
         own, why = self._built[mark]
         rule = (own or stored).reporting(None)
-        rule._why, rule._latex, rule._labelled = why, stored._latex, stored._labelled
-        return _with_mark(rule, mark)
+        rule.own_why, rule.own_latex, rule.is_labelled = why, stored.own_latex, stored.is_labelled
+        rule.mark = mark
+        return rule
 
     def _build(self, mark: str) -> tuple[Rule | None, Rule | None]:
         source = self._sources[mark]
@@ -43,10 +45,10 @@ class PageRules:
             own = None if function is None else as_rule(Rule(function), source["game"])
             why = None if reason is None else Rule(reason)
         if own:
-            own.label, own.source = source["label"], source["line"]
+            own.label, own.body.source = source["label"], source["line"]
         for name, part in ((mark, own), (f"{mark}-why", why)):
-            if part and part._parcel:
-                vars(part._parcel.code.function)["mark"] = name
+            if part and isinstance(function := part.body.parcel.code.function, Thawed):
+                function.name = name
         return own, why
 
     def read(self, document: Stored) -> Game[Any]:
@@ -67,14 +69,17 @@ class PageRules:
         if mark in fitting:  # Its formula would be worked out by this Python too.
             answers = {key: value for key, value in entry.value.items() if key != "lambda"}
             stored = read_rule(Stored(answers, entry.place), game, shape)
-            vars(stored)["lacking"] = "has no value that can be trusted in this page's Python"
-        elif isinstance(stored, Recorded) and needs_records(stored, game):
+            if isinstance(stored.body, Table):
+                stored.body.lacking = "has no value that can be trusted in this page's Python"
+        elif isinstance(stored.body, Table) and needs_records(stored, game):
             # The same text has another mark if it was packed elsewhere, so its answers decide.
             rules = [self.rule(other, stored) for other in fitting if self._is_sound(other, stored)]
-            agreeing = [rule for rule in rules if stored.agrees_with(rule, shape)]
+            agreeing = [rule for rule in rules if stored.body.agrees_with(rule, shape)]
             if len(agreeing) == 1:
                 return agreeing[0]
-        return _with_mark(stored.reporting(None), mark)  # A later link may lead back to its page.
+        stored = stored.reporting(None)
+        stored.mark = mark  # A later link may lead back to its page.
+        return stored
 
     def _is_sound(self, mark: str, stored: Rule) -> bool:
         if mark not in self._faults:
@@ -92,7 +97,7 @@ class PageRules:
     def fault_in(self, game: Game[Any]) -> str:
         """Why one of the rules in play is not used, if that is so."""
         for name, rule in placed_rules(game):
-            if fault := self._faults.get(vars(rule).get("_mark", "")):
+            if fault := self._faults.get(rule.mark):
                 return (
                     f"{named(name, rule.label)} {fault}. So it is not used, and decides no game. "
                     "To play on, choose another rule there."
@@ -100,19 +105,14 @@ class PageRules:
         return ""
 
 
-def _with_mark(rule: Rule, mark: str) -> Rule:
-    vars(rule)["_mark"] = mark
-    return rule
-
-
 def mark_of(code: Code) -> str:
     """What a guarded function is known by from one worker to the next."""
-    return str(getattr(code.function, "mark", "formula"))
+    return code.function.name if isinstance(code.function, Thawed) else "formula"
 
 
 def marked(game: Game[Any]) -> Json:
     """A game's document, with the mark of each rule that came as source."""
     document, shelf = shelved(game)
     for rule, entry in zip(shelf, document["rules"], strict=True):
-        entry |= {"mark": vars(rule)["_mark"]} if "_mark" in vars(rule) else {}
+        entry |= {"mark": rule.mark} if rule.mark else {}
     return document

@@ -1,5 +1,6 @@
 """The questions on which a rule that has travelled must give its author's answers."""
 
+import copy
 from collections.abc import Iterator
 from typing import Any
 
@@ -30,7 +31,8 @@ def questions(rule: Rule, game: str, shape: Grid) -> Iterator[tuple[int, Site | 
 def answers(rule: Rule, game: str, shape: Grid, brief: bool) -> Iterator[str]:
     """What the rule gives for each question, in words, up to the first that is out of reach."""
     twin = rule.reporting(None)
-    twin._stops = Stops()  # A stop here must not shorten the time that the rule gets in play.
+    twin.body = copy.copy(rule.body)
+    twin.body.stops = Stops()  # A stop here must not shorten the time that the rule gets in play.
     ask = twin.alter if game == "alterations" else twin.test
     for m, site in questions(rule, game, shape):
         answer = ask(m, site, brief)

@@ -10,7 +10,12 @@ from hashlib import blake2s
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-from quetwidgets.core.stored import Json
+from quetwidgets import alter, classes
+from quetwidgets.core.stored import Json, Stored
+from quetwidgets.files.stored_rules import named_rule, read_formula
+from quetwidgets.rules.bodies import Formula, record_of
+from quetwidgets.rules.call import Code
+from quetwidgets.rules.rule import Rule, formula
 
 FILE = "<rule "
 """How the file name of each such function begins."""
@@ -23,7 +28,21 @@ def rebuild(source: Json) -> Any:
         def persistent_load(self, index: int) -> Any:
             return source["texts"][index]
 
+        def find_class(self, module: str, name: str) -> Any:
+            return _of_release_2(module, name) or super().find_class(module, name)
+
     return Reader(io.BytesIO(base64.b64decode(source["ties"]))).load()
+
+
+def new_rule(body: Any, label: str, why: Any = None) -> Rule:
+    """From a recipe, a stored formula or a function."""
+    if isinstance(body, tuple):
+        rule = named_rule(record_of(body))
+    elif isinstance(body, dict):
+        rule = Rule.of(Formula(read_formula(Stored(body)["formula"], python=False)), label)
+    else:
+        rule = Rule(body, label)
+    return Rule(rule, why=why) if why else rule
 
 
 def new_function(text: str, depth: int, scope: dict[str, Any]) -> FunctionType:
@@ -63,3 +82,29 @@ def new_class(name: str, bases: tuple[type, ...]) -> type:
 def fill_members(thing: object, members: dict[str, Any]) -> None:
     for name, member in members.items():
         setattr(thing, name, member)
+
+
+class _RuleOfRelease2(Rule):
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_meaning" in state:
+            self._take(Formula(state["_meaning"]), state["label"])
+        self.own_why = state["_why"]
+
+
+def _of_release_2(module: str, name: str) -> Any:
+    """What stands today for a name in the pickles that release 2 put in notebooks."""
+    package, _, rest = module.removeprefix("quetwidgets.").partition(".")
+    if module == "quetwidgets.sharing.playing.rebuilding":
+        return globals()[name] if name.startswith(("new_", "fill_")) else None
+    if module != f"quetwidgets.{package}.{rest}":
+        return None
+    if package in {"classes", "alter"} and name == "rebuilt":
+        return lambda recipe: new_rule(recipe, "")
+    if package in {"classes", "alter"}:
+        return getattr(classes if package == "classes" else alter, name, None)
+    return {
+        ("rules.rule", "Rule"): _RuleOfRelease2,
+        ("rules.calling", "Code"): Code,
+        ("rules.isolation.stops", "Stops"): dict,
+        ("formulas.bridge", "formula"): formula,
+    }.get((f"{package}.{rest}", name))

@@ -61,8 +61,8 @@ def source_of(thing: object) -> Json:
 
 def frozen_function(rule: Rule) -> Any:
     """A rule's function with its helpers as they were when it was assigned."""
-    function = (rule._parcel or rule).code.function
-    return function._function if isinstance(function, Thawed) else function
+    function = rule.body.parcel.code.function
+    return function.function if isinstance(function, Thawed) else function
 
 
 class _Writer(pickle.Pickler):
@@ -86,8 +86,8 @@ class _Writer(pickle.Pickler):
             return self._function(thing)
         if isinstance(thing, Game):
             raise Homebound("uses a game. Let it read the board through `at`: lambda m, at: ...")
-        if isinstance(thing, Rule) and not (thing.recipe or thing._is_formula):
-            return Rule, (frozen_function(thing), thing.label)
+        if isinstance(thing, Rule):
+            return _rule(thing)
         if isinstance(thing, staticmethod | classmethod):
             return type(thing), (thing.__func__,)
         if isinstance(thing, property):
@@ -151,6 +151,13 @@ def _is_authors(function: FunctionType) -> bool:
     home = home_of(function)
     is_named = getattr(home, function.__qualname__, None) is function and not is_users_module(home)
     return is_users_file(function.__code__.co_filename) and not is_named
+
+
+def _rule(rule: Rule) -> Any:
+    """As its recipe, its formula as a saved game holds that, or its function."""
+    why, stored = rule.own_why and frozen_function(rule.own_why), rule.body.stored()
+    body = rule.recipe or (stored if rule.is_typed and stored else frozen_function(rule))
+    return rebuild.new_rule, (body, rule.label, why)
 
 
 def _class(made: type) -> Any:

@@ -19,8 +19,10 @@ from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
 
+from quetwidgets.rules.bodies import Function
+from quetwidgets.rules.combine import is_written
 from quetwidgets.rules.guard.freeze import CACHED, home_of, library_member
-from quetwidgets.rules.rule import Rule, is_written
+from quetwidgets.rules.rule import Rule
 from quetwidgets.rules.source import parsed
 from quetwidgets.web.play.rebuild import FILE
 
@@ -86,8 +88,8 @@ class _Contents(pickle.Pickler):
         elif isinstance(thing, staticmethod | classmethod | property):
             self.code += [getattr(thing, name, None) for name in ("__func__", "fget", "fset")]
         elif isinstance(thing, Rule):
-            rules = filter(None, (thing, thing._own_why))
-            self.code += [r.code.function for r in rules if not (r.recipe or r._is_formula)]
+            bodies = (rule.body for rule in (thing, thing.own_why) if rule)
+            self.code += [body.written.function for body in bodies if isinstance(body, Function)]
         elif not _is_public(thing):
             self.has_object |= type(thing) not in {*_COLLECTIONS, partial, type(None)}
             return None

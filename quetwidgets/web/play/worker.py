@@ -31,7 +31,7 @@ def start(page: Any, settings: str) -> Porter:
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
     sys.meta_path.insert(0, Unpacker(lambda name: page.part(name).to_bytes(), chosen["parts"]))
-    guard._call_here = Clock(page.arm, page.disarm, chosen["runaways"]).call
+    guard.call_here = Clock(page.arm, page.disarm, chosen["runaways"]).call
     return Porter(page.post, chosen["own"])
 
 

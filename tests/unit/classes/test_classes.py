@@ -122,7 +122,7 @@ def test_the_users_own_function_is_guarded():
         return k > 50
 
     for rule in (prime & big, big & prime):
-        assert type(rule).__base__ is Rule and rule.recipe is None
+        assert type(rule) is Rule and rule.recipe is None
         assert [k for k in range(45, 60) if rule.test(k).value] == [53, 59]
     assert (prime | Rule(big, "Big")).label == "Prime or “Big”"
     assert (prime | (lambda k: 1 // (k - 4) > 0)).test(4).kind == "error"

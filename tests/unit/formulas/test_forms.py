@@ -43,7 +43,7 @@ def test_generated_forms_agree_with_brute_force(monkeypatch, seed=1, count=100):
             rule = as_rule(text, "arranging")
         except qw.FormulaError:
             continue
-        run, values = closure(rule._meaning.term.args[1]), set()
+        run, values = closure(rule.body.meaning.term.args[1]), set()
         for point in product(range(turn % 2, reach), repeat=len(letters)):
             try:
                 found = run(new_scope(None, None, dict(zip(letters, point, strict=True))))

@@ -98,8 +98,8 @@ def test_random_lambdas_mean_what_python_means(tmp_path):
     compared = 0
     for body, function in zip(bodies, runpy.run_path(tmp_path / "mine.py")["ALL"], strict=True):
         rule = qw.Rule(function)
-        for m in (-7, 0, 1, 6, 1000) if rule._meaning else ():
-            if ours := outcome(rule._meaning, m):
+        for m in (-7, 0, 1, 6, 1000) if rule.body.meaning else ():
+            if ours := outcome(rule.body.meaning, m):
                 kind, value = outcome(function, m)
                 near = pytest.approx(value) if kind in (float, complex) else value
                 if "totient" in body:  # Beside a float, sympy's integer counts as Python's.

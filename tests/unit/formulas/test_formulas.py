@@ -273,7 +273,7 @@ def test_random_formulas_agree_with_fractions_and_so_does_their_own_text():
     draw = random.Random(1)
     for text, value in (drawn(draw, 4) for _ in range(400)):
         rule = as_rule(f"floor(720{'*' + text})", "alterations")
-        again = as_rule(rule._meaning.text, "alterations")
+        again = as_rule(rule.body.meaning.text, "alterations")
         for m in (-5, 0, 3, 12):
             due = outcome(lambda m, value=value: floor(720 * value(m)), m)
             assert outcome(rule, m) == outcome(again, m) == due, (text, m)

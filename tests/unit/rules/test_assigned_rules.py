@@ -219,7 +219,7 @@ def test_rules_that_read_one_large_array_share_it_and_are_not_blamed_for_it():
         assert worker.memory_info().rss < 2 * table.nbytes
     finally:
         qw.guard.megabytes = 1024
-    assert len({bulk for rule in rules for bulk in rule._parcel.snapshot.bulks}) == 1
+    assert len({bulk for rule in rules for bulk in rule.body.parcel.snapshot.bulks}) == 1
 
 
 def test_a_rule_is_not_blamed_for_its_array_when_the_machine_stalls(monkeypatch):
@@ -307,7 +307,7 @@ print(qw.Rule(lambda m: int(Fraction(os.getpid()))).alter(1).value != (os.getpid
 
 def test_another_python_is_refused_before_it_runs_any_bytecode(processes, monkeypatch):
     game = game_of(lambda m: pow(m, 2))
-    parcel = game.rows["A"]._parcel
+    parcel = game.rows["A"].body.parcel
     parcel.snapshot = parcel.snapshot._replace(python="cpython 3.2")
     answer = pickle.loads(pickle.dumps(game)).rows["A"].alter(99)
     assert answer.kind == "unknown" and f"3.2, and this is {snapshot.PYTHON}" in answer.problem

@@ -158,7 +158,7 @@ def test_a_doubtful_class_is_kept_with_a_warning(rule, words):
     a = qw.Arrangement.sample()
     said = warned(lambda: a.rules.update({1: rule}))
     assert words in said and bool(words) == bool(said)
-    assert a.rules[1].code.function is rule
+    assert a.rules[1].body.written.function is rule
     assert words in repr(a.rules[1].report())
 
 

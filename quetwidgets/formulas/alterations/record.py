@@ -1,4 +1,4 @@
-"""Alteration: a named rule of the torus game, which can show its working."""
+"""AlterationRecord: a named rule of the torus game, with its working."""
 
 from collections.abc import Callable
 from functools import cache
@@ -6,8 +6,7 @@ from typing import Any
 
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.errors import QuetError, TooLarge
-from quetwidgets.rules.call import Code
-from quetwidgets.rules.rule import Rule
+from quetwidgets.formulas.recipes import Record
 from quetwidgets.words import show, superscript
 
 # As a power of 10: room for all that the sample's 2^|m| − m can make.
@@ -20,18 +19,10 @@ def _power_of_ten(exponent: int) -> int:
     return int(10**exponent)
 
 
-class Alteration(Rule):
-    """A named alteration. It is exact, and declines at once an input that is too large.
+class AlterationRecord(Record):
+    """It is exact, and declines at once an input that is too large. See `alter.Alteration`."""
 
-    name        how it is written after `qw.alter.`
-    definition  what it does, in a sentence
-    oeis        the sequence of its values for m = 1, 2, 3 ..., or None
-    size        it takes |m| up to 10 to this power; None if it sets no bound of its own
-
-    >>> from quetwidgets import alter
-    >>> alter.phi(12), alter.phi.why(12)
-    (4, 'φ(12) = 4, counting 1, 5, 7 and 11')
-    """
+    game = "alterations"
 
     def __init__(
         self,
@@ -58,23 +49,19 @@ class Alteration(Rule):
         self.name = f"{name}({', '.join(map(str, arguments))})" if arguments else name
         self.in_prose = in_prose
         self.definition, self.oeis, self.size, self._working = definition, oeis, size, working
-        self._name(Code(checked, reads_board), label, (PREFIX + name, *arguments), "alterations")
+        self.label, self.recipe = label, (PREFIX + name, *arguments)
+        self.function, self.reads_board = checked, reads_board
 
     def why(self, m: int, at: Any = None) -> str:
         """Its working for m, as a clause. Empty where it has no value."""
+        if self.reads_board and at is None:
+            return ""
+        board = (at,) if self.reads_board else ()
         try:
             m = whole(m, "An alteration's input")
-            return self._working(m, self(m, at), *[at] * self.reads_board)
+            return self._working(m, self.function(m, *board), *board)
         except QuetError:
             return ""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from quetwidgets.alter.index import rebuilt
-
-        return rebuilt, (self.recipe,)
-
-    def __repr__(self) -> str:
-        return f"<alter.{self.name}: {self.label}>"
 
 
 def term(m: int) -> str:

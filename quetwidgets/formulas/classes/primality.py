@@ -3,9 +3,16 @@
 from math import prod
 
 from quetwidgets.arithmetic.factors import factorize, primes_up_to
-from quetwidgets.classes.define import chain, either, equation, lies_between, named, product
-from quetwidgets.classes.grammar import A_KIND_OF
-from quetwidgets.classes.number_class import FAMILIAR, KNOWN, RARE, Finding
+from quetwidgets.formulas.classes.define import (
+    chain,
+    either,
+    equation,
+    lies_between,
+    named,
+    product,
+)
+from quetwidgets.formulas.classes.grammar import A_KIND_OF
+from quetwidgets.formulas.classes.record import FAMILIAR, KNOWN, RARE, Finding
 from quetwidgets.words import counted, show, superscript
 
 _FIRST_PRIMES = primes_up_to(300)

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from math import prod
+from typing import Any
 
-from quetwidgets.alter.alteration import Alteration, added, term
 from quetwidgets.arithmetic.divisors import count_divisors_of_product, prime_divisors
-from quetwidgets.rules.at import At, TorusAt
+from quetwidgets.formulas.alterations.record import AlterationRecord, added, term
 from quetwidgets.words import show
 
 
 def _adding(
-    name: str, label: str, definition: str, terms: Callable[[TorusAt], list[int]], nothing: str
-) -> Alteration:
+    name: str, label: str, definition: str, terms: Callable[[Any], list[int]], nothing: str
+) -> AlterationRecord:
     """m plus what is found on the board. `nothing` is the reason when no term is found."""
-    return Alteration(
+    return AlterationRecord(
         name,
         label,
         definition,
@@ -58,12 +58,12 @@ plus_neighbor_primes = _adding(
 )
 
 
-def _column_1(at: At) -> tuple[int, ...]:
+def _column_1(at: Any) -> tuple[int, ...]:
     # By index, as reading by name would double the time of a search.
     return tuple(at._line(range(0, at.n**2, at.n)))
 
 
-def _product_working(m: int, value: int, at: At) -> str:
+def _product_working(m: int, value: int, at: Any) -> str:
     numbers = _column_1(at)
     if not numbers:
         return "column 1 is empty, so its product is 1, which has 1 divisor"
@@ -75,7 +75,7 @@ def _product_working(m: int, value: int, at: At) -> str:
     return f"{product} has {show(value)} divisor{'s' * (value > 1)}"
 
 
-column_1_divisors = Alteration(
+column_1_divisors = AlterationRecord(
     "column_1_divisors",
     "d(product of column 1)",
     "Count the positive divisors of the product of the integers written in column 1.",

@@ -98,14 +98,6 @@ def watch_for(functions: list[Any], floats: bool, numpy: bool) -> Watch | None:
     )
 
 
-def may_round(function: Any) -> bool:
-    """For a function that calls no helper of the user's."""
-    function = getattr(function, "func", function)
-    held = [cell.cell_contents for cell in function.__closure__ or ()]
-    values = [*function.__globals__.values(), *held, *(function.__defaults__ or ())]
-    return _uses_floats(function.__code__) or float in map(type, values)
-
-
 @lru_cache(maxsize=256)
 def _uses_floats(code: CodeType) -> bool:
     return any(

@@ -9,9 +9,9 @@ from itertools import pairwise
 from types import FunctionType, ModuleType
 from typing import Any
 
-from quetwidgets.alter import Alteration
-from quetwidgets.classes import NumberClass
 from quetwidgets.errors import FormulaError
+from quetwidgets.formulas.alterations.record import AlterationRecord
+from quetwidgets.formulas.classes.record import ClassRecord
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.python import PYTHON
 from quetwidgets.formulas.terms import LETTERS, Term, make, number
@@ -174,10 +174,11 @@ def _constant(value: Any) -> Term:
 
 
 def _call(function: Any, args: list[Term]) -> Term:
-    if type(function) is NumberClass and not function.reads_board:
-        return make("is", *args, value=function.recipe)
-    if type(function) is Alteration:
-        return make(f"alter.{function.name}", *args)
+    record = getattr(function, "record", None)
+    if isinstance(record, ClassRecord) and not record.reads_board:
+        return make("is", *args, value=record.recipe)
+    if isinstance(record, AlterationRecord):
+        return make(f"alter.{record.name}", *args)
     for op in PYTHON:
         module, _, name = op.partition(".")
         if name and getattr(sys.modules.get(module), name, op) is function:

@@ -4,8 +4,8 @@ from functools import cache
 from math import prod
 
 from quetwidgets.arithmetic.factors import factorize, primes_up_to
-from quetwidgets.classes.define import chain, divisor_count, either, named
-from quetwidgets.classes.number_class import KNOWN, RARE, Finding
+from quetwidgets.formulas.classes.define import chain, divisor_count, either, named
+from quetwidgets.formulas.classes.record import KNOWN, RARE, Finding
 from quetwidgets.words import counted, show
 
 

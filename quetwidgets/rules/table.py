@@ -1,14 +1,14 @@
-"""What a file keeps of a user's function: its caption and its answers, never its code."""
+"""Table: what a file keeps of a user's function. That is its answers, and never its code."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from quetwidgets.core.grid import Grid
 from quetwidgets.errors import RuleError, Uncomputable
+from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.call import Code, Way
-from quetwidgets.rules.guard.stops import Stops
-from quetwidgets.rules.memory import Memory
+from quetwidgets.rules.bodies import Body
+from quetwidgets.rules.call import Code, Way, altering, testing
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule
 
@@ -24,41 +24,44 @@ class Precedent(NamedTuple):
     seen: tuple[int | None, ...] = ()
 
 
-class Recorded(Rule):
+class Table(Body):
     """Answers what is on record. Anything else is unknown, and so decides no game.
 
-    If the function was plainly a formula, that answers in its place.
+    If the function was plainly a formula, that `meaning` answers in its place.
     """
 
+    is_direct = False
     lacking = CAPTION_ONLY
     """Why it has no other answer."""
 
     def __init__(
-        self, label: str, game: str, reads_board: bool, records: Iterable[Precedent]
+        self,
+        name: str,
+        game: str,
+        reads_board: bool,
+        records: Iterable[Precedent],
+        meaning: Meaning | None = None,
     ) -> None:
-        self.label, self.game = label, game
+        super().__init__(Code(meaning or self._look_up, reads_board))
+        self._name, self.game, self.meaning = name, game, meaning
         self._records: dict[tuple[int, int | None], list[Precedent]] = {}
         for record in records:
             self._records.setdefault((record.m, record.square), []).append(record)
-        self.code = Code(self._look_up, reads_board)
-        self.forget()
 
-    def revive(self, meaning: Any) -> None:
-        self._meaning, self._is_formula = meaning, True
-        self.code = Code(meaning, self.reads_board)
-
-    def forget(self) -> None:
-        self.memory, self._stops, self._parcel = Memory(), Stops(), None
-
-    def _ask(self, m: int, site: Site | None, way: Way, brief: bool) -> Answer:
-        recorded = self._on_record(m, site if self.reads_board else None)
-        if not self._is_formula:
+    def answer(self, m: int, site: Site | None, way: Way, brief: bool, extra: float = 0) -> Answer:
+        if way not in (testing, altering):
+            return super().answer(m, site, way, brief, extra)
+        recorded = self._on_record(m, site)
+        if self.meaning is None:
             return recorded or Answer("unknown", problem=self.lacking)
-        found = super()._ask(m, site, way, brief)
+        # A record does not say what the crossing rule was, which may have changed since.
+        if recorded and not self.meaning.crosses:
+            return recorded
+        found = super().answer(m, site, way, brief)
         # The function may have reached further than a formula may, and its errors quote its line.
         better = found.kind == "unknown" or (found.problem and recorded and recorded.problem)
         # An older file may hold a move that rests on a rounded float, and has to replay it.
-        rounded = self._meaning.trusted is not None and recorded and recorded.value
+        rounded = self.meaning.trusted is not None and recorded and recorded.value
         return recorded if recorded and (better or rounded) else found
 
     def _on_record(self, m: int, site: Site | None) -> Answer | None:
@@ -70,16 +73,16 @@ class Recorded(Rule):
 
     def agrees_with(self, rule: Rule, shape: Grid) -> bool:
         """Whether a function has this caption, and gives every answer that is on record."""
-        if rule.label.replace(" ", "") != self.label.replace(" ", ""):
+        if rule.label.replace(" ", "") != self._name.replace(" ", ""):
             return False
-        if self._meaning and rule._meaning:
-            return bool(self._meaning == rule._meaning)
-        ask = rule.test if self.game == "arranging" else rule.alter
+        if self.meaning and rule.body.meaning:
+            return self.meaning == rule.body.meaning
+        ask, caption = rule.test if self.game == "arranging" else rule.alter, Rule.of(self, "it")
         for m, answer, square, seen in (found[-1] for found in self._records.values()):
             read = dict(zip(answer.reads, seen, strict=True))
             cells = [read.get(place) for place in range(shape.top)]
             # The crossing rule is not on record, so an answer that needs it comes out unknown.
-            now = ask(m, None if square is None else Site(shape, square, cells, (self, self)))
+            now = ask(m, None if square is None else Site(shape, square, cells, (caption, caption)))
             if now.kind != "unknown" and now.value != answer.value:
                 return False
         return True
@@ -90,6 +93,6 @@ class Recorded(Rule):
         answer = records[-1].answer if records else Answer("unknown", problem=self.lacking)
         if answer.problem:
             error = Uncomputable if answer.kind == "unknown" else RuleError
-            raise error(f"{self.wants} {answer.problem}.")
+            raise error(f"“{self._name}” {answer.problem}.")
         single = isinstance(answer.value, tuple) and len(answer.value) == 1
         return answer.value[0] if single else answer.value

@@ -4,10 +4,10 @@ from itertools import pairwise
 from math import prod
 
 from quetwidgets.arithmetic.factors import factorize
-from quetwidgets.classes.define import chain, digits_of, either, named, product
-from quetwidgets.classes.grammar import A_NUMBER_WITH
-from quetwidgets.classes.number_class import KNOWN, RARE, Finding
-from quetwidgets.classes.primality import composite, prime
+from quetwidgets.formulas.classes.define import chain, digits_of, either, named, product
+from quetwidgets.formulas.classes.grammar import A_NUMBER_WITH
+from quetwidgets.formulas.classes.primality import composite, prime
+from quetwidgets.formulas.classes.record import KNOWN, RARE, Finding
 from quetwidgets.words import counted, show
 
 

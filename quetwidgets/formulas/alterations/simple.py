@@ -2,11 +2,11 @@
 
 from math import isqrt
 
-from quetwidgets.alter.alteration import HUGE, Alteration, added, term
 from quetwidgets.arithmetic.factors import primes_up_to
 from quetwidgets.arithmetic.primes import count_primes, is_prime, nth_prime, prime_after
 from quetwidgets.arithmetic.series import ceiling_of_secant, harmonic, nth_fibonacci
 from quetwidgets.errors import InputError
+from quetwidgets.formulas.alterations.record import HUGE, AlterationRecord, added, term
 from quetwidgets.words import counted, listing, show, superscript
 
 # As powers of 10. Python can be set to refuse `str` on more than 640 digits.
@@ -17,7 +17,7 @@ def _digits(m: int) -> list[int]:
     return [int(digit) for digit in str(abs(m))]
 
 
-digit_sum = Alteration(
+digit_sum = AlterationRecord(
     "digit_sum",
     "digit sum",
     "Add up its digits.",
@@ -27,7 +27,7 @@ digit_sum = Alteration(
     size=_DIGITS,
     in_prose=True,
 )
-plus_digit_sum = Alteration(
+plus_digit_sum = AlterationRecord(
     "plus_digit_sum",
     "m + digit sum",
     "Add its digits to it.",
@@ -36,7 +36,7 @@ plus_digit_sum = Alteration(
     oeis="A062028",
     size=_DIGITS,
 )
-digit_squares = Alteration(
+digit_squares = AlterationRecord(
     "digit_squares",
     "sum of digits²",
     "Square each digit and add up, as in the test for a happy number.",
@@ -49,7 +49,7 @@ digit_squares = Alteration(
     oeis="A003132",
     size=_DIGITS,
 )
-reverse = Alteration(
+reverse = AlterationRecord(
     "reverse",
     "|m| reversed",
     "Write its digits backwards.",
@@ -58,7 +58,7 @@ reverse = Alteration(
     oeis="A004086",
     size=_DIGITS,
 )
-collatz = Alteration(
+collatz = AlterationRecord(
     "collatz",
     "m/2 or 3m + 1",
     "The Collatz step: halve an even number; triple an odd one and add 1.",
@@ -70,7 +70,7 @@ collatz = Alteration(
     ),
     oeis="A006370",
 )
-halve_or_double = Alteration(
+halve_or_double = AlterationRecord(
     "halve_or_double",
     "⌈m/2⌉ or 2m",
     "Halve it, rounding up, or double it: the player has the choice.",
@@ -78,7 +78,7 @@ halve_or_double = Alteration(
     lambda m, values: f"halving {show(m)} gives {show(values[0])}, and doubling {show(values[1])}",
     in_prose=True,
 )
-triangle = Alteration(
+triangle = AlterationRecord(
     "triangle",
     "1 + 2 + … + |m|",
     "Add the numbers from 1 to |m|, which makes a triangular number.",
@@ -87,7 +87,7 @@ triangle = Alteration(
     oeis="A000217",
     size=HUGE // 2,
 )
-root = Alteration(
+root = AlterationRecord(
     "root",
     "⌈√|m|⌉",
     "Take the square root of |m|, and round up.",
@@ -98,7 +98,7 @@ root = Alteration(
     oeis="A003059",
     size=HUGE,
 )
-next_prime = Alteration(
+next_prime = AlterationRecord(
     "next_prime",
     "next prime",
     "Go to the first prime greater than |m|.",
@@ -108,7 +108,7 @@ next_prime = Alteration(
     size=_PRIMALITY,
     in_prose=True,
 )
-plus_3_or_square = Alteration(
+plus_3_or_square = AlterationRecord(
     "plus_3_or_square",
     "prime: m + 3, else m²",
     "Add 3 if m is a prime, and square it if not.",
@@ -127,7 +127,7 @@ def _primes_counted(m: int, count: int) -> str:
     return f"{counted(count, 'prime')} up to {show(abs(m))}{which}"
 
 
-prime_count = Alteration(
+prime_count = AlterationRecord(
     "prime_count",
     "primes ≤ |m|",
     "Count the primes up to |m|, written π(|m|).",
@@ -144,7 +144,7 @@ def _prime_number(m: int) -> int:
     return nth_prime(abs(m))
 
 
-prime = Alteration(
+prime = AlterationRecord(
     "prime",
     "|m|th prime",
     "Take the |m|th prime, counting 2 as the first.",
@@ -154,7 +154,7 @@ prime = Alteration(
     size=5,
     in_prose=True,
 )
-fibonacci = Alteration(
+fibonacci = AlterationRecord(
     "fibonacci",
     "|m|th Fibonacci",
     "Take the |m|th of the Fibonacci numbers 1, 1, 2, 3, 5, 8 and so on.",
@@ -163,7 +163,7 @@ fibonacci = Alteration(
     oeis="A000045",
     size=5,
 )
-fibonacci_over_prime = Alteration(
+fibonacci_over_prime = AlterationRecord(
     "fibonacci_over_prime",
     "⌈Fib(|m|)/prime(|m|)⌉",
     "Divide the |m|th Fibonacci number by the |m|th prime, and round up.",
@@ -171,7 +171,7 @@ fibonacci_over_prime = Alteration(
     lambda m, value: f"⌈{show(nth_fibonacci(abs(m)))}/{_prime_number(m)}⌉ = {show(value)}",
     size=5,
 )
-power_of_2_minus_m = Alteration(
+power_of_2_minus_m = AlterationRecord(
     "power_of_2_minus_m",
     "2^|m| − m",
     "Raise 2 to the power |m|, and subtract m.",
@@ -194,7 +194,7 @@ def _harmonic_working(m: int, value: int) -> str:
     return f"the sum up to 1/{abs(m)} is {top}/{bottom}, and {top} − {bottom} = {show(value)}"
 
 
-harmonic_gap = Alteration(
+harmonic_gap = AlterationRecord(
     "harmonic_gap",
     "H(|m|): top − bottom",
     "Write the harmonic number 1 + 1/2 + … + 1/|m| in lowest terms, and take the numerator "
@@ -204,7 +204,7 @@ harmonic_gap = Alteration(
     size=4,
     in_prose=True,
 )
-secant = Alteration(
+secant = AlterationRecord(
     "secant",
     "⌈sec m⌉",
     "Take the secant, 1/cos m with m in radians, and round up.",

@@ -6,7 +6,7 @@ from typing import Any
 
 from quetwidgets.arithmetic.factors import factorize
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.classes.define import (
+from quetwidgets.formulas.classes.define import (
     Examine,
     digits_of,
     divisor_count,
@@ -16,13 +16,20 @@ from quetwidgets.classes.define import (
     within,
     without_giants,
 )
-from quetwidgets.classes.grammar import A_KIND_OF, A_NUMBER, A_NUMBER_WITH, THAT_IS, Form, noun
-from quetwidgets.classes.number_class import (
+from quetwidgets.formulas.classes.grammar import (
+    A_KIND_OF,
+    A_NUMBER,
+    A_NUMBER_WITH,
+    THAT_IS,
+    Form,
+    noun,
+)
+from quetwidgets.formulas.classes.record import (
     FAMILIAR,
     KNOWN,
     RARE,
+    ClassRecord,
     Finding,
-    NumberClass,
     argument,
 )
 from quetwidgets.words import counted, show, superscript
@@ -52,7 +59,7 @@ _OEIS = {
 }
 
 
-def _member(
+def member(
     recipe: tuple[Any, ...],
     examine: Examine,
     phrase: str,
@@ -60,10 +67,10 @@ def _member(
     definition: str,
     topics: str,
     rarity: int,
-) -> NumberClass:
+) -> ClassRecord:
     name = f"{recipe[0]}({', '.join(map(str, recipe[1:]))})"
     words = form.words(name, phrase, definition)
-    return NumberClass(
+    return ClassRecord(
         without_giants(examine), words, recipe, topics.split(), _OEIS.get(name), rarity
     )
 
@@ -74,7 +81,7 @@ def _division(k: int, d: int) -> str:
     return f"{show(k)} = {d}·{times}" + (f" + {remainder}" if remainder else "")
 
 
-anything = NumberClass(
+anything = ClassRecord(
     lambda k: (True, "every integer belongs"),
     noun("{}").words("anything", "any number", "Any integer at all."),
     ("anything",),
@@ -108,13 +115,13 @@ def odd(k: int) -> Finding:
     return not yes, why
 
 
-def multiple_of(d: int) -> NumberClass:
+def multiple_of(d: int) -> ClassRecord:
     """
     >>> multiple_of(3).why(14)
     '14 = 3·4 + 2'
     """
     d = argument(d, "The d of multiple_of(d)", 1)
-    return _member(
+    return member(
         ("multiple_of", d),
         lambda k: (k % d == 0, _division(k, d)),
         f"multiple of {d}",
@@ -125,7 +132,7 @@ def multiple_of(d: int) -> NumberClass:
     )
 
 
-def divisor_of(m: int) -> NumberClass:
+def divisor_of(m: int) -> ClassRecord:
     """The positive divisors of m."""
     m = argument(m, "The m of divisor_of(m)", 1)
 
@@ -136,16 +143,16 @@ def divisor_of(m: int) -> NumberClass:
 
     definition = f"A positive number that divides {m} with no remainder."
     rarity = KNOWN * (2 + m * m // 1500)
-    return _member(
+    return member(
         ("divisor_of", m), examine, f"divisor of {m}", A_KIND_OF, definition, "divisibility", rarity
     )
 
 
-def residue(r: int, mod: int) -> NumberClass:
+def residue(r: int, mod: int) -> ClassRecord:
     """The numbers that leave the same remainder as r when divided by `mod`."""
     mod = argument(mod, "The modulus of residue(r, mod)", 1)
     r = argument(r, "The r of residue(r, mod)") % mod
-    return _member(
+    return member(
         ("residue", r, mod),
         lambda k: (k % mod == r, _division(k, mod)),
         f"{r} mod {mod}",
@@ -162,7 +169,7 @@ def _common_factor(k: int, m: int, of_m: str) -> Finding:
     return either(common > 1, start, f"share the factor {common}", "share no factor but 1")
 
 
-def coprime_to(m: int) -> NumberClass:
+def coprime_to(m: int) -> ClassRecord:
     """The numbers that share no prime with m."""
     m = argument(m, "The m of coprime_to(m)", 1)
 
@@ -172,10 +179,10 @@ def coprime_to(m: int) -> NumberClass:
 
     definition = f"A number whose greatest common divisor with {m} is 1."
     phrase, topics = f"coprime to {m}", "divisibility residues"
-    return _member(("coprime_to", m), examine, phrase, THAT_IS, definition, topics, 2 * m)
+    return member(("coprime_to", m), examine, phrase, THAT_IS, definition, topics, 2 * m)
 
 
-def power_of(b: int) -> NumberClass:
+def power_of(b: int) -> ClassRecord:
     """1, b, b², b³ and so on."""
     b = argument(b, "The b of power_of(b)", 2)
     phrase = f"power of {b}"
@@ -191,10 +198,10 @@ def power_of(b: int) -> NumberClass:
     definition = f"{b} multiplied by itself any number of times, counting {b}⁰ = 1."
     rarity = FAMILIAR if b in {2, 3, 10} else KNOWN
     bounded = within(examine, phrase, 1)
-    return _member(("power_of", b), bounded, phrase, A_KIND_OF, definition, "powers", rarity)
+    return member(("power_of", b), bounded, phrase, A_KIND_OF, definition, "powers", rarity)
 
 
-def between(a: int, b: int) -> NumberClass:
+def between(a: int, b: int) -> ClassRecord:
     """The numbers from a to b, both included."""
     a = argument(a, "The a of between(a, b)")
     b = argument(b, "The b of between(a, b)", a)
@@ -206,14 +213,14 @@ def between(a: int, b: int) -> NumberClass:
 
     definition = f"A number from {low} to {high}, both included."
     phrase = f"between {low} and {high}"
-    return _member(("between", a, b), examine, phrase, THAT_IS, definition, "size", RARE)
+    return member(("between", a, b), examine, phrase, THAT_IS, definition, "size", RARE)
 
 
-def at_least(a: int) -> NumberClass:
+def at_least(a: int) -> ClassRecord:
     """a and all greater numbers."""
     a = argument(a, "The a of at_least(a)")
     low = show(a, 19)
-    return _member(
+    return member(
         ("at_least", a),
         lambda k: either(k >= a, f"{show(k)} is", f"not less than {low}", f"less than {low}"),
         f"at least {low}",
@@ -224,11 +231,11 @@ def at_least(a: int) -> NumberClass:
     )
 
 
-def at_most(b: int) -> NumberClass:
+def at_most(b: int) -> ClassRecord:
     """b and all smaller numbers."""
     b = argument(b, "The b of at_most(b)")
     high = show(b, 19)
-    return _member(
+    return member(
         ("at_most", b),
         lambda k: either(k <= b, f"{show(k)} is", f"not more than {high}", f"more than {high}"),
         f"at most {high}",
@@ -239,7 +246,7 @@ def at_most(b: int) -> NumberClass:
     )
 
 
-def quadratic_residue(m: int) -> NumberClass:
+def quadratic_residue(m: int) -> ClassRecord:
     """The numbers that leave the same remainder as some square, 0 included, when divided by m."""
     m = whole(m, "The m of quadratic_residue(m)", 1, LARGEST_MODULUS)
     roots = {x * x % m: x for x in range(m // 2, -1, -1)}
@@ -251,10 +258,10 @@ def quadratic_residue(m: int) -> NumberClass:
 
     definition = f"A number that leaves the same remainder as some square when divided by {m}."
     phrase, recipe = f"quadratic residue mod {m}", ("quadratic_residue", m)
-    return _member(recipe, examine, phrase, noun("a {}"), definition, "residues", RARE * 2)
+    return member(recipe, examine, phrase, noun("a {}"), definition, "residues", RARE * 2)
 
 
-def smooth(p: int) -> NumberClass:
+def smooth(p: int) -> ClassRecord:
     """The positive numbers with no prime factor above p."""
     p = argument(p, "The p of smooth(p)", 2)
     phrase = f"{p}-smooth"
@@ -266,13 +273,13 @@ def smooth(p: int) -> NumberClass:
 
     definition = f"A positive number with no prime factor above {p}."
     bounded = within(examine, phrase, 1)
-    return _member(("smooth", p), bounded, phrase, THAT_IS, definition, "primes", RARE)
+    return member(("smooth", p), bounded, phrase, THAT_IS, definition, "primes", RARE)
 
 
-def ends_in(digit: int) -> NumberClass:
+def ends_in(digit: int) -> ClassRecord:
     """The numbers with this last digit."""
     digit = whole(digit, "The digit of ends_in(digit)", 0, 9)
-    return _member(
+    return member(
         ("ends_in", digit),
         lambda k: (abs(k) % 10 == digit, f"{show(k)} ends in {abs(k) % 10}"),
         f"ending in {digit}",
@@ -283,7 +290,7 @@ def ends_in(digit: int) -> NumberClass:
     )
 
 
-def digit_sum(s: int) -> NumberClass:
+def digit_sum(s: int) -> ClassRecord:
     """The numbers, from 0 up, whose digits add up to s."""
     s = argument(s, "The s of digit_sum(s)", 0)
     phrase = f"digit sum {s}"
@@ -294,10 +301,10 @@ def digit_sum(s: int) -> NumberClass:
 
     definition = f"A number, not negative, whose digits add up to {s}."
     bounded, wants = within(examine, phrase, 0), A_NUMBER_WITH
-    return _member(("digit_sum", s), bounded, phrase, wants, definition, "digits", RARE)
+    return member(("digit_sum", s), bounded, phrase, wants, definition, "digits", RARE)
 
 
-def with_divisors(count: int) -> NumberClass:
+def with_divisors(count: int) -> ClassRecord:
     """The positive numbers with exactly this many divisors."""
     count = argument(count, "The count of with_divisors(count)", 1)
     phrase = f"with {counted(count, 'divisor')}"
@@ -310,7 +317,7 @@ def with_divisors(count: int) -> NumberClass:
         f"A positive number with exactly {counted(count, 'divisor')}, 1 and itself included."
     )
     bounded, recipe = within(examine, phrase, 1), ("with_divisors", count)
-    return _member(recipe, bounded, phrase, A_NUMBER, definition, "divisibility", RARE)
+    return member(recipe, bounded, phrase, A_NUMBER, definition, "divisibility", RARE)
 
 
 def _shares_with_row(k: int, at: Any) -> Finding:
@@ -318,7 +325,7 @@ def _shares_with_row(k: int, at: Any) -> Finding:
     return _common_factor(k, total, f"the row's sum, {total},")
 
 
-shares_factor_with_row = NumberClass(
+shares_factor_with_row = ClassRecord(
     _shares_with_row,
     THAT_IS.words(
         "shares_factor_with_row",
@@ -331,7 +338,7 @@ shares_factor_with_row = NumberClass(
     reads_board=True,
 )
 
-FAMILIES: tuple[Callable[..., NumberClass], ...] = (
+FAMILIES: tuple[Callable[..., ClassRecord], ...] = (
     multiple_of,
     divisor_of,
     residue,

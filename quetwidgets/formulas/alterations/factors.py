@@ -2,7 +2,6 @@
 
 from math import gcd, prod
 
-from quetwidgets.alter.alteration import Alteration, added, term
 from quetwidgets.arithmetic.divisors import (
     all_divisors,
     count_coprimes,
@@ -12,6 +11,7 @@ from quetwidgets.arithmetic.divisors import (
     sum_divisors,
 )
 from quetwidgets.arithmetic.factors import factored
+from quetwidgets.formulas.alterations.record import AlterationRecord, added, term
 from quetwidgets.words import listing, show
 
 _MOST_LISTED = 8
@@ -47,7 +47,7 @@ def _sigma_working(m: int, value: int) -> str:
     return f"σ({show(abs(m))}) = {added(all_divisors(m))} = {show(value)}"
 
 
-phi = Alteration(
+phi = AlterationRecord(
     "phi",
     "φ(|m|)",
     "Euler's totient phi: count the numbers from 1 to |m| that share no prime with m.",
@@ -55,7 +55,7 @@ phi = Alteration(
     _phi_working,
     oeis="A000010",
 )
-divisor_count = Alteration(
+divisor_count = AlterationRecord(
     "divisor_count",
     "d(|m|)",
     "Count its positive divisors, written d or tau.",
@@ -63,7 +63,7 @@ divisor_count = Alteration(
     _count_working,
     oeis="A000005",
 )
-sigma = Alteration(
+sigma = AlterationRecord(
     "sigma",
     "σ(|m|)",
     "Take the sum of its positive divisors, written sigma.",
@@ -71,7 +71,7 @@ sigma = Alteration(
     _sigma_working,
     oeis="A000203",
 )
-aliquot = Alteration(
+aliquot = AlterationRecord(
     "aliquot",
     "σ(|m|) − |m|",
     "Take the aliquot sum: add its positive divisors other than |m|.",
@@ -79,7 +79,7 @@ aliquot = Alteration(
     lambda m, value: f"{_sigma_working(m, value + abs(m))}, less {show(abs(m))} is {show(value)}",
     oeis="A001065",
 )
-plus_divisor_count = Alteration(
+plus_divisor_count = AlterationRecord(
     "plus_divisor_count",
     "m + d(|m|)",
     "Add the number of its positive divisors.",
@@ -87,7 +87,7 @@ plus_divisor_count = Alteration(
     lambda m, value: f"{_count_working(m, value - m)}, so {added([m, value - m])} = {show(value)}",
     oeis="A062249",
 )
-radical = Alteration(
+radical = AlterationRecord(
     "radical",
     "rad(|m|)",
     "Take the radical: multiply its prime factors, each once.",
@@ -95,7 +95,7 @@ radical = Alteration(
     lambda m, value: f"{_factoring(m)}, so its radical is {show(value)}",
     oeis="A007947",
 )
-largest_prime_factor = Alteration(
+largest_prime_factor = AlterationRecord(
     "largest_prime_factor",
     "largest prime factor",
     "Take the largest prime that divides it; 1 stays 1.",
@@ -103,7 +103,7 @@ largest_prime_factor = Alteration(
     lambda m, value: f"{_factoring(m)}, so {show(value)}",
     oeis="A006530",
 )
-prime_factor_sum = Alteration(
+prime_factor_sum = AlterationRecord(
     "prime_factor_sum",
     "sum of prime factors",
     "Add its prime factors, each as often as it divides.",
@@ -115,7 +115,7 @@ prime_factor_sum = Alteration(
     ),
     oeis="A001414",
 )
-plus_a_prime_factor = Alteration(
+plus_a_prime_factor = AlterationRecord(
     "plus_a_prime_factor",
     "m + a prime factor",
     "Add any one prime that divides it: the player has the choice. To 1 and −1, add 1.",
@@ -125,7 +125,7 @@ plus_a_prime_factor = Alteration(
         f"gives {listing(values, 'or', 4)}"
     ),
 )
-d_phi_minus_m = Alteration(
+d_phi_minus_m = AlterationRecord(
     "d_phi_minus_m",
     "d(|m|)·φ(|m|) − m",
     "Multiply the number of its divisors by Euler's totient phi, and subtract m.",

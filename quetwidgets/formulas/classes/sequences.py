@@ -6,8 +6,8 @@ from functools import cache
 from itertools import accumulate, count
 from math import comb
 
-from quetwidgets.classes.define import chain, lies_between, named
-from quetwidgets.classes.number_class import FAMILIAR, RARE, Finding
+from quetwidgets.formulas.classes.define import chain, lies_between, named
+from quetwidgets.formulas.classes.record import FAMILIAR, RARE, Finding
 from quetwidgets.words import counted, show
 
 

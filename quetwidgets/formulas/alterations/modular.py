@@ -1,18 +1,18 @@
 """Alterations that work modulo n."""
 
-from quetwidgets.alter.alteration import Alteration, term
-from quetwidgets.alter.families import _argument
 from quetwidgets.arithmetic import modular
+from quetwidgets.formulas.alterations.families import argument
+from quetwidgets.formulas.alterations.record import AlterationRecord, term
 from quetwidgets.words import show, superscript
 
 
-def power_mod(exponent: int, n: int) -> Alteration:
+def power_mod(exponent: int, n: int) -> AlterationRecord:
     """
     >>> power_mod(3, 17).why(5)
     '5³ mod 17 = 6'
     """
-    exponent, n = _argument(exponent, "power_mod", 1), _argument(n, "power_mod", 2)
-    return Alteration(
+    exponent, n = argument(exponent, "power_mod", 1), argument(n, "power_mod", 2)
+    return AlterationRecord(
         "power_mod",
         f"m{superscript(exponent)} mod {n}",
         f"Raise it to the power {exponent}, and take the remainder modulo {n}.",
@@ -22,9 +22,9 @@ def power_mod(exponent: int, n: int) -> Alteration:
     )
 
 
-def exponential_mod(base: int, n: int) -> Alteration:
-    base, n = _argument(base, "exponential_mod", 2), _argument(n, "exponential_mod", 2)
-    return Alteration(
+def exponential_mod(base: int, n: int) -> AlterationRecord:
+    base, n = argument(base, "exponential_mod", 2), argument(n, "exponential_mod", 2)
+    return AlterationRecord(
         "exponential_mod",
         f"{base}^|m| mod {n}",
         f"Raise {base} to the power |m|, and take the remainder modulo {n}.",
@@ -34,10 +34,10 @@ def exponential_mod(base: int, n: int) -> Alteration:
     )
 
 
-def inverse_mod(n: int) -> Alteration:
+def inverse_mod(n: int) -> AlterationRecord:
     """It has no value where m shares a factor with n."""
-    n = _argument(n, "inverse_mod", 2)
-    return Alteration(
+    n = argument(n, "inverse_mod", 2)
+    return AlterationRecord(
         "inverse_mod",
         f"m⁻¹ mod {n}",
         f"Take its modular inverse: the number below {n} whose product with m is 1 modulo {n}.",
@@ -47,10 +47,10 @@ def inverse_mod(n: int) -> Alteration:
     )
 
 
-def order_mod(n: int) -> Alteration:
+def order_mod(n: int) -> AlterationRecord:
     """It has no value where m shares a factor with n."""
-    n = _argument(n, "order_mod", 2)
-    return Alteration(
+    n = argument(n, "order_mod", 2)
+    return AlterationRecord(
         "order_mod",
         f"order of m mod {n}",
         f"Take its multiplicative order: the least exponent that takes m to 1 modulo {n}.",

@@ -6,10 +6,10 @@ from math import gcd
 from quetwidgets.arithmetic.divisors import count_coprimes
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.arithmetic.modular import order_mod
-from quetwidgets.classes.define import Examine, either
-from quetwidgets.classes.families import LARGEST_MODULUS, _member
-from quetwidgets.classes.grammar import A_KIND_OF, A_NUMBER, noun
-from quetwidgets.classes.number_class import RARE, Finding, NumberClass, argument
+from quetwidgets.formulas.classes.define import Examine, either
+from quetwidgets.formulas.classes.families import LARGEST_MODULUS, member
+from quetwidgets.formulas.classes.grammar import A_KIND_OF, A_NUMBER, noun
+from quetwidgets.formulas.classes.record import RARE, ClassRecord, Finding, argument
 from quetwidgets.words import show, superscript
 
 
@@ -28,7 +28,7 @@ def _has_order(due: int, n: int) -> Examine:
     return examine
 
 
-def primitive_root(n: int) -> NumberClass:
+def primitive_root(n: int) -> ClassRecord:
     """
     >>> [k for k in range(1, 7) if primitive_root(7)(k)]
     [3, 5]
@@ -36,21 +36,21 @@ def primitive_root(n: int) -> NumberClass:
     n = _modulus(n, "primitive_root(n)")
     definition = f"A number whose powers leave every remainder mod {n} that is coprime to {n}."
     examine, phrase = _has_order(count_coprimes(n), n), f"primitive root mod {n}"
-    return _member(
+    return member(
         ("primitive_root", n), examine, phrase, A_KIND_OF, definition, "residues", RARE * 2
     )
 
 
-def with_order(order: int, n: int) -> NumberClass:
+def with_order(order: int, n: int) -> ClassRecord:
     """The numbers of this multiplicative order modulo n."""
     order, n = argument(order, "The order of with_order(order, n)", 1), _modulus(n, "with_order")
     definition = f"A number whose first power that is 1 mod {n} has the exponent {order}."
     recipe, phrase = ("with_order", order, n), f"of order {order} mod {n}"
     examine = _has_order(order, n)
-    return _member(recipe, examine, phrase, A_NUMBER, definition, "residues", RARE * 2)
+    return member(recipe, examine, phrase, A_NUMBER, definition, "residues", RARE * 2)
 
 
-def power_mod(base: int, n: int) -> NumberClass:
+def power_mod(base: int, n: int) -> ClassRecord:
     """The numbers that leave the same remainder as one of 1, base, base² and so on."""
     base, n = argument(base, "The base of power_mod(base, n)", 2), _modulus(n, "power_mod")
     exponents, power = dict[int, int](), 1
@@ -65,10 +65,10 @@ def power_mod(base: int, n: int) -> NumberClass:
 
     definition = f"A number that leaves the same remainder mod {n} as some power of {base}."
     recipe, phrase = ("power_mod", base, n), f"power of {base} mod {n}"
-    return _member(recipe, examine, phrase, A_KIND_OF, definition, "residues", RARE * 2)
+    return member(recipe, examine, phrase, A_KIND_OF, definition, "residues", RARE * 2)
 
 
-def inverse_of(a: int, n: int) -> NumberClass:
+def inverse_of(a: int, n: int) -> ClassRecord:
     """The numbers whose product with a is 1 modulo n."""
     a, n = argument(a, "The a of inverse_of(a, n)", 1), _modulus(n, "inverse_of")
 
@@ -78,10 +78,10 @@ def inverse_of(a: int, n: int) -> NumberClass:
 
     definition = f"A number whose product with {a} leaves the remainder 1 when divided by {n}."
     recipe, phrase = ("inverse_of", a, n), f"inverse of {a} mod {n}"
-    return _member(recipe, examine, phrase, noun("an {}"), definition, "residues", RARE * 2)
+    return member(recipe, examine, phrase, noun("an {}"), definition, "residues", RARE * 2)
 
 
-MODULAR: tuple[Callable[..., NumberClass], ...] = (
+MODULAR: tuple[Callable[..., ClassRecord], ...] = (
     primitive_root,
     with_order,
     power_mod,

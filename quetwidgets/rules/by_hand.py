@@ -95,11 +95,11 @@ _EMPTY = {
 
 def calculation(rule: Rule, m: int, at: Any) -> "Calculation | None":
     """None for a function that is not plainly a formula."""
-    meaning = rule._meaning
-    if not (rule.recipe or meaning):
+    meaning = rule.body.meaning
+    if (known := rule.body.term if rule.recipe else meaning and meaning.term) is None:
         return None
     try:
-        term = term_of(rule.recipe) if rule.recipe else _plain(meaning.term)
+        term = known if rule.recipe else _plain(known)
         return Calculation(Meaning(term).term, m, at)
     except QuetError:
         return None

@@ -1,13 +1,13 @@
 """Alterations that take integers of your choice."""
 
-from quetwidgets.alter.alteration import HUGE, Alteration, added, term
 from quetwidgets.arithmetic.integers import whole
+from quetwidgets.formulas.alterations.record import HUGE, AlterationRecord, added, term
 from quetwidgets.words import show, superscript
 
 LARGEST = 10**9
 
 
-def _argument(k: object, name: str, low: int = -LARGEST, high: int = LARGEST) -> int:
+def argument(k: object, name: str, low: int = -LARGEST, high: int = LARGEST) -> int:
     return whole(k, f"Each number in alter.{name}(...)", low, high)
 
 
@@ -15,13 +15,13 @@ def _signed(k: int) -> str:
     return f"{'−' if k < 0 else '+'} {abs(k)}"
 
 
-def plus(k: int) -> Alteration:
+def plus(k: int) -> AlterationRecord:
     """
     >>> plus(5).why(-2)
     '−2 + 5 = 3'
     """
-    k = _argument(k, "plus")
-    return Alteration(
+    k = argument(k, "plus")
+    return AlterationRecord(
         "plus",
         f"m {_signed(k)}",
         f"Add {k}." if k >= 0 else f"Subtract {-k}.",
@@ -31,13 +31,13 @@ def plus(k: int) -> Alteration:
     )
 
 
-def minus(k: int) -> Alteration:
-    return plus(-_argument(k, "minus"))
+def minus(k: int) -> AlterationRecord:
+    return plus(-argument(k, "minus"))
 
 
-def times(k: int) -> Alteration:
-    k = _argument(k, "times")
-    return Alteration(
+def times(k: int) -> AlterationRecord:
+    k = argument(k, "times")
+    return AlterationRecord(
         "times",
         f"{show(k)}m",
         {2: "Double it.", 3: "Triple it."}.get(k, f"Multiply by {show(k)}."),
@@ -47,10 +47,10 @@ def times(k: int) -> Alteration:
     )
 
 
-def linear(a: int, b: int) -> Alteration:
+def linear(a: int, b: int) -> AlterationRecord:
     """a·m + b."""
-    a, b = _argument(a, "linear"), _argument(b, "linear")
-    return Alteration(
+    a, b = argument(a, "linear"), argument(b, "linear")
+    return AlterationRecord(
         "linear",
         f"{show(a)}m {_signed(b)}",
         f"Multiply by {show(a)}, then {'subtract' if b < 0 else 'add'} {abs(b)}.",
@@ -60,9 +60,9 @@ def linear(a: int, b: int) -> Alteration:
     )
 
 
-def subtract_from(k: int) -> Alteration:
-    k = _argument(k, "subtract_from")
-    return Alteration(
+def subtract_from(k: int) -> AlterationRecord:
+    k = argument(k, "subtract_from")
+    return AlterationRecord(
         "subtract_from",
         f"{show(k)} − m",
         f"Take it away from {show(k)}.",
@@ -72,10 +72,10 @@ def subtract_from(k: int) -> Alteration:
     )
 
 
-def divided_by(k: int) -> Alteration:
+def divided_by(k: int) -> AlterationRecord:
     """Rounded up, so that a positive m never becomes 0."""
-    k = _argument(k, "divided_by", 1)
-    return Alteration(
+    k = argument(k, "divided_by", 1)
+    return AlterationRecord(
         "divided_by",
         f"⌈m/{k}⌉",
         f"{'Halve it' if k == 2 else f'Divide by {k}'}, and round up.",
@@ -85,9 +85,9 @@ def divided_by(k: int) -> Alteration:
     )
 
 
-def power(k: int) -> Alteration:
-    k = _argument(k, "power", 2, 100)
-    return Alteration(
+def power(k: int) -> AlterationRecord:
+    k = argument(k, "power", 2, 100)
+    return AlterationRecord(
         "power",
         f"m{superscript(k)}",
         {2: "Square it.", 3: "Cube it."}.get(k, f"Raise it to the power {k}."),
@@ -99,9 +99,9 @@ def power(k: int) -> Alteration:
     )
 
 
-def plus_or_minus(k: int) -> Alteration:
-    k = _argument(k, "plus_or_minus", 1)
-    return Alteration(
+def plus_or_minus(k: int) -> AlterationRecord:
+    k = argument(k, "plus_or_minus", 1)
+    return AlterationRecord(
         "plus_or_minus",
         f"m ± {k}",
         f"Add or subtract {k}: the player has the choice.",

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from math import prod
 
 from quetwidgets.arithmetic.factors import factored, factorize
-from quetwidgets.classes.grammar import Form, noun
-from quetwidgets.classes.number_class import KNOWN, Finding, NumberClass
 from quetwidgets.errors import Uncomputable
+from quetwidgets.formulas.classes.grammar import Form, noun
+from quetwidgets.formulas.classes.record import KNOWN, ClassRecord, Finding
 from quetwidgets.words import one, show
 
 Examine = Callable[[int], Finding]
@@ -49,7 +49,7 @@ def named(
     wants: str | Form = "{} number",
     least: int | None = 1,
     digits: int = MOST_DIGITS,
-) -> Callable[[Examine], NumberClass]:
+) -> Callable[[Examine], ClassRecord]:
     """Make a class of a function from k to its answer and the reason.
 
     `phrase` is the label as it stands inside a sentence. A `wants` that begins with {} gets the
@@ -57,13 +57,13 @@ def named(
     most `digits` digits, or every integer if `least` is None.
     """
 
-    def make(examine: Examine) -> NumberClass:
+    def make(examine: Examine) -> ClassRecord:
         name = examine.__name__
         form = wants if isinstance(wants, Form) else noun(wants.format(one(phrase)))
         if least is not None:
             examine = within(examine, phrase, least, digits)
         words = form.words(name, phrase, definition)
-        return NumberClass(without_giants(examine), words, (name,), topics.split(), oeis, rarity)
+        return ClassRecord(without_giants(examine), words, (name,), topics.split(), oeis, rarity)
 
     return make
 

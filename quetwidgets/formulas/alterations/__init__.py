@@ -1,0 +1,1 @@
+"""The named alterations, as records. `quetwidgets.alter` makes rules of them."""

@@ -1,0 +1,1 @@
+"""The named classes of numbers, as records. `quetwidgets.classes` makes rules of them."""

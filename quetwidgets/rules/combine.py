@@ -1,0 +1,94 @@
+"""Bodies from what is written as mathematics, and from joining other bodies by an operation."""
+
+import sys
+from functools import lru_cache
+from typing import Any
+
+from quetwidgets.errors import FormulaError
+from quetwidgets.formulas.classes import record as classes
+from quetwidgets.formulas.classes.record import ClassRecord
+from quetwidgets.formulas.kinds import TRUTH, kind_of
+from quetwidgets.formulas.meaning import Meaning
+from quetwidgets.formulas.terms import K, Term, make
+from quetwidgets.formulas.text import for_game, read
+from quetwidgets.rules.bodies import Body, Formula, Function, Named
+from quetwidgets.rules.call import Code
+from quetwidgets.words import capital
+
+Labelled = tuple[Body, str]
+
+
+def is_written(thing: Any) -> bool:
+    """Whether this is text or an object of sympy's, which is not imported just to ask."""
+    return isinstance(thing, (str, getattr(sys.modules.get("sympy"), "Basic", str)))
+
+
+def written(thing: Any, game: str | None) -> tuple[Formula, str]:
+    """What text or a sympy object means in a game, or outside any, and its label."""
+    if not isinstance(thing, str):
+        from quetwidgets.formulas.symbolic import from_sympy
+
+        term = from_sympy(thing, game)
+        return formula_for(term, game), Meaning(term).text
+    try:
+        return formula_for(read(thing, game), game), thing
+    except FormulaError as error:
+        error.text = thing
+        raise
+
+
+def formula_for(term: Term, game: str | None) -> Formula:
+    """In Arranging, a formula that makes numbers accepts the numbers that it makes."""
+    return Formula(_checked(for_game(term, game), game))
+
+
+@lru_cache(maxsize=1024)
+def _checked(term: Term, game: str | None) -> Meaning:
+    for part in term.walk():
+        if game == "arranging" and part.op in {"row_rule", "column_rule"}:
+            raise part.fault("Only Alterations has crossing rules.")
+        if game == "alterations" and part.op == "own":
+            raise part.fault("Only an Arranging rule has a number of its own.", "m")
+    return Meaning(term)
+
+
+def merged(op: str, terms: list[Term]) -> Labelled:
+    """The formula that joins these by an operation."""
+    if op in "+-" and kind_of(terms[0]) == TRUTH and terms[1].op == "number":
+        # As for a class: the numbers that are so much more or less than those it accepts.
+        inner = _spelled_out(terms[0])
+        meaning = Meaning(inner.of(make("-" if op == "+" else "+", _input(inner), terms[1])))
+    else:
+        term = make(op, *map(_spelled_out, terms))
+        meaning = Meaning(term.of(_input(term)))
+    return Formula(meaning), meaning.text
+
+
+def _spelled_out(term: Term) -> Term:
+    return make("in", K, *term.args) if term.op == "listed" else term
+
+
+def _input(term: Term) -> Term:
+    return next((part for part in term.walk() if part.op == "input"), K)
+
+
+def joined(joint: str, *parts: Labelled) -> Labelled:
+    """Two Arranging rules joined by "and" or "or", as the plainest body that can say it."""
+    (left, _), (right, _) = parts
+    if isinstance(left.record, ClassRecord) and isinstance(right.record, ClassRecord):
+        record = classes.joined(joint, left.record, right.record)
+        return Named(record), record.label
+    if left.term and right.term:
+        return merged(joint, [left.term, right.term])
+    first, second = (getattr(body, "written", body.code) for body in (left, right))
+
+    def ask(k: int, at: Any = None) -> Any:
+        if joint == "and":
+            return first(k, at) and second(k, at)
+        return first(k, at) or second(k, at)
+
+    body = Function(Code(ask, first.reads_board or second.reads_board))
+    body.game, body.source = "arranging", left.source or right.source
+    body.slips = left.slips + right.slips
+    words = (getattr(part.record, "words", None) or classes.quoted(label) for part, label in parts)
+    return body, capital(classes.joined_words(joint, *words).phrase)

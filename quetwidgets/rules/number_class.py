@@ -1,0 +1,115 @@
+"""NumberClass: a rule of ours that has a name, explains its answers, and combines with others."""
+
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from quetwidgets.errors import RuleError, Uncomputable, is_users_file, warn
+from quetwidgets.formulas.classes import record as records
+from quetwidgets.formulas.classes.record import ClassRecord, Finding, argument
+from quetwidgets.rules.named import NamedRule
+from quetwidgets.rules.rule import Rule, as_rule, combined
+from quetwidgets.words import capital
+
+
+class NumberClass(NamedRule[ClassRecord]):
+    """A named class of integers. Call it for a yes or no, and ask it `why`.
+
+    >>> from quetwidgets.classes import odd, prime, squarefree
+    >>> squarefree(12), squarefree.why(12)
+    (False, '12 = 2²·3 has a repeated prime')
+    >>> (prime - 1).wants
+    'a number that is 1 less than a prime'
+    >>> (odd & ~prime).label
+    'Odd and not prime'
+    """
+
+    _SHOWN = (*NamedRule._SHOWN, "examine", "topics", "wants")
+    _HOME = "quetwidgets.classes"
+
+    def __init__(self, record: ClassRecord) -> None:
+        super().__init__(record)
+        self.words, self.name, self.oeis = record.words, record.words.name, record.oeis
+        self.topics, self.rarity = record.topics, record.rarity
+
+    @property
+    def wants(self) -> str:
+        return self.words.wants
+
+    @property
+    def definition(self) -> str:
+        kind, *arguments = self.record.recipe
+        by = arguments[1] if kind == "shift" else 0
+        # Pupils list the squares from 1, and then can't see why 1 is a square + 1.
+        if by > 0 and not self.reads_board and holds(self, [by]):
+            return f"{capital(self.wants)}, counting 0 + {by}."
+        return self.words.definition or f"{capital(self.wants)}."
+
+    def examine(self, k: Any, at: Any = None) -> Finding:
+        """The answer about k, with its reason."""
+        return self.record.examine(k, at)
+
+    def __call__(self, m: int, at: Any = None) -> bool:
+        return self.record.examine(m, at)[0]
+
+    def why(self, m: int, at: Any = None) -> str:
+        return self.record.why(m, at)
+
+    def __contains__(self, k: int) -> bool:
+        return self(k)
+
+    def __bool__(self) -> bool:
+        # Inside a function, `find_slips` warns once where this would at every call.
+        caller = sys._getframe(1).f_code
+        if caller.co_name == "<module>" and is_users_file(caller.co_filename):
+            warn(
+                f"“{self.label}” is a class, so `and`, `or` and `not` take it for a plain yes. "
+                "Join classes with &, | and ~, or apply them, as in odd(k) and prime(k)."
+            )
+        return True
+
+    def __and__(self, other: object) -> Any:
+        return joined("and", self, other)
+
+    def __or__(self, other: object) -> Any:
+        return joined("or", self, other)
+
+    def __rand__(self, other: object) -> Any:
+        return joined("and", other, self)
+
+    def __ror__(self, other: object) -> Any:
+        return joined("or", other, self)
+
+    def __invert__(self) -> "NumberClass":
+        return negated(self)
+
+    def __add__(self, amount: object) -> "NumberClass":
+        return self.of_record(records.shifted(self.record, amount))
+
+    __radd__ = __add__
+
+    def __sub__(self, amount: object) -> "NumberClass":
+        return self + -argument(amount, "A shift")
+
+
+def holds(rule: NumberClass, numbers: Iterable[int]) -> bool:
+    """Whether a class is known to hold all the numbers."""
+    try:
+        return all(map(rule, numbers))
+    except Uncomputable:
+        return False
+
+
+def negated(thing: object) -> NumberClass:
+    """The numbers outside a class, a set, or a class with a label of its own."""
+    rule = as_rule(thing, "arranging")
+    if not isinstance(record := rule.body.record, ClassRecord):
+        raise RuleError(f"“{rule.label}” is your own function: shift or negate it inside itself.")
+    return NumberClass(records.negated(record))
+
+
+def joined(joint: str, first: object, second: object) -> Rule:
+    """Two rules joined by "and" or "or": a class, unless a formula or the user's code is in it."""
+    rule: Rule = combined(joint, first, second)
+    record = rule.body.record
+    return NumberClass(record) if isinstance(record, ClassRecord) else rule
