@@ -21,7 +21,7 @@ class Alteration(NamedRule[AlterationRecord]):
     (4, 'φ(12) = 4, counting 1, 5, 7 and 11')
     """
 
-    _SHOWN = (*NamedRule._SHOWN, "size")
+    SHOWN = (*NamedRule.SHOWN, "size")
     _HOME = "quetwidgets.alter"
 
     def __init__(self, record: AlterationRecord) -> None:

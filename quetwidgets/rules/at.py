@@ -9,6 +9,7 @@ from quetwidgets.words import show
 
 # Using a crossing rule counts as reading one of these two slots, beside the squares.
 ROW_RULE, COLUMN_RULE = -2, -1
+_OFFERED = ("column", "column_rule", "n", "neighbors", "number", "row", "row_rule", "square")
 
 
 class Site(NamedTuple):
@@ -34,11 +35,11 @@ def site_of(at: "At") -> Site:
 class At:
     """The board, as seen from the rule's own square."""
 
-    __slots__ = ("_reads", "_shape", "_site")
+    __slots__ = ("_shape", "_site", "reads")
 
     def __init__(self, site: Site) -> None:
         self._site, self._shape = site, shape_of(site.shape)
-        self._reads: dict[int, None] = {}
+        self.reads: dict[int, None] = {}
 
     @property
     def n(self) -> int:
@@ -69,7 +70,7 @@ class At:
         return self._read(index_of(square, self._shape))
 
     def _read(self, square: int) -> int | None:
-        self._reads[square] = None
+        self.reads[square] = None
         return self._site.cells[square]
 
     def _line(self, line: Sequence[int]) -> Sequence[int]:
@@ -78,10 +79,12 @@ class At:
     def __getattr__(self, name: str) -> Any:
         if name == "n":
             return self._shape.n  # It says why a rectangle has none.
-        offered = ", ".join(
-            word for word in dir(type(self)) if word[0] != "_" and word != "column_at"
-        )
+        offered = ", ".join(dir(self))
         raise AttributeError(f"`at` has no {name!r} in this game; it has {offered} and at['B2']")
+
+    def __dir__(self) -> list[str]:
+        """What a rule is meant to use."""
+        return [name for name in _OFFERED if hasattr(type(self), name)]
 
     def __repr__(self) -> str:
         return f"<the board from {self.square}>"
@@ -90,11 +93,11 @@ class At:
 class PlaneAt(At):
     """`at` in Arranging, where reading an empty square makes the rule wait for it."""
 
-    __slots__ = ("_waiting",)
+    __slots__ = ("waiting",)
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)
-        self._waiting = False
+        self.waiting = False
 
     @property
     def number(self) -> int:
@@ -106,9 +109,9 @@ class PlaneAt(At):
 
     def _read(self, square: int) -> int:
         # A rule that swallowed the signal must not go on reading.
-        number = None if self._waiting else super()._read(square)
+        number = None if self.waiting else super()._read(square)
         if number is None:
-            self._waiting = True
+            self.waiting = True
             raise EmptySquare
         return number
 
@@ -127,12 +130,12 @@ class TorusAt(At):
 
     def row_rule(self, m: int) -> int:
         """What this square's row rule makes of m. If it offers a choice, so does the caller."""
-        self._reads[ROW_RULE] = None
+        self.reads[ROW_RULE] = None
         return self._cross(ROW_RULE, m)
 
     def column_rule(self, m: int) -> int:
         """Likewise for this square's column rule."""
-        self._reads[COLUMN_RULE] = None
+        self.reads[COLUMN_RULE] = None
         return self._cross(COLUMN_RULE, m)
 
     def _cross(self, slot: int, m: int) -> int:
@@ -144,7 +147,7 @@ class TorusAt(At):
 
     def _line(self, line: Sequence[int]) -> Sequence[int]:
         cells = self._site.cells
-        self._reads.update(dict.fromkeys(line))
+        self.reads.update(dict.fromkeys(line))
         return tuple([m for square in line if (m := cells[square]) is not None])
 
 

@@ -19,7 +19,7 @@ from quetwidgets.formulas.recipes import Recipe, Record, rebuild
 from quetwidgets.formulas.stored import term_json
 from quetwidgets.formulas.terms import Term
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.call import Code, Way
+from quetwidgets.rules.call import Code, Way, altering, testing
 from quetwidgets.rules.guard.guard import guard
 from quetwidgets.rules.guard.parcel import Parcel
 from quetwidgets.rules.guard.process import Crowded, Stopped
@@ -215,7 +215,8 @@ class Function(Body):
         return self.parcel.code(m, at)
 
     def answer(self, m: int, site: Site | None, way: Way, brief: bool, extra: float = 0) -> Answer:
-        found = self._here(m, site, way) if self.meaning and not extra else None
+        # Other ways ask for more than its values, such as their order.
+        found = self._here(m, site, way) if self.meaning and way in (testing, altering) else None
         # The function may reach further than a formula may, and its errors name the user's line.
         return found if found and not found.problem else self._guarded(m, site, way, brief, extra)
 

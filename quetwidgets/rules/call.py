@@ -61,7 +61,7 @@ def testing_at(code: Code, m: int, at: PlaneAt | None) -> Answer:
         answer = _failure(error, m)
     if at is None:
         return answer
-    return (Answer("pending") if at._waiting else answer)._replace(reads=tuple(at._reads))
+    return (Answer("pending") if at.waiting else answer)._replace(reads=tuple(at.reads))
 
 
 def explaining(code: Code, m: int, site: Site | None) -> Answer:
@@ -89,9 +89,9 @@ def altering(code: Code, m: int, site: Site | None) -> Answer:
     """In `site.rules`, the crossing rules are Code too."""
     at = _Crossing(site) if site else None
     answers = [_alter_once(code, m, at)]
-    while at and at._choose_again():
+    while at and at.choose_again():
         if len(answers) == MOST_VALUES:
-            return answer_for(Uncomputable(TOO_MANY), m)._replace(reads=tuple(at._reads))
+            return answer_for(Uncomputable(TOO_MANY), m)._replace(reads=tuple(at.reads))
         answers.append(_alter_once(code, m, at))
     if len(answers) == 1:
         return answers[0]
@@ -106,12 +106,12 @@ def altering(code: Code, m: int, site: Site | None) -> Answer:
 def _alter_once(code: Code, m: int, at: "_Crossing | None") -> Answer:
     try:
         found = as_values(code(m, at))
-        if at and at._declined:  # The rule caught a refusal, so its value rests on one we lack.
-            raise at._declined
+        if at and at.declined:  # The rule caught a refusal, so its value rests on one we lack.
+            raise at.declined
     except BaseException as error:
-        return _failure(error, m)._replace(reads=tuple(at._reads) if at else ())
+        return _failure(error, m)._replace(reads=tuple(at.reads) if at else ())
     values = (found,) if isinstance(found, int) else found
-    return Answer("value", values, "", tuple(at._reads) if at else ())
+    return Answer("value", values, "", tuple(at.reads) if at else ())
 
 
 class _Crossing(TorusAt):
@@ -123,7 +123,7 @@ class _Crossing(TorusAt):
     _turn = 0
     # The calls that are under way: the rule, its input, and how many choices came before.
     _calls: tuple[tuple[int, int, int], ...] = ()
-    _declined: Exception | None = None
+    declined: Exception | None = None
     # For each choice in a run: the index to take, and how many there are.
     _choices: tuple[tuple[int, int], ...] = ()
 
@@ -137,7 +137,7 @@ class _Crossing(TorusAt):
                 raise Uncomputable(_TOO_DEEP)
             found = as_values(self._site.rules[slot](call[1], self))
         except (Uncomputable, RecursionError, OverflowError, MemoryError) as error:
-            self._declined = error
+            self.declined = error
             raise
         finally:
             self._calls = outer
@@ -151,7 +151,7 @@ class _Crossing(TorusAt):
         self._turn += 1
         return values[self._choices[self._turn - 1][0]]
 
-    def _choose_again(self) -> bool:
+    def choose_again(self) -> bool:
         while self._choices:
             (index, count), self._choices = self._choices[-1], self._choices[:-1]
             if index + 1 < count:

@@ -10,7 +10,7 @@ from quetwidgets.rules.rule import Rule
 
 
 class NamedRule(Rule, Generic[R]):
-    _SHOWN: tuple[str, ...] = (*Rule._SHOWN, "name", "definition", "oeis")
+    SHOWN: tuple[str, ...] = (*Rule.SHOWN, "name", "definition", "oeis")
     _HOME: str
     recipe: Recipe
 

@@ -24,7 +24,7 @@ class NumberClass(NamedRule[ClassRecord]):
     'Odd and not prime'
     """
 
-    _SHOWN = (*NamedRule._SHOWN, "examine", "topics", "wants")
+    SHOWN = (*NamedRule.SHOWN, "topics", "wants")
     _HOME = "quetwidgets.classes"
 
     def __init__(self, record: ClassRecord) -> None:

@@ -54,7 +54,7 @@ class Rule:
     'One of 2, 5 and 9'
     """
 
-    _SHOWN: tuple[str, ...] = ("label", "latex", "report", "spoken", "to_sympy", "why")
+    SHOWN: tuple[str, ...] = ("label", "latex", "report", "spoken", "to_sympy", "why")
     """What tab completion offers. The other members are for the rest of the package."""
 
     label: str
@@ -251,7 +251,7 @@ class Rule:
         return vars(self) | {"memory": Memory(), "_reporter": None}
 
     def __dir__(self) -> tuple[str, ...]:
-        return self._SHOWN
+        return self.SHOWN
 
     def __repr__(self) -> str:
         return f"<Rule: {self.label}>"

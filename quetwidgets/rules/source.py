@@ -1,7 +1,6 @@
 """Finding the text that a function was written as."""
 
 import ast
-import contextlib
 import inspect
 import linecache
 import warnings
@@ -97,20 +96,12 @@ def _segment(text: str, node: Definition) -> str:
     return "\n".join(line.decode(errors="replace") for line in lines)
 
 
-def parsed(text: str, mode: str = "exec") -> Any:
-    """`ast.parse`, which on early Python 3.11 fails by chance if another thread parses too."""
-    for _ in range(5):
-        with contextlib.suppress(SystemError):
-            return ast.parse(text, mode=mode)
-    return ast.parse(text, mode=mode)
-
-
 @lru_cache(maxsize=16)
 def _definitions(text: str) -> dict[int, list[tuple[Definition, tuple[ast.AST, ...]]]]:
     """The functions that begin on each line, outer ones first."""
     found: dict[int, list[tuple[Definition, tuple[ast.AST, ...]]]] = {}
     try:
-        queue: list[tuple[ast.AST, tuple[ast.AST, ...]]] = [(parsed(text), ())]
+        queue: list[tuple[ast.AST, tuple[ast.AST, ...]]] = [(ast.parse(text), ())]
     except (SyntaxError, ValueError, RecursionError):
         return found
     for node, ancestors in queue:
@@ -142,7 +133,7 @@ def lambda_in(label: str) -> tuple[tuple[str, ...], str] | None:
     """The parameters and the body, if a label is a lambda. A file keeps no more than the label."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            node = parsed(label, mode="eval").body
+            node = ast.parse(label, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     if not isinstance(node, ast.Lambda):

@@ -32,31 +32,31 @@ class Decisions(NamedTuple):
 
 
 class _Tracer(PlaneAt):
-    __slots__ = ("_uses",)
-    _uses: set[str]
+    __slots__ = ("uses",)
+    uses: set[str]
 
     @property
     def row(self) -> Sequence[int]:
-        self._uses.add("row")
+        self.uses.add("row")
         return super().row
 
     @property
     def column(self) -> Sequence[int]:
-        self._uses.add("column")
+        self.uses.add("column")
         return super().column
 
     @property
     def neighbors(self) -> Sequence[int]:
-        self._uses.add("other")
+        self.uses.add("other")
         return super().neighbors
 
     @property
     def square(self) -> Square:
-        self._uses.add("other")
+        self.uses.add("other")
         return super().square
 
     def __getitem__(self, square: str) -> int | None:
-        self._uses.add("other")
+        self.uses.add("other")
         return super().__getitem__(square)
 
 
@@ -75,7 +75,7 @@ def growing(code: Code, m: int, site: Site | None) -> Answer:
         nonlocal calls
         calls += 1
         at = _Tracer(site)
-        at._uses = uses
+        at.uses = uses
         answer = testing_at(code, m, at)
         if answer.kind == "unknown":
             raise _GiveUp(answer.problem)

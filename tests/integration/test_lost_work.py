@@ -14,6 +14,7 @@ import pytest
 import quetwidgets as qw
 from quetwidgets.files import autosave, disk
 from quetwidgets.files.documents import game_json
+from quetwidgets.rules.bodies import Function
 from tests.support.games import match, played, question
 
 pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
@@ -96,7 +97,7 @@ def test_neither_a_rule_nor_the_disk_nor_an_observer_is_waited_for_under_the_loc
     def watching(real):
         return lambda *args: free.extend(map(is_free, games)) or real(*args)
 
-    monkeypatch.setattr(qw.Rule, "_compute", watching(compute))
+    monkeypatch.setattr(Function, "answer", watching(compute))
     monkeypatch.setattr(os, "fsync", watching(sync))
     g, m = qw.autosave(lambdas(opponent=qw.Computer("easy")), file), match("solving")
     games += g, m
@@ -196,7 +197,7 @@ def test_a_rule_that_gives_other_values_under_the_same_text_is_told_of(file, rea
         cell(1)
     restart()
     with pytest.warns(qw.RuleWarning, match="row A is .* gave other values"):
-        assert cell(3).rows["A"].source
+        assert cell(3).rows["A"].body.source
 
 
 @pytest.mark.parametrize("chosen", [None, qw.Computer("hard", nodes=10)])

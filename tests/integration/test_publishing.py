@@ -135,6 +135,12 @@ def test_a_notebook_of_release_2_is_played_if_it_is_trusted_or_run(tmp_path):
     assert len(boards_in(soup)) == 1 and "jupyter trust" in notes and '"ties"' not in str(soup)
 
 
+def test_release_2s_functions_still_find_the_rules_that_they_call(tmp_path):
+    notebook = trusted(RELEASE_2.with_stem("release-2-rules"), tmp_path)
+    soup, notes = published(tmp_path, notebook)
+    assert (len(boards_in(soup)), notes) == (1, "")
+
+
 def test_a_notebook_of_pack_version_2_plays_its_data_anywhere_and_its_code_when_run(tmp_path):
     soup, notes = published(tmp_path / "as it is", PACKS_2)
     assert [board["name"] for board in boards_in(soup)] == ["alterations", "arrangement"]

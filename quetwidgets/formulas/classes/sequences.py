@@ -20,7 +20,7 @@ def _recurrence(k: int, plural: str, start: tuple[int, ...], weights: tuple[int,
         terms = (*terms[1:], term)
     if term > k:
         return lies_between(k, plural, terms[-1], term)
-    parts = (f"{w}·" * (w > 1) + show(t) for w, t in zip(weights, terms, strict=True))
+    parts = (f"{w}·{show(t)}" if w > 1 else show(t) for w, t in zip(weights, terms, strict=True))
     return True, f"{show(k)} = {' + '.join(parts)}, from the {plural} before it"
 
 

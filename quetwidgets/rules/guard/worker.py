@@ -11,6 +11,15 @@ import pickle
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from importlib.machinery import (
+    ExtensionFileLoader,
+    ModuleSpec,
+    SourceFileLoader,
+    SourcelessFileLoader,
+)
 from typing import Any, BinaryIO
 
 import psutil
@@ -62,6 +71,27 @@ def _outlive_nobody(kernel: int, patience: float, nowhere: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+class _ImportTimer:
+    """A finder that has each module loaded within a context, so that the clock can be stopped."""
+
+    def __init__(self, context: Callable[[], AbstractContextManager[None]]) -> None:
+        self._context = context
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        others = (finder for finder in sys.meta_path if finder is not self)
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
+        loader: Any = spec and spec.loader
+        # A file's loader serves that one module, so nothing else is changed.
+        if isinstance(loader, SourceFileLoader | SourcelessFileLoader | ExtensionFileLoader):
+            for step in ("create_module", "exec_module"):
+                setattr(loader, step, partial(self._timed, getattr(loader, step)))
+        return spec
+
+    def _timed(self, step: Callable[[Any], Any], module: Any) -> Any:
+        with self._context():
+            return step(module)
+
+
 class _Server:
     """Each verb of a request is a method."""
 
@@ -72,7 +102,7 @@ class _Server:
         self._may_import = False
 
     def serve(self) -> None:
-        self._report_imports()
+        sys.meta_path.insert(0, _ImportTimer(self._importing))
         sys.stdout = printed = _Printed()
         while True:
             try:
@@ -92,25 +122,20 @@ class _Server:
         self._replies.write(pickle.dumps(reply))
         self._replies.flush()
 
-    def _report_imports(self) -> None:
+    @contextmanager
+    def _importing(self) -> Iterator[None]:
         """Reply True when a rule's import begins, and False when it ends."""
-        # Every way of importing goes through this function, and no public hook sees the end.
-        bootstrap: Any = sys.modules["importlib._bootstrap"]
-        load = bootstrap._find_and_load
-
-        def reporting(name: str, *rest: Any) -> Any:
-            ours = (os.getpid(), threading.get_ident()) == (self._process, self._thread)
-            if name in sys.modules or not (ours and self._may_import):
-                return load(name, *rest)
-            self._may_import = False
-            self._reply(True)
-            try:
-                return load(name, *rest)
-            finally:
-                self._reply(False)
-                self._may_import = True
-
-        bootstrap._find_and_load = reporting
+        is_ours = (os.getpid(), threading.get_ident()) == (self._process, self._thread)
+        if not (is_ours and self._may_import):
+            yield
+            return
+        self._may_import = False
+        self._reply(True)
+        try:
+            yield
+        finally:
+            self._reply(False)
+            self._may_import = True
 
     def bulk(self, token: int) -> None:
         self._kept[token] = pickle.load(self._requests)

@@ -25,8 +25,8 @@ def rebuild(source: Json) -> Any:
     """What `sources.source_of` was given. It runs code, so only the author's own may come here."""
 
     class Reader(pickle.Unpickler):
-        def persistent_load(self, index: int) -> Any:
-            return source["texts"][index]
+        def persistent_load(self, key: int | str) -> Any:
+            return MAKERS[key] if isinstance(key, str) else source["texts"][key]
 
         def find_class(self, module: str, name: str) -> Any:
             return _of_release_2(module, name) or super().find_class(module, name)
@@ -84,6 +84,11 @@ def fill_members(thing: object, members: dict[str, Any]) -> None:
         setattr(thing, name, member)
 
 
+_MAKERS = new_rule, new_function, fill_function, new_cache, new_module, new_class, fill_members
+MAKERS: dict[str, Any] = {maker.__name__: maker for maker in _MAKERS}
+"""A pickle calls these by their bare names, so that it holds no path of this package's."""
+
+
 class _RuleOfRelease2(Rule):
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_meaning" in state:
@@ -95,7 +100,7 @@ def _of_release_2(module: str, name: str) -> Any:
     """What stands today for a name in the pickles that release 2 put in notebooks."""
     package, _, rest = module.removeprefix("quetwidgets.").partition(".")
     if module == "quetwidgets.sharing.playing.rebuilding":
-        return globals()[name] if name.startswith(("new_", "fill_")) else None
+        return MAKERS.get(name)
     if module != f"quetwidgets.{package}.{rest}":
         return None
     if package in {"classes", "alter"} and name == "rebuilt":

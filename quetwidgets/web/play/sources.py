@@ -21,7 +21,7 @@ from quetwidgets.errors import is_users_file, is_users_module
 from quetwidgets.rules.guard.freeze import CACHED, home_of, library_member
 from quetwidgets.rules.guard.parcel import Thawed
 from quetwidgets.rules.rule import Rule
-from quetwidgets.rules.source import find_source, nested_codes, parsed
+from quetwidgets.rules.source import find_source, nested_codes
 from quetwidgets.web.play import rebuild
 from quetwidgets.web.play.contents import OUTSIDE, has_module
 
@@ -73,10 +73,11 @@ class _Writer(pickle.Pickler):
         self.last: type = object
         self._scopes: dict[int, dict[str, Any]] = {}
 
-    def persistent_id(self, thing: object) -> int | None:
-        if type(thing) is not _Text:
-            return None
-        return self.texts.setdefault(str(thing), len(self.texts))
+    def persistent_id(self, thing: object) -> int | str | None:
+        if type(thing) is _Text:
+            return self.texts.setdefault(str(thing), len(self.texts))
+        is_maker = type(thing) is FunctionType and rebuild.MAKERS.get(thing.__name__) is thing
+        return getattr(thing, "__name__", None) if is_maker else None
 
     def reducer_override(self, thing: Any) -> Any:
         self.last = type(thing)
@@ -187,7 +188,7 @@ def _text_of(function: FunctionType) -> tuple[_Text, int]:
         text = ast.unparse(node)
     if not code.co_freevars:
         return _Text(text), 1
-    outer = parsed(f"def closure({', '.join(code.co_freevars)}): pass").body[0]
+    outer: Any = ast.parse(f"def closure({', '.join(code.co_freevars)}): pass").body[0]
     is_global = isinstance(source.node, ast.FunctionDef) and code.co_name not in code.co_freevars
-    outer.body = [ast.Global([code.co_name])] * is_global + parsed(text).body
+    outer.body = [ast.Global([code.co_name])] * is_global + ast.parse(text).body
     return _Text(ast.unparse(outer)), 2

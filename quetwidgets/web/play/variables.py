@@ -23,7 +23,6 @@ from quetwidgets.rules.bodies import Function
 from quetwidgets.rules.combine import is_written
 from quetwidgets.rules.guard.freeze import CACHED, home_of, library_member
 from quetwidgets.rules.rule import Rule
-from quetwidgets.rules.source import parsed
 from quetwidgets.web.play.rebuild import FILE
 
 Variable = tuple[str, object]
@@ -44,7 +43,7 @@ class Spelling:
         self._written: set[object] = set()
         for code in codes:
             with contextlib.suppress(SyntaxError, ValueError, RecursionError):
-                for node in ast.walk(parsed(code)):
+                for node in ast.walk(ast.parse(code)):
                     fields = (_text(value) for _, value in ast.iter_fields(node))
                     self._written |= {v for v in fields if isinstance(v, str | int | float)}
 

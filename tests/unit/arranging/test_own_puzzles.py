@@ -50,7 +50,7 @@ def assert_sound(puzzle, level):
 def test_a_rich_pool_needs_no_help_and_is_well_spread(n, seed, level):
     puzzle = qw.Puzzle.generate(n, level, seed, rules=DOZEN)
     assert_sound(puzzle, level)
-    uses = Counter(rule.body.identity for rule in puzzle.rules.values())
+    uses = Counter(rule.body.written.function for rule in puzzle.rules.values())
     assert set(uses) <= set(DOZEN) and len(uses) >= 8 and max(uses.values()) <= n
     assert repr(puzzle) == repr(qw.Puzzle.generate(n, level, seed, rules=tuple(DOZEN)))
 

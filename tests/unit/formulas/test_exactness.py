@@ -68,13 +68,15 @@ def test_a_plain_lambda_is_exact_in_play_in_a_call_and_from_a_file(function, m, 
         assert (each.rows["A"].alter(m).value, each.rows["A"](m)) == ((due,), due)
 
 
-def test_a_file_with_a_rounded_move_still_opens(tmp_path, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr("quetwidgets.formulas.meaning.trusted_inputs", lambda term: 2**99)
-        game = game_of(lambda m: 1 + math.ceil(m / 2), BIG)
-        game.play(next(move for move in game.moves() if move.value == 2**52 + 1))
-        qw.save(game, tmp_path / "old.json")
-    assert qw.load(tmp_path / "old.json").history == game.history
+def test_a_file_with_a_rounded_move_still_opens(tmp_path):
+    game = game_of(lambda m: 2 + math.ceil(m / 2), BIG)
+    game.play(next(move for move in game.moves() if move.value == 2**52 + 3))
+    qw.save(game, file := tmp_path / "old.json")
+    # A step of n changes no square, so the file is as if the rule had rounded by that much.
+    file.write_text(
+        file.read_text("utf-8").replace(f"{2**52 + 3}", f"{2**52 + 3 - game.n}"), "utf-8"
+    )
+    assert qw.load(file).history[-1].value == 2**52 + 3 - game.n
 
 
 def test_a_crossing_rule_is_exact_and_a_large_half_is_no_integer(anywhere):
@@ -229,7 +231,7 @@ def test_an_interrupt_is_not_lost_as_the_guard_drops_something(dropped):
     table = bytes(2**19) + dropped.encode()
     rule = qw.Rule(lambda m: table[m])
     assert rule.alter(1).value == (0,)
-    things = {"rule": rule._parcel, "table": rule._parcel.snapshot.bulks[0]}
+    things = {"rule": rule.body.parcel, "table": rule.body.parcel.snapshot.bulks[0]}
     held = [things.get(dropped) or qw.guard._worker._process]
     if dropped == "process":
         worker = qw.guard._worker

@@ -1,9 +1,7 @@
 """A rule on a board gives what the plain call gave when it was assigned, wherever it runs."""
 
-import ast
 import copy
 import decimal
-import gc
 import importlib
 import linecache
 import multiprocessing
@@ -27,7 +25,6 @@ import pytest
 import quetwidgets as qw
 from quetwidgets.core.work import finish
 from quetwidgets.players import executors
-from quetwidgets.rules import source
 from quetwidgets.rules.guard import snapshot
 from quetwidgets.rules.guard.freeze import freeze
 from quetwidgets.rules.guard.process import Worker
@@ -162,7 +159,7 @@ def test_later_cells_change_no_value(notebook, processes, name, place):
     with ThreadPoolExecutor(1) as threads:
         executor = {"threads": threads, "processes": processes}.get(place)
         assert finish(executors.mapping(ask, inputs, executor)) == due
-    assert not game.rows["A"].caveat
+    assert not game.rows["A"].body.caveat
     assert plain() == afterwards
 
 
@@ -234,23 +231,6 @@ def test_a_rule_is_not_blamed_for_its_array_when_the_machine_stalls(monkeypatch)
     monkeypatch.setattr(Worker, "_members", stalling)
     monkeypatch.setattr(qw.guard, "megabytes", 100)
     assert qw.Rule(lambda m: table[m]).alter(5)[:2] == ("value", (5,))
-
-
-def test_a_rules_text_is_found_while_other_text_is_parsed():
-    source._definitions.cache_clear()
-    interrupted = []
-
-    def parse_too(phase, _):
-        """Another thread would get its turn here, in the collector."""
-        if sys._getframe(1).f_code is ast.parse.__code__ and not interrupted:
-            interrupted.append(ast.parse("0"))
-
-    gc.callbacks.append(parse_too)
-    try:
-        assert qw.Rule(lambda m: m + 41).label == "lambda m: m + 41"
-    finally:
-        gc.callbacks.remove(parse_too)
-    assert interrupted or sys.version_info >= (3, 12)  # Later, the collector waits for a parse.
 
 
 @pytest.mark.parametrize("yes", [numpy.isin(2, [2]), numpy.array(True), numpy.bool_(True)])
@@ -367,8 +347,8 @@ def test_a_constructor_warns_as_assigning_does_but_once(rule):
 
 def test_bits_that_are_meant_get_no_warning_and_a_slip_needs_no_source():
     meant = [lambda k: k & 1 == 1, lambda k: (k > 2) & (k < 9), lambda k: 0 < (k & 3) < 3]
-    assert not any(qw.Rule(rule).slips for rule in meant)
-    assert qw.Rule(eval("lambda k: k > 2 & k < 9")).slips
+    assert not any(qw.Rule(rule).body.slips for rule in meant)
+    assert qw.Rule(eval("lambda k: k > 2 & k < 9")).body.slips
 
 
 def test_every_result_that_rests_on_a_failing_rule_says_so():

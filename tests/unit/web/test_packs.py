@@ -180,6 +180,12 @@ def test_only_what_a_rule_uses_goes_along():
     assert not any(word in sent for word in (SECRET, "private remark", "fibonacci", __file__))
 
 
+def test_no_path_of_ours_is_in_what_is_stored():
+    for rule in TRAVELLERS.values():
+        (source,) = pack(torus(rule))["own"].values()
+        assert not re.search(rb"quetwidgets\.\w", base64.b64decode(source["ties"]))
+
+
 def test_a_rule_travels_as_it_was_assigned(monkeypatch):
     with decimal.localcontext(prec=50):
         game = torus(lambda m: helper(m) + len(str(decimal.Decimal(1) / 3)))
