@@ -13,7 +13,7 @@ from typing import Any
 from quetwidgets import alter, classes
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.files.stored_rules import named_rule, read_formula
-from quetwidgets.rules.bodies import Formula, record_of
+from quetwidgets.rules.bodies import Formula, Named, record_of
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.rule import Rule, formula
 
@@ -91,7 +91,9 @@ MAKERS: dict[str, Any] = {maker.__name__: maker for maker in _MAKERS}
 
 class _RuleOfRelease2(Rule):
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_meaning" in state:
+        if state.get("recipe"):
+            self._take(Named(record_of(state["recipe"])), state["label"])
+        elif "_meaning" in state:
             self._take(Formula(state["_meaning"]), state["label"])
         self.own_why = state["_why"]
 
