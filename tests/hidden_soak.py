@@ -16,6 +16,7 @@ import quetwidgets as qw
 from quetwidgets.arranging import Give, Submit
 from quetwidgets.boards.seat import Seat
 from quetwidgets.core.grid import index_of, rows_of, squares
+from quetwidgets.sharing.gate import Exit, outgoing
 from tests.hands import Hands
 
 FEEDBACK = ["live", "on request", "strict"]
@@ -428,6 +429,7 @@ class MatchLesson(Lesson):
 
     def outward(self, hands):
         readers = hands.channel.for_readers()
+        readers = readers and outgoing(readers, Exit.READERS)
         past = readers and [(part.positions, part.undone) for part in readers.parts.values()]
         cells = readers and [(at.cells, at.submitted) for at in readers.positions]
         view = hands.view | {"rev": 0}  # It counts the rival's moves.
