@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from itertools import count
 from math import gcd, isqrt, prod
 
+from quetwidgets.arithmetic.primes import is_prime, primes_up_to
 from quetwidgets.errors import TooLarge
 from quetwidgets.words import show, superscript
 
@@ -12,17 +13,7 @@ Factors = tuple[tuple[int, int], ...]
 TRIAL_BOUND = 10**4
 LARGEST_COFACTOR = 10**20
 _MOST_BITS = 40_000
-# No composite under 3·10²³ passes for all of these.
-_WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 _BATCH = 16
-
-
-def primes_up_to(top: int) -> list[int]:
-    sieve = bytearray([0, 0]) + bytearray([1]) * (top - 1)
-    for p in range(2, isqrt(top) + 1):
-        if sieve[p]:
-            sieve[p * p :: p] = bytes(len(range(p * p, top + 1, p)))
-    return [p for p in range(top + 1) if sieve[p]]
 
 
 @cache
@@ -60,18 +51,11 @@ def factorize(m: int) -> Factors:
 
 def _large_primes(m: int) -> list[int]:
     """The primes, with repeats, of a number that trial division has left over."""
-    if m < TRIAL_BOUND**2 or all(_passes(m, witness) for witness in _WITNESSES):
+    if m < TRIAL_BOUND**2 or is_prime(m):
         return [m]
     root = isqrt(m)
     part = root if root * root == m else _divisor(m)
     return _large_primes(part) + _large_primes(m // part)
-
-
-def _passes(m: int, witness: int) -> bool:
-    """One round of the Miller–Rabin test."""
-    twos = ((m - 1) & (1 - m)).bit_length() - 1
-    x = pow(witness, (m - 1) >> twos, m)
-    return x == 1 or any(pow(x, 1 << i, m) == m - 1 for i in range(twos))
 
 
 def _divisor(m: int) -> int:

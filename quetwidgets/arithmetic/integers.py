@@ -1,5 +1,6 @@
-"""Reading integers out of whatever people pass, without ever rounding."""
+"""Reading integers out of whatever people pass, without rounding; their roots and digits."""
 
+import math
 import operator
 import re
 from typing import Any
@@ -56,3 +57,30 @@ def whole(thing: object, what: str, low: int | None = None, high: int | None = N
         span = "" if low is None else f" from {low:,} " + ("up" if high is None else f"to {high:,}")
         raise InputError(f"{what} must be a whole number{span}, not {quote(thing)}.")
     return m
+
+
+def whole_root(m: int, n: int) -> int:
+    """The floor of the nth root of m, by Newton's method from just above it."""
+    if n == 2:
+        return math.isqrt(m)
+    if m.bit_length() <= n:
+        return min(m, 1)
+    spare = max(0, m.bit_length() // n - 40)
+    x = (int(2 ** (math.log2(m) / n - spare) * (1 + 1e-9)) + 1) << spare
+    while (better := ((n - 1) * x + m // x ** (n - 1)) // n) < x:
+        x = better
+    return x
+
+
+def ceiling_of_root(m: int) -> int:
+    """⌈√m⌉."""
+    return math.isqrt(m - 1) + 1 if m else 0
+
+
+def digits_of(m: int) -> list[int]:
+    return [*map(int, str(abs(m)))]
+
+
+def backwards(m: int) -> int:
+    """|m| with its digits reversed."""
+    return int(str(abs(m))[::-1])

@@ -1,15 +1,24 @@
-"""Counting primes, and stepping from one to the next, without sympy."""
+"""Testing, listing and counting primes, without sympy."""
 
 from bisect import bisect_right
 from functools import cache
 from itertools import accumulate, count
 from math import gcd, isqrt
 
-from quetwidgets.arithmetic.factors import primes_up_to
+from quetwidgets.errors import InputError
 
 # No composite below 3·10²⁴ passes the Miller-Rabin test to all of these bases.
 _BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 _WHEEL_PRIMES, _WHEEL = 6, 2 * 3 * 5 * 7 * 11 * 13
+
+
+def primes_up_to(top: int) -> list[int]:
+    """The primes that are at most `top`, by the sieve of Eratosthenes."""
+    sieve = bytearray([0, 0]) + bytearray([1]) * (top - 1)
+    for p in range(2, isqrt(top) + 1):
+        if sieve[p]:
+            sieve[p * p :: p] = bytes(len(range(p * p, top + 1, p)))
+    return [p for p in range(top + 1) if sieve[p]]
 
 
 @cache
@@ -26,6 +35,8 @@ def nth_prime(k: int) -> int:
     >>> nth_prime(1), nth_prime(1000)
     (2, 7919)
     """
+    if k < 1:
+        raise InputError("The primes are counted from 1. Give any integer but 0.")
     # From the sixth on, the kth prime is below k(ln k + ln ln k), which is below k·log₂ k.
     return _primes_past(k * k.bit_length())[k - 1]
 
@@ -63,7 +74,7 @@ def count_primes(top: int) -> int:
 
 
 def is_prime(m: int) -> bool:
-    """Certain below 3·10²⁴."""
+    """The Miller–Rabin test. It is certain below 3·10²⁴."""
     if m < 2 or any(m % p == 0 for p in _BASES):
         return m in _BASES
     twos = ((m - 1) & (1 - m)).bit_length() - 1

@@ -3,18 +3,20 @@
 import math
 import threading
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 _STRIDE = 32
 # mpmath keeps the digits of π in a global that two threads could tear.
-_pi_lock = threading.Lock()
+pi_lock = threading.Lock()
 
 
 def nth_fibonacci(k: int) -> int:
     """
-    >>> [nth_fibonacci(k) for k in range(8)]
-    [0, 1, 1, 2, 3, 5, 8, 13]
+    >>> [nth_fibonacci(k) for k in range(-2, 8)]
+    [-1, 1, 0, 1, 1, 2, 3, 5, 8, 13]
     """
+    if k < 0:
+        return nth_fibonacci(-k) * (1 if k % 2 else -1)
     a, b = 0, 1
     for bit in f"{k:b}":
         a, b = a * (2 * b - a), a * a + b * b
@@ -40,6 +42,7 @@ def _milestone(strides: int) -> Fraction:
     return _milestone(earlier) + sum(_reciprocals(k + 1, k + _STRIDE) for k in starts)
 
 
+@lru_cache(maxsize=8)  # A formula may ask for its numerator, and then for its denominator.
 def harmonic(k: int) -> Fraction:
     """1 + 1/2 + ... + 1/k.
 
@@ -63,7 +66,7 @@ def ceiling_of_secant(m: int) -> int:
 
     angle, bits = libmp.from_int(m), 32
     while True:
-        with _pi_lock:
+        with pi_lock:
             scaled = int(libmp.to_fixed(libmp.mpf_cos(angle, bits + 10), bits))
         # cos m · 2^bits lies strictly between these two, with a unit to spare on each side.
         low, high = scaled - 1, scaled + 2

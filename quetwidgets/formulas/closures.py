@@ -12,6 +12,7 @@ from math import isqrt, prod
 from typing import Any
 
 from quetwidgets.arithmetic.divisors import count_divisors_of_product
+from quetwidgets.arithmetic.integers import ceiling_of_root
 from quetwidgets.arithmetic.modular import power_mod
 from quetwidgets.arithmetic.series import ceiling_of_secant
 from quetwidgets.errors import Uncomputable, Undecided
@@ -154,7 +155,7 @@ def _shortcut(term: Term) -> Closure | None:
 
 _ROUNDED: dict[tuple[str, str], Callable[[int], int | None]] = {
     ("floor", "sqrt"): lambda m: isqrt(m) if m > 0 else None,
-    ("ceil", "sqrt"): lambda m: isqrt(m - 1) + 1 if m > 0 else None,
+    ("ceil", "sqrt"): lambda m: ceiling_of_root(m) if m > 0 else None,
     ("ceil", "sec"): lambda m: ceiling_of_secant(m) if m.bit_length() < 33_300 else None,
 }
 

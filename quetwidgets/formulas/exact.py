@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from quetwidgets.arithmetic.integers import whole_root
 from quetwidgets.errors import NoValue, Uncomputable
 from quetwidgets.formulas.reals import MOST_BITS, TOO_LARGE, Real
 from quetwidgets.words import show
@@ -93,8 +94,8 @@ def divide(a: Number, b: Number) -> Number:
         raise NoValue("It divides by 0.")
     if not isinstance(b, Real):
         return multiply(a, 1 / Fraction(b)) if isinstance(a, Real) else tidy(Fraction(a, b))
-    if isinstance(a, Real) and a._name == b._name == "log":
-        return logarithm(*a._args, *b._args)
+    if isinstance(a, Real) and a.name == b.name == "log":
+        return logarithm(*a.args, *b.args)
     if b.radical:
         return multiply(a, _signed_root(1 / b.radical[0], b.radical[1]))
     return Real("div", a, b)
@@ -139,19 +140,6 @@ def comparing(holds: Callable[[Any, Any], bool]) -> Callable[[Number, Number], b
 
 
 equal, less = comparing(operator.eq), comparing(operator.lt)
-
-
-def whole_root(m: int, n: int) -> int:
-    """The floor of the nth root of m, by Newton's method from just above it."""
-    if n == 2:
-        return math.isqrt(m)
-    if m.bit_length() <= n:
-        return min(m, 1)
-    spare = max(0, m.bit_length() // n - 40)
-    x = (int(2 ** (math.log2(m) / n - spare) * (1 + 1e-9)) + 1) << spare
-    while (better := ((n - 1) * x + m // x ** (n - 1)) // n) < x:
-        x = better
-    return x
 
 
 def _signed_root(q: Fraction, n: int) -> Number:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from quetwidgets.arithmetic.series import _pi_lock
+from quetwidgets.arithmetic.series import pi_lock
 from quetwidgets.errors import Uncomputable
 
 MOST_BITS = 140_000
@@ -29,7 +29,7 @@ class Real:
     radical: tuple[Fraction, int] | None = None
 
     def __init__(self, name: str, *args: Any) -> None:
-        self._name, self._args = name, args
+        self.name, self.args = name, args
         self._steps: int = 1 + sum(arg._steps for arg in args if isinstance(arg, Real))
         if self._steps > _MOST_STEPS:
             raise Uncomputable(f"It takes over {_MOST_STEPS} steps with irrational numbers.")
@@ -43,14 +43,14 @@ class Real:
                 return x._interval(bits, deadline)
             return tuple(libmp.from_rational(x.numerator, x.denominator, bits, r) for r in "fc")
 
-        args = [*map(enclose, self._args)]
+        args = [*map(enclose, self.args)]
         if time.process_time() > deadline or (
-            self._name == "log" and libmp.mpf_sign(args[0][0]) < 1
+            self.name == "log" and libmp.mpf_sign(args[0][0]) < 1
         ):
             raise _Unsettled
-        if self._name == "exp" and max(end[2] + end[3] for end in args[0]) > 17:
+        if self.name == "exp" and max(end[2] + end[3] for end in args[0]) > 17:
             raise Uncomputable(TOO_LARGE)
-        found = getattr(libmpi, f"mpi_{self._name}")(*args, bits)
+        found = getattr(libmpi, f"mpi_{self.name}")(*args, bits)
         if any(end in (libmp.finf, libmp.fninf, libmp.fnan) for end in found):
             raise _Unsettled
         if max(abs(end[2] + end[3]) for end in found) > MOST_BITS:
@@ -64,7 +64,7 @@ class Real:
         deadline = time.process_time() + SECONDS
         for bits in _PRECISIONS:
             try:
-                with _pi_lock:
+                with pi_lock:
                     ends = self._interval(bits, deadline)
             except _Unsettled:
                 continue

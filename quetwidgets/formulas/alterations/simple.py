@@ -2,8 +2,13 @@
 
 from math import isqrt
 
-from quetwidgets.arithmetic.factors import primes_up_to
-from quetwidgets.arithmetic.primes import count_primes, is_prime, nth_prime, prime_after
+from quetwidgets.arithmetic.primes import (
+    count_primes,
+    is_prime,
+    nth_prime,
+    prime_after,
+    primes_up_to,
+)
 from quetwidgets.arithmetic.series import ceiling_of_secant, harmonic, nth_fibonacci
 from quetwidgets.errors import InputError
 from quetwidgets.formulas.alterations.record import HUGE, AlterationRecord, added, term

@@ -1,9 +1,8 @@
 """The decorator that turns a function into a named class, and clauses that many classes share."""
 
 from collections.abc import Callable, Sequence
-from math import prod
 
-from quetwidgets.arithmetic.factors import factored, factorize
+from quetwidgets.arithmetic.factors import factored
 from quetwidgets.errors import Uncomputable
 from quetwidgets.formulas.classes.grammar import Form, noun
 from quetwidgets.formulas.classes.record import KNOWN, ClassRecord, Finding
@@ -93,14 +92,6 @@ def chain(terms: Sequence[int], sign: str = "+", most: int = 8) -> str:
     if terms[most:]:  # A range may be too long for len.
         return sign.join([*map(show, terms[:3]), "…", show(terms[-1])])
     return sign.join(map(show, terms)) or "0"
-
-
-def divisor_count(k: int) -> int:
-    return prod(e + 1 for _, e in factorize(k))
-
-
-def digits_of(k: int) -> list[int]:
-    return list(map(int, str(k)))
 
 
 def lies_between(k: int, plural: str, below: int, above: int) -> Finding:

@@ -1,29 +1,19 @@
 """Classes that the divisors decide: how many there are, and what they add up to."""
 
 from functools import cache
-from math import prod
 
-from quetwidgets.arithmetic.factors import factorize, primes_up_to
-from quetwidgets.formulas.classes.define import chain, divisor_count, either, named
+from quetwidgets.arithmetic.divisors import all_divisors, count_divisors, sum_divisors
+from quetwidgets.arithmetic.factors import factorize
+from quetwidgets.arithmetic.primes import primes_up_to
+from quetwidgets.formulas.classes.define import chain, either, named
 from quetwidgets.formulas.classes.record import KNOWN, RARE, Finding
 from quetwidgets.words import counted, show
 
 
-def _divisor_sum(k: int) -> int:
-    return prod((p ** (e + 1) - 1) // (p - 1) for p, e in factorize(k))
-
-
-def _proper_divisors(k: int) -> list[int]:
-    divisors = [1]
-    for p, e in factorize(k):
-        divisors = [d * p**i for d in divisors for i in range(e + 1)]
-    return sorted(divisors)[:-1]
-
-
 def _aliquot(k: int) -> tuple[int, str]:
     """The sum of the proper divisors, and the clause that compares it with k."""
-    total = _divisor_sum(k) - k
-    working = f"{chain(_proper_divisors(k))} = " if 2 < divisor_count(k) <= 9 else ""
+    total = sum_divisors(k) - k
+    working = f"{chain(all_divisors(k)[:-1])} = " if 2 < count_divisors(k) <= 9 else ""
     side = "" if total == k else f", which is {'more' if total > k else 'less'} than {show(k)}"
     return total, f"the proper divisors of {show(k)} add up to {working}{show(total)}{side}"
 
@@ -73,7 +63,7 @@ def deficient(k: int) -> Finding:
     digits=6,
 )
 def semiperfect(k: int) -> Finding:
-    divisors = _proper_divisors(k)
+    divisors = all_divisors(k)[:-1]
     # Bit s of reach[i] tells whether some of the first i divisors add up to s.
     reach = [1]
     for d in divisors:
@@ -135,7 +125,7 @@ def _divisor_records(digits: int) -> list[tuple[int, int]]:
     digits=12,
 )
 def highly_composite(k: int) -> Finding:
-    count = divisor_count(k)
+    count = count_divisors(k)
     first, its = next(record for record in _divisor_records(len(str(k))) if record[1] >= count)
     start = f"{k} has {counted(count, 'divisor')},"
     return either(
@@ -145,7 +135,7 @@ def highly_composite(k: int) -> Finding:
 
 @named("refactorable", "A033950", "A multiple of its own number of divisors.", "divisibility", RARE)
 def refactorable(k: int) -> Finding:
-    count = divisor_count(k)
+    count = count_divisors(k)
     start = f"{show(k)} has {counted(count, 'divisor')}, and {show(count)}"
     return either(k % count == 0, start, "divides it", "does not divide it")
 
@@ -158,7 +148,7 @@ def refactorable(k: int) -> Finding:
     4 * RARE,
 )
 def arithmetic(k: int) -> Finding:
-    total, count = _divisor_sum(k), divisor_count(k)
+    total, count = sum_divisors(k), count_divisors(k)
     start = f"the divisors of {show(k)} have the mean {show(total)}/{show(count)}"
     whole = total % count == 0
     return whole, start + (f" = {show(total // count)}" if whole else ", which is not whole")
@@ -172,9 +162,9 @@ def arithmetic(k: int) -> Finding:
     RARE,
 )
 def amicable(k: int) -> Finding:
-    partner = _divisor_sum(k) - k
+    partner = sum_divisors(k) - k
     start = f"the proper divisors of {show(k)} add up to {show(partner)}"
     if partner in {0, k}:
         return False, start + (" itself" if partner else "")
-    back = _divisor_sum(partner) - partner
+    back = sum_divisors(partner) - partner
     return back == k, f"{start}, and those of {show(partner)} to {show(back)}"

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from math import gcd
 from typing import Any
 
+from quetwidgets.arithmetic.divisors import count_divisors
 from quetwidgets.arithmetic.factors import factorize
-from quetwidgets.arithmetic.integers import whole
+from quetwidgets.arithmetic.integers import digits_of, whole
 from quetwidgets.formulas.classes.define import (
     Examine,
-    digits_of,
-    divisor_count,
     either,
     named,
     product,
@@ -310,7 +309,7 @@ def with_divisors(count: int) -> ClassRecord:
     phrase = f"with {counted(count, 'divisor')}"
 
     def examine(k: int) -> Finding:
-        found = divisor_count(k)
+        found = count_divisors(k)
         return found == count, f"{product(k)} has {counted(found, 'divisor')}"
 
     definition = (

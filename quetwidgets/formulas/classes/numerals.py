@@ -4,7 +4,8 @@ from itertools import pairwise
 from math import prod
 
 from quetwidgets.arithmetic.factors import factorize
-from quetwidgets.formulas.classes.define import chain, digits_of, either, named, product
+from quetwidgets.arithmetic.integers import digits_of
+from quetwidgets.formulas.classes.define import chain, either, named, product
 from quetwidgets.formulas.classes.grammar import A_NUMBER_WITH
 from quetwidgets.formulas.classes.primality import composite, prime
 from quetwidgets.formulas.classes.record import KNOWN, RARE, Finding

@@ -2,7 +2,9 @@
 
 from math import prod
 
-from quetwidgets.arithmetic.factors import factorize, primes_up_to
+from quetwidgets.arithmetic.factors import factorize
+from quetwidgets.arithmetic.integers import backwards
+from quetwidgets.arithmetic.primes import primes_up_to
 from quetwidgets.formulas.classes.define import (
     chain,
     either,
@@ -182,7 +184,7 @@ def safe_prime(k: int) -> Finding:
     wants="{}",
 )
 def emirp(k: int) -> Finding:
-    reverse = int(str(k)[::-1])
+    reverse = backwards(k)
     if reverse == k:
         return False, f"{show(k)} is the same backwards"
     return _prime_with(k, reverse, f"{show(k)} backwards is {show(reverse)}, and")

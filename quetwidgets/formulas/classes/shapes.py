@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from math import isqrt
 
-from quetwidgets.arithmetic.factors import factorize, primes_up_to
+from quetwidgets.arithmetic.factors import factorize
+from quetwidgets.arithmetic.integers import whole_root
+from quetwidgets.arithmetic.primes import primes_up_to
 from quetwidgets.formulas.classes.define import chain, equation, lies_between, named, product
 from quetwidgets.formulas.classes.grammar import A_KIND_OF
 from quetwidgets.formulas.classes.record import FAMILIAR, KNOWN, RARE, Finding
@@ -19,10 +21,6 @@ def _last_within(k: int, term: Callable[[int], int]) -> int:
         middle = (low + high) // 2
         low, high = (middle, high) if term(middle) <= k else (low, middle)
     return low
-
-
-def _root(k: int, exponent: int) -> int:
-    return _last_within(k, lambda n: pow(n, exponent))
 
 
 def _term(
@@ -81,14 +79,14 @@ def fourth_power(k: int) -> Finding:
 )
 def perfect_power(k: int) -> Finding:
     for exponent in primes_up_to(k.bit_length() + 1):
-        if (root := _root(k, exponent)) ** exponent == k:
+        if (root := whole_root(k, exponent)) ** exponent == k:
             return True, f"{show(k)} = {show(root)}{superscript(exponent)}"
     return False, f"{show(k)} is no square, cube or higher power"
 
 
 def _two_powers(k: int, exponent: int, least: int = 0) -> tuple[int, int] | None:
     """The a ≤ b, from `least` up, whose powers add up to k."""
-    a, b = least, _root(k, exponent)
+    a, b = least, whole_root(k, exponent)
     while a <= b:
         total = a**exponent + b**exponent
         if total == k:
