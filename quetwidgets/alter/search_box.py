@@ -80,7 +80,8 @@ def _words(text: str) -> list[str]:
 
 
 def _about(rule: Alteration, briefly: bool = False) -> str:
-    rest = "" if briefly else f"{rule.definition} {rule.oeis or ''} {'board' * rule.reads_board}"
+    board = "board" if rule.reads_board else ""
+    rest = "" if briefly else f"{rule.definition} {rule.oeis or ''} {board}"
     return _plain(f"{rule.name} {rule.label} {rest}")
 
 

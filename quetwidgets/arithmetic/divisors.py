@@ -57,3 +57,8 @@ def sum_divisors(m: int) -> int:
 def count_coprimes(m: int) -> int:
     """Euler's φ."""
     return prod((p - 1) * p ** (exponent - 1) for p, exponent in prime_powers(m))
+
+
+def moebius(m: int) -> int:
+    primes = prime_factors(m)
+    return (-1 if len(primes) % 2 else 1) if len(set(primes)) == len(primes) else 0

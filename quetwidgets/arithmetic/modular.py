@@ -69,3 +69,7 @@ def legendre(m: int, p: int) -> int:
     if p == 2 or not is_prime(p):
         raise NoValue(f"The Legendre symbol needs an odd prime below, not {show(p)}.")
     return (pow(m, p // 2, p) + 1) % p - 1
+
+
+def is_primitive_root(m: int, n: int) -> bool:
+    return gcd(m, n) == 1 and order_mod(m, n) == count_coprimes(n)

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 from itertools import product, zip_longest
-from math import inf, log
+from math import inf
 from typing import Any
 
 from quetwidgets.errors import InputError, NoValue, Uncomputable
 from quetwidgets.formulas import exact
 from quetwidgets.formulas.closures import Scope, closure, tick, with_letters
+from quetwidgets.formulas.functions import FUNCTIONS
 from quetwidgets.formulas.kinds import NUMBER, kind_of
 from quetwidgets.formulas.operations import OPERATIONS
 from quetwidgets.formulas.reals import TOO_LARGE, Real
@@ -21,17 +22,9 @@ _ANY: Extent = (-inf, inf)
 _ARITHMETIC = {"+", "-", "±", "neg", "*", "/", "^", "choice", "abs", "mod", "max", "min", "lcm"}
 
 
-def _least_phi(m: int) -> int:
-    """Rosser and Schoenfeld's bound, which rises with m."""
-    return int(m / Fraction(1.79 * log(log(m)) + 3 / log(log(m)))) if m > 2 else 0
-
-
 ERRATIC: dict[str, Callable[[Any], Extent]] = {
-    **dict.fromkeys(("mu", "sign", "sin", "cos", "legendre"), lambda low: (-1, 1)),
-    **dict.fromkeys(("omega", "bigomega", "digit_sum", "gcd"), lambda low: (0, inf)),
-    **dict.fromkeys(("d", "rad"), lambda low: (2 if low > 1 else 1, inf)),
-    **dict.fromkeys(("sigma", "next_prime"), lambda low: (max(low, 1), inf)),
-    "phi": lambda low: (_least_phi(exact.floor(max(low, 0))), inf),
+    **dict.fromkeys(("sign", "sin", "cos"), lambda low: (-1, 1)),
+    **{name: record.extent for name, record in FUNCTIONS.items() if record.extent},
 }
 """Functions that rise and fall, and their bounds once the first argument is at least `low`."""
 

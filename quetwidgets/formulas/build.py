@@ -9,8 +9,7 @@ from quetwidgets.errors import FormulaError, QuetError
 from quetwidgets.formulas.classes.modular import power_mod
 from quetwidgets.formulas.kinds import CHOICE, MANY, NUMBER, TRUTH, kind_of, operation_of
 from quetwidgets.formulas.notation import TEXT, write
-from quetwidgets.formulas.operations import Binding
-from quetwidgets.formulas.terms import Term, make, number
+from quetwidgets.formulas.terms import Binding, Term, make, number
 from quetwidgets.formulas.tokens import Word
 
 _PAIRS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉"}

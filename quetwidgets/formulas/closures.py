@@ -19,11 +19,10 @@ from quetwidgets.errors import Uncomputable, Undecided
 from quetwidgets.formulas import exact
 from quetwidgets.formulas.classes.index import class_of
 from quetwidgets.formulas.floats import constant, plain
-from quetwidgets.formulas.functions import MOST_ITEMS
 from quetwidgets.formulas.kinds import CHOICE, LIST, MANY, TRUTH, kind_of, operation_of
 from quetwidgets.formulas.python import COMPARISONS
 from quetwidgets.formulas.reals import SECONDS, Real
-from quetwidgets.formulas.terms import MOST_VALUES, TOO_MANY, Term
+from quetwidgets.formulas.terms import MOST_ITEMS, MOST_VALUES, TOO_MANY, Term
 
 Scope = list[Any]
 """The input, `at`, the deadline once the clock has started, and the letters' values."""
@@ -181,7 +180,7 @@ def _runner(term: Term, python: bool) -> Callable[..., Any]:
         return run
     if python:
         return lambda *args: run(*map(plain, args))
-    takes = "?" * operation.board + operation.takes
+    takes = f"?{operation.takes}" if operation.board else operation.takes
     if takes == "i":  # Each of these keeps its own value within bounds.
         return lambda x: run(x if type(x) is int else exact.integer(x))
 
@@ -275,7 +274,7 @@ def _choosing(term: Term) -> Closure:
             raise Uncomputable(f"It has over {MOST_ITEMS:,} ways of choosing.")
         for values in product(*options):
             tick(scope)
-            found = run(*[scope[1]] * board, *values)
+            found = run(scope[1], *values) if board else run(*values)
             yield from found if operation.gives == CHOICE else [found]
 
     if operation.gives == TRUTH:

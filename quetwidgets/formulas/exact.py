@@ -2,8 +2,9 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 from quetwidgets.arithmetic.integers import whole_root
@@ -34,7 +35,7 @@ def shown(x: Any) -> str:
     if isinstance(x, Real):
         low = next(low for low, high in x.narrowing() if high - low < Fraction(1, 10**9))
         units, thousandths = divmod(math.floor(abs(low) * 1000), 1000)
-        return f"{'−' * (low < 0)}{show(units)}.{thousandths:03}…"
+        return f"{'−' if low < 0 else ''}{show(units)}.{thousandths:03}…"
     if not hasattr(x, "denominator"):
         return str(x).replace("-", "−")
     top, bottom = int(x.numerator), int(x.denominator)
@@ -120,12 +121,12 @@ def absolute(x: Number) -> Number:
 
 
 def nearest(x: Number) -> int:
-    """Halves go away from 0, as at school."""
+    """The nearest integer. Halves go away from 0, as at school."""
     return sign(x) * floor(add(absolute(x), Fraction(1, 2)))
 
 
 def remainder(a: Number, n: Number) -> Number:
-    """Never negative."""
+    """a mod n, which is never negative."""
     n = absolute(n)
     return subtract(a, multiply(n, floor(divide(a, n))))
 
@@ -183,7 +184,7 @@ def power(base: Number, exponent: Number) -> Number:
 
 
 def logarithm(x: Number, base: Number | None = None) -> Number:
-    """To base e unless told. It is exact where x is a power of a root of the base."""
+    """The logarithm, to base e unless told. It is exact for a power of a root of the base."""
     if sign(x) <= 0 or (base is not None and (sign(base) <= 0 or base == 1)):
         raise NoValue("A logarithm needs a positive number, and a positive base other than 1.")
     if x == 1:
@@ -199,3 +200,31 @@ def logarithm(x: Number, base: Number | None = None) -> Number:
 def wave(name: str, x: Number) -> Number:
     """The sine or the cosine, in radians."""
     return int(name == "cos") if x == 0 else Real(name, x)
+
+
+def folding(step: Callable[[Any, Any], Any], start: int | None = None) -> Any:
+    """The function that takes a run of numbers down to one by this step."""
+
+    def fold(numbers: Iterable[Number]) -> Number:
+        rest = iter(numbers)
+        first = next(rest, None) if start is None else start
+        if first is None:
+            raise NoValue("An empty list has no largest or smallest number.")
+        return reduce(step, rest, first)
+
+    return fold
+
+
+def divides(d: Number, m: Number) -> bool:
+    return m == 0 if d == 0 else is_integer(divide(m, d))
+
+
+def is_power(m: Number, base: Number) -> bool:
+    if not (isinstance(m, int) and isinstance(base, int)):
+        if m in (0, 1) or base in (-1, 0, 1):
+            return m == 1
+        exponent = nearest(logarithm(absolute(m), absolute(base)))
+        return exponent > 0 and equal(power(base, exponent), m)
+    if abs(base) < 2 or not m:
+        return m in {1, base}
+    return bool(base ** round(math.log2(abs(m)) / math.log2(abs(base))) == m)

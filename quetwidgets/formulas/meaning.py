@@ -17,7 +17,7 @@ from quetwidgets.formulas.terms import Term
 
 
 class Meaning:
-    """With `python`, the operations are Python's own, as in the lambda that it came from."""
+    """A checked term. With `python` its operations are Python's, as in the lambda it came from."""
 
     is_meaning = True
 
@@ -48,7 +48,7 @@ class Meaning:
         return exact.integer(found)
 
     def why(self, m: int, at: Any = None) -> str:
-        """Empty where it has no value."""
+        """Its working or its reason for m. Empty where it has no value."""
         if self.reads_board and at is None:
             return "the answer depends on the other squares" if self.kind == TRUTH else ""
         try:

@@ -7,8 +7,7 @@ from typing import Any
 from quetwidgets.formulas.classes.index import class_of
 from quetwidgets.formulas.exact import shown
 from quetwidgets.formulas.kinds import operation_of
-from quetwidgets.formulas.operations import Binding
-from quetwidgets.formulas.terms import Term, make
+from quetwidgets.formulas.terms import Binding, Term, make
 from quetwidgets.words import superscript
 
 TEXT, LATEX, SPOKEN = range(3)
@@ -103,9 +102,8 @@ class _Writer:
             level = Binding.SIGN if first[0] in "-−" else Binding.PRODUCT
             joins = re.match(r"[a-z](?![a-z])|[(|φσ√]|\\(?!frac|text)", second)
             if joins and style == LATEX and not re.search(r"\\(frac|sum|prod|,)", first):
-                return first + (r"\," if first[-1] == ")" else " ") * (
-                    left.op != "number"
-                ) + second, level
+                gap = "" if left.op == "number" else r"\," if first[-1] == ")" else " "
+                return first + gap + second, level
             if joins and left.op == "number" and second[0] != "|":
                 return first + second, level
         if term.op == "choice" and term.args == (make("neg", right), right):

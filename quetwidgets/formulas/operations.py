@@ -1,31 +1,27 @@
-"""Every operation of a formula: what it takes and gives, its value, and how it is written."""
+"""Every operation of a formula: what it takes and gives, its value, and how it is written.
+
+The functions of number theory come from their records in functions.py.
+"""
 
 import math
 import operator
 from collections.abc import Callable
-from enum import IntEnum
 from functools import partial
 from typing import Any, NamedTuple
 
-from quetwidgets.arithmetic import divisors, modular
-from quetwidgets.arithmetic.primes import count_primes, nth_prime
-from quetwidgets.arithmetic.series import harmonic
+from quetwidgets.arithmetic.modular import is_primitive_root
 from quetwidgets.errors import NoValue, Uncomputable
-from quetwidgets.formulas import exact, functions
-from quetwidgets.formulas.alterations.factors import radical
+from quetwidgets.formulas import exact
 from quetwidgets.formulas.alterations.index import CATALOG
-from quetwidgets.formulas.functions import folding, within
+from quetwidgets.formulas.exact import folding
+from quetwidgets.formulas.function_record import FunctionRecord
+from quetwidgets.formulas.functions import FUNCTIONS
 from quetwidgets.formulas.reals import Real
-
-
-class Binding(IntEnum):
-    """How tightly a written operation holds together."""
-
-    IF, OR, AND, NOT, RELATION, MOD, SUM, SIGN, PRODUCT, POWER, ATOM = range(11)
+from quetwidgets.formulas.terms import Binding, check_length
 
 
 class Operation(NamedTuple):
-    """`takes` has a letter for each argument, and `gives` one for the result.
+    """One step of a formula. `takes` has a letter for each argument, and `gives` for the result.
 
     n  a number     i  an integer     t  a yes or no     l  a list     c  a choice
     *  any number of numbers and lists, which `run` gets as one run of numbers
@@ -48,18 +44,15 @@ class Operation(NamedTuple):
 def _written(
     takes: str, gives: str, run: Any, writing: str, level: Binding = Binding.ATOM, *needs: Binding
 ) -> Operation:
-    """In `writing`, semicolons part the templates, and #0 and #1 stand for the arguments."""
+    """An operation whose templates are parted by semicolons. #0 and #1 are its arguments."""
     text, latex, spoken = writing.split(";")
     return Operation(takes, gives, run, (text, latex, spoken), level, needs)
 
 
-def _function(
-    takes: str, run: Any, name: str, spoken: str = "", latex: str = "", gives: str = "n"
-) -> Operation:
+def _function(takes: str, run: Any, name: str, spoken: str = "", gives: str = "n") -> Operation:
+    """An operation that is written as its name, with the arguments in brackets."""
     slots = [f"#{i}" for i in range(len(takes))]
-    latex = latex or (
-        rf"\text{{{name.replace('_', ' ')}}}" if "_" in name else rf"\operatorname{{{name}}}"
-    )
+    latex = rf"\text{{{name.replace('_', ' ')}}}" if "_" in name else rf"\operatorname{{{name}}}"
     inside, spoken = ", ".join(slots), spoken or name.replace("_", " ")
     writing = f"{name}({inside})", f"{latex}({inside})", f"{spoken} of {' and '.join(slots)}"
     return Operation(takes, gives, run, writing)
@@ -71,9 +64,9 @@ def _relation(takes: str, run: Any, writing: str) -> Operation:
 
 def _said(takes: str, run: Any, words: str) -> Operation:
     """A relation that has words and no sign."""
-    last = "#1" * (len(takes) - 1)
-    plain = f"#0 {words} {last}".strip()
-    return _relation(takes, run, rf"{plain};#0\text{{ {words}{' ' * bool(last)}}}{last};{plain}")
+    space, last = (" ", "#1") if takes[1:] else ("", "")
+    plain = f"#0 {words}{space}{last}"
+    return _relation(takes, run, rf"{plain};#0\text{{ {words}{space}}}{last};{plain}")
 
 
 def _read(gives: str, run: Any, name: str, spoken: str) -> Operation:
@@ -92,8 +85,20 @@ def _rational(x: Any) -> Any:
     return x
 
 
-def _lcm(a: int, b: Any) -> Any:
-    return exact.tidy(math.lcm(a, exact.integer(b)))
+def _span(low: int, high: int) -> range:
+    check_length(high - low + 1)
+    return range(low, high + 1)
+
+
+def _of_record(record: FunctionRecord) -> Operation:
+    checked = record.checked
+    # One that takes any number counts the positive integers up to it, as π does.
+    run = (lambda x: checked(max(0, exact.floor(x)))) if record.takes == "n" else checked
+    if record.writing:
+        found = _written(record.takes, record.gives, run, record.writing, *record.binding)
+    else:
+        found = _function(record.takes, run, record.name, gives=record.gives)
+    return found._replace(rising=record.rising)
 
 
 _sin, _cos = partial(exact.wave, "sin"), partial(exact.wave, "cos")
@@ -145,15 +150,6 @@ _ARITHMETIC = {
         _written("n", "n", exact.root, r"√#0;\sqrt{#0};the square root of #0", _POWER, _ATOM)
     ),
     "root": _written("ni", "n", exact.root, r"root(#0, #1);\sqrt[#1]{#0};root #1 of #0", _POWER),
-    "factorial": _rising(
-        _written(
-            "i",
-            "n",
-            within(math.factorial, "a factorial", 0, 10_000),
-            "#0!;#0!;#0 factorial",
-            *(_POWER, _ATOM),
-        )
-    ),
     "sign": _function("n", exact.sign, "sgn", "the sign"),
     "numerator": _function("n", lambda x: _rational(x).numerator, "num", "the numerator"),
     "denominator": _function("n", lambda x: _rational(x).denominator, "den", "the denominator"),
@@ -165,69 +161,7 @@ _ARITHMETIC = {
     "sec": _function("n", lambda x: exact.divide(1, _cos(x)), "sec", "the secant"),
 }
 
-_NUMBER_THEORY = {
-    "phi": _function("i", divisors.count_coprimes, "φ", "phi", r"\varphi"),
-    "d": _function("i", divisors.count_divisors, "d", "the number of divisors", "d"),
-    "sigma": _function("i", divisors.sum_divisors, "σ", "sigma", r"\sigma"),
-    "rad": _function("i", radical.function, "rad", "the radical"),
-    "mu": _function("i", functions.moebius, "μ", "mu", r"\mu"),
-    "omega": _function("i", lambda m: len(divisors.prime_divisors(m)), "ω", "omega", r"\omega"),
-    "bigomega": _function(
-        "i", lambda m: len(divisors.prime_factors(m)), "Ω", "big omega", r"\Omega"
-    ),
-    "pi": _rising(
-        _written(
-            "n",
-            "n",
-            lambda x: within(count_primes, "a count of primes", 0, 10**9)(max(0, exact.floor(x))),
-            r"π(#0);\pi(#0);the number of primes up to #0",
-        )
-    ),
-    "prime": _rising(
-        _written(
-            "i",
-            "n",
-            within(nth_prime, "an nth prime", 1, 10**5),
-            "prime(#0);p_{#0};prime number #0",
-        )
-    ),
-    "fib": _rising(
-        _written(
-            "i",
-            "n",
-            within(functions.fibonacci, "a Fibonacci number", None, 10**5),
-            "fib(#0);F_{#0};Fibonacci number #0",
-        )
-    ),
-    "harmonic": _rising(
-        _written(
-            "i",
-            "n",
-            within(harmonic, "a harmonic number", 0, 10**4),
-            "H(#0);H_{#0};harmonic number #0",
-        )
-    ),
-    "binomial": _written("ii", "n", functions.binomial, r"C(#0, #1);\binom{#0}{#1};#0 choose #1"),
-    "order": _written(
-        "ii",
-        "n",
-        modular.order_mod,
-        r"ord(#0, #1);\operatorname{ord}_{#1}(#0);the order of #0 mod #1",
-    ),
-    "inverse": _written(
-        "ii",
-        "n",
-        modular.inverse_mod,
-        r"#0⁻¹ mod #1;#0^{-1} \bmod #1;the inverse of #0 mod #1",
-        *(Binding.MOD, _ATOM, _POWER),
-    ),
-    "legendre": _written(
-        "ii",
-        "n",
-        modular.legendre,
-        r"legendre(#0, #1);\left(\frac{#0}{#1}\right);the Legendre symbol of #0 over #1",
-    ),
-}
+_NUMBER_THEORY = {name: _of_record(record) for name, record in FUNCTIONS.items()}
 
 _LISTS = {
     "sum": _function("*", folding(exact.add, 0), "sum", "the sum"),
@@ -235,19 +169,7 @@ _LISTS = {
     "count": _function("l", len, "count", "the count"),
     "max": _function("*", folding(lambda a, b: b if exact.less(a, b) else a), "max", "the largest"),
     "min": _function("*", folding(lambda a, b: b if exact.less(b, a) else a), "min", "the least"),
-    "gcd": _function("*", folding(lambda a, b: math.gcd(a, exact.integer(b)), 0), "gcd", "the GCD"),
-    "lcm": _function("*", folding(_lcm, 1), "lcm", "the LCM"),
-    "primes": _function("*", functions.distinct_primes, "primes", "the prime divisors", gives="l"),
-    "divisors": _function("i", functions.all_divisors, "divisors", "the divisors", gives="l"),
-    "digits": _function(
-        "i",
-        within(lambda m: [*map(int, str(abs(m)))], "a list of digits", None, 10**600),
-        *("digits", "the digits"),
-        gives="l",
-    ),
-    "..": _written(
-        "ii", "l", functions.span, r"#0..#1;#0, \ldots, #1;#0 to #1", Binding.MOD, _SUM, _SUM
-    ),
+    "..": _written("ii", "l", _span, r"#0..#1;#0, \ldots, #1;#0 to #1", Binding.MOD, _SUM, _SUM),
     "choice": _written("*", "c", tuple, r"{#0};\{#0\};one of #0"),
 }
 
@@ -278,20 +200,20 @@ _RELATIONS = {
         lambda a, b, n: exact.remainder(exact.subtract(a, b), n) == 0,
         r"#0 ≡ #1 (mod #2);#0 \equiv #1\ (\mathrm{mod}\ #2);#0 is congruent to #1 mod #2",
     ),
-    "divides": _relation("nn", functions.divides, r"#0 divides #1;#0 \mid #1;#0 divides #1"),
+    "divides": _relation("nn", exact.divides, r"#0 divides #1;#0 \mid #1;#0 divides #1"),
     "in": _relation(
         "nl",
         lambda x, items: any(exact.equal(x, item) for item in items),
         r"#0 ∈ #1;#0 \in #1;#0 is among #1",
     ),
     "coprime": _said("ii", lambda a, b: math.gcd(a, b) == 1, "is coprime to"),
-    "power_of": _said("nn", functions.is_power, "is a power of"),
-    "primitive_root": _said("ii", functions.is_primitive_root, "is a primitive root mod"),
+    "power_of": _said("nn", exact.is_power, "is a power of"),
+    "primitive_root": _said("ii", is_primitive_root, "is a primitive root mod"),
     "whole": _said("n", exact.is_integer, "is an integer"),
     "not": _written("t", "t", operator.not_, r"not #0;\text{not }#0;not #0", Binding.NOT, _ATOM),
 }
 
-# These look at their arguments themselves, so `compiling` has their values.
+# These look at their arguments themselves, so closures.py has their values.
 _STRUCTURE = {
     **{op: _written("", "n", None, "#v;#v;#v") for op in ("number", "float", "input", "letter")},
     "and": _written(
@@ -335,5 +257,6 @@ _NAMED = {
 OPERATIONS: dict[str, Operation] = (
     _NAMED | _ARITHMETIC | _NUMBER_THEORY | _LISTS | _BOARD | _RELATIONS | _STRUCTURE
 )
-FUNCTIONS = [op for op in (*_NAMED, *_ARITHMETIC, *_NUMBER_THEORY, *_LISTS) if op.isidentifier()]
+CALLED = [op for op in _NAMED | _ARITHMETIC | _NUMBER_THEORY | _LISTS if op.isidentifier()]
+"""The operations that a formula calls by their names."""
 BOARD_READS = tuple(_BOARD)

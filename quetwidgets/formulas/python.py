@@ -9,16 +9,15 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from quetwidgets.arithmetic.factors import LARGEST_COFACTOR
 from quetwidgets.arithmetic.modular import is_much_work
 from quetwidgets.errors import Uncomputable
 from quetwidgets.formulas import exact
 from quetwidgets.formulas.alterations.index import CATALOG
 from quetwidgets.formulas.floats import exactly, nearest_even
-from quetwidgets.formulas.functions import is_vast_binomial
+from quetwidgets.formulas.functions import FUNCTIONS
 from quetwidgets.formulas.operations import OPERATIONS, Operation
 from quetwidgets.formulas.reals import MOST_BITS, TOO_LARGE
-
-_FACTORED = 10**20
 
 
 def _bits(x: Any) -> int:
@@ -64,13 +63,13 @@ def _is_whole(x: Any) -> bool:
     return hasattr(x, "denominator") or (isinstance(x, float) and x.is_integer())
 
 
-def _of_divisors(name: str, like: str) -> Callable[..., Any]:
-    """sympy might never finish with a large number. Ours factor it, or refuse at once."""
-    theirs, ours = _bounded(name, lambda m: abs(m) > _FACTORED), OPERATIONS[like].run
+def _of_factors(name: str, like: str) -> Callable[..., Any]:
+    """sympy's function; but ours for a large number, with which sympy might never finish."""
+    theirs, ours = _bounded(name, lambda m: abs(m) > LARGEST_COFACTOR), OPERATIONS[like].run
     assert ours is not None
 
     def call(m: Any) -> Any:
-        if getattr(m, "denominator", 0) == 1 and m > _FACTORED:
+        if getattr(m, "denominator", 0) == 1 and m > LARGEST_COFACTOR:
             return importlib.import_module("sympy").Integer(ours(int(m)))
         return theirs(m)
 
@@ -93,27 +92,14 @@ class Call(NamedTuple):
     is_too_much: Callable[..., bool] | None = None
 
 
-_OF_DIVISORS = {"totient": "phi", "divisor_count": "d", "divisor_sigma": "sigma", "mobius": "mu"}
-_FACTORIAL = Call("factorial", lambda m: m > 1 and m * (m.bit_length() - 3) > MOST_BITS)
 CALLS = {
     **{f"builtins.{name}": Call(name) for name in ("abs", "max", "min", "sum", "round")},
     **{f"math.{name}": Call(name) for name in ("floor", "ceil", "sqrt", "sin", "cos", "tan")},
-    **{f"sympy.{name}": Call(like) for name, like in _OF_DIVISORS.items()},
+    **{f"sympy.{f.sympy}": Call(f.name) for f in FUNCTIONS.values() if f.sympy and f.of_factors},
+    **{name: Call(f.name, test) for f in FUNCTIONS.values() for name, test in f.calls.items()},
     "builtins.len": Call("count"),
     "math.log": Call("ln"),
-    "math.gcd": Call("gcd"),
-    "math.lcm": Call("lcm", lambda *numbers: sum(map(_bits, numbers)) > 2 * MOST_BITS),
-    "math.factorial": _FACTORIAL,
-    "math.comb": Call("binomial", is_vast_binomial),
-    "sympy.primepi": Call("pi", lambda m: m > 10**9),
-    "sympy.prime": Call("prime", lambda m: m > 10**6),
-    "sympy.nextprime": Call("next_prime", lambda m: m > 10**150),
-    "sympy.fibonacci": Call("fib", lambda m: 2 * abs(m) > 3 * MOST_BITS),
-    "sympy.factorial": _FACTORIAL,
-    "sympy.n_order": Call("order", lambda m, n: n > _FACTORED),
-    "sympy.mod_inverse": Call("inverse", lambda m, n: is_much_work(1, n)),
-    "sympy.legendre_symbol": Call("legendre", lambda m, p: is_much_work(p, p)),
-    "sympy.is_primitive_root": Call("primitive_root", lambda m, n: n > _FACTORED),
+    "sympy.is_primitive_root": Call("primitive_root", lambda m, n: n > LARGEST_COFACTOR),
 }
 # Where Python's meaning for a float is not the formula's.
 _TWINS: dict[str, Callable[..., Any]] = {
@@ -134,8 +120,8 @@ def _call(name: str, call: Call) -> Operation:
     module, function = name.split(".")
     if call.is_too_much:
         run = _bounded(name, call.is_too_much)
-    elif function in _OF_DIVISORS:
-        run = _of_divisors(name, call.like)
+    elif module == "sympy":
+        run = _of_factors(name, call.like)
     else:
         run = _unrounding(call.like, getattr(math if module == "math" else builtins, function))
     return OPERATIONS[call.like]._replace(run=run)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, Self, TypeVar
 
 from quetwidgets.errors import InputError, RuleError
+from quetwidgets.formulas.terms import Term
 from quetwidgets.words import counted
 
 Recipe = tuple[Any, ...]
@@ -13,7 +14,7 @@ Recipe = tuple[Any, ...]
 
 
 class Record:
-    """`function` takes a number, and then `at` if it `reads_board`. It needs no guard."""
+    """A named rule, which needs no guard. `function` takes a number, and `at` if it reads that."""
 
     game: ClassVar[str]
     recipe: Recipe
@@ -22,6 +23,15 @@ class Record:
     reads_board: bool
     in_prose = False
     """Whether its reasons may begin with a word, which takes a capital. Mathematics never does."""
+
+    @property
+    def term(self) -> Term:
+        """A term with its values, by which it joins others in a formula."""
+        raise NotImplementedError
+
+    def shown(self) -> Term | None:
+        """The term to typeset for it; None if its label is plain words."""
+        raise NotImplementedError
 
     def why(self, m: int, at: Any = None) -> str:
         raise NotImplementedError

@@ -28,7 +28,7 @@ def term_json(term: Term, recipe_json: Callable[[Recipe], Any]) -> Any:
 
 
 def read_term(data: Any, read_recipe: Callable[[Any], Recipe]) -> Term:
-    """The caller bounds the depth of the data. Meaning checks the arguments."""
+    """The term of stored data. The caller bounds its depth, and Meaning checks the arguments."""
     if type(data) is int:
         return number(data)
     if type(data) is not list or not 0 < len(data) <= MOST_PARTS or type(data[0]) is not str:

@@ -14,6 +14,8 @@ from sympy import S
 from quetwidgets.arithmetic.divisors import count_coprimes
 from quetwidgets.errors import FormulaError
 from quetwidgets.formulas.floats import constant
+from quetwidgets.formulas.function_record import FunctionRecord
+from quetwidgets.formulas.functions import FUNCTIONS
 from quetwidgets.formulas.kinds import CHOICE, TRUTH, kind_of, operation_of
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.operations import OPERATIONS
@@ -27,7 +29,6 @@ _SAME = {
     "floor": "floor",
     "ceil": "ceiling",
     "sign": "sign",
-    "factorial": "factorial",
     "ln": "log",
     "sin": "sin",
     "cos": "cos",
@@ -35,12 +36,7 @@ _SAME = {
     "sec": "sec",
     "max": "Max",
     "min": "Min",
-    "pi": "primepi",
-    "fib": "fibonacci",
-    "harmonic": "harmonic",
     "not": "Not",
-    "binomial": "binomial",
-    "legendre": "legendre_symbol",
     "=": "Equality",
     "≠": "Unequality",
     "<": "StrictLessThan",
@@ -48,11 +44,9 @@ _SAME = {
     "≤": "LessThan",
     "≥": "GreaterThan",
 }
-# Ours take the size of their number.
-_OF_SIZE = {"phi": "totient", "sigma": "divisor_sigma", "mu": "mobius", "omega": "primenu"}
-_OF_SIZE |= {"bigomega": "primeomega"}
+_SHARED = [record for record in FUNCTIONS.values() if record.sympy]
 _FOLDED = {"Add": "+", "Mul": "*", "And": "and", "Or": "or"}
-_BY_NAME = {name: op for op, name in (_SAME | _OF_SIZE).items()}
+_BY_NAME = {name: op for op, name in _SAME.items()} | {f.sympy: f.name for f in _SHARED}
 _INTEGER = sympy.Dummy(integer=True)
 _TESTS = {"prime": "prime", "even": "even", "odd": "odd", "composite": "composite"}
 
@@ -94,7 +88,7 @@ def _is_whole(term: Term, x: Any) -> bool:
             return True
         if part.op in {"/", "sqrt", "root", "ln", "log", "sin", "cos", "tan", "sec", "harmonic"}:
             return False
-        return all(map(is_plain, part.args[part.op == "if" :]))
+        return all(map(is_plain, part.args[1:] if part.op == "if" else part.args))
 
     return is_plain(term) or bool(_known(x).is_integer)
 
@@ -131,8 +125,9 @@ class _Reader:
             symbols, key=lambda s: (s.name not in [*LETTERS], s not in whole.free_symbols)
         ):
             lone = whole.free_symbols == {symbol} and symbol.name not in [*"mknx"]
-            wishes = ["x"] * lone + [symbol.name] * (symbol.name in [*LETTERS]) + [*LETTERS[::-1]]
-            self._letters[symbol] = next(c for c in wishes if c not in self._letters.values())
+            free = [c for c in LETTERS if c not in self._letters.values()]
+            wishes = ["x", symbol.name] if lone else [symbol.name]
+            self._letters[symbol] = next((c for c in wishes if c in free), free[-1])
 
     def term(self, x: Any) -> Term:
         name = type(x).__name__
@@ -189,7 +184,7 @@ class _Reader:
         return term
 
     def _gathered(self, op: str, body: Any, symbol: Any, low: Any, high: Any) -> Term:
-        """To sympy, limits the wrong way round take away the terms that lie between them."""
+        """A sum or product. To sympy, limits the wrong way round take away the terms between."""
 
         def over(first: Any, last: Any) -> Term:
             span = make("..", self._whole(first), self._whole(last))
@@ -202,7 +197,7 @@ class _Reader:
         return make("if", make("≥", self.term(high), self.term(low)), over(low, high), backward)
 
     def _remainder(self, a: Any, n: Any, is_signed: bool = True) -> Term:
-        """sympy's has the sign of the modulus, and takes no power for an inverse."""
+        """sympy's Mod, which has the sign of the modulus, and takes no power for an inverse."""
         top, bottom = self.term(a), self.term(n)
         spelled = make("-", top, make("*", bottom, make("//", top, bottom)))
         if is_signed and not _known(n).is_nonnegative:
@@ -220,7 +215,7 @@ class _Reader:
         return self._if_real(left - right, test, otherwise=not holds)
 
     def _if_real(self, x: Any, test: Term, otherwise: bool = False) -> Term:
-        """A formula has no value at 1/0 or √-1, where sympy still answers yes or no."""
+        """The test, with sympy's yes or no at 1/0 or √-1, where a formula has no value."""
         flaws = [part for part in _summands(x) if _domain(part) is not None]
         if len(flaws) != 1:  # Two might cancel.
             return test
@@ -228,7 +223,7 @@ class _Reader:
         return make("or", make("not", real), test) if otherwise else make("and", real, test)
 
     def _power(self, base: Any, exponent: Any) -> Term:
-        """To sympy, no root of a negative number is real, not even a cube root."""
+        """The power as sympy means it, where not even a negative number's cube root is real."""
         term = self.term(base)
         if exponent in (1, S.Half):
             return term if exponent == 1 else make("sqrt", term)
@@ -247,8 +242,10 @@ class _Reader:
             base, exponent = factor.args if factor.is_Pow else (factor, S.One)
             if factor.is_Rational:
                 negative ^= bool(factor < 0)
-                above += [number(abs(int(factor.p)))] * (abs(factor.p) != 1)
-                below += [number(int(factor.q))] * (factor.q != 1)
+                if abs(factor.p) != 1:
+                    above.append(number(abs(int(factor.p))))
+                if factor.q != 1:
+                    below.append(number(int(factor.q)))
                 continue
             under = exponent.is_Rational and exponent < 0
             term = self._power(base, -exponent if under else exponent)
@@ -314,7 +311,7 @@ class _Reader:
 
 
 def _unworked(name: str) -> Callable[..., Any]:
-    """sympy would work out a large constant, however long that took."""
+    """sympy's function, left standing on a large constant, which might take any time."""
 
     def call(*args: Any) -> Any:
         is_small = all(x.is_Rational and abs(x) <= 1000 for x in args)
@@ -323,8 +320,13 @@ def _unworked(name: str) -> Callable[..., Any]:
     return call
 
 
+def _of_record(record: FunctionRecord) -> Callable[..., Any]:
+    call = _unworked(record.sympy)
+    return (lambda x: call(abs(x))) if record.of_factors else call
+
+
 def _real_power(base: Any, exponent: Any) -> Any:
-    """An odd root of a negative number is negative here."""
+    """The power as a formula means it, where an odd root of a negative number is negative."""
     if _known(base).is_nonnegative or (exponent.is_Rational and exponent.q % 2 == 0):
         return base**exponent
     if not exponent.is_Rational:
@@ -333,7 +335,7 @@ def _real_power(base: Any, exponent: Any) -> Any:
 
 
 def _power_mod(term: Term, power: Any, n: Any) -> Any:
-    """A negative exponent takes the inverse here, so it is first reduced mod φ(n)."""
+    """A power mod n. A negative exponent takes the inverse here, so it is reduced mod φ(n)."""
     parts = [*term.args[0].args, term.args[1]]
     base, exponent, _ = twins = [*map(to_sympy, parts)]
     usual = _TO_SYMPY["mod"](power, n)
@@ -348,8 +350,8 @@ def _power_mod(term: Term, power: Any, n: Any) -> Any:
 
 _TO_SYMPY: dict[str, Callable[..., Any]] = {
     **{op: getattr(sympy, name) for op, name in _SAME.items()},
-    **{op: _unworked(_SAME[op]) for op in ("factorial", "fib", "harmonic", "binomial", "pi")},
-    **{op: lambda x, name=name: _unworked(name)(abs(x)) for op, name in _OF_SIZE.items()},
+    **{record.name: _of_record(record) for record in _SHARED},
+    "legendre": sympy.legendre_symbol,  # It is quick for any constant.
     "and": sympy.And,
     "or": sympy.Or,
     "+": sympy.Add,

@@ -2,17 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any
 
-from quetwidgets.errors import FormulaError
+from quetwidgets.errors import FormulaError, Uncomputable
 
 LONGEST, DEEPEST, MOST_PARTS, MOST_DIGITS = 500, 50, 1000, 500
-MOST_VALUES = 1000
+MOST_VALUES, MOST_ITEMS = 1000, 10_000
 TOO_MANY = f"it offers more than {MOST_VALUES:,} values, so let it offer fewer"
 LETTERS = "mknxabcijtyz"
 
 Whereabouts = tuple[int, int]
 _TOO_LARGE = 10**MOST_DIGITS
+
+
+class Binding(IntEnum):
+    """How tightly a written operation holds together."""
+
+    IF, OR, AND, NOT, RELATION, MOD, SUM, SIGN, PRODUCT, POWER, ATOM = range(11)
 
 
 @dataclass(frozen=True)
@@ -51,11 +58,11 @@ class Term:
         return Term(self.op, args, self.value, self.place)
 
     def replaced(self, swap: Callable[["Term"], "Term | None"]) -> "Term":
-        """With what `swap` gives in place of each outermost part for which it gives anything."""
+        """The term with what `swap` gives in place of each outermost part, where it gives any."""
         return swap(self) or self.with_args(*(arg.replaced(swap) for arg in self.args))
 
     def of(self, argument: "Term") -> "Term":
-        """With something else for its input."""
+        """The term with something else for its input."""
         return self.replaced(lambda part: argument if part.op == "input" else None)
 
     def free_letters(self) -> list["Term"]:
@@ -79,6 +86,12 @@ def make(op: str, *args: Term | int, value: Any = None, place: Whereabouts | Non
 
 def number(m: int) -> Term:
     return Term("number", (), m)
+
+
+def check_length(length: int) -> None:
+    """Refuse to make a list that long."""
+    if length > MOST_ITEMS:
+        raise Uncomputable(f"A list in it would have over {MOST_ITEMS:,} numbers.")
 
 
 M, K = Term("input", (), "m"), Term("input", (), "k")

@@ -6,7 +6,8 @@ from typing import Any
 
 from quetwidgets.formulas.classes import families
 from quetwidgets.formulas.classes.index import NAMED
-from quetwidgets.formulas.operations import FUNCTIONS
+from quetwidgets.formulas.functions import FUNCTIONS
+from quetwidgets.formulas.operations import CALLED
 
 Sense = tuple[str, Any]
 """A terminal of the grammar, and the operation or recipe that goes with it."""
@@ -70,17 +71,7 @@ _SIGNS: dict[Sense, str] = {
     },
 }
 _FUNCTIONS = {
-    "phi": "φ;ϕ;totient;euler phi",
-    "d": "τ;tau;divisor count;number of divisors",
-    "sigma": "σ;divisor sigma;sum of divisors",
-    "mu": "μ;mobius;moebius",
-    "omega": "ω",
-    "pi": "π;primepi;prime count",
-    "prime": "nth prime",
-    "fib": "fibonacci",
-    "harmonic": "h",
-    "rad": "radical",
-    "next_prime": "nextprime",
+    **{name: record.spellings for name, record in FUNCTIONS.items() if record.spellings},
     "abs": "absolute value",
     "ceil": "ceiling",
     "sqrt": "√;square root",
@@ -93,15 +84,9 @@ _FUNCTIONS = {
     "sign": "sgn",
     "numerator": "num",
     "denominator": "den",
-    "binomial": "binom;comb;choose",
-    "order": "ord;n order;multiplicative order",
-    "inverse": "inv;mod inverse;modinv",
-    "legendre": "legendre symbol",
-    "gcd": "hcf;gcf",
     "sum": "Σ;∑",
     "product": "prod;∏",
     "count": "len;count in",
-    "primes": "prime divisors;primefactors",
     "coprime": "coprime",
     "row_rule": "row rule",
     "column_rule": "column rule",
@@ -115,7 +100,7 @@ _FAMILIES = {
 
 
 def key_of(phrase: str) -> str:
-    """Case, spaces, hyphens and underscores don't count in a name. Ω and Σ keep their case."""
+    """A name without its case, spaces, hyphens and underscores. Ω and Σ keep their case."""
     if phrase in "ΩΣ" or not phrase[0].isalpha():
         return phrase
     return re.sub(r"[\s_-]", "", phrase.lower())
@@ -125,18 +110,16 @@ def key_of(phrase: str) -> str:
 def spellings() -> dict[str, list[Sense]]:
     """Each phrase, with what it may be. `prime` is both a class and a function."""
     pairs = [(text, entry) for entry, texts in _SIGNS.items() for text in texts.split(";")]
-    pairs += [("Ω", ("FUNCTION", "bigomega")), (";", ("COMMA", None))]
+    pairs += [(";", ("COMMA", None))]
     pairs += [
         (text, ("FUNCTION", op)) for op, texts in _FUNCTIONS.items() for text in texts.split(";")
     ]
-    pairs += [(op, ("FUNCTION", op)) for op in FUNCTIONS if op not in {"neg", "mod", "choice"}]
+    pairs += [(op, ("FUNCTION", op)) for op in CALLED if op not in {"neg", "mod", "choice"}]
     pairs += [(text, ("FAMILY", f)) for f, texts in _FAMILIES.items() for text in texts.split(";")]
     for rule in NAMED:
-        names = [
-            rule.words.name,
-            rule.label.lower(),
-            f"perfect {rule.words.name}" * (rule.words.name in ("square", "cube")),
-        ]
+        names = [rule.words.name, rule.label.lower()]
+        if rule.words.name in ("square", "cube"):
+            names.append(f"perfect {rule.words.name}")
         pairs += [
             (name, ("CLASS", rule.recipe)) for name in names if re.fullmatch(r"[\w -]+", name)
         ]

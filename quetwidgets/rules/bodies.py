@@ -11,7 +11,6 @@ from typing import Any, Self
 from quetwidgets.core.stored import DEEPEST, Json, depth_of, integer_json
 from quetwidgets.formulas.alterations import index as alterations
 from quetwidgets.formulas.alterations.record import PREFIX
-from quetwidgets.formulas.catalog import shown_term, term_of
 from quetwidgets.formulas.classes.index import class_of
 from quetwidgets.formulas.kinds import TRUTH
 from quetwidgets.formulas.meaning import Meaning
@@ -155,7 +154,7 @@ class Named(Body):
 
     @property
     def term(self) -> Term:
-        return term_of(self.record.recipe)
+        return self.record.term
 
     def stored(self) -> Json:
         return _fitting("named", recipe_json(self.record.recipe))
@@ -251,5 +250,5 @@ def _fitting(key: str, value: object) -> Json:
 
 @lru_cache(maxsize=1024)
 def _shown(recipe: Recipe) -> Meaning | None:
-    term = shown_term(recipe)
+    term = record_of(recipe).shown()
     return Meaning(term) if term else None

@@ -5,85 +5,38 @@ from contextlib import suppress
 from math import isqrt
 from typing import Any
 
-from quetwidgets.arithmetic.divisors import all_divisors, prime_divisors
-from quetwidgets.arithmetic.factors import factored
 from quetwidgets.errors import QuetError
-from quetwidgets.formulas.catalog import term_of
 from quetwidgets.formulas.closures import closure, new_scope
 from quetwidgets.formulas.explain import Working
+from quetwidgets.formulas.functions import FUNCTIONS
 from quetwidgets.formulas.kinds import NUMBER, kind_of
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.mistakes import mistakes
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.python import CALLS
 from quetwidgets.formulas.terms import M, Term, make
-from quetwidgets.rules.at import COLUMN_RULE, ROW_RULE
+from quetwidgets.rules.at import COLUMN_RULE, ROW_RULE, site_of
+from quetwidgets.rules.bodies import record_of
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import listing
 
 LARGEST = 99_999
 """Nobody is asked to work with a number larger than this."""
 
-_FACTORING = (
-    *("phi", "d", "sigma", "rad", "mu", "omega", "bigomega"),
-    *("largest_prime_factor", "prime_factor_sum", "plus_a_prime_factor"),
-)
 # The largest argument for which each is fair to ask.
 _REACH = {
-    **dict.fromkeys((*_FACTORING, "divisors", "primes", "is"), 1000),
+    **{name: record.reach for name, record in FUNCTIONS.items() if record.reach},
     **dict.fromkeys(("sin", "cos", "tan", "sec", "ln"), 0),
-    **dict.fromkeys(("pi", "order", "inverse", "legendre"), 100),
-    "next_prime": 200,
-    "prime": 25,
-    "fib": 20,
-    "harmonic": 6,
+    "is": 1000,
     "sqrt": 10_000,
 }
 _MOST_EXPONENT, _MOST_MODULUS, _MOST_TERMS = 32, 100, 20
 _CROSSING = {"row_rule": ROW_RULE, "column_rule": COLUMN_RULE}
-
-
-def _factors(m: int) -> str:
-    powers = factored(m)
-    return f"{m} = {powers}." if powers != str(m) else f"Only 1 and itself divide {m}."
-
-
-def _phi(m: int) -> str:
-    if m == 1:
-        return "Does 1 share a prime with itself? Count the numbers up to 1 that do not."
-    primes = listing(prime_divisors(m))
-    return f"From 1 to {m}, cross out the multiples of {primes}, and count what is left."
-
-
-def _pairs(m: int, then: str) -> str:
-    pairs = [f"{d}·{m // d}" for d in all_divisors(m) if d * d <= m]
-    return f"Divisors come in pairs: {m} = {' = '.join(pairs)}. {then} the different ones."
-
-
-def _root(m: int) -> str:
-    return f"Look for the squares on each side of {m}, starting from {max(isqrt(m) - 2, 0)}²."
-
-
-def _digits(m: int) -> str:
-    return f"Take {m} digit by digit: {', '.join(str(m))}."
-
-
 _METHODS: dict[str, Callable[..., str]] = {
-    **dict.fromkeys(_FACTORING, _factors),
-    **dict.fromkeys(("digit_sum", "digit_squares", "reverse", "digits"), _digits),
-    "phi": _phi,
-    "d": lambda m: _pairs(m, "Count"),
-    "sigma": lambda m: _pairs(m, "Add"),
-    "pi": lambda m: f"Write out the primes from 2 up to {m}, and count them.",
-    "prime": lambda m: f"Write out the primes from 2 on, and stop at place {m}.",
-    "next_prime": lambda m: f"Try each number after {m}. Has it a divisor up to its square root?",
-    "fib": lambda m: f"Begin 1, 1, go on by adding the last two, and stop at place {m}.",
-    "sqrt": _root,
-    "harmonic": lambda m: f"H({m}) = {' + '.join(['1', *(f'1/{k}' for k in range(2, m + 1))])}.",
-    "order": lambda m, n: (
-        f"Keep multiplying by {m % n}, mod {n}, until you get 1. Which power is it?"
+    **{name: record.method for name, record in FUNCTIONS.items() if record.method},
+    "sqrt": lambda m: (
+        f"Look for the squares on each side of {m}, starting from {max(isqrt(m) - 2, 0)}²."
     ),
-    "inverse": lambda m, n: f"Which multiple of {m % n} is among 1, {n + 1}, {2 * n + 1}, …?",
 }
 _EMPTY = {
     "row": "Nothing is written in this row yet.",
@@ -94,7 +47,7 @@ _EMPTY = {
 
 
 def calculation(rule: Rule, m: int, at: Any) -> "Calculation | None":
-    """None for a function that is not plainly a formula."""
+    """A rule's calculation for m. None for a function that is not plainly a formula."""
     meaning = rule.body.meaning
     if (known := rule.body.term if rule.recipe else meaning and meaning.term) is None:
         return None
@@ -109,7 +62,7 @@ def _plain(term: Term) -> Term:
     """A lambda's term in the operations of formulas. Its values are only compared, never played."""
     args = tuple(map(_plain, term.args))
     if term.op.startswith("alter."):
-        return term_of((term.op,)).of(args[0])
+        return record_of((term.op,)).term.of(args[0])
     if term.op == "sympy.isprime":
         return Term("is", args, ("prime",))
     if term.op == "builtins.pow":
@@ -132,7 +85,7 @@ class Calculation:
         self._term, self._m, self._at = term, m, at
 
     def _value(self, term: Term) -> Any:
-        """None where it has none, as the j² in a sum over j has none by itself."""
+        """A part's value, or None: the j² in a sum over j has none by itself."""
         if term.free_letters():
             return None
         with suppress(QuetError):
@@ -146,7 +99,7 @@ class Calculation:
         return [item for item in items if type(item) is int]
 
     def _parts(self, term: Term) -> Iterator[Term]:
-        """Those that must be worked out, the inner ones first."""
+        """The parts that must be worked out, the inner ones first."""
         args = term.args
         if term.op == "if":
             args = args[0], args[1 if self._value(args[0]) else 2]
@@ -187,7 +140,7 @@ class Calculation:
     def _crossings(self, part: Term) -> Iterator["Calculation"]:
         """What this part asks of a crossing rule."""
         for k in self._integers(part.args[0]) if part.op in _CROSSING else ():
-            if found := calculation(self._at._site.rules[_CROSSING[part.op]], k, self._at):
+            if found := calculation(site_of(self._at).rules[_CROSSING[part.op]], k, self._at):
                 yield found
 
     def slips(self) -> dict[int, str]:
@@ -223,7 +176,7 @@ class Calculation:
         return " ".join(sentences)
 
     def _unbarred(self, term: Term) -> Term:
-        """Bars round a positive number would only be in the way."""
+        """The term without bars round a positive m, where they would only be in the way."""
         return term.replaced(lambda part: M if part == make("abs", M) and self._m >= 0 else None)
 
     def _method(self, part: Term) -> str:

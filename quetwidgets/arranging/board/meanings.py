@@ -10,6 +10,8 @@ from quetwidgets.arranging.tightness import names_members
 from quetwidgets.core.grid import Grid
 from quetwidgets.drawing.labels import Label, legend
 from quetwidgets.formulas.classes.record import FAMILIAR
+from quetwidgets.formulas.functions import FUNCTIONS
+from quetwidgets.formulas.operations import OPERATIONS
 from quetwidgets.rules.bodies import Formula
 from quetwidgets.rules.number_class import NumberClass
 from quetwidgets.rules.report import Report, slip_warnings
@@ -20,19 +22,6 @@ SCORING = "Each filled square scores a point, but one broken rule loses them all
 # Their labels say it all.
 _SELF_EVIDENT = {"and", "or", "not", "multiple_of", "one_digit", "two_digit", "ends_in"}
 _SELF_EVIDENT |= {"at_most", "at_least", "between"}
-_FUNCTIONS = {
-    "d": ("d(k)", "How many positive divisors k has."),
-    "sigma": ("σ(k)", "The sum of the positive divisors of k."),
-    "phi": ("φ(k)", "How many of the numbers from 1 to k share no prime with k."),
-    "mu": ("μ(k)", "0 if k has a repeated prime; else 1 or −1, as it has evenly or oddly many."),
-    "omega": ("ω(k)", "How many different primes divide k."),
-    "bigomega": ("Ω(k)", "How many primes k is the product of, counting repeats."),
-    "rad": ("rad(k)", "The product of the different primes that divide k."),
-    "pi": ("π(k)", "How many primes are at most k."),
-    "order": ("ord(k, n)", "The least j, from 1 up, for which k to the power j is 1 mod n."),
-    "inverse": ("k⁻¹ mod n", "The number whose product with k is 1 mod n."),
-    "legendre": ("legendre(k, p)", "0 if p divides k; else 1 if k is a square mod p, or else −1."),
-}
 # How far past the grid's numbers an example is looked for: in our rules, and in the user's.
 _REACH, _USERS_REACH = 1000, 60
 # A member's working may cite the members just before it, as 55 = 21 + 34 does.
@@ -107,8 +96,9 @@ def _own_terms(rules: Iterable[Rule]) -> Iterator[tuple[Label, str]]:
         if isinstance(rule.body, Formula) and not rule.latex and not names_members(rule):
             yield Label(rule.label), f"{rule.body.meaning.text}."
         for part in rule.body.meaning.term.walk() if rule.body.meaning else ():
-            if part.op in _FUNCTIONS:
-                yield Label(_FUNCTIONS[part.op][0]), _FUNCTIONS[part.op][1]
+            if (function := FUNCTIONS.get(part.op)) and function.glossary:
+                text = OPERATIONS[part.op].writing[0].replace("#0", "k").replace("#1", "n")
+                yield Label(text), function.glossary
 
 
 def _terms(parts: Iterable[NumberClass]) -> dict[Label, str]:

@@ -1,7 +1,9 @@
 """Alterations that take integers of your choice."""
 
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.formulas.alterations.record import HUGE, AlterationRecord, added, term
+from quetwidgets.formulas.alterations.record import HUGE, AlterationRecord
+from quetwidgets.formulas.clauses import added, operand
+from quetwidgets.formulas.terms import M, Term, make
 from quetwidgets.words import show, superscript
 
 LARGEST = 10**9
@@ -15,6 +17,10 @@ def _signed(k: int) -> str:
     return f"{'−' if k < 0 else '+'} {abs(k)}"
 
 
+def _plus(term: Term, k: int) -> Term:
+    return make("-" if k < 0 else "+", term, abs(k))
+
+
 def plus(k: int) -> AlterationRecord:
     """
     >>> plus(5).why(-2)
@@ -25,7 +31,7 @@ def plus(k: int) -> AlterationRecord:
         "plus",
         f"m {_signed(k)}",
         f"Add {k}." if k >= 0 else f"Subtract {-k}.",
-        lambda m: m + k,
+        _plus(M, k),
         lambda m, value: f"{added([m, k])} = {show(value)}",
         arguments=(k,),
     )
@@ -41,8 +47,8 @@ def times(k: int) -> AlterationRecord:
         "times",
         f"{show(k)}m",
         {2: "Double it.", 3: "Triple it."}.get(k, f"Multiply by {show(k)}."),
-        lambda m: k * m,
-        lambda m, value: f"{show(k)}·{term(m)} = {show(value)}",
+        make("*", k, M),
+        lambda m, value: f"{show(k)}·{operand(m)} = {show(value)}",
         arguments=(k,),
     )
 
@@ -54,8 +60,8 @@ def linear(a: int, b: int) -> AlterationRecord:
         "linear",
         f"{show(a)}m {_signed(b)}",
         f"Multiply by {show(a)}, then {'subtract' if b < 0 else 'add'} {abs(b)}.",
-        lambda m: a * m + b,
-        lambda m, value: f"{show(a)}·{term(m)} {_signed(b)} = {show(value)}",
+        _plus(make("*", a, M), b),
+        lambda m, value: f"{show(a)}·{operand(m)} {_signed(b)} = {show(value)}",
         arguments=(a, b),
     )
 
@@ -66,20 +72,20 @@ def subtract_from(k: int) -> AlterationRecord:
         "subtract_from",
         f"{show(k)} − m",
         f"Take it away from {show(k)}.",
-        lambda m: k - m,
-        lambda m, value: f"{show(k)} − {term(m)} = {show(value)}",
+        make("-", k, M),
+        lambda m, value: f"{show(k)} − {operand(m)} = {show(value)}",
         arguments=(k,),
     )
 
 
 def divided_by(k: int) -> AlterationRecord:
-    """Rounded up, so that a positive m never becomes 0."""
+    """m/k, rounded up so that a positive m never becomes 0."""
     k = argument(k, "divided_by", 1)
     return AlterationRecord(
         "divided_by",
         f"⌈m/{k}⌉",
         f"{'Halve it' if k == 2 else f'Divide by {k}'}, and round up.",
-        lambda m: -(-m // k),
+        make("ceil", make("/", M, k)),
         lambda m, value: f"{show(m)}/{k} {'rounds up to' if m % k else '='} {show(value)}",
         arguments=(k,),
     )
@@ -91,8 +97,8 @@ def power(k: int) -> AlterationRecord:
         "power",
         f"m{superscript(k)}",
         {2: "Square it.", 3: "Cube it."}.get(k, f"Raise it to the power {k}."),
-        lambda m: m**k,
-        lambda m, value: f"{term(m)}{superscript(k)} = {show(value)}",
+        make("^", M, k),
+        lambda m, value: f"{operand(m)}{superscript(k)} = {show(value)}",
         arguments=(k,),
         oeis={2: "A000290", 3: "A000578"}.get(k),
         size=HUGE // k,
@@ -105,7 +111,7 @@ def plus_or_minus(k: int) -> AlterationRecord:
         "plus_or_minus",
         f"m ± {k}",
         f"Add or subtract {k}: the player has the choice.",
-        lambda m: (m - k, m + k),
+        make("±", M, k),
         lambda m, values: f"{show(m)} ± {k} = {show(values[0])} or {show(values[1])}",
         arguments=(k,),
     )

@@ -1,10 +1,12 @@
 """The catalog of alterations, and how each is built again from its recipe."""
 
-from quetwidgets.formulas.alterations import board_rules, factors, families, modular, simple
-from quetwidgets.formulas.alterations.record import PREFIX, AlterationRecord
+from quetwidgets.formulas.alterations import board_rules, families, modular, simple
+from quetwidgets.formulas.alterations.record import PREFIX, alteration_of
+from quetwidgets.formulas.functions import FUNCTIONS
 from quetwidgets.formulas.recipes import recipe_builders
 
-CATALOG: tuple[AlterationRecord, ...] = (
+_FUNCTIONS = {f.catalog.name: alteration_of(f) for f in FUNCTIONS.values() if f.catalog}
+_SIMPLEST_FIRST = (
     families.plus(1),
     families.plus(2),
     families.minus(1),
@@ -16,33 +18,33 @@ CATALOG: tuple[AlterationRecord, ...] = (
     families.plus_or_minus(1),
     simple.halve_or_double,
     families.power(2),
-    simple.digit_sum,
+    _FUNCTIONS["digit_sum"],
     simple.plus_digit_sum,
-    simple.reverse,
-    simple.digit_squares,
+    _FUNCTIONS["reverse"],
+    _FUNCTIONS["digit_squares"],
     simple.collatz,
-    simple.next_prime,
+    _FUNCTIONS["next_prime"],
     board_rules.plus_row_count,
     board_rules.plus_column_count,
     board_rules.plus_neighbors,
     simple.root,
     simple.triangle,
-    factors.divisor_count,
-    factors.plus_divisor_count,
-    factors.sigma,
-    factors.aliquot,
-    factors.largest_prime_factor,
-    factors.prime_factor_sum,
-    factors.plus_a_prime_factor,
-    factors.radical,
-    factors.phi,
+    _FUNCTIONS["divisor_count"],
+    simple.plus_divisor_count,
+    _FUNCTIONS["sigma"],
+    simple.aliquot,
+    _FUNCTIONS["largest_prime_factor"],
+    _FUNCTIONS["prime_factor_sum"],
+    _FUNCTIONS["plus_a_prime_factor"],
+    _FUNCTIONS["radical"],
+    _FUNCTIONS["phi"],
     simple.plus_3_or_square,
-    simple.prime_count,
-    simple.prime,
-    simple.fibonacci,
+    _FUNCTIONS["prime_count"],
+    _FUNCTIONS["prime"],
+    _FUNCTIONS["fibonacci"],
     board_rules.plus_neighbor_primes,
     board_rules.column_1_divisors,
-    factors.d_phi_minus_m,
+    simple.d_phi_minus_m,
     simple.power_of_2_minus_m,
     simple.fibonacci_over_prime,
     simple.harmonic_gap,
@@ -52,7 +54,8 @@ CATALOG: tuple[AlterationRecord, ...] = (
     modular.inverse_mod(17),
     modular.order_mod(17),
 )
-"""Every named alteration and a few members of each family, simplest first."""
+CATALOG = tuple(dict.fromkeys([*_SIMPLEST_FIRST, *_FUNCTIONS.values()]))
+"""Every named alteration and a few members of each family. A function not placed comes last."""
 
 FAMILIES = {f.__name__: f for f in (*families.FAMILIES, *modular.FAMILIES)}
 SHORTHANDS = {"minus": families.minus}

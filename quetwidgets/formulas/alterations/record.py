@@ -1,26 +1,23 @@
-"""AlterationRecord: a named rule of the torus game, with its working."""
+"""AlterationRecord: a named rule of the torus game, with its term and its working."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.errors import QuetError, TooLarge
+from quetwidgets.errors import QuetError
+from quetwidgets.formulas.alterations.values import value_of
+from quetwidgets.formulas.function_record import Domain, FunctionRecord
 from quetwidgets.formulas.recipes import Record
-from quetwidgets.words import show, superscript
+from quetwidgets.formulas.terms import M, Term, make
 
 # As a power of 10: room for all that the sample's 2^|m| − m can make.
 HUGE = 40_000
 PREFIX = "alter."
-
-
-@cache
-def _power_of_ten(exponent: int) -> int:
-    return int(10**exponent)
+ABS_M = make("abs", M)
 
 
 class AlterationRecord(Record):
-    """It is exact, and declines at once an input that is too large. See `alter.Alteration`."""
+    """A rule whose values are those of its term. See `alter.Alteration` for the rest."""
 
     game = "alterations"
 
@@ -29,7 +26,7 @@ class AlterationRecord(Record):
         name: str,
         label: str,
         definition: str,
-        function: Callable[..., Any],
+        term: Term,
         working: Callable[..., str],
         *,
         arguments: tuple[int, ...] = (),
@@ -38,19 +35,26 @@ class AlterationRecord(Record):
         reads_board: bool = False,
         in_prose: bool = False,
     ) -> None:
-        """`function` takes m, and `working` m and the result; then `at`, if it reads the board."""
+        """`working` takes m and the result; then `at`, if it reads the board."""
+        value, domain = value_of(term), Domain(label, size) if size else None
 
-        def checked(m: int, *at: Any) -> Any:
+        def checked(m: int, at: Any = None) -> Any:
             m = m if type(m) is int else whole(m, "An alteration's input")
-            if size and m.bit_length() > 3 * size and abs(m) > _power_of_ten(size):
-                raise TooLarge(m, show(m), f"for {label}, which stops at 10{superscript(size)}")
-            return function(m, *at)
+            return value(domain.check(m) if domain else m, at)
 
         self.name = f"{name}({', '.join(map(str, arguments))})" if arguments else name
-        self.in_prose = in_prose
+        self.in_prose, self._term = in_prose, term
         self.definition, self.oeis, self.size, self._working = definition, oeis, size, working
         self.label, self.recipe = label, (PREFIX + name, *arguments)
         self.function, self.reads_board = checked, reads_board
+
+    @property
+    def term(self) -> Term:
+        return self._term
+
+    def shown(self) -> Term | None:
+        is_words = self.recipe[0] == "labelled" or self.term == Term(self.name, (M,))
+        return None if is_words else self.term
 
     def why(self, m: int, at: Any = None) -> str:
         """Its working for m, as a clause. Empty where it has no value."""
@@ -59,20 +63,17 @@ class AlterationRecord(Record):
         board = (at,) if self.reads_board else ()
         try:
             m = whole(m, "An alteration's input")
-            return self._working(m, self.function(m, *board), *board)
+            return self._working(m, self.function(m, at), *board)
         except QuetError:
             return ""
 
 
-def term(m: int) -> str:
-    """m as part of a product or a power, or after a sign."""
-    return f"({show(m)})" if m < 0 else show(m)
-
-
-def added(numbers: list[int]) -> str:
-    """
-    >>> added([-2, 3, -4]), added([1] * 20)
-    ('−2 + 3 − 4', '1 + 1 + 1 + 1 + 1 + … + 1')
-    """
-    words = [show(numbers[0]), *(f"{'−' if m < 0 else '+'} {show(abs(m))}" for m in numbers[1:])]
-    return " ".join(words if len(words) <= 8 else [*words[:5], "+ …", words[-1]])
+def alteration_of(function: FunctionRecord) -> AlterationRecord:
+    """The catalog's rule for a function of number theory."""
+    assert function.catalog
+    name, label, definition, working, oeis, in_prose = function.catalog
+    term = make(function.name, ABS_M if function.writing else M)
+    size = function.domain.size if function.domain else None
+    return AlterationRecord(
+        name, label, definition, term, working, oeis=oeis, size=size, in_prose=in_prose
+    )

@@ -29,8 +29,10 @@ from quetwidgets.formulas.classes.record import (
     RARE,
     ClassRecord,
     Finding,
+    Shown,
     argument,
 )
+from quetwidgets.formulas.terms import K, make
 from quetwidgets.words import counted, show, superscript
 
 LARGEST_MODULUS = 10_000
@@ -66,11 +68,13 @@ def member(
     definition: str,
     topics: str,
     rarity: int,
+    shown: Shown | None = None,
 ) -> ClassRecord:
+    """One class of a family. It has `shown` if it can be written as mathematics."""
     name = f"{recipe[0]}({', '.join(map(str, recipe[1:]))})"
     words = form.words(name, phrase, definition)
     return ClassRecord(
-        without_giants(examine), words, recipe, topics.split(), _OEIS.get(name), rarity
+        without_giants(examine), words, recipe, topics.split(), _OEIS.get(name), rarity, shown=shown
     )
 
 
@@ -128,6 +132,7 @@ def multiple_of(d: int) -> ClassRecord:
         f"A number that {d} divides with no remainder.",
         "divisibility",
         FAMILIAR if d <= 12 else 2 * KNOWN,
+        lambda: make("divides", d, K),
     )
 
 
@@ -159,6 +164,7 @@ def residue(r: int, mod: int) -> ClassRecord:
         f"A number that leaves the remainder {r} when divided by {mod}.",
         "residues",
         mod * mod,
+        lambda: make("≡", K, r, mod),
     )
 
 
@@ -178,7 +184,16 @@ def coprime_to(m: int) -> ClassRecord:
 
     definition = f"A number whose greatest common divisor with {m} is 1."
     phrase, topics = f"coprime to {m}", "divisibility residues"
-    return member(("coprime_to", m), examine, phrase, THAT_IS, definition, topics, 2 * m)
+    return member(
+        ("coprime_to", m),
+        examine,
+        phrase,
+        THAT_IS,
+        definition,
+        topics,
+        2 * m,
+        lambda: make("=", make("gcd", K, m), 1),
+    )
 
 
 def power_of(b: int) -> ClassRecord:
@@ -197,7 +212,16 @@ def power_of(b: int) -> ClassRecord:
     definition = f"{b} multiplied by itself any number of times, counting {b}⁰ = 1."
     rarity = FAMILIAR if b in {2, 3, 10} else KNOWN
     bounded = within(examine, phrase, 1)
-    return member(("power_of", b), bounded, phrase, A_KIND_OF, definition, "powers", rarity)
+    return member(
+        ("power_of", b),
+        bounded,
+        phrase,
+        A_KIND_OF,
+        definition,
+        "powers",
+        rarity,
+        lambda: make("form", K, make("^", b, make("letter", value="j")), 0),
+    )
 
 
 def between(a: int, b: int) -> ClassRecord:
@@ -212,7 +236,16 @@ def between(a: int, b: int) -> ClassRecord:
 
     definition = f"A number from {low} to {high}, both included."
     phrase = f"between {low} and {high}"
-    return member(("between", a, b), examine, phrase, THAT_IS, definition, "size", RARE)
+    return member(
+        ("between", a, b),
+        examine,
+        phrase,
+        THAT_IS,
+        definition,
+        "size",
+        RARE,
+        lambda: make("and", make("≤", a, K), make("≤", K, b)),
+    )
 
 
 def at_least(a: int) -> ClassRecord:
@@ -227,6 +260,7 @@ def at_least(a: int) -> ClassRecord:
         f"{low}, or any greater number.",
         "size",
         RARE // 2,
+        lambda: make("≥", K, a),
     )
 
 
@@ -242,6 +276,7 @@ def at_most(b: int) -> ClassRecord:
         f"{high}, or any smaller number.",
         "size",
         RARE // 2,
+        lambda: make("≤", K, b),
     )
 
 

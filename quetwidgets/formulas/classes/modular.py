@@ -10,6 +10,7 @@ from quetwidgets.formulas.classes.define import Examine, either
 from quetwidgets.formulas.classes.families import LARGEST_MODULUS, member
 from quetwidgets.formulas.classes.grammar import A_KIND_OF, A_NUMBER, noun
 from quetwidgets.formulas.classes.record import RARE, ClassRecord, Finding, argument
+from quetwidgets.formulas.terms import K, make
 from quetwidgets.words import show, superscript
 
 
@@ -47,7 +48,16 @@ def with_order(order: int, n: int) -> ClassRecord:
     definition = f"A number whose first power that is 1 mod {n} has the exponent {order}."
     recipe, phrase = ("with_order", order, n), f"of order {order} mod {n}"
     examine = _has_order(order, n)
-    return member(recipe, examine, phrase, A_NUMBER, definition, "residues", RARE * 2)
+    return member(
+        recipe,
+        examine,
+        phrase,
+        A_NUMBER,
+        definition,
+        "residues",
+        RARE * 2,
+        lambda: make("=", make("order", K, n), order),
+    )
 
 
 def power_mod(base: int, n: int) -> ClassRecord:

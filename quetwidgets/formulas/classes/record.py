@@ -1,20 +1,24 @@
 """ClassRecord: a named class of integers, with its reasons and its words, and ways to combine."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from quetwidgets.arithmetic.integers import as_integer, whole
 from quetwidgets.errors import InputError, RuleError
 from quetwidgets.formulas.classes.grammar import THAT_IS, Words, noun
 from quetwidgets.formulas.recipes import Recipe, Record
+from quetwidgets.formulas.terms import K, Term, make
 from quetwidgets.words import capital, listing, quote, show
 
 Finding = tuple[bool, str]
 """Whether a number belongs, and a clause that says why."""
+Shown = Callable[[], Term | None]
+"""Makes the term to typeset, when it is asked for: a search builds thousands of classes."""
 
 TOPICS = ("primes", "divisibility", "residues", "powers", "figurate", "sequences", "digits", "size")
 LARGEST_ARGUMENT = 10**18
-MOST_PARTS = 100
+MOST_PARTS, _MOST_SHOWN = 100, 20
 
 # A class's rarity: how many times less readily it comes to a pupil's mind than "even" does.
 FAMILIAR, KNOWN, RARE = 1, 4, 32
@@ -36,13 +40,24 @@ class ClassRecord(Record):
         oeis: str | None = None,
         rarity: int = KNOWN,
         reads_board: bool = False,
+        shown: Shown | None = None,
     ) -> None:
         if _parts(recipe) > MOST_PARTS:
             raise RuleError(f"A class can be made of at most {MOST_PARTS} parts. Use fewer.")
         self._examine, self.words, self.oeis, self.rarity = examine, words, oeis, rarity
         self.label, self.recipe, self.reads_board = capital(words.phrase), recipe, reads_board
-        self.topics = tuple(dict.fromkeys(topics))
+        self.topics, self._shown = tuple(dict.fromkeys(topics)), shown
         self.function = lambda *question: examine(*question)[0]
+
+    @property
+    def term(self) -> Term:
+        recipe = self.recipe
+        while recipe[0] == "labelled":
+            recipe = recipe[2]
+        return make("is", K, value=recipe)
+
+    def shown(self) -> Term | None:
+        return self._shown() if self._shown and _parts(self.recipe) <= _MOST_SHOWN else None
 
     def examine(self, k: Any, at: Any = None) -> Finding:
         """The answer about k, with its reason."""
@@ -117,9 +132,14 @@ def listed(things: Iterable[Any]) -> ClassRecord:
 
 
 def _expect_classes(*things: object) -> None:
-    """A recipe from a file may hold anything."""
+    """Refuse what is no class. A recipe from a file may hold anything."""
     if not all(isinstance(thing, ClassRecord) for thing in things):
         raise RuleError("Only classes of numbers can be negated, shifted or joined in this way.")
+
+
+def _shown_together(op: str, *parts: ClassRecord) -> Term | None:
+    terms = [term for part in parts if (term := part.shown())]
+    return make(op, *terms) if len(terms) == len(parts) else None
 
 
 def negated(inner: ClassRecord) -> ClassRecord:
@@ -134,8 +154,10 @@ def negated(inner: ClassRecord) -> ClassRecord:
     words = THAT_IS.words(
         f"~{said.name}", f"not {said.negated}", "", "not", f"not {said.predicate}"
     )
-    recipe = ("not", inner.recipe)
-    return ClassRecord(examine, words, recipe, inner.topics, reads_board=inner.reads_board)
+    recipe, shown = ("not", inner.recipe), partial(_shown_together, "not", inner)
+    return ClassRecord(
+        examine, words, recipe, inner.topics, reads_board=inner.reads_board, shown=shown
+    )
 
 
 def shifted(inner: ClassRecord, amount: object) -> ClassRecord:
@@ -195,4 +217,5 @@ def joined(joint: str, left: ClassRecord, right: ClassRecord) -> ClassRecord:
         (joint, left.recipe, right.recipe),
         left.topics + right.topics,
         reads_board=left.reads_board or right.reads_board,
+        shown=partial(_shown_together, joint, left, right),
     )

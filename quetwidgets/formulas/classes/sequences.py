@@ -12,7 +12,7 @@ from quetwidgets.words import counted, show
 
 
 def _recurrence(k: int, plural: str, start: tuple[int, ...], weights: tuple[int, ...]) -> Finding:
-    """Each term is the sum of the last few, each times its weight."""
+    """Look for k in a sequence whose terms are sums of the last few, each times its weight."""
     if k in start:
         return True, f"{k} is one of the numbers that the sequence starts from"
     terms = start
@@ -20,7 +20,7 @@ def _recurrence(k: int, plural: str, start: tuple[int, ...], weights: tuple[int,
         terms = (*terms[1:], term)
     if term > k:
         return lies_between(k, plural, terms[-1], term)
-    parts = (f"{w}·" * (w > 1) + show(t) for w, t in zip(weights, terms, strict=True))
+    parts = (f"{w}·{show(t)}" if w > 1 else show(t) for w, t in zip(weights, terms, strict=True))
     return True, f"{show(k)} = {' + '.join(parts)}, from the {plural} before it"
 
 
