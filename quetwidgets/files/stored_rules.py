@@ -13,7 +13,7 @@ from quetwidgets.formulas.classes import index as classes
 from quetwidgets.formulas.classes.record import ClassRecord, listed
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.recipes import Recipe, Record
-from quetwidgets.formulas.stored import read_term
+from quetwidgets.formulas.stored import read_term, version_of
 from quetwidgets.formulas.terms import MOST_VALUES
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.bodies import Formula, Named
@@ -29,8 +29,12 @@ _NAMED_IN_2 |= {f"alter.{name}_mod" for name in ("power", "exponential", "invers
 
 def version_for(rules: Iterable[Json]) -> int:
     """The oldest format that holds these rules."""
-    new = ({"formula", "pairwise"} & rule.keys() or _is_new(rule.get("named")) for rule in rules)
-    return 2 if any(new) else 1
+    found = 1
+    for rule in rules:
+        if {"formula", "pairwise"} & rule.keys() or _is_new(rule.get("named")):
+            found = max(found, 2)
+        found = max(found, *(version_of(rule.get(key)) for key in ("named", "formula", "lambda")))
+    return found
 
 
 def _is_new(recipe: Any) -> bool:

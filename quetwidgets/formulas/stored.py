@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from quetwidgets.errors import FormulaError
+from quetwidgets.formulas.alterations.record import PREFIX
+from quetwidgets.formulas.functions import FUNCTIONS
 from quetwidgets.formulas.operations import OPERATIONS
 from quetwidgets.formulas.python import PYTHON
 from quetwidgets.formulas.recipes import Recipe
@@ -12,6 +14,21 @@ from quetwidgets.formulas.terms import LETTERS, MOST_PARTS, Term, number
 from quetwidgets.words import quote
 
 _WITH_LETTER = {"input", "letter", "each"}
+# The first version of the format for each operation and recipe that version 2 lacks.
+_SINCE = {"sympy.primenu": 3, "sympy.primeomega": 3} | {
+    name: record.since
+    for record in FUNCTIONS.values()
+    for listed in [record.catalog.name if record.catalog else record.name]
+    for name in (record.name, listed, PREFIX + listed, f"sympy.{record.sympy}", *record.calls)
+    if record.since > 2
+}
+
+
+def version_of(data: Any) -> int:
+    """The version of the format that the functions in a stored term or recipe call for."""
+    if not isinstance(data, list):
+        return 1
+    return max([_SINCE.get(data[0], 1), *map(version_of, data[1:])])
 
 
 def term_json(term: Term, recipe_json: Callable[[Recipe], Any]) -> Any:

@@ -16,8 +16,9 @@ from quetwidgets.core.stored import Damaged, Stored
 from quetwidgets.errors import FileError, InputError, RuleError
 from quetwidgets.files.json_files import read_document
 from quetwidgets.files.save import read_saved
+from quetwidgets.files.stored_rules import version_for
 
-FORMAT, VERSION = "quetwidgets homework", 2
+FORMAT, VERSION = "quetwidgets homework", 3
 MANIFEST = "teacher/homework.json"
 SHEETS, KEY, KEY_TEXT = "teacher/sheets.pdf", "teacher/key.pdf", "teacher/key.txt"
 PAGE = "pupils/{}.html"
@@ -44,7 +45,8 @@ def manifest_json(
         }
         for one in assignments
     ]
-    head = {"format": FORMAT, "version": VERSION, **vars(settings)}
+    version = max(2, version_for(settings.rules.as_json() or ()))
+    head = {"format": FORMAT, "version": version, **vars(settings)}
     return head | {"rules": settings.rules.as_json(), "paper": paper, "pupils": pupils}
 
 
