@@ -66,6 +66,18 @@ def _least_phi(m: int) -> int:
     return int(m / Fraction(1.79 * log_log + 3 / log_log))
 
 
+def _carmichael_parts(m: int) -> list[int]:
+    """λ of each prime power in m. That is its φ, but half as much for 8, 16, 32 and so on."""
+    powers = divisors.prime_powers(m)
+    return [(p - 1) * p ** (e - 2 if p == 2 and e > 2 else e - 1) for p, e in powers]
+
+
+def _carmichael_working(m: int, value: int) -> str:
+    parts = _carmichael_parts(m)
+    step = f"lcm({', '.join(map(show, parts))}) = " if 1 < len(parts) <= _MOST_LISTED else ""
+    return f"{factoring(m)}, so λ({show(abs(m))}) = {step}{show(value)}"
+
+
 def d_working(m: int, value: int) -> str:
     result = f"d({show(abs(m))}) = {show(value)}"
     if value > _MOST_LISTED:
@@ -141,6 +153,34 @@ _RECORDS = (
                 make("+", make("-", make("abs", m), make("d", m)), 1),
                 "A number can share a prime with it and yet not divide it.",
             ),
+        ],
+    ),
+    _of_factors(
+        "carmichael",
+        lambda m: math.lcm(*_carmichael_parts(m)),
+        since=3,
+        spellings="λ;lambda;carmichael lambda;reduced totient",
+        writing=r"λ(#0);\lambda(#0);lambda of #0",
+        glossary="The least j, from 1 up, for which each number coprime to k has a jth power "
+        "that is 1 mod k.",
+        catalog=InCatalog(
+            "carmichael",
+            "λ(|m|)",
+            "Carmichael's lambda, the reduced totient: the least exponent that takes every "
+            "number coprime to m to 1 modulo |m|.",
+            _carmichael_working,
+            "A002322",
+        ),
+        sympy="reduced_totient",
+        extent=lambda low: (1, inf),
+        method=lambda m: (
+            f"{_by_factors(m)} Take φ of each prime power, but half of that for 8, 16, 32 and "
+            "so on. Then take their lcm."
+        ),
+        said=("λ", "is the least exponent that takes all the coprime numbers to 1"),
+        confused_with=("phi",),
+        slips=lambda _, m: [
+            (make("-", make("abs", m), 1), "That would be right for a prime. Is this one?")
         ],
     ),
     _of_factors(
