@@ -15,6 +15,7 @@ from math import inf, lcm
 from typing import Any
 
 from quetwidgets.arithmetic.divisors import count_coprimes
+from quetwidgets.arithmetic.integers import whole_root
 from quetwidgets.errors import Uncomputable, Undecided
 from quetwidgets.formulas import exact
 from quetwidgets.formulas.bounds import ERRATIC, NO_VALUE, Extent, around, bounds, nested
@@ -67,7 +68,7 @@ class Pattern:
         found: dict[Any, Point] = {}
         scope, last, width = new_scope(None), self._least - 1, len(self.letters)
         with suppress(Uncomputable):
-            for top in range(self._least, self._least + exact.whole_root(MOST_TRIED, width)):
+            for top in range(self._least, self._least + whole_root(MOST_TRIED, width)):
                 for point in _shell(self._least, top, width):
                     for value in self._values(point, scope):
                         # A root that might be whole can't be looked up, and ends the list.

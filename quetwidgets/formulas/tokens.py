@@ -90,6 +90,11 @@ def _scan(text: str) -> list[Word]:
             start = add("NUMBER", digits_found[0], start + digits_found.end())
         elif last == "FUNCTION" and (of := re.match(r"of\b", rest, re.I)):
             start += of.end()
+        elif last == "FUNCTION" and re.match(r"(?i)\s+numbers?\b", text[words[-1].place[1] :]):
+            # "k is a Carmichael number" does not mean λ of the rule's own number.
+            name = words[-1].text
+            problem = f"There is no class of {name} numbers. As a function, {name} needs brackets."
+            raise words[-1].fault(problem)
         elif last in {"IS", "NOT", "AND", "OR", ""} and _is_article(text, start):
             start = text.index(" ", start)
         elif last == "CLASS" and (noun := re.match(r"(number|integer)s?\b", rest, re.I)):

@@ -48,12 +48,10 @@ _EMPTY = {
 
 def calculation(rule: Rule, m: int, at: Any) -> "Calculation | None":
     """A rule's calculation for m. None for a function that is not plainly a formula."""
-    meaning = rule.body.meaning
-    if (known := rule.body.term if rule.recipe else meaning and meaning.term) is None:
-        return None
+    body = rule.body
     try:
-        term = known if rule.recipe else _plain(known)
-        return Calculation(Meaning(term).term, m, at)
+        term = _plain(body.meaning.term) if body.meaning else body.term
+        return Calculation(Meaning(term).term, m, at) if term else None
     except QuetError:
         return None
 

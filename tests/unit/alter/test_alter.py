@@ -88,6 +88,7 @@ DEFINITIONS = {
     "plus_a_prime_factor": lambda m: tuple(m + p for p in primes_of(m) or [1]),
     "radical": lambda m: prod(primes_of(m)),
     "phi": totient,
+    "carmichael": lambda m: sympy.reduced_totient(abs(m)),
     "plus_3_or_square": lambda m: m + 3 if m > 0 and len(divisors(m)) == 2 else m * m,
     "prime_count": lambda m: sympy.primepi(abs(m)),
     "prime": lambda m: sympy.sieve[abs(m)],
