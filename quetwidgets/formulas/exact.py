@@ -2,10 +2,12 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
+from quetwidgets.arithmetic.integers import whole_root
 from quetwidgets.errors import NoValue, Uncomputable
 from quetwidgets.formulas.reals import MOST_BITS, TOO_LARGE, Real
 from quetwidgets.words import show
@@ -33,7 +35,7 @@ def shown(x: Any) -> str:
     if isinstance(x, Real):
         low = next(low for low, high in x.narrowing() if high - low < Fraction(1, 10**9))
         units, thousandths = divmod(math.floor(abs(low) * 1000), 1000)
-        return f"{'−' * (low < 0)}{show(units)}.{thousandths:03}…"
+        return f"{'−' if low < 0 else ''}{show(units)}.{thousandths:03}…"
     if not hasattr(x, "denominator"):
         return str(x).replace("-", "−")
     top, bottom = int(x.numerator), int(x.denominator)
@@ -93,8 +95,8 @@ def divide(a: Number, b: Number) -> Number:
         raise NoValue("It divides by 0.")
     if not isinstance(b, Real):
         return multiply(a, 1 / Fraction(b)) if isinstance(a, Real) else tidy(Fraction(a, b))
-    if isinstance(a, Real) and a._name == b._name == "log":
-        return logarithm(*a._args, *b._args)
+    if isinstance(a, Real) and a.name == b.name == "log":
+        return logarithm(*a.args, *b.args)
     if b.radical:
         return multiply(a, _signed_root(1 / b.radical[0], b.radical[1]))
     return Real("div", a, b)
@@ -119,12 +121,12 @@ def absolute(x: Number) -> Number:
 
 
 def nearest(x: Number) -> int:
-    """Halves go away from 0, as at school."""
+    """The nearest integer. Halves go away from 0, as at school."""
     return sign(x) * floor(add(absolute(x), Fraction(1, 2)))
 
 
 def remainder(a: Number, n: Number) -> Number:
-    """Never negative."""
+    """a mod n, which is never negative."""
     n = absolute(n)
     return subtract(a, multiply(n, floor(divide(a, n))))
 
@@ -139,19 +141,6 @@ def comparing(holds: Callable[[Any, Any], bool]) -> Callable[[Number, Number], b
 
 
 equal, less = comparing(operator.eq), comparing(operator.lt)
-
-
-def whole_root(m: int, n: int) -> int:
-    """The floor of the nth root of m, by Newton's method from just above it."""
-    if n == 2:
-        return math.isqrt(m)
-    if m.bit_length() <= n:
-        return min(m, 1)
-    spare = max(0, m.bit_length() // n - 40)
-    x = (int(2 ** (math.log2(m) / n - spare) * (1 + 1e-9)) + 1) << spare
-    while (better := ((n - 1) * x + m // x ** (n - 1)) // n) < x:
-        x = better
-    return x
 
 
 def _signed_root(q: Fraction, n: int) -> Number:
@@ -195,7 +184,7 @@ def power(base: Number, exponent: Number) -> Number:
 
 
 def logarithm(x: Number, base: Number | None = None) -> Number:
-    """To base e unless told. It is exact where x is a power of a root of the base."""
+    """The logarithm, to base e unless told. It is exact for a power of a root of the base."""
     if sign(x) <= 0 or (base is not None and (sign(base) <= 0 or base == 1)):
         raise NoValue("A logarithm needs a positive number, and a positive base other than 1.")
     if x == 1:
@@ -211,3 +200,31 @@ def logarithm(x: Number, base: Number | None = None) -> Number:
 def wave(name: str, x: Number) -> Number:
     """The sine or the cosine, in radians."""
     return int(name == "cos") if x == 0 else Real(name, x)
+
+
+def folding(step: Callable[[Any, Any], Any], start: int | None = None) -> Any:
+    """The function that takes a run of numbers down to one by this step."""
+
+    def fold(numbers: Iterable[Number]) -> Number:
+        rest = iter(numbers)
+        first = next(rest, None) if start is None else start
+        if first is None:
+            raise NoValue("An empty list has no largest or smallest number.")
+        return reduce(step, rest, first)
+
+    return fold
+
+
+def divides(d: Number, m: Number) -> bool:
+    return m == 0 if d == 0 else is_integer(divide(m, d))
+
+
+def is_power(m: Number, base: Number) -> bool:
+    if not (isinstance(m, int) and isinstance(base, int)):
+        if m in (0, 1) or base in (-1, 0, 1):
+            return m == 1
+        exponent = nearest(logarithm(absolute(m), absolute(base)))
+        return exponent > 0 and equal(power(base, exponent), m)
+    if abs(base) < 2 or not m:
+        return m in {1, base}
+    return bool(base ** round(math.log2(abs(m)) / math.log2(abs(base))) == m)

@@ -12,7 +12,7 @@ from quetwidgets.words import counted, show
 
 
 def _recurrence(k: int, plural: str, start: tuple[int, ...], weights: tuple[int, ...]) -> Finding:
-    """Each term is the sum of the last few, each times its weight."""
+    """Look for k in a sequence whose terms are sums of the last few, each times its weight."""
     if k in start:
         return True, f"{k} is one of the numbers that the sequence starts from"
     terms = start
