@@ -44,7 +44,7 @@ def lesson(count, moves=MOVES, pause=PAUSE):
             played = [
                 *threads.map(pupil, phones, range(count), *([x] * count for x in (moves, pause)))
             ]
-            process = psutil.Process(room._link._process.pid)
+            process = psutil.Process(room._process.child.pid)
             memory = sum(p.memory_info().rss for p in [process, *process.children()]) / 1e6
             page = len(gzip.compress(fetch(room.url))) + sum(map(len, phones[0].heard[:2]))
             process.kill()

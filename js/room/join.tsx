@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 
 /** What the room says to a page that has no seat. */
-export interface Door {
+export interface Admission {
   /** The code is right. */
   admitted?: boolean;
   names?: string[];
@@ -11,7 +11,7 @@ export interface Door {
 }
 
 interface Props {
-  door: Door;
+  admission: Admission;
   /** From the address, if it has one. */
   code: string;
   knock: (code: string, name?: string) => void;
@@ -19,13 +19,13 @@ interface Props {
 
 const CODE_LENGTH = 6;
 
-export function Join({ door, code: linked, knock }: Props) {
+export function Join({ admission, code: linked, knock }: Props) {
   const [typed, setTyped] = useState("");
   const [name, setName] = useState("");
-  const asksCode = !linked || !!typed || (!!door.error && !door.admitted);
+  const asksCode = !linked || !!typed || (!!admission.error && !admission.admitted);
   const code = typed || linked;
   const sought = name.trim().toLowerCase();
-  const names = (door.names ?? []).filter((listed) => listed.toLowerCase().includes(sought));
+  const names = (admission.names ?? []).filter((listed) => listed.toLowerCase().includes(sought));
   return (
     <form
       class="qw-join"
@@ -66,8 +66,8 @@ export function Join({ door, code: linked, knock }: Props) {
       <button type="submit" class="qw-item qw-primary">
         Join
       </button>
-      <p role="alert" class={door.error && "qw-notice qw-bad"}>
-        {door.error}
+      <p role="alert" class={admission.error && "qw-notice qw-bad"}>
+        {admission.error}
       </p>
       {names.length > 0 && (
         <div class="qw-names" role="group" aria-label="The class list">

@@ -4,13 +4,13 @@ import { render } from "preact";
 import { followTheme } from "../host";
 import type { Glyphs, Send, View } from "../protocol";
 import { Queue, type Ticket } from "../queue";
-import { type Door, Join } from "./join";
+import { type Admission, Join } from "./join";
 import { Line } from "./line";
 import { MountedBoard } from "./mounted";
 
 interface Head {
   name: string;
-  desk?: string;
+  session?: string;
   against?: string;
   rematch?: boolean;
   /** It is shown in place of the board. */
@@ -20,7 +20,7 @@ interface Head {
 
 interface Message {
   ack: unknown;
-  door?: Door;
+  admission?: Admission;
   head?: Head;
   view?: View;
   glyphs?: Glyphs;
@@ -73,8 +73,8 @@ const line: Line<Message> = new Line({
       knocking = { do: "knock", code: linkedCode };
       for (const ticket of unanswered) line.send(ticket);
     }
-    const isSameDesk = message.head?.desk === shown.head?.desk;
-    shown = { ...(isSameDesk ? shown : { glyphs: shown.glyphs }), head: undefined, ...message };
+    const isSameSession = message.head?.session === shown.head?.session;
+    shown = { ...(isSameSession ? shown : { glyphs: shown.glyphs }), head: undefined, ...message };
     isSeated = !!message.head;
     isDown = false;
     draw();
@@ -86,7 +86,7 @@ const line: Line<Message> = new Line({
 });
 
 const send: Send = (intent, repeats) =>
-  queue.push({ ...intent, desk: shown.head?.desk ?? "" }, shown.view?.rev ?? 0, repeats);
+  queue.push({ ...intent, session: shown.head?.session ?? "" }, shown.view?.rev ?? 0, repeats);
 
 function knock(code: string, name?: string): void {
   knocking = { do: name === undefined ? "knock" : "join", code, name };
@@ -117,7 +117,7 @@ function Seat({ head }: { head: Head }) {
 }
 
 function Page() {
-  const { head, door, view, glyphs = {} } = shown;
+  const { head, admission, view, glyphs = {} } = shown;
   const curtain = dismissal || head?.curtain;
   const down = head
     ? "No connection. Your moves are safe, and will be played when it is back."
@@ -127,7 +127,9 @@ function Page() {
     <>
       <div class="qw qw-frame" data-theme={root.dataset.theme}>
         {head && !dismissal && <Seat head={head} />}
-        {!head && !dismissal && door && <Join door={door} code={linkedCode} knock={knock} />}
+        {!head && !dismissal && admission && (
+          <Join admission={admission} code={linkedCode} knock={knock} />
+        )}
         {curtain && <p class="qw-halt">{curtain}</p>}
         {dismissal && (
           <button type="button" class="qw-item" onClick={() => location.reload()}>
@@ -137,7 +139,7 @@ function Page() {
         <div role="status">{warning && <p class="qw-warning">{warning}</p>}</div>
       </div>
       {head && view && !curtain && (
-        <MountedBoard key={head.desk} view={view} glyphs={glyphs} send={send} />
+        <MountedBoard key={head.session} view={view} glyphs={glyphs} send={send} />
       )}
       {head && !dismissal && (
         <button type="button" class="qw-leave" onClick={changePupil}>

@@ -17,7 +17,7 @@ export interface Sitter {
 }
 
 export interface Tile {
-  desk: number;
+  session: number;
   squares: [text: string, whose: string][];
   columns: number;
   pupils: Sitter[];
@@ -47,13 +47,15 @@ export function Tiles({ tiles, named, numbered, send, choose }: Props) {
   // The stuck come first, but nothing changes places under the pointer or the focus.
   const list = useRef<HTMLDivElement>(null);
   const order = useRef<number[]>([]);
-  const desks = tiles.map(({ desk }) => desk);
+  const sessions = tiles.map(({ session }) => session);
   const isHeld = list.current?.matches(":hover, :has(:focus-visible)");
-  order.current = isHeld ? [...new Set([...order.current, ...desks])] : desks;
-  const ordered = order.current.flatMap((desk) => tiles.filter((tile) => tile.desk === desk));
+  order.current = isHeld ? [...new Set([...order.current, ...sessions])] : sessions;
+  const ordered = order.current.flatMap((session) =>
+    tiles.filter((tile) => tile.session === session),
+  );
   return (
     <div class="qw-tiles" ref={list}>
-      {ordered.map(({ desk, squares, columns, pupils }) => {
+      {ordered.map(({ session, squares, columns, pupils }) => {
         // A strip is folded, as it is on its own board.
         const across = columns < squares.length ? columns : Math.ceil(Math.sqrt(columns));
         const n = Math.max(across, Math.ceil(squares.length / across));
@@ -61,15 +63,15 @@ export function Tiles({ tiles, named, numbered, send, choose }: Props) {
         return (
           <div
             class="qw-tile"
-            key={desk}
+            key={session}
             data-state={states.includes("stuck") ? "stuck" : states[0]}
           >
             <button
               type="button"
               class="qw-small"
               style={{ "--across": across, "--n": n }}
-              aria-label={`Show board ${desk + 1} large`}
-              onClick={() => send({ do: "enlarge", desk: String(desk) })}
+              aria-label={`Show board ${session + 1} large`}
+              onClick={() => send({ do: "enlarge", session: String(session) })}
             >
               {squares.map(([text, whose], square) => (
                 <span key={square} data-whose={text && (whose || "ink")}>

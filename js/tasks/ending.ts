@@ -14,7 +14,7 @@ interface Landing {
   help: Help;
 }
 
-interface Reckoning {
+interface Evaluation {
   card: Item;
   question: string;
   nudges: Record<string, number>;
@@ -26,7 +26,7 @@ interface Reckoning {
 /** See quetwidgets/classroom/tasks/torus_page.py. A position where play has ended has no turn. */
 export interface EndingData extends TaskData {
   kind: "ending";
-  turns: ({ heading: string; on: string; rules: Reckoning[] } | null)[];
+  turns: ({ heading: string; on: string; rules: Evaluation[] } | null)[];
   wins: number[];
   sayings: string[];
   notes: Section[];
@@ -77,16 +77,16 @@ export class Ending extends Task<EndingData, Work> {
     return this.path().at(-1) as number;
   }
 
-  private get reckoning(): Reckoning | undefined {
+  private get evaluation(): Evaluation | undefined {
     return this.data.turns[this.here]?.rules[this.rule];
   }
 
   private get landing(): Landing | undefined {
-    return this.reckoning?.landings[this.value];
+    return this.evaluation?.landings[this.value];
   }
 
-  private isSpent(reckoning: Reckoning): boolean {
-    return reckoning.landings.every((landing) => this.dead.has(landing));
+  private isSpent(evaluation: Evaluation): boolean {
+    return evaluation.landings.every((landing) => this.dead.has(landing));
   }
 
   private saying(place: number): string {
@@ -103,7 +103,7 @@ export class Ending extends Task<EndingData, Work> {
   }
 
   private get help(): string[] {
-    const [, ...stages] = (this.landing ?? this.reckoning)?.help ?? [];
+    const [, ...stages] = (this.landing ?? this.evaluation)?.help ?? [];
     const slips = this.work.slips[this.challenge] ?? 0;
     return stages.slice(0, Math.max(0, slips - 1)).map((place) => this.saying(place));
   }
@@ -117,7 +117,7 @@ export class Ending extends Task<EndingData, Work> {
   private turnTo(rule: number, value: number): string {
     [this.rule, this.value, this.nudge] = [rule, value, ""];
     const home = `[data-square="${this.data.turns[this.here]?.on}"]`;
-    return this.landing ? home : this.reckoning ? ANSWER : CARD;
+    return this.landing ? home : this.evaluation ? ANSWER : CARD;
   }
 
   private play(moves: Move[]): string {
@@ -130,7 +130,7 @@ export class Ending extends Task<EndingData, Work> {
   }
 
   protected carryOut(intent: Intent): string | undefined {
-    const { reckoning, landing, work } = this;
+    const { evaluation, landing, work } = this;
     const scene = viewAt(this.data, this.here).scene;
     const rules = this.data.turns[this.here]?.rules;
     if (intent.do === "rule") {
@@ -146,8 +146,8 @@ export class Ending extends Task<EndingData, Work> {
       const [only, other] = rules[rule]?.landings ?? [];
       return this.turnTo(rule, only && !other && this.earned.has(only) ? 0 : -1);
     }
-    if (!reckoning) return this.say("info", this.word("first rule"));
-    if (intent.do === "answer") return this.answer(reckoning, intent.value ?? "");
+    if (!evaluation) return this.say("info", this.word("first rule"));
+    if (intent.do === "answer") return this.answer(evaluation, intent.value ?? "");
     if (!landing) return this.say("info", this.word("first value"));
     if (intent.do === "blocked") return this.blocked(landing);
     const square = scene?.squares.findIndex(({ name }) => name === intent.square) ?? -1;
@@ -157,19 +157,19 @@ export class Ending extends Task<EndingData, Work> {
       return kind === "taken" ? this.say("wait", this.saying(said)) : this.slip(this.saying(said));
   }
 
-  private answer(reckoning: Reckoning, typed: string): string | undefined {
+  private answer(evaluation: Evaluation, typed: string): string | undefined {
     const text = typed.normalize("NFKC").replace(/\s/g, "").replace(/[−–]/, "-");
     if (!/^[-+]?\d+$/.test(text)) return this.say("wait", this.word("integer"));
     const number = BigInt(text).toString();
     const answer = signed(number);
-    const value = reckoning.landings.findIndex((landing) => String(landing.value) === number);
+    const value = evaluation.landings.findIndex((landing) => String(landing.value) === number);
     if (value < 0) {
-      const nudge = this.saying(reckoning.nudges[number] ?? reckoning.help[0]);
+      const nudge = this.saying(evaluation.nudges[number] ?? evaluation.help[0]);
       // The nudge stands under the box, which a long notice would cover on a phone.
       const refusal = this.word("not", { answer });
       return this.slip(`${refusal} ${nudge}`, refusal);
     }
-    this.earned.add(reckoning.landings[value] as Landing);
+    this.earned.add(evaluation.landings[value] as Landing);
     this.say("good", this.word("yes", { answer }));
     return this.turnTo(this.rule, value);
   }
@@ -209,7 +209,7 @@ export class Ending extends Task<EndingData, Work> {
   }
 
   private asking(): Section[] {
-    const { reckoning, landing, nudge } = this;
+    const { evaluation, landing, nudge } = this;
     const items: Item[] = this.help.map((text, i) => ({ key: `help${i}`, text }));
     if (nudge) items.unshift({ key: "nudge", text: nudge, tone: "wait", mark: "!" });
     const plain = { kind: "notes", under: false, items } as const;
@@ -218,9 +218,9 @@ export class Ending extends Task<EndingData, Work> {
       const heading = this.word("where", { value: signed(landing.value) });
       return [{ ...plain, key: "landing", heading }];
     }
-    if (!reckoning) return [];
-    const blank = { label: reckoning.question, intent: { do: "answer" } };
-    return [{ ...plain, key: `answer ${reckoning.card.key}`, heading: blank.label, blank }];
+    if (!evaluation) return [];
+    const blank = { label: evaluation.question, intent: { do: "answer" } };
+    return [{ ...plain, key: `answer ${evaluation.card.key}`, heading: blank.label, blank }];
   }
 
   protected draw(): View {
@@ -237,10 +237,10 @@ export class Ending extends Task<EndingData, Work> {
       };
       return { ...view, tools: data.wins.includes(here) ? [] : [again], sections: rest };
     }
-    const items = turn.rules.map((reckoning, i) => ({
-      ...reckoning.card,
+    const items = turn.rules.map((evaluation, i) => ({
+      ...evaluation.card,
       pressed: i === this.rule,
-      ...(this.isSpent(reckoning) && { tone: "faint", mark: "✗", state: this.word("spent") }),
+      ...(this.isSpent(evaluation) && { tone: "faint", mark: "✗", state: this.word("spent") }),
     }));
     const cards: Section = {
       key: "options",
@@ -249,7 +249,7 @@ export class Ending extends Task<EndingData, Work> {
       items,
       under: false,
     };
-    const step = landing ? "square" : this.reckoning ? "value" : "choose";
+    const step = landing ? "square" : this.evaluation ? "value" : "choose";
     const status = `${view.status} ${this.word(step, { far: Math.abs(landing?.value ?? 0) })}`;
     return { ...view, status, sections: [cards, ...this.asking(), ...rest] };
   }

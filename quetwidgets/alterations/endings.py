@@ -11,7 +11,7 @@ from operator import itemgetter
 
 from quetwidgets.alterations.position import LINES, Move, Pawn, Position
 from quetwidgets.alterations.search.torus import UNKNOWN, State, Torus
-from quetwidgets.alterations.slips import Reckoning
+from quetwidgets.alterations.slips import Evaluation
 from quetwidgets.core.chance import Chance
 from quetwidgets.core.grid import index_of, squares
 from quetwidgets.core.work import Budget, Steps
@@ -34,7 +34,7 @@ class _Unfit(Exception):
     """The search has met a value that is too large, or more positions than it may."""
 
 
-class _Scout:
+class _Search:
     """Short searches on the quick move generator, under the rules of one position."""
 
     def __init__(self, position: Position) -> None:
@@ -111,7 +111,7 @@ class _Scout:
 
 
 @dataclass(frozen=True)
-class Juncture:
+class Node:
     """Where play stands against set replies, with `left` moves to go.
 
     `reply` is player 2's move that led here, with the position that it was made from.
@@ -126,7 +126,7 @@ class Juncture:
         return self.position.turn == 2
 
     @cached_property
-    def onward(self) -> dict[Move, "Juncture"]:
+    def onward(self) -> dict[Move, "Node"]:
         """Empty once play has ended."""
         found = {}
         for move in self.position.moves() if self.left and not self.is_won else ():
@@ -134,21 +134,21 @@ class Juncture:
             # The rival has no move only where the game is won, and so keeps the turn.
             reply = set_reply(after)
             then = (after.after(reply), self.left - 1, (after, reply)) if reply else (after, 0)
-            found[move] = Juncture(*then)
+            found[move] = Node(*then)
         return found
 
-    def walk(self) -> Iterator["Juncture"]:
+    def walk(self) -> Iterator["Node"]:
         yield self
         for then in self.onward.values():
             yield from then.walk()
 
     def forced_line(self) -> list[Move]:
         """Player 1's moves against the set replies, each of which would win against any."""
-        scout = _Scout(self.position)
+        search = _Search(self.position)
         for move, then in self.onward.items():
-            after = scout.torus.enter(self.position.after(move))
+            after = search.torus.enter(self.position.after(move))
             with suppress(_Unfit):
-                if scout.forces(scout.torus.enter(self.position), after, self.left):
+                if search.forces(search.torus.enter(self.position), after, self.left):
                     return [move, *then.forced_line()]
         return []
 
@@ -165,7 +165,7 @@ class Juncture:
             positions = (now.position, *(now.reply or ())[:1])
             if not all(0 < len(o.values) <= MOST_VALUES for p in positions for o in p.options()):
                 return False
-            if now.onward and any(Reckoning(now.position, line).is_given for line in LINES):
+            if now.onward and any(Evaluation(now.position, line).is_given for line in LINES):
                 return False
         return True
 
@@ -193,17 +193,17 @@ def finding(
     """
     for game in range(games):
         if game % GAMES_PER_GRID == 0:
-            scout = _Scout(grid := _grid(n, rules, chance))
+            search = _Search(grid := _grid(n, rules, chance))
         places = chance.choice(squares(n)), chance.choice(squares(n))
         deal = replace(grid, pawns=tuple(Pawn(at, 1 + chance.below(2 * n)) for at in places))
-        if places[0] != places[1] and (states := scout.playing(deal, length, values, chance)):
+        if places[0] != places[1] and (states := search.playing(deal, length, values, chance)):
             # Whoever is to move in the ending is to be player 1.
             deal = replace(deal, pawns=deal.pawns[::-1], turn=2) if len(states) % 2 else deal
             position, moves = deal, []
             for *_, to, value in states:
-                moves.append(scout.torus.move(position, to, value))
+                moves.append(search.torus.move(position, to, value))
                 position = position.after(moves[-1])
-            start = Juncture(position, length)
+            start = Node(position, length)
             if start.is_fair() and (not wanted or any(r in wanted for r in start.rules_to_win())):
                 return deal, moves
         yield

@@ -39,6 +39,6 @@ ALTERATIONS = Kind(
     think=thinking,
     deal=_deal,
     solve=_solve,
-    headway=of_torus,
+    score=of_torus,
     failure=lambda game: next((option.reason for option in game.options() if option.failed), ""),
 )

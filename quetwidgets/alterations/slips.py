@@ -17,7 +17,7 @@ PART, WHOLE = 2, 3  # The slips that earn so much of the working. The first earn
 _LARGEST_DISTANCE = 10**7
 
 
-class Reckoning:
+class Evaluation:
     """What one of the mover's two rules makes of their integer. Values are before the limit."""
 
     def __init__(self, position: Position, line: Line) -> None:

@@ -10,10 +10,10 @@ from time import perf_counter
 
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.search import count_table
-from quetwidgets.arranging.search.count_model import Census
-from quetwidgets.arranging.search.optimize import Hunt
+from quetwidgets.arranging.search.count_model import CountModel
+from quetwidgets.arranging.search.optimize import Optimizer
 from quetwidgets.arranging.search.table import Table, bits, used
-from quetwidgets.arranging.solve import hunt_from, listed
+from quetwidgets.arranging.solve import listed, optimizer_for
 from quetwidgets.core.grid import Cells, Graph
 from quetwidgets.core.work import Budget, Steps, Work
 from quetwidgets.errors import Uncomputable, warn
@@ -29,7 +29,7 @@ def counting(
     position: Position, up_to_symmetry: bool = False, seconds: float | None = 30, full: bool = False
 ) -> Work[int]:
     """How many best grids there are, or full ones. An unfinished count raises Uncomputable."""
-    budget, race = Budget(seconds), _Race(hunt_from(position), up_to_symmetry, full)
+    budget, race = Budget(seconds), _Race(optimizer_for(position), up_to_symmetry, full)
     budget.text, budget.done = race.text, race.done
     steps = race.steps()
     try:
@@ -44,43 +44,43 @@ def counting(
 
 
 class _Race:
-    def __init__(self, hunt: Hunt, up_to_symmetry: bool, full: bool) -> None:
-        self.hunt, self.table, self.up_to_symmetry, self.full = (
-            hunt,
-            hunt.table,
+    def __init__(self, optimizer: Optimizer, up_to_symmetry: bool, full: bool) -> None:
+        self.optimizer, self.table, self.up_to_symmetry, self.full = (
+            optimizer,
+            optimizer.table,
             up_to_symmetry,
             full,
         )
         self.found = 0
-        self.tally: count_table.Tally | None = None
+        self.counter: count_table.CountTable | None = None
         self.outgrown = False
 
     def steps(self) -> Steps[int]:
         yield from self.table.filling()
-        listing, tallying = self._listing(), self._tallying()
+        listing, tabulating = self._listing(), self._tabulating()
         try:
             while True:
-                yield from _turn(tallying, _TURN_SECONDS)
+                yield from _turn(tabulating, _TURN_SECONDS)
                 share = 1 if self.found < _MANY else _SHARE
                 yield from _turn(listing, _TURN_SECONDS * share)
         except _Finished as finished:
             return finished.total
         finally:
-            tallying.close()
+            tabulating.close()
 
     def _listing(self) -> Steps[None]:
-        hunt = self.hunt
+        optimizer = self.optimizer
         if not self.full:
-            yield from hunt.steps()
-        holes = 0 if self.full else self.table.top - hunt.score
-        for cells in listed(hunt, holes, self.up_to_symmetry):
+            yield from optimizer.steps()
+        holes = 0 if self.full else self.table.top - optimizer.score
+        for cells in listed(optimizer, holes, self.up_to_symmetry):
             self.found += cells is not None
             yield
         raise _Finished(self.found)
 
-    def _tallying(self) -> Steps[None]:
+    def _tabulating(self) -> Steps[None]:
         """It just ends where it can't give the answer."""
-        table, givens = self.table, self.hunt.fixed
+        table, givens = self.table, self.optimizer.fixed
         if table.readers or table.top * len(set(table.twins)) > LONGEST_STATE:
             return
         if not all(table.options(givens, s, 1 << k) for s, k in enumerate(givens) if k):
@@ -89,32 +89,32 @@ class _Race:
         turns = tuple(t for t in table.shape.symmetries if all(t[s] == s for s in given))
         images = len(turns) if self.up_to_symmetry else 1
         for holes in count():
-            if table.top - holes > self.hunt.bound:
+            if table.top - holes > self.optimizer.bound:
                 continue
             # No turn leaves a full grid as it was, but one may a grid with empty squares.
             if holes and images > 1:
                 return
-            self.tally = count_table.Tally(census_of(table, givens, turns, holes))
-            total = yield from self.tally.steps()
+            self.counter = count_table.CountTable(model_of(table, givens, turns, holes))
+            total = yield from self.counter.steps()
             if total is None:
-                self.tally, self.outgrown = None, True
+                self.counter, self.outgrown = None, True
                 return
             if total or self.full:
                 raise _Finished(total // factorial(holes) ** 2 // images)
-            self.tally = None
+            self.counter = None
 
     def done(self) -> float:
-        return self.tally.done / max(1, len(self.tally.census.order)) if self.tally else 0.0
+        return self.counter.done / max(1, len(self.counter.model.order)) if self.counter else 0.0
 
     def text(self) -> str:
-        if not self.tally:
+        if not self.counter:
             return f"{self.found:,} so far"
-        squares = len(self.tally.census.order)
-        return f"square {self.tally.done + 1} of {squares}, {self.tally.states:,} states"
+        squares = len(self.counter.model.order)
+        return f"square {self.counter.done + 1} of {squares}, {self.counter.states:,} states"
 
     def excuse(self) -> str:
         kind = "full" if self.full else "best"
-        if self.tally:
+        if self.counter:
             reached = f"at {self.text()}"
         elif self.found:
             reached = f"at {self.found:,} {kind} grids"
@@ -142,7 +142,7 @@ def _turn(steps: Iterator[None], seconds: float) -> Steps[None]:
             return
 
 
-def census_of(table: Table, givens: Cells, turns: Graph, holes: int) -> Census:
+def model_of(table: Table, givens: Cells, turns: Graph, holes: int) -> CountModel:
     """The open squares and the unused numbers.
 
     Each hole is a further number that may touch any, and a further square with no neighbor, for
@@ -153,7 +153,7 @@ def census_of(table: Table, givens: Cells, turns: Graph, holes: int) -> Census:
     aside = range(len(squares), len(squares) + holes)
     numbers, blanks = table.numbers & ~used(givens), (1 << holes) - 1 << table.top + 1
     fits = {k: table.fits[k] | blanks for k in bits(numbers)}
-    return Census(
+    return CountModel(
         [[index[s] for s in table.neighbors[at] if s in index] for at in squares] + [[]] * holes,
         fits | {k: numbers | blanks ^ 1 << k for k in bits(blanks)},
         [table.options(givens, at, numbers) | blanks for at in squares] + [numbers] * holes,

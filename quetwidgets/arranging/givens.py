@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from quetwidgets.arranging.position import Position, blank, cells_text, check_number
 from quetwidgets.arranging.search.exact import Exact
-from quetwidgets.arranging.search.optimize import Hunt, filled, scatterings
+from quetwidgets.arranging.search.optimize import Optimizer, filled, scatterings
 from quetwidgets.arranging.search.table import Table
 from quetwidgets.core.grid import Cells, Grid, Square, index_of, replaced
 from quetwidgets.core.work import Budget, Steps, Work, within
@@ -78,13 +78,13 @@ class GivenScores(ScoreMap):
         return [(at, k) for at, row in rows for k, score in enumerate(row, 1) if score == lowest]
 
     def __repr__(self) -> str:
-        tally = sorted(Counter(score for row in self._scores for score in row).items())[::-1]
+        counts = sorted(Counter(score for row in self._scores for score in row).items())[::-1]
         least = "" if self.proved else "at least "
-        spread = listing(f"{many:,} allow{'s' * (many == 1)} {least}{s}" for s, many in tally)
+        spread = listing(f"{many:,} allow{'s' * (many == 1)} {least}{s}" for s, many in counts)
         cruelest = listing((f"{k} on {square}" for square, k in self.cruelest), most=12)
         lines = [
             f"{'' if self.proved else 'Out of time. '}Of the {len(self):,} givens, {spread}.",
-            f"The cruelest{'' if self.proved else ' so far'}: {cruelest}." * (len(tally) > 1),
+            f"The cruelest{'' if self.proved else ' so far'}: {cruelest}." * (len(counts) > 1),
             self.caveat,
             "The lowest score on each square:",
         ]
@@ -116,14 +116,17 @@ class Rating:
         homes = [s for s in range(top) if s == min(turn[s] for turn in turns)]
         for attempt in count():
             for k, square in product(table.fussiest, homes):
-                hunt = Hunt(exact, replaced(blank(table.shape), square, k), attempt)
-                hunt.score, hunt.bound = self.scores[square][k - 1], self.bounds[square][k - 1]
-                if hunt.proved:
+                optimizer = Optimizer(exact, replaced(blank(table.shape), square, k), attempt)
+                optimizer.score, optimizer.bound = (
+                    self.scores[square][k - 1],
+                    self.bounds[square][k - 1],
+                )
+                if optimizer.proved:
                     continue
-                yield from within(hunt.steps(), FIRST_STEPS * 4**attempt)
+                yield from within(optimizer.steps(), FIRST_STEPS * 4**attempt)
                 for image in {turn[square] for turn in turns}:
-                    self.bounds[image] = replaced(self.bounds[image], k - 1, hunt.bound)
-                yield from self.crediting(hunt.cells)
+                    self.bounds[image] = replaced(self.bounds[image], k - 1, optimizer.bound)
+                yield from self.crediting(optimizer.cells)
             if self.scores == self.bounds:
                 return
 

@@ -13,14 +13,14 @@ from quetwidgets.arranging.search.deduce import (
     Deduction,
     Level,
     Outlook,
-    Placing,
+    Placement,
     deducing,
     surveying,
 )
-from quetwidgets.arranging.search.optimize import Hunt, filled
+from quetwidgets.arranging.search.optimize import Optimizer, filled
 from quetwidgets.arranging.search.table import SURVEYED, Table
-from quetwidgets.arranging.search.take_back import differing, retreating
-from quetwidgets.arranging.solve import NO_GRID, hunt_from
+from quetwidgets.arranging.search.take_back import differing, taking_back
+from quetwidgets.arranging.solve import NO_GRID, optimizer_for
 from quetwidgets.core.grid import Cells, Grid, Square, index_of, replaced
 from quetwidgets.core.work import Budget, Steps, Work, finish, within
 from quetwidgets.errors import InputError, Uncomputable
@@ -37,19 +37,21 @@ _NO_TIME = Hint(
 )
 
 
-def hinting(position: Position, seconds: float | None = 5, whole: Hunt | None = None) -> Work[Hint]:
+def hinting(
+    position: Position, seconds: float | None = 5, whole: Optimizer | None = None
+) -> Work[Hint]:
     """What to do next on the present grid, and why.
 
-    `whole` is the hunt from the givens, which all the hints on a puzzle can share.
+    `whole` is the optimizer from the givens, which all the hints on a puzzle can share.
     """
-    whole = whole or hunt_from(position)
+    whole = whole or optimizer_for(position)
     hint = yield from _hinting(position, whole, Budget(seconds))
     return replace(hint, caveat=whole.table.caveat)
 
 
-def _hinting(position: Position, whole: Hunt, budget: Budget) -> Work[Hint]:
+def _hinting(position: Position, whole: Optimizer, budget: Budget) -> Work[Hint]:
     cells = position.cells
-    here = Hunt(whole.exact, cells)
+    here = Optimizer(whole.exact, cells)
     faults = [f for f in position.check().faults if f.kind not in {"pending", "unknown"}]
     here.bound = 0 if faults else here.bound
 
@@ -65,8 +67,8 @@ def _hinting(position: Position, whole: Hunt, budget: Budget) -> Work[Hint]:
             [index_of(s, position.shape) for s in f.squares] for f in faults if f.kind == "repeat"
         ]
         at += [_involved(position, f) for f in faults if f.kind != "repeat"]
-        yield from budget.spend(retreating(whole, cells, at))
-        return _taking_back(position, whole, faults)
+        yield from budget.spend(taking_back(whole, cells, at))
+        return _take_back_hint(position, whole, faults)
     if here.score == filled(cells) == whole.bound:
         return Hint(
             "There is nothing left to do.",
@@ -79,13 +81,13 @@ def _hinting(position: Position, whole: Hunt, budget: Budget) -> Work[Hint]:
     return (yield from budget.pausing(_advising(whole.table, cells, grid, proved, budget)))
 
 
-def _comparing(whole: Hunt, here: Hunt) -> Steps[None]:
+def _comparing(whole: Optimizer, here: Optimizer) -> Steps[None]:
     """Find the best score from the givens, and whether the player's grid can still reach it."""
     if not whole.table.fits:
         yield from whole.table.filling()
-    runs = [(hunt, hunt.steps()) for hunt in (here, whole)]
+    runs = [(optimizer, optimizer.steps()) for optimizer in (here, whole)]
     while True:
-        for hunt, steps in runs:
+        for optimizer, steps in runs:
             whole.offer(here.cells)
             if whole.cells and not differing(here.fixed, whole.cells):
                 here.offer(whole.cells)
@@ -95,7 +97,7 @@ def _comparing(whole: Hunt, here: Hunt) -> Steps[None]:
                 return
             if whole.proved and here.bound < whole.score:
                 return
-            if hunt is whole or here.bound >= whole.score:
+            if optimizer is whole or here.bound >= whole.score:
                 yield from within(steps, TURN)
 
 
@@ -107,7 +109,7 @@ def _involved(position: Position, fault: Fault) -> list[int]:
     return [index_of(square, position.shape) for square in fault.squares]
 
 
-def _taking_back(position: Position, whole: Hunt, faults: list[Fault]) -> Hint:
+def _take_back_hint(position: Position, whole: Optimizer, faults: list[Fault]) -> Hint:
     shape, wrong = position.shape, differing(position.cells, whole.cells)
     goal = f"the best score, {whole.score}," if whole.proved else f"a score of {whole.score}"
     if faults:
@@ -178,7 +180,7 @@ def _advising(table: Table, cells: Cells, grid: Cells, proved: bool, budget: Bud
         return Hint(f"Look at {name}.", reason, name, k, looks=(name,), proved=proved)
     counts = {square: mask.bit_count() for square, mask in outlook.options.items()}
     square = min(missing, key=counts.__getitem__)
-    return replace(chosen(outlook, Placing(square, grid[square] or 0), goal), proved=proved)
+    return replace(chosen(outlook, Placement(square, grid[square] or 0), goal), proved=proved)
 
 
 def _plainest(outlook: Outlook, deduction: Deduction) -> Deduction:
@@ -191,22 +193,22 @@ def _plainest(outlook: Outlook, deduction: Deduction) -> Deduction:
 
 def explaining(position: Position, seconds: float | None = 5) -> Work[list[Hint]]:
     """A whole solution from the givens: a hint for each number, in the order of the argument."""
-    budget, hunt = Budget(seconds), hunt_from(position)
+    budget, optimizer = Budget(seconds), optimizer_for(position)
     hints: list[Hint] = []
     budget.text = lambda: "working out the steps"
 
     def stepping(cells: Cells, grid: Cells) -> Steps[None]:
         while cells != grid:
-            hint = yield from _advising(hunt.table, cells, grid, hunt.proved, budget)
+            hint = yield from _advising(optimizer.table, cells, grid, optimizer.proved, budget)
             cells = replaced(cells, index_of(hint.square, position.shape), hint.number)
             hints.append(hint)
             yield
 
-    yield from budget.spend(hunt.steps(), share=SEARCH_SHARE)
-    if not hunt.best():
-        return [_NO_TIME if hunt.bound else _HOPELESS]
-    yield from budget.pausing(stepping(position.givens, hunt.best()))
-    return [replace(hint, caveat=hunt.table.caveat) for hint in hints[:1]] + hints[1:]
+    yield from budget.spend(optimizer.steps(), share=SEARCH_SHARE)
+    if not optimizer.best():
+        return [_NO_TIME if optimizer.bound else _HOPELESS]
+    yield from budget.pausing(stepping(position.givens, optimizer.best()))
+    return [replace(hint, caveat=optimizer.table.caveat) for hint in hints[:1]] + hints[1:]
 
 
 def level_of(position: Position, seconds: float | None = 30) -> Level:

@@ -35,7 +35,7 @@ ARRANGEMENT = Kind(
     codec.ARRANGEMENT,
     GridPictures(),
     ArrangementPanel,
-    headway=score.of_arrangement,
+    score=score.of_arrangement,
 )
 PUZZLE = Kind(
     "puzzle",
@@ -44,7 +44,7 @@ PUZZLE = Kind(
     codec.PUZZLE,
     GridPictures(),
     PuzzlePanel,
-    headway=score.of_puzzle,
+    score=score.of_puzzle,
     handed_out=_from_the_givens,
     page=playable,
 )
@@ -56,5 +56,5 @@ ARRANGING = Kind(
     MatchPictures(),
     MatchPanel,
     think=lambda game, strength: thinking(game.position.seen_by(game.turn), *strength),
-    headway=score.of_match,
+    score=score.of_match,
 )

@@ -6,7 +6,7 @@ from quetwidgets.arranging.phases import Give, MatchPosition, WriteRule
 from quetwidgets.arranging.position import Place
 from quetwidgets.arranging.seals import Submit
 from quetwidgets.arranging.search.exact import Exact
-from quetwidgets.arranging.search.optimize import Hunt
+from quetwidgets.arranging.search.optimize import Optimizer
 from quetwidgets.arranging.search.table import Table
 from quetwidgets.arranging.search.take_back import differing
 from quetwidgets.core.chance import Chance, Seed, check_seed
@@ -49,12 +49,12 @@ def thinking(
     nodes = USUAL_NODES if seconds is None and nodes is None else nodes
     if position.phase == "giving":
         return (yield from _giving(table, level, budget, nodes, chance))
-    hunt = Hunt(Exact(table), position.puzzle(player).givens, seed)
+    optimizer = Optimizer(Exact(table), position.puzzle(player).givens, seed)
 
     def submission() -> Submit:
-        return Submit(player, _slipping(hunt, level, Chance(seed, "slips")))
+        return Submit(player, _slipping(optimizer, level, Chance(seed, "slips")))
 
-    yield from _searching(table, hunt.steps(), budget, nodes, submission())
+    yield from _searching(table, optimizer.steps(), budget, nodes, submission())
     return submission()
 
 
@@ -95,10 +95,10 @@ def _giving(
     return Give(names[square], k)
 
 
-def _slipping(hunt: Hunt, level: str, chance: Chance) -> Cells:
-    """The hunt's best grid, less a few numbers that no rule needs to read."""
-    cells, table = hunt.best(), hunt.table
-    erasable = chance.shuffled(differing(cells, hunt.fixed))
+def _slipping(optimizer: Optimizer, level: str, chance: Chance) -> Cells:
+    """The optimizer's best grid, less a few numbers that no rule needs to read."""
+    cells, table = optimizer.best(), optimizer.table
+    erasable = chance.shuffled(differing(cells, optimizer.fixed))
     slips = 0 if level == "hard" else (len(erasable) + chance.below(SLIPS[level])) // SLIPS[level]
     for square in erasable[: slips + (level == "easy")]:
         fewer = replaced(cells, square, None)

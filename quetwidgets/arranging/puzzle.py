@@ -22,8 +22,8 @@ from quetwidgets.arranging.position import (
     setting,
 )
 from quetwidgets.arranging.rows import read_grid
-from quetwidgets.arranging.search.optimize import Hunt
-from quetwidgets.arranging.solve import Solution, best_grids, hunt_from, solving
+from quetwidgets.arranging.search.optimize import Optimizer
+from quetwidgets.arranging.solve import Solution, best_grids, optimizer_for, solving
 from quetwidgets.core.chance import Seed
 from quetwidgets.core.game import Game, Step, atomic
 from quetwidgets.core.grid import (
@@ -55,8 +55,8 @@ class Puzzle(Game[Position]):
     _in_match = False
     _submitted = False
     # What the hints have found out so far, and the rules for which that holds.
-    _hunt: tuple[Rules, Hunt] | None = None
-    _TIES = Game._TIES | {"_hunt"}
+    _optimizer: tuple[Rules, Optimizer] | None = None
+    _TIES = Game._TIES | {"_optimizer"}
 
     def __init__(self, n: int | Grid, rules: Any, givens: Any = None) -> None:
         shape = check_shape(n)
@@ -188,9 +188,9 @@ class Puzzle(Game[Position]):
 
     def _hinting(self, seconds: float | None = 5) -> Work[Hint]:
         position = self.position
-        if self._hunt is None or self._hunt[0] is not position.rules:
-            self._hunt = position.rules, hunt_from(position)
-        return hinting(position, seconds, self._hunt[1])
+        if self._optimizer is None or self._optimizer[0] is not position.rules:
+            self._optimizer = position.rules, optimizer_for(position)
+        return hinting(position, seconds, self._optimizer[1])
 
     def explain(self, seconds: float | None = 5) -> list[Hint]:
         """A best grid, from the givens, as one hint for each number."""

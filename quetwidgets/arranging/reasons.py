@@ -10,7 +10,7 @@ from quetwidgets.arranging.search.deduce import (
     Deduction,
     Level,
     Outlook,
-    Placing,
+    Placement,
 )
 from quetwidgets.arranging.search.table import bits, used
 from quetwidgets.core.grid import Square
@@ -74,7 +74,7 @@ def forced(outlook: Outlook, deduction: Deduction) -> Hint:
     return Hint(nudge, reason, names[square], k, looks=looks, level=deduction.level, rules=rules)
 
 
-def chosen(outlook: Outlook, move: Placing, goal: str = "a best grid") -> Hint:
+def chosen(outlook: Outlook, move: Placement, goal: str = "a best grid") -> Hint:
     """The hint for a move that the `goal` holds, though other grids as good may not."""
     square, k = move
     name, count = outlook.table.shape.squares[square], outlook.options[square].bit_count()
@@ -124,7 +124,7 @@ def _only(outlook: Outlook, square: int) -> str:
     return f"only {numbers} can stand on {outlook.table.shape.squares[square]}"
 
 
-def _homes(outlook: Outlook, moves: list[Placing]) -> str:
+def _homes(outlook: Outlook, moves: list[Placement]) -> str:
     places = listing((outlook.table.shape.squares[move.square] for move in moves), "or")
     return f"{moves[0].number} can stand only on {places}"
 

@@ -5,7 +5,7 @@ from quetwidgets.arranging.judge import Verdict
 from quetwidgets.arranging.match import Arranging
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.puzzle import Puzzle
-from quetwidgets.core.score import Score, Upshot, score_of
+from quetwidgets.core.score import Score, Status, score_of
 
 
 def _squares(position: Position) -> tuple[tuple[str, str], ...]:
@@ -15,7 +15,7 @@ def _squares(position: Position) -> tuple[tuple[str, str], ...]:
 
 def _judged(position: Position, verdict: Verdict, score: int, noun: str) -> Score:
     solved = score == verdict.top and not verdict.faults
-    result: Upshot = "forfeit" if verdict.forfeit else "solved" if solved else "valid"
+    result: Status = "forfeit" if verdict.forfeit else "solved" if solved else "valid"
     faults = [fault for fault in verdict.faults if fault.kind in {"broken", "error"}]
     rules = (position.rules[fault.rule - 1] for fault in faults if fault.rule)
     return Score(

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from quetwidgets.arranging.position import Position, cells_text
 from quetwidgets.arranging.search.exact import Exact
-from quetwidgets.arranging.search.optimize import Hunt, filled
+from quetwidgets.arranging.search.optimize import Optimizer, filled
 from quetwidgets.arranging.search.table import Table
 from quetwidgets.core.grid import Cells, Grid, Rows, rows_of
 from quetwidgets.core.work import Budget, Work
@@ -58,20 +58,25 @@ class Solution:
         return f"{self.summary}\n\n{cells_text(self.cells, self.shape)}"
 
 
-def hunt_from(position: Position) -> Hunt:
-    return Hunt(Exact(Table(position.shape, position.rules)), position.givens)
+def optimizer_for(position: Position) -> Optimizer:
+    return Optimizer(Exact(Table(position.shape, position.rules)), position.givens)
 
 
 def solving(position: Position, seconds: float | None = 5) -> Work[Solution]:
     """The best grid that keeps the givens. Out of time, the best so far."""
-    budget, hunt = Budget(seconds), hunt_from(position)
+    budget, optimizer = Budget(seconds), optimizer_for(position)
 
     def best() -> Solution:
-        cells, caveat = hunt.best(), hunt.table.caveat
-        return Solution(position.shape, cells or position.givens, filled(cells), hunt.bound, caveat)
+        cells, caveat = optimizer.best(), optimizer.table.caveat
+        return Solution(
+            position.shape, cells or position.givens, filled(cells), optimizer.bound, caveat
+        )
 
-    budget.text, budget.best = lambda: f"{filled(hunt.best())} found, at most {hunt.bound}", best
-    yield from budget.spend(hunt.steps())
+    budget.text, budget.best = (
+        lambda: f"{filled(optimizer.best())} found, at most {optimizer.bound}",
+        best,
+    )
+    yield from budget.spend(optimizer.steps())
     return best()
 
 
@@ -80,18 +85,18 @@ def best_grids(position: Position, up_to_symmetry: bool = False) -> Iterator[Cel
 
     Up to symmetry, best grids that are turns, reflections or shifts of each other come only once.
     """
-    hunt = hunt_from(position)
-    yield from hunt.steps()
-    if hunt.table.caveat:  # A grid or a count has no room to say it.
-        warn(hunt.table.caveat)
-    yield from listed(hunt, hunt.table.top - hunt.score, up_to_symmetry)
+    optimizer = optimizer_for(position)
+    yield from optimizer.steps()
+    if optimizer.table.caveat:  # A grid or a count has no room to say it.
+        warn(optimizer.table.caveat)
+    yield from listed(optimizer, optimizer.table.top - optimizer.score, up_to_symmetry)
 
 
-def listed(hunt: Hunt, holes: int, up_to_symmetry: bool) -> Iterator[Cells | None]:
+def listed(optimizer: Optimizer, holes: int, up_to_symmetry: bool) -> Iterator[Cells | None]:
     """Likewise the grids with so many empty squares, where none has fewer."""
-    if not hunt.bound:
+    if not optimizer.bound:
         return
-    table, givens = hunt.table, hunt.fixed
+    table, givens = optimizer.table, optimizer.fixed
     turns = [itemgetter(*turn) for turn in table.shape.symmetries[1:]] if up_to_symmetry else []
 
     def comes_before(image: Cells, cells: Cells) -> bool:
@@ -101,5 +106,5 @@ def listed(hunt: Hunt, holes: int, up_to_symmetry: bool) -> Iterator[Cells | Non
             and table.satisfies_readers(image)
         )
 
-    for cells in hunt.exact.grids(givens, holes):
+    for cells in optimizer.exact.grids(givens, holes):
         yield None if not cells or any(comes_before(t(cells), cells) for t in turns) else cells

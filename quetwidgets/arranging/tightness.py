@@ -13,7 +13,7 @@ from quetwidgets.rules.rule import Rule
 from quetwidgets.rules.source import code_of, nested_codes
 from quetwidgets.words import counted
 
-Merit = Literal["rule", "list", "any", "misfit", "unknown"]
+Cause = Literal["rule", "list", "any", "misfit", "unknown"]
 _LISTING = {"listed", "in", "choice", "input", "number", "="}
 TIGHT = Fraction(3, 4)
 """The credit from which a rule counts as tight."""
@@ -27,7 +27,7 @@ class Tightness:
     rule is a "misfit", or "unknown".
     """
 
-    cause: Merit
+    cause: Cause
     accepted: int
     tightest: int
     top: int
@@ -72,7 +72,7 @@ def tightness(position: Position, number: int, rule: Rule) -> Tightness:
     answers = survey(lambda k: rule.test(k, site, brief=True), numbers)
     accepted = {k for k, answer in answers.items() if answer.value}
 
-    def rated(cause: Merit, why: str = "") -> Tightness:
+    def rated(cause: Cause, why: str = "") -> Tightness:
         return Tightness(cause, len(accepted), tightest, top, why)
 
     for k, answer in answers.items():

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from quetwidgets.core.record import PracticeRecord
 from quetwidgets.core.stored import Json as Json
-from quetwidgets.drawing.labels import Label, legend
+from quetwidgets.drawing.labels import Label, label_of
 from quetwidgets.drawing.line_breaks import broken
 from quetwidgets.drawing.scene import CELL, LETTERING, Math, Scene, Shape, Spot, Text
 from quetwidgets.drawing.svg import element
@@ -50,7 +50,7 @@ def item(key: object, text: str, action: Json | None = None, **extras: Any) -> J
 
 def mathematics(rule: Rule | Label) -> Json:
     """The fields that make an item show a rule typeset. Empty if there is nothing to typeset."""
-    shown = rule if isinstance(rule, Label) else legend(rule)
+    shown = rule if isinstance(rule, Label) else label_of(rule)
     lines = broken(shown.latex, _LIST_EMS)
     if not lines:
         return {}

@@ -58,7 +58,7 @@ def _room(options: argparse.Namespace) -> None:
         ]
         print("\n".join(lines), flush=True)
         with suppress(KeyboardInterrupt):
-            while room._link.is_open:
+            while room._process.is_open:
                 time.sleep(0.2)
             raise QuetError("The room's server has stopped. Run the same command to go on.")
     print(room.marks())

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 from quetwidgets.core.versus import Versus
 from quetwidgets.words import counted
 
-Upshot = Literal["solved", "valid", "forfeit", "won", "lost", "drawn", "playing"]
+Status = Literal["solved", "valid", "forfeit", "won", "lost", "drawn", "playing"]
 
 
 class Score(NamedTuple):
@@ -17,7 +17,7 @@ class Score(NamedTuple):
     """
 
     words: str
-    result: Upshot = "playing"
+    result: Status = "playing"
     score: int = 0
     best: int = 0
     ended: bool = False
@@ -34,6 +34,6 @@ def score_of(game: Any, player: int) -> Score:
         return Score(moves)
     if game.outcome is None:
         return Score(moves, waits=game.turn != player)
-    result: Upshot = "won" if game.outcome.winner == player else "lost"
+    result: Status = "won" if game.outcome.winner == player else "lost"
     result = result if game.outcome.winner else "drawn"
     return Score(result, result, int(result == "won"), 1, ended=True)

@@ -18,7 +18,7 @@ class Label(NamedTuple):
     is_code: bool = False
 
 
-def legend(rule: Rule) -> Label:
+def label_of(rule: Rule) -> Label:
     is_words = isinstance(rule, NumberClass) and rule.recipe[0] not in _SYMBOLIC
     if is_words or not (latex := rule.latex):
         return Label(rule.label, "", rule.label, rule.is_code)

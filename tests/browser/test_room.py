@@ -56,7 +56,7 @@ def test_the_torus_is_played_over_a_reload_and_a_restart_to_a_rematch(joining, t
         if turn == 1:
             board.page.reload()
         if turn == 2:
-            room._link._process.kill()
+            room._process.child.kill()
             expect(board.page.locator(".qw-warning")).to_contain_text("Your moves are safe")
         board.square(move.to).click()
         if turn == 2:

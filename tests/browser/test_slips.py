@@ -75,7 +75,7 @@ def test_a_double_click_carries_no_number_into_the_other_gift(notebook):
 
 def test_a_double_click_on_reveal_does_not_reach_new_deal(notebook):
     board = notebook.board("g = qw.Alterations.sample(seed=1)\nqw.Board(g, projector=True)")
-    board.tool("veil").click()
+    board.tool("hide").click()
     mouse = board.page.mouse
     mouse.click(*middle(board.tool("reveal")))
     expect(board.tool("reveal")).to_have_count(0)

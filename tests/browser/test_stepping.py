@@ -49,7 +49,7 @@ def test_a_boards_replay_and_step_through_follow_the_keys(page, projector):
 def test_the_clicker_reveals_the_moves_and_plays_none(page):
     game = small_game()
     board = Stage(page, game, projector=True)
-    board.tool("veil").click()
+    board.tool("hide").click()
     expect(board.root.locator(".qw-open")).to_have_count(0)
     board.square("A1").press("ArrowRight")
     expect(board.square("A2")).to_be_focused(), board.settle()

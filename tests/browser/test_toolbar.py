@@ -83,7 +83,7 @@ def test_a_tool_stays_under_the_pointer(page, width):
     for game, options, keys in [
         (torus(99), {}, ["undo", "hint", "hint", "hint", "undo", "redo", "undo", "undo"]),
         (one_of_each()["puzzle"], {}, ["hint", "hint", "hint", "undo"]),
-        (torus(4), {"projector": True}, ["veil", "reveal", "veil", "undo"]),
+        (torus(4), {"projector": True}, ["hide", "reveal", "hide", "undo"]),
     ]:
         board = Stage(page, game, **options)
         for key in keys:

@@ -137,7 +137,7 @@ def test_a_hint_argues_from_the_one_rule():
 
 
 def test_a_projector_hides_the_one_rule_and_a_click_shows_it():
-    hands = Hands(ring(), projector=True).do("veil_rules")
+    hands = Hands(ring(), projector=True).do("hide_rules")
     assert "prime" not in json.dumps(hands.view) + repr(hands.panel.still())
     assert "prime" in json.dumps(hands.do("rule", key="1").view["sections"][0])
 

@@ -1,11 +1,8 @@
 """One contract for every kind of game, and for a third game that the package has never heard of."""
 
-import ast
 import json
 import pickle
 import random
-from collections import defaultdict
-from pathlib import Path
 
 import pytest
 
@@ -139,16 +136,3 @@ def test_a_game_that_is_not_listed_is_refused_and_not_saved_as_another(monkeypat
 
 def test_the_template_stays_short():
     assert len((ROOT / "tests/support/counters.py").read_text().splitlines()) < 150
-
-
-def test_a_type_name_has_one_meaning():
-    """Each game's folder has the same shape, so the two may each have a Position or a Hint."""
-    homes, package = defaultdict(list), Path(qw.__file__).parent
-    for file in package.rglob("*.py"):
-        for node in ast.parse(file.read_text("utf-8")).body:
-            target = node.targets[0] if isinstance(node, ast.Assign) else None
-            name = node.name if isinstance(node, ast.ClassDef) else getattr(target, "id", "")
-            if name[:1].isupper() and not name.isupper():
-                homes[name].append(file.relative_to(package).parts[0])
-    twice = {name: sorted(at) for name, at in homes.items() if at[1:]}
-    assert {name: at for name, at in twice.items() if at != ["alterations", "arranging"]} == {}

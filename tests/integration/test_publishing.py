@@ -35,7 +35,7 @@ CELLS = [
     "m = qw.Arranging(2)\nfor square in ['B2', 'A1', 'B1', 'A2']: m.place(square)\nm",
     "m.fill_rules()",
     "b = qw.Board(qw.Arrangement.random(3, seed=4), projector=True)\nb",
-    "b._receive(None, {'do': 'veil_numbers', 'rev': b.game.revision})",
+    "b._receive(None, {'do': 'hide_numbers', 'rev': b.game.revision})",
     "h = g.copy()\nh.rows['B'] = lambda m: int(numpy.abs(m)) + twist(m)\nh",
     f"a = qw.Arrangement.sample()\na.rules[1] = qw.Rule(a.rules[1], {HOSTILE!r})\n"
     "qw.Board(a, feedback='on request', practice=True)",
@@ -93,8 +93,8 @@ def test_each_board_is_published_as_last_played_or_as_a_picture_with_a_reason(po
 def test_no_secret_is_in_the_notebook_file_or_the_site(post, tmp_path):
     published(tmp_path, post)
     cells = nbformat.read(post, 4).cells
-    match, veiled = (json.loads(cells[i].outputs[1].metadata.quetwidgets.play) for i in (3, 5))
-    assert match["game"]["history"] == [] and "game" not in veiled
+    match, hidden = (json.loads(cells[i].outputs[1].metadata.quetwidgets.play) for i in (3, 5))
+    assert match["game"]["history"] == [] and "game" not in hidden
     assert cells[-1].outputs[1].data["text/plain"] == "VBox(children=(<Board: Arrangement>,))"
     for file in [post, *(tmp_path / "public").glob("*.html")]:
         assert "B2: 1" not in file.read_text("utf-8")

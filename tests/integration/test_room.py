@@ -51,10 +51,10 @@ def test_each_pupil_has_their_own_puzzle_and_a_row_of_marks(opening):
     puzzle = question()
     puzzle.place("A1", 1)
     room = opening(puzzle, pupils=["Ada Lovelace", "Emmy Noether", "Sophie Germain"])
-    assert Phone(room.url).door["names"] == ["Ada Lovelace", "Emmy Noether", "Sophie Germain"]
-    assert "not on the list" in Phone(room.url, "Carl").door["error"]
+    assert Phone(room.url).admission["names"] == ["Ada Lovelace", "Emmy Noether", "Sophie Germain"]
+    assert "not on the list" in Phone(room.url, "Carl").admission["error"]
     ada, emmy = Phone(room.url, "ada  lovelace"), Phone(room.url, "Emmy Noether")
-    assert "here already" in Phone(room.url, "Ada Lovelace").door["error"]
+    assert "here already" in Phone(room.url, "Ada Lovelace").admission["error"]
     ada.do("place", square="C1", number=16)
     for number in (7, 9, 11):
         emmy.do("place", square="C1", number=number)
@@ -107,10 +107,10 @@ def test_the_odd_one_plays_the_computer_until_a_partner_takes_its_place(opening)
     assert "not your turn" in ben.do("click", square="B2").notice
     play_out(ada, ben)
     assert sorted((mark.score, mark.best) for mark in room.marks()) == [(0, 1), (1, 1)]
-    old = ada.sync().head["desk"]
+    old = ada.sync().head["session"]
     ada.do("rematch").until(lambda: ada.head["against"] == "player 2, against Ben")
-    ben.send({"do": "rematch", "desk": old}).wait()
-    assert ben.head["desk"] == ada.head["desk"] != old
+    ben.send({"do": "rematch", "session": old}).wait()
+    assert ben.head["session"] == ada.head["session"] != old
 
 
 def test_the_teacher_pauses_locks_renames_frees_removes_and_pairs_again(opening):
@@ -121,7 +121,7 @@ def test_the_teacher_pauses_locks_renames_frees_removes_and_pairs_again(opening)
     assert ada.do("click", square=ada.open_squares[0]).head["curtain"]
     teacher.do("pause", on="false").do("lock", on="true")
     assert "carrying" in ada.sync().label("A1")
-    assert "locked" in Phone(room.url, "E").door["error"]
+    assert "locked" in Phone(room.url, "E").admission["error"]
     teacher.do("rename", pupil=0, name="<b>Ada</b>").do("pair")
     assert ada.sync().head["name"] == "<b>Ada</b>"
     assert not ada.head["against"].endswith("B")
@@ -163,7 +163,7 @@ def test_the_large_board_has_no_name_and_no_grid_that_is_secret(opening):
     ada.sync().do("place", square="B2", number=13), ben.do("place", square="C3", number=12)
     (tile,) = teacher.until(lambda state: True)["tiles"]
     assert {text for text, _ in tile["squares"]} == {""}
-    large = teacher.do("enlarge", desk=tile["desk"]).until(lambda state: "view" in state)
+    large = teacher.do("enlarge", session=tile["session"]).until(lambda state: "view" in state)
     assert large["view"]["scene"] is None
     assert "Ada" not in json.dumps(large)
     assert not any("C3: 12" in text for text in ada.sync().heard)

@@ -38,7 +38,7 @@ def status(url, **headers):
 
 
 def test_it_listens_on_loopback_only(room):
-    process = psutil.Process(room._link._process.pid)
+    process = psutil.Process(room._process.child.pid)
     sockets = process.net_connections() if psutil.version_info >= (6,) else process.connections()
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
@@ -52,16 +52,16 @@ def test_another_host_or_origin_is_refused(room):
 
 def test_a_guesser_locks_out_only_themselves(room):
     guesser = Phone(room.url, "Eve", "AAAAAA")
-    assert "not the room's code" in guesser.door["error"]
+    assert "not the room's code" in guesser.admission["error"]
     for _ in range(30):
         guesser.open()
     guesser.code = room.code
-    assert "Too many" in guesser.open().door["error"]
+    assert "Too many" in guesser.open().admission["error"]
     assert Phone(room.url, "Ada", f" {room.code[:3].lower()}-{room.code[3:]}").head
 
 
 def test_an_address_runs_out_of_guesses_but_the_link_still_works():
-    way = admission.Door(admission.Keys(), False, "")
+    way = admission.Admission(admission.Keys(), False, "")
     for page in range(110):
         with pytest.raises(qw.InputError):
             way.check("AAAAAA", "a", str(page))
@@ -77,7 +77,7 @@ def test_a_pupil_reaches_nothing_of_the_teachers(room):
     assert not Teacher(room).until(lambda state: True)["paused"]
     for secret in (room.code, pupil.token, pupil.code, ""):
         assert status(f"{room._address}wall/{secret}/") == 404
-    assert Phone(room.url, code="").door == {}
+    assert Phone(room.url, code="").admission == {}
 
 
 @pytest.mark.parametrize("text", ["[]", "{", "[" * 4000, f'{{"do":"{"x" * server.MOST_BYTES}"}}'])
@@ -87,18 +87,18 @@ def test_what_is_no_message_ends_only_its_own_socket(room, text):
     with pytest.raises((ConnectionError, websocket.WebSocketException)):
         for _ in range(3):
             socket.recv()
-    assert Phone(room.url).door["admitted"]
+    assert Phone(room.url).admission["admitted"]
 
 
 @pytest.mark.parametrize("name", [" ", "x" * 41, "\u200b"])
 def test_a_name_is_some_letters(room, name):
-    assert "Type a name" in Phone(room.url, name).door["error"]
+    assert "Type a name" in Phone(room.url, name).admission["error"]
 
 
 def test_an_allowance_lets_a_burst_through_and_then_makes_one_wait(monkeypatch):
     now = [0.0]
     monkeypatch.setattr(admission.time, "monotonic", lambda: now[0])
-    allowance = admission.Allowance(3, 2, 0, 0)
+    allowance = admission.RateLimit(3, 2, 0, 0)
     waits = [(allowance.wait, allowance.take())[0] for _ in range(4)]
     now[0] = 10
     assert (waits, allowance.wait) == ([0, 0, 0, 0.5], 0)

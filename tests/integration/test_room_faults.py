@@ -45,7 +45,7 @@ def test_dropped_lines_and_a_killed_server_lose_no_move_and_repeat_none(tmp_path
             is_killed = turn % 10 == 0
             if is_killed:
                 chance.choice(phones).wait()
-                room._link._process.kill()
+                room._process.child.kill()
                 room = qw.Room(puzzle, file=tmp_path / "faults.db")
                 assert room.url == url
             for phone, copy in zip(phones, copies, strict=True):
@@ -62,7 +62,7 @@ CELL = """
 import sys, quetwidgets as qw
 from tests.integration.test_room import torus
 room = qw.Room(torus(), pairs=True)
-print(room.url, room._link._process.pid, flush=True)
+print(room.url, room._process.child.pid, flush=True)
 sys.stdin.read()
 """
 
@@ -197,7 +197,7 @@ def test_a_room_that_is_closed_on_a_failing_disk_leaves_one_whole_file(
     with qw.Room(question()) as room:
         phones = [Phone(room.url, f"{i}").do("place", square="C1", number=16) for i in range(20)]
         before = entries(room.file)
-        psutil.Process(room._link._process.pid).rlimit(psutil.RLIMIT_FSIZE, (limit, limit))
+        psutil.Process(room._process.child.pid).rlimit(psutil.RLIMIT_FSIZE, (limit, limit))
         assert "try again" in phones[-1].do("place", square="A1", number=1).head["trouble"]
     assert (list(tmp_path.iterdir()), entries(room.file)) == ([room.file], before)
     assert [mark.score for mark in room.marks()] == [2] * 20
@@ -222,7 +222,7 @@ def test_a_file_that_cannot_be_renamed_is_named_and_closing_again_mends_it(tmp_p
 def test_a_computers_move_that_was_not_stored_is_played_once_the_disk_works(tmp_path, monkeypatch):
     disk = Disk(monkeypatch, tmp_path)
     with qw.Room(torus(), file=tmp_path / "room.db") as room:
-        ada, teacher = Phone(room.url, "Ada"), Teacher(room).do("enlarge", desk=0)
+        ada, teacher = Phone(room.url, "Ada"), Teacher(room).do("enlarge", session=0)
         with disk.full(after=1):
             ada.do("click", square="A3").until(lambda: "trouble" in ada.head)
             assert "player 2" not in ada.label("C3").partition("written")[2]
@@ -239,7 +239,7 @@ def test_moves_made_while_the_same_game_is_started_again_are_all_kept(tmp_path):
             for i, phone in enumerate(phones):
                 phone.send({"do": "place", "square": "A1", "number": str(number)})
                 if i == 4:
-                    starts.append(room._link.send("start", activity))
+                    starts.append(room._process.send("start", activity))
             for phone in phones:
                 phone.wait()
         assert [start.result() for start in starts] == [None] * 10

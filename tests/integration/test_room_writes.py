@@ -54,8 +54,8 @@ class Life:
     def wall(self):
         heard = []
         for _ in range(1000):
-            self.room._link.on_wall = heard.append
-            self.room._link.call("act", {"do": "hello"})
+            self.room._process.on_wall = heard.append
+            self.room._process.call("act", {"do": "hello"})
             if len(heard) > 1:  # The first may have been on its way already.
                 return json.loads(heard[-1])
         raise AssertionError("The wall is silent.")
@@ -71,7 +71,7 @@ class Life:
             pages[name] = head, (labels, phone.view["rev"])
         marks, wall = [(mark.name, mark.score) for mark in self.room.marks()], self.wall()
         tiles = {
-            tile["desk"]: (tile["squares"], [(p["name"], p["hints"]) for p in tile["pupils"]])
+            tile["session"]: (tile["squares"], [(p["name"], p["hints"]) for p in tile["pupils"]])
             for tile in wall["tiles"]
         }
         wall = {key: wall[key] for key in ("paused", "locked", "offer")}
@@ -89,11 +89,11 @@ class Life:
         activity = stored["room"]["activity"]
         assert stored[f"activity/{activity}"]["games"][""]["game"] == self.kind
         for name, (head, _) in pages.items():
-            desk = stored[f"desk/{head['desk']}"]
-            assert head["desk"].startswith(activity) and not desk["left"]
-            assert head["name"] == name in [pupils[k]["name"] for _, k in desk["sitters"]]
+            session = stored[f"desk/{head['session']}"]
+            assert head["session"].startswith(activity) and not session["left"]
+            assert head["name"] == name in [pupils[k]["name"] for _, k in session["sitters"]]
         games = {name[5:]: entry["game"] for name, entry in stored.items() if name[:5] == "game/"}
-        steps = {desk: [gist(step, g) for step in g["history"]] for desk, g in games.items()}
+        steps = {session: [gist(step, g) for step in g["history"]] for session, g in games.items()}
         assert {d: s for d, s in steps.items() if s} == {d: s for d, s in self.steps.items() if s}
 
     def ask(self, call, *arguments):
@@ -104,7 +104,7 @@ class Life:
         return ""
 
     def teach(self, do, **fields):
-        self.room._link.call("act", {"do": do, **{k: str(v).lower() for k, v in fields.items()}})
+        self.room._process.call("act", {"do": do, **{k: str(v).lower() for k, v in fields.items()}})
         return notice if FULL in (notice := self.wall()["notice"]) else ""
 
     def opening(self):
@@ -113,8 +113,8 @@ class Life:
 
     def join(self, name):
         phone = Phone(self.room.url, name)
-        if phone.door:
-            return phone.door["error"]
+        if phone.admission:
+            return phone.admission["error"]
         self.phones[name] = phone
         if [name, "free"] not in self.pupils:
             self.pupils.append([name, "free"])
@@ -132,9 +132,9 @@ class Life:
         return ""
 
     def play(self, phone, step, do, **fields):
-        desk = phone.head["desk"]
+        session = phone.head["session"]
         if not (refusal := phone.do(do, **fields).head.get("trouble")):
-            self.steps[desk] += step
+            self.steps[session] += step
         return refusal
 
     def place(self, phone, square, number):
@@ -148,7 +148,7 @@ class Life:
         if any(section["key"] == "doubt" for section in phone.view["sections"]):
             return self.play(phone, [square], "choose", index=0)
         if not (refusal := phone.head.get("trouble")):
-            self.steps[phone.head["desk"]].append(square)
+            self.steps[phone.head["session"]].append(square)
         return refusal
 
     def rematch(self, phone):
@@ -187,7 +187,7 @@ class Life:
     def send(self, label):
         if not (refusal := self.ask(self.room.send_rules)):
             for phone in self.phones.values():
-                self.steps[phone.head["desk"]].append(label)
+                self.steps[phone.head["session"]].append(label)
         return refusal
 
     def start(self, game, kind):
@@ -200,7 +200,7 @@ class Life:
 
     def fill_in(self):
         phone = self.phones[self.anyone()]
-        done = [step for step in self.steps[phone.head["desk"]] if isinstance(step, tuple)]
+        done = [step for step in self.steps[phone.head["session"]] if isinstance(step, tuple)]
         squares = {row + column for row in "ABC" for column in "123"} - {s for s, _ in done}
         number = self.chance.choice(sorted({*range(1, 10)} - {k for _, k in done}))
         self.live(self.place, phone, self.chance.choice(sorted(squares)), number)

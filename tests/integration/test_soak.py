@@ -30,15 +30,15 @@ def test_boards_made_and_closed_leave_nothing_behind():
     p.rules[3] = lambda k: pow(k, 1, 2) == 0  # No mere formula, so it needs the worker.
     qw.Board(p).close()
 
-    def census():
+    def count():
         gc.collect()
         children = {child.pid for child in psutil.Process().children()}
         return len(p._observers), len(widget._instances), threading.active_count(), children
 
-    before, boards = census(), weakref.WeakSet()
+    before, boards = count(), weakref.WeakSet()
     for _ in range(200):
         board = qw.Board(p)
         boards.add(board)
         board.close()
     del board
-    assert (census(), len(boards)) == (before, 0)
+    assert (count(), len(boards)) == (before, 0)

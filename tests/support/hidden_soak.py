@@ -158,7 +158,7 @@ class GridLesson(Lesson):
             self.act(before_hiding=True)
         self.send({"do": "resume"}, wait=False)  # A replay has no Hide buttons.
         for what in self.hiding:
-            self.send({"do": f"veil_{what}"})
+            self.send({"do": f"hide_{what}"})
         for _ in range(actions):
             self.check()
             self.act()
@@ -169,7 +169,7 @@ class GridLesson(Lesson):
             return
         intent = self.any_intent()
         do = intent["do"]
-        if do.startswith("veil") or (do in VERDICTS and not self.asks_advice):
+        if do.startswith("hide") or (do in VERDICTS and not self.asks_advice):
             return
         if do in VERDICTS or (not before_hiding and self._reveals_a_difference(intent)):
             if not self.asks_advice:
@@ -327,7 +327,7 @@ class TorusLesson(Lesson):
     def run(self, actions):
         for intent in self.chance.sample(["hint", "hint", "rate", "solve", "rule"], 2):
             self.send({"do": intent, "key": "A"}, wait=self.chance.random() < 0.7)
-        self.send({"do": "veil"})
+        self.send({"do": "hide"})
         for _ in range(actions):
             if len({hands.game.phase for hands in self.boards}) > 1:
                 return  # The end of a game is announced.
@@ -353,12 +353,12 @@ class TorusLesson(Lesson):
             self.in_a_cell(name, deed)
             return
         if chance.random() < 0.03:
-            self.on_a_second_board({"do": "veil"}, {"do": "reveal"}, {"do": "undo"})
+            self.on_a_second_board({"do": "hide"}, {"do": "reveal"}, {"do": "undo"})
             return
         intent = self.any_intent()
         do, is_hidden = intent["do"], self.game.position is not self.revealed
         # A new deal is drawn afresh for each twin, and a computer would play each its own way.
-        if do in {"veil", "rate", "deal", "opponent"} or not (is_hidden or do in {"undo", "redo"}):
+        if do in {"hide", "rate", "deal", "opponent"} or not (is_hidden or do in {"undo", "redo"}):
             return
         if do == "click":
             reaching = [

@@ -10,7 +10,7 @@ from pathlib import Path
 import quetwidgets as qw
 from quetwidgets.drawing import typeset
 from quetwidgets.drawing.glyphs import glyphs_in
-from quetwidgets.drawing.labels import legend
+from quetwidgets.drawing.labels import label_of
 from quetwidgets.drawing.line_breaks import parts_of
 
 
@@ -26,7 +26,7 @@ def wanted() -> list[str]:
     rules = [*qw.alter.catalog, *qw.alter.search(""), *qw.classes.catalog]
     rules += [*torus.rows, *torus.columns]
     rules += [qw.classes.residue(r, n) for n in range(3, 10) for r in range(1, n)]  # For puzzles.
-    return sorted({part for rule in rules for part in with_parts(legend(rule).latex)} - {""})
+    return sorted({part for rule in rules for part in with_parts(label_of(rule).latex)} - {""})
 
 
 if __name__ == "__main__":

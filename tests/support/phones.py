@@ -27,10 +27,12 @@ class Phone:
 
     def open(self):
         """Connect, and send again what was not answered."""
-        self.socket, self.head, self.door, self.view = connect(self.url), None, None, None
+        self.socket, self.head, self.admission, self.view = connect(self.url), None, None, None
         knock = {"do": "join" if self.name else "knock", "code": self.code, "name": self.name or ""}
         self.socket.send(json.dumps(knock | {"token": self.token}))
-        self.until(lambda: self.door is not None or self.view or "curtain" in (self.head or ()))
+        self.until(
+            lambda: self.admission is not None or self.view or "curtain" in (self.head or ())
+        )
         if self.unanswered:
             self.socket.send(json.dumps(self.unanswered))
             self.wait()
@@ -42,7 +44,7 @@ class Phone:
             raise ConnectionError("The room closed the socket.")
         self.heard.append(text)
         message = json.loads(text)
-        self.head, self.door = message.get("head"), message.get("door")
+        self.head, self.admission = message.get("head"), message.get("admission")
         self.view = message.get("view", self.view)
         if self.unanswered and message["ack"] == self.unanswered["id"]:
             self.unanswered = None
@@ -55,7 +57,10 @@ class Phone:
         return self
 
     def send(self, intent):
-        ticket = {"id": f"{self.token[:6]}-{next(self.tickets)}", "desk": self.head.get("desk")}
+        ticket = {
+            "id": f"{self.token[:6]}-{next(self.tickets)}",
+            "session": self.head.get("session"),
+        }
         self.unanswered = ticket | {"rev": self.view["rev"] if self.view else 0} | intent
         self.socket.send(json.dumps(self.unanswered))
         return self
@@ -90,10 +95,10 @@ class Teacher:
 
     def __init__(self, room):
         self.room, self.heard = room, []
-        room._link.on_wall = self.heard.append
+        room._process.on_wall = self.heard.append
 
     def do(self, do, **fields):
-        self.room._link.call("act", {"do": do, **{k: str(v) for k, v in fields.items()}})
+        self.room._process.call("act", {"do": do, **{k: str(v) for k, v in fields.items()}})
         return self
 
     def until(self, condition):

@@ -38,7 +38,7 @@ def _use(phone, teacher, chance):
 
 def _garble(phone, teacher, chance):
     intent = _offered(phone, chance)
-    phone.send(intent | {chance.choice([*intent, "rev", "desk"]): chance.choice(JUNK)}).wait()
+    phone.send(intent | {chance.choice([*intent, "rev", "session"]): chance.choice(JUNK)}).wait()
 
 
 def _drop(phone, teacher, chance):
@@ -48,7 +48,7 @@ def _drop(phone, teacher, chance):
 
 def _teach(phone, teacher, chance):
     deed = chance.choice(["pair", "enlarge", "shrink", "send", "rename", "lock", "pause"])
-    teacher.do(deed, on="true", desk=chance.randrange(4), pupil=0, name=chance.choice(JUNK[:-1]))
+    teacher.do(deed, on="true", session=chance.randrange(4), pupil=0, name=chance.choice(JUNK[:-1]))
     teacher.do("pause", on="false")
     teacher.room.marks()
 
@@ -74,8 +74,8 @@ def soak_room(actions, seed, file):
                     made[action.__name__[1:]] += 1
             for phone in phones:
                 phone.do("stop")
-            before = room._link.call("results")
-            room._link._process.kill()
+            before = room._process.call("results")
+            room._process.child.kill()
         with qw.Room(game(), file=file) as room:
-            assert room._link.call("results") == before
+            assert room._process.call("results") == before
     return made

@@ -2,7 +2,7 @@
 
 from quetwidgets.alterations.book import site_on
 from quetwidgets.alterations.position import Line, Position, line_name
-from quetwidgets.alterations.slips import Reckoning
+from quetwidgets.alterations.slips import Evaluation
 from quetwidgets.boards.parts import Json, intent, item, mathematics, section
 from quetwidgets.core.grid import in_reading_order
 from quetwidgets.words import capital, counted, listing, show
@@ -11,8 +11,8 @@ _MOST_WORKED = 4
 _EXAMPLES = (6, 10, 5, 7)
 
 
-def card(reckoning: Reckoning, pressed: bool) -> Json:
-    option, rule = reckoning.option, reckoning.rule
+def card(evaluation: Evaluation, pressed: bool) -> Json:
+    option, rule = evaluation.option, evaluation.rule
     action, code = intent("only", line=option.rule), rule.is_code or None
     found = item(option.rule, rule.label, action, badge=capital(option.name), code=code)
     return found | {"pressed": pressed} | mathematics(rule)
@@ -23,9 +23,9 @@ def cards_section(position: Position, cards: list[Json]) -> Json:
     return section("options", "cards", heading, cards)
 
 
-def working(reckoning: Reckoning) -> str:
+def working(evaluation: Evaluation) -> str:
     """A rule's arithmetic, and where it leads."""
-    position, option, lines = reckoning.position, reckoning.option, [reckoning.whole]
+    position, option, lines = evaluation.position, evaluation.option, [evaluation.whole]
     n = position.n
     for value, raw in list(zip(option.values, option.raw, strict=True))[:_MOST_WORKED]:
         if value != raw:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from quetwidgets.alterations.book import line_keys
 from quetwidgets.alterations.position import LINES, Line, Position, line_name
-from quetwidgets.drawing.labels import Label, legend
+from quetwidgets.drawing.labels import Label, label_of
 from quetwidgets.drawing.scene import CELL, LETTERING, Box, Lattice, Path, Shape, Spot
 from quetwidgets.drawing.text_blocks import Block, in_symbols, in_words
 from quetwidgets.drawing.theme import accent
@@ -94,7 +94,7 @@ def _laid_out(rows: tuple[Label, ...], columns: tuple[Label, ...]) -> Margins:
 
 def margins(position: Position) -> Margins:
     rows, columns = (
-        tuple(legend(rule)._replace(text=rule.caption) if rule else _UNWRITTEN for rule in rules)
+        tuple(label_of(rule)._replace(text=rule.caption) if rule else _UNWRITTEN for rule in rules)
         for rules in map(position.rules, LINES)
     )
     return _laid_out(rows, columns)

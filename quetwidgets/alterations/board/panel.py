@@ -25,7 +25,7 @@ from quetwidgets.alterations.position import (
     SetLimit,
     line_name,
 )
-from quetwidgets.alterations.slips import Reckoning
+from quetwidgets.alterations.slips import Evaluation
 from quetwidgets.alterations.solve import Solution, describe, solving
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.boards.panel import Setup
@@ -190,7 +190,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
         elif not all(game.position.rows + game.position.columns):
             tools.append(tool("fill", "Fill in the missing rules"))
         if self._hiding or (self.projector and phase == "playing"):
-            tools.append(hiding_tool("veil", self._hiding, "Hide moves", "Stop hiding"))
+            tools.append(hiding_tool("hide", self._hiding, "Hide moves", "Stop hiding"))
         tools += [tool("reveal", "Reveal", primary=True)] if self.hides else []
         # Once pressed it stays, since pressing it again is the way back.
         just_set = any(isinstance(step, SetLimit) for step in game.history[-1:])
@@ -209,15 +209,15 @@ class AlterationsPanel(VersusPanel[Alterations]):
     def _turn_sections(self) -> list[Json]:
         position, cards = self.game.position, []
         for line in LINES:
-            reckoning = Reckoning(position, line)
-            option = reckoning.option
+            evaluation = Evaluation(position, line)
+            option = evaluation.option
             is_open = any(position.destinations(value) for value in option.values)
             state = {} if is_open else {"tone": "faint", "mark": "✗", "state": "no move"}
             if option.unknown:
                 state = {"tone": "wait", "mark": "?", "state": "not computed"}
-            found = card(reckoning, line == self._only)
+            found = card(evaluation, line == self._only)
             if not self._moves_hidden:
-                found |= state | {"detail": working(reckoning)}
+                found |= state | {"detail": working(evaluation)}
             cards.append(found)
         return [cards_section(position, cards)]
 
@@ -340,7 +340,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
         self.ask(question, partial(self.game.deal, reply=False))
 
     @looking
-    def do_veil(self, intent: Intent, /) -> None:
+    def do_hide(self, intent: Intent, /) -> None:
         """While this is on, each turn's moves are hidden until they are revealed."""
         self._hiding = wants_hidden(intent, self._hiding)
         # What was told or asked for may point at the moves.
@@ -379,8 +379,8 @@ class AlterationsPanel(VersusPanel[Alterations]):
     def _rated(self, caveats: list[str], wins: dict[Move, bool | None]) -> None:
         self._wins, self._revealed, results = wins, self.game.position, list(wins.values())
         unsettled = f", not settled: {results.count(None)}" if None in results else ""
-        tally = f"Moves that win: {results.count(True)}, that lose: {results.count(False)}"
-        self.say(" ".join([f"{tally}{unsettled}.", *caveats]))
+        counts = f"Moves that win: {results.count(True)}, that lose: {results.count(False)}"
+        self.say(" ".join([f"{counts}{unsettled}.", *caveats]))
 
     def do_solve(self, _: Intent) -> None:
         self.start("Solving", solving(self._searchable(), SOLVE_SECONDS), self._solved)

@@ -9,7 +9,7 @@ from quetwidgets.alterations.board.panel import ADVICE_SECONDS, AlterationsPanel
 from quetwidgets.alterations.board.scene import moves_played, way
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.position import LINES, Line, Move, Position
-from quetwidgets.alterations.slips import PART, WHOLE, Landing, Reckoning
+from quetwidgets.alterations.slips import PART, WHOLE, Evaluation, Landing
 from quetwidgets.arithmetic.integers import read_integer, whole
 from quetwidgets.boards.panel import Setup
 from quetwidgets.boards.parts import (
@@ -39,7 +39,7 @@ class Turn:
     """
 
     position: Position
-    reckoning: Reckoning | None = None
+    evaluation: Evaluation | None = None
     landing: Landing | None = None
     earned: set[Line] = field(default_factory=set)
     dead: set[tuple[Line, int | None]] = field(default_factory=set)
@@ -63,19 +63,19 @@ class PracticePanel(AlterationsPanel):
     def _moves_hidden(self) -> bool:
         return self.game.phase == "playing"
 
-    def _challenge(self, task: Reckoning | Landing) -> Challenge:
+    def _challenge(self, task: Evaluation | Landing) -> Challenge:
         position = task.position
-        what = task.option.name if isinstance(task, Reckoning) else shorten(task.value)
+        what = task.option.name if isinstance(task, Evaluation) else shorten(task.value)
         moves = len(moves_played(self.game))
         key = f"{moves + 1}. {position.mover.square} {shorten(position.mover.integer)}: {what}"
         return Challenge(key, task.concept, position.turn)
 
-    def _stage(self, task: Reckoning | Landing) -> int:
+    def _stage(self, task: Evaluation | Landing) -> int:
         """The record outlasts a restart, so the help that was earned does too."""
         challenge = self._challenge(task)
         return max(self._turn.stages[challenge.key], self.game.record.so_far(challenge).slips)
 
-    def _help(self, task: Reckoning | Landing) -> list[str]:
+    def _help(self, task: Evaluation | Landing) -> list[str]:
         stage = self._stage(task)
         return [task.part] * (stage >= PART) + [task.whole] * (stage >= WHOLE)
 
@@ -94,15 +94,15 @@ class PracticePanel(AlterationsPanel):
         turn = self._turn
         if turn.landing:
             return f"go {show(abs(turn.landing.value))} in a straight line. Click where you land"
-        if turn.reckoning and turn.reckoning.option.values and turn.reckoning.is_given:
+        if turn.evaluation and turn.evaluation.option.values and turn.evaluation.is_given:
             return "choose one of the values"
-        if turn.reckoning and not self._is_spent(turn.reckoning):
-            return f"work out what {turn.reckoning.option.name} gives, and type it"
+        if turn.evaluation and not self._is_spent(turn.evaluation):
+            return f"work out what {turn.evaluation.option.name} gives, and type it"
         return "choose the other rule" if turn.dead else "choose the rule of your row or column"
 
-    def _is_spent(self, reckoning: Reckoning) -> bool:
+    def _is_spent(self, evaluation: Evaluation) -> bool:
         """Whether the player knows that this rule gives no move."""
-        line, values = reckoning.option.rule, reckoning.option.values
+        line, values = evaluation.option.rule, evaluation.option.values
         return all((line, value) in self._turn.dead for value in values or [None])
 
     def _tools(self) -> list[Json]:
@@ -116,42 +116,42 @@ class PracticePanel(AlterationsPanel):
         if self.game.phase != "playing":
             return super()._turn_sections()
         position, turn = self.game.position, self._turn
-        cards = [self._card(Reckoning(position, line)) for line in LINES]
+        cards = [self._card(Evaluation(position, line)) for line in LINES]
         sections = [cards_section(position, cards)]
         if turn.landing:
             sections.append(self._landing_section(turn.landing))
-        elif turn.reckoning and not self._is_spent(turn.reckoning):
-            sections.append(self._answer_section(turn.reckoning))
+        elif turn.evaluation and not self._is_spent(turn.evaluation):
+            sections.append(self._answer_section(turn.evaluation))
         return sections
 
-    def _card(self, reckoning: Reckoning) -> Json:
-        turn, line = self._turn, reckoning.option.rule
-        is_chosen = bool(turn.reckoning and turn.reckoning.option.rule == line)
+    def _card(self, evaluation: Evaluation) -> Json:
+        turn, line = self._turn, evaluation.option.rule
+        is_chosen = bool(turn.evaluation and turn.evaluation.option.rule == line)
         is_known = line in turn.earned or (line, None) in turn.dead
         # The working of a choice holds values that have not been found yet.
-        shows_all = is_known and (reckoning.is_given or len(reckoning.option.raw) < 2)
-        detail = reckoning.whole if shows_all else getattr(reckoning.rule, "definition", "")
+        shows_all = is_known and (evaluation.is_given or len(evaluation.option.raw) < 2)
+        detail = evaluation.whole if shows_all else getattr(evaluation.rule, "definition", "")
         spent = {"tone": "faint", "mark": "✗", "state": "no move"}
         return (
-            card(reckoning, is_chosen)
+            card(evaluation, is_chosen)
             | {"detail": detail}
-            | (spent if self._is_spent(reckoning) else {})
+            | (spent if self._is_spent(evaluation) else {})
         )
 
-    def _lines(self, task: Reckoning | Landing) -> list[Json]:
+    def _lines(self, task: Evaluation | Landing) -> list[Json]:
         lines = [item(f"help{i}", text) for i, text in enumerate(self._help(task))]
         nudge = item("nudge", self._turn.nudge, tone="wait", mark="!")
         return [nudge] * bool(self._turn.nudge) + lines
 
-    def _answer_section(self, reckoning: Reckoning) -> Json:
-        option, m = reckoning.option, show(reckoning.position.mover.integer)
-        if reckoning.is_given:
+    def _answer_section(self, evaluation: Evaluation) -> Json:
+        option, m = evaluation.option, show(evaluation.position.mover.integer)
+        if evaluation.is_given:
             values = enumerate(option.values)
             choices = [item(i, show(value), intent("choose", index=i)) for i, value in values]
             return section("values", "choices", "Choose a value", choices, focus=True)
         heading = f"What does {option.name} make of {m}?"
         heading += " Give any one of its values." * (len(option.raw) > 1)
-        lines = [tool("none", "It has no value"), *self._lines(reckoning)]
+        lines = [tool("none", "It has no value"), *self._lines(evaluation)]
         blank = {"label": heading, "intent": intent("answer")}
         return section(f"answer {option.rule}", "notes", heading, lines, blank=blank, focus=True)
 
@@ -161,9 +161,9 @@ class PracticePanel(AlterationsPanel):
         return section("landing", "notes", f"Where does {show(landing.value)} take you?", lines)
 
     def _told_move(self, before: Position, move: Move) -> str:
-        reckoning, laps = Reckoning(before, move.rule), Landing(before, move.value).remainder
-        said = f"Player {before.turn} takes {reckoning.option.name}. {reckoning.whole}"
-        if move.value not in reckoning.option.raw or reckoning.option.raw[1:]:
+        evaluation, laps = Evaluation(before, move.rule), Landing(before, move.value).remainder
+        said = f"Player {before.turn} takes {evaluation.option.name}. {evaluation.whole}"
+        if move.value not in evaluation.option.raw or evaluation.option.raw[1:]:
             said += f" The value written is {show(move.value)}."
         lead = f"As {laps}, that" if laps else "That"
         return f"{said} {lead} goes {way(before, move)} to {move.to}."
@@ -177,25 +177,27 @@ class PracticePanel(AlterationsPanel):
     def do_only(self, intent: Intent) -> None:
         """A card chooses its rule. One whose only value is known goes straight on."""
         turn, line = self._expect_turn(), LINES[intent["line"] == "column"]
-        reckoning = turn.reckoning = Reckoning(turn.position, line)
+        evaluation = turn.evaluation = Evaluation(turn.position, line)
         turn.landing, turn.nudge, self._line = None, "", None
-        values = reckoning.option.values
-        if reckoning.is_given:
+        values = evaluation.option.values
+        if evaluation.is_given:
             turn.earned.add(line)
             turn.dead |= set() if values else {(line, None)}
             self.say(
-                "This one is too much to do by hand, so it is given." if values else reckoning.whole
+                "This one is too much to do by hand, so it is given."
+                if values
+                else evaluation.whole
             )
-        if len(values) == 1 and line in turn.earned and not self._is_spent(reckoning):
+        if len(values) == 1 and line in turn.earned and not self._is_spent(evaluation):
             turn.landing = Landing(turn.position, values[0])
 
-    def _reckoning(self) -> Reckoning:
-        reckoning = self._expect_turn().reckoning
-        if reckoning is None:
+    def _evaluation(self) -> Evaluation:
+        evaluation = self._expect_turn().evaluation
+        if evaluation is None:
             raise IllegalMove("First choose a rule: click the card of your row or your column.")
-        return reckoning
+        return evaluation
 
-    def _judge(self, task: Reckoning | Landing, right: bool, nudge: str) -> bool:
+    def _judge(self, task: Evaluation | Landing, right: bool, nudge: str) -> bool:
         """Record a try. A wrong one earns the next stage of help."""
         stage, challenge = self._stage(task) + (not right), self._challenge(task)
         self.note_try(challenge, right)
@@ -206,39 +208,41 @@ class PracticePanel(AlterationsPanel):
 
     @moving
     def do_answer(self, intent: Intent) -> None:
-        reckoning, answer = self._reckoning(), _read(intent["value"])
-        value = reckoning.written(answer)
-        if reckoning.is_given or self._turn.landing:
+        evaluation, answer = self._evaluation(), _read(intent["value"])
+        value = evaluation.written(answer)
+        if evaluation.is_given or self._turn.landing:
             raise IllegalMove("You have the value. Now click where it takes you.")
-        self._judge(reckoning, value is not None, f"Not {show(answer)}. {reckoning.nudge(answer)}")
+        self._judge(
+            evaluation, value is not None, f"Not {show(answer)}. {evaluation.nudge(answer)}"
+        )
         if value is not None:
             folded = f" The limit turns it into {show(value)}." * (value != answer)
-            self._earn(reckoning, value)
+            self._earn(evaluation, value)
             self.say(f"Yes, {show(answer)}.{folded}", "good")
 
-    def _earn(self, reckoning: Reckoning, value: int) -> None:
-        self._turn.earned.add(reckoning.option.rule)
-        self._turn.landing = Landing(reckoning.position, value)
+    def _earn(self, evaluation: Evaluation, value: int) -> None:
+        self._turn.earned.add(evaluation.option.rule)
+        self._turn.landing = Landing(evaluation.position, value)
 
     @moving
     def do_choose(self, intent: Intent) -> None:
-        reckoning = self._reckoning()
-        values = reckoning.option.values
-        if not (reckoning.is_given and values):
+        evaluation = self._evaluation()
+        values = evaluation.option.values
+        if not (evaluation.is_given and values):
             raise IllegalMove("Work the value out, and type it.")
-        self._earn(reckoning, values[whole(intent["index"], "The choice", 0, len(values) - 1)])
+        self._earn(evaluation, values[whole(intent["index"], "The choice", 0, len(values) - 1)])
 
     @moving
     def do_none(self, _: Intent) -> None:
-        reckoning = self._reckoning()
-        if self._judge(reckoning, not reckoning.option.values, reckoning.nudge(None)):
-            self._turn.dead.add((reckoning.option.rule, None))
-            self.say(f"Yes. {reckoning.whole}", "good")
+        evaluation = self._evaluation()
+        if self._judge(evaluation, not evaluation.option.values, evaluation.nudge(None)):
+            self._turn.dead.add((evaluation.option.rule, None))
+            self.say(f"Yes. {evaluation.whole}", "good")
 
     def _landing(self) -> Landing:
-        reckoning, landing = self._reckoning(), self._turn.landing
+        evaluation, landing = self._evaluation(), self._turn.landing
         if landing is None:
-            is_spent = self._is_spent(reckoning)
+            is_spent = self._is_spent(evaluation)
             raise IllegalMove("Choose the other rule." if is_spent else "First give the value.")
         return landing
 
@@ -252,13 +256,13 @@ class PracticePanel(AlterationsPanel):
             taken = landing.position.obstacle(square)
             self.say(f"That is the right distance. But {taken} Is any way open?", "wait")
         elif self._judge(landing, square in landing.open, landing.nudge(square)):
-            self._play(Move(self._reckoning().option.rule, landing.value, square))
+            self._play(Move(self._evaluation().option.rule, landing.value, square))
 
     @moving
     def do_blocked(self, _: Intent) -> None:
         landing = self._landing()
         if self._judge(landing, not landing.open, landing.nudge(None)):
-            self._turn.dead.add((self._reckoning().option.rule, landing.value))
+            self._turn.dead.add((self._evaluation().option.rule, landing.value))
             self._turn.landing = None
             self.say(f"Yes. {landing.whole}", "good")
 
@@ -266,8 +270,8 @@ class PracticePanel(AlterationsPanel):
     def do_hint(self, _: Intent) -> None:
         """Before a rule is chosen, which one is worth a look. Then the next part of the working."""
         turn = self._expect_turn()
-        task = turn.landing or turn.reckoning
-        if isinstance(task, Reckoning) and (task.is_given or self._is_spent(task)):
+        task = turn.landing or turn.evaluation
+        if isinstance(task, Evaluation) and (task.is_given or self._is_spent(task)):
             task = None
         stage = max(self._stage(task) + 1, PART) if task else 0
         if stage <= WHOLE:
@@ -286,7 +290,7 @@ class PracticePanel(AlterationsPanel):
     def _keep_back(self, _: Intent) -> None:
         raise IllegalMove("In practice, that is left to you.")
 
-    do_rate = do_solve = do_fill = do_change = do_veil = do_reveal = _keep_back
+    do_rate = do_solve = do_fill = do_change = do_hide = do_reveal = _keep_back
 
     @looking
     def do_replay(self, intent: Intent) -> None:

@@ -11,7 +11,7 @@ from quetwidgets.alterations.position import LINES, Move, Position, line_name
 from quetwidgets.alterations.review import Review
 from quetwidgets.alterations.solve import describe
 from quetwidgets.core.game import Step
-from quetwidgets.drawing.labels import Label, legend
+from quetwidgets.drawing.labels import Label, label_of
 from quetwidgets.drawing.scene import Spot
 from quetwidgets.drawing.stills import Alternative, Film, Pictures, Reel, Still, moves_of
 from quetwidgets.rules.rule import Rule
@@ -60,7 +60,7 @@ def _footnote(rule: Rule, heading: Spot) -> Label | None:
         return Label(rule.definition)
     if heading.spoken:
         return Label(rule.label) if rule.is_code or rule.spoken == rule.label else None
-    return legend(rule) if heading.cut_short else None
+    return label_of(rule) if heading.cut_short else None
 
 
 def _alternative(before: Position, move: Move, wins: bool | None, played: Move) -> Alternative:

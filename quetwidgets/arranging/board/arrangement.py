@@ -258,9 +258,9 @@ class ArrangementPanel(Panel[Arrangement]):
         then = "Undo will not take them back, but you can change each one."
         self.ask(fill_question(len(self.game.rules.missing), then), self.game.fill_rules)
 
-    def do_veil_numbers(self, intent: Intent) -> None:
+    def do_hide_numbers(self, intent: Intent) -> None:
         self._number, self._opened, self._swapping = None, None, False
         self._hidden.switch_numbers(intent)
 
-    def do_veil_rules(self, intent: Intent) -> None:
+    def do_hide_rules(self, intent: Intent) -> None:
         self._hidden.switch_rules(intent)

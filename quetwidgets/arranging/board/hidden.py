@@ -53,7 +53,7 @@ class Cover:
         position = self.masked(position)
         if self:
             squares = [square for square, k in enumerate(position.cells) if k == 0]
-            overlay = replace(overlay, veiled=squares, faults=(), reads=False)
+            overlay = replace(overlay, hidden=squares, faults=(), reads=False)
         return grid_scene(position, overlay)
 
     def still(
@@ -62,9 +62,9 @@ class Cover:
         caption: str = "Some of this board is hidden.",
         looks: Sequence[int] = (),
     ) -> Still:
-        legends, hidden = rule_labels(position), Label("hidden")
+        labels, hidden = rule_labels(position), Label("hidden")
         rules = tuple(
-            (key, hidden if k in self.rules else shown) for k, (key, shown) in enumerate(legends, 1)
+            (key, hidden if k in self.rules else shown) for k, (key, shown) in enumerate(labels, 1)
         )
         return titled(position, caption, self.scene(position, Overlay(looks=looks)), rules)
 
@@ -83,8 +83,8 @@ class Hidden:
 
     def tools(self) -> list[Json]:
         return [
-            hiding_tool("veil_numbers", self.numbers, "Hide numbers", "Show numbers"),
-            hiding_tool("veil_rules", self.rules, "Hide rules", "Show rules"),
+            hiding_tool("hide_numbers", self.numbers, "Hide numbers", "Show numbers"),
+            hiding_tool("hide_rules", self.rules, "Hide rules", "Show rules"),
         ]
 
     def switch_numbers(self, intent: Intent) -> None:

@@ -140,11 +140,11 @@ class MatchPanel(VersusPanel[Arranging]):
             return self.still()
         shown = self.game.position.original()
         filled = [square for square, k in enumerate(shown.cells) if k]
-        return replace(self.still(), scene=grid_scene(shown, Overlay(veiled=filled)))
+        return replace(self.still(), scene=grid_scene(shown, Overlay(hidden=filled)))
 
     def for_readers(self, lasting: bool) -> Game[Any] | None:
-        is_veiled = lasting and self.game.phase in {"placing", "ruling"} and self.game.history
-        return None if is_veiled else self.game.copy()
+        is_hidden = lasting and self.game.phase in {"placing", "ruling"} and self.game.history
+        return None if is_hidden else self.game.copy()
 
     def screen(self) -> Screen:
         game = self.game

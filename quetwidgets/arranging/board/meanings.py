@@ -9,7 +9,7 @@ from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.tightness import names_members
 from quetwidgets.classes.number_class import FAMILIAR, NumberClass
 from quetwidgets.core.grid import Grid
-from quetwidgets.drawing.labels import Label, legend
+from quetwidgets.drawing.labels import Label, label_of
 from quetwidgets.rules.report import Report, slip_warnings
 from quetwidgets.rules.rule import Rule
 
@@ -112,7 +112,7 @@ def _own_terms(rules: Iterable[Rule]) -> Iterator[tuple[Label, str]]:
 def _terms(parts: Iterable[NumberClass]) -> dict[Label, str]:
     simplest = sorted(parts, key=lambda part: (len(part.label), part.label), reverse=True)
     examples = {part.recipe[0]: part for part in simplest if _needs_defining(part)}
-    return dict(sorted((legend(part), part.definition) for part in examples.values()))
+    return dict(sorted((label_of(part), part.definition) for part in examples.values()))
 
 
 def parts_of(recipe: Any) -> Iterator[Any]:

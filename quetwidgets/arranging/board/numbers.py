@@ -29,7 +29,7 @@ def rule_section(
     position: Position,
     faults: Sequence[Fault] = (),
     lit: int | None = None,
-    veiled: Collection[int] = (),
+    hidden: Collection[int] = (),
     in_use: Collection[int | None] = (),
 ) -> Json:
     detail = " ".join(joins(position.shape))
@@ -37,18 +37,18 @@ def rule_section(
     if position.pair:
         shown = pair_label(position.pair)
         line = item("pair", shown.text, code=shown.is_code or None) | mathematics(shown)
-        line = item("pair", "hidden", intent("rule", key=1), tone="faint") if veiled else line
+        line = item("pair", "hidden", intent("rule", key=1), tone="faint") if hidden else line
         return section("pair", "rules", PAIR_HEADING, [line], **more)
     states = dict.fromkeys(in_use, IN_USE)
     states |= {fault.rule: fault_state(fault) for fault in reversed(faults)}
     items = []
     for k, rule in enumerate(position.rules, 1):
         text, extras = "no rule yet", {"tone": "faint"}
-        if k in veiled:
+        if k in hidden:
             text = "hidden"
         elif rule is not None:
             text, extras = rule.label, states.get(k, {}) | mathematics(rule)
-        is_code = (rule and rule.is_code and k not in veiled) or None
+        is_code = (rule and rule.is_code and k not in hidden) or None
         action = intent("rule", key=k)
         items.append(item(k, text, action, badge=str(k), pressed=k == lit, code=is_code) | extras)
     return section("rules", "rules", RULES_HEADING, items, **more)

@@ -6,7 +6,7 @@ from functools import partial
 from quetwidgets.arranging.board.hidden import Cover
 from quetwidgets.arranging.board.numbers import put_away
 from quetwidgets.arranging.board.pencil import WORDS, Pencil
-from quetwidgets.arranging.board.stages import Telling, stages
+from quetwidgets.arranging.board.stages import Stage, stages
 from quetwidgets.arranging.board.stills import grid_still
 from quetwidgets.arranging.hints import Hint, explaining
 from quetwidgets.arranging.position import Place, Position
@@ -68,10 +68,10 @@ class PuzzlePanel(Panel[Puzzle]):
         return grid_still(position, self._pencil.judged)
 
     def screen(self) -> Screen:
-        telling = self._stages()[self._stage] if self._hint else Telling("")
-        screen = self._pencil.screen(telling.looks, telling.rules)
-        if telling.text:
-            screen.notice = {"tone": "info", "text": telling.text}
+        stage = self._stages()[self._stage] if self._hint else Stage("")
+        screen = self._pencil.screen(stage.looks, stage.rules)
+        if stage.text:
+            screen.notice = {"tone": "info", "text": stage.text}
         # The record names the rules that were tried.
         has_record = self.practice and not self.game._in_match and not self.hides
         if has_record and (self._submitted or self._is_done):
@@ -86,7 +86,7 @@ class PuzzlePanel(Panel[Puzzle]):
         screen.tools = put_away(tools, "redo", "solve", *rare)
         return screen
 
-    def _stages(self) -> list[Telling]:
+    def _stages(self) -> list[Stage]:
         assert self._hint is not None
         return stages(self._hint, self.game.position, self._pencil.cover, self.practice)
 
@@ -220,7 +220,7 @@ class PuzzlePanel(Panel[Puzzle]):
     def _explain(self, hints: list[Hint]) -> None:
         position, cover = self.game.position.afresh(), self._pencil.cover
         cover = replace(cover, squares=frozenset(s for s in cover.squares if position.givens[s]))
-        frames = [(position, Telling("A solution, step by step. Press Next."))]
+        frames = [(position, Stage("A solution, step by step. Press Next."))]
         for hint in hints:
             nudge, told = stages(hint, position, cover)
             if hint.square and hint.number:
@@ -237,11 +237,11 @@ class PuzzlePanel(Panel[Puzzle]):
             raise IllegalMove("A replay would show what this board keeps back.")
         super().do_replay(intent)
 
-    def do_veil_numbers(self, intent: Intent) -> None:
+    def do_hide_numbers(self, intent: Intent) -> None:
         self._hidden.switch_numbers(intent)
         self._clear_up()
 
-    def do_veil_rules(self, intent: Intent) -> None:
+    def do_hide_rules(self, intent: Intent) -> None:
         self._hidden.switch_rules(intent)
         self._clear_up()
 
@@ -253,9 +253,9 @@ class PuzzlePanel(Panel[Puzzle]):
             self.job = None
 
 
-def _step_still(cover: Cover, position: Position, telling: Telling) -> Still:
-    found = cover.still(position, telling.text, telling.looks)
-    return replace(found, in_use=tuple(map(str, telling.rules)))
+def _step_still(cover: Cover, position: Position, stage: Stage) -> Still:
+    found = cover.still(position, stage.text, stage.looks)
+    return replace(found, in_use=tuple(map(str, stage.rules)))
 
 
 def _finds_it_best(hint: Hint) -> bool:

@@ -12,7 +12,7 @@ from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.seals import Submit
 from quetwidgets.core.game import Step
 from quetwidgets.core.versus import other
-from quetwidgets.drawing.labels import Label, legend
+from quetwidgets.drawing.labels import Label, label_of
 from quetwidgets.drawing.scene import Scene
 from quetwidgets.drawing.stills import Film, Pictures, Still
 from quetwidgets.rules.rule import Pair
@@ -42,7 +42,7 @@ def rule_labels(position: Position) -> Labels:
     if position.pair:
         return (("", pair_label(position.pair)),)
     return tuple(
-        (str(k), legend(rule) if rule else Label("no rule yet"))
+        (str(k), label_of(rule) if rule else Label("no rule yet"))
         for k, rule in enumerate(position.rules, 1)
     )
 

@@ -7,9 +7,9 @@ With 1 on A1 it tries 2 on A2, finds nothing for B1, spends its one empty square
 with 3 on B2. With no empty square to spend, it runs out:
 
 >>> from quetwidgets.arranging.search.table import chain_example
->>> next(filter(None, diving(chain_example(), (1, None, None, None), holes=1)))
+>>> next(filter(None, backtracking(chain_example(), (1, None, None, None), holes=1)))
 (1, 2, None, 3)
->>> list(filter(None, diving(chain_example(), (1, None, None, None), holes=0)))
+>>> list(filter(None, backtracking(chain_example(), (1, None, None, None), holes=0)))
 []
 """
 
@@ -61,7 +61,7 @@ def _reached(shape: Grid) -> list[list[int]]:
     return [_route(shape, 0, corner).turns for corner in range(len(shape.turns))]
 
 
-def diving(table: Table, fixed: Contents, holes: int) -> Iterator[Cells | None]:
+def backtracking(table: Table, fixed: Contents, holes: int) -> Iterator[Cells | None]:
     """None for each step, up to a grid with at most this many empty squares, if there is one.
 
     It knows nothing of board-reading rules. Bit i stands for the i-th fussiest number here.
@@ -79,14 +79,18 @@ def diving(table: Table, fixed: Contents, holes: int) -> Iterator[Cells | None]:
 
     # The route that meets the givens soonest is the likeliest to run out, and so comes first.
     ways = product(sorted(range(len(lateness)), key=lateness.__getitem__), range(SWEEPS))
-    dives = (_dive(table, _route(table.shape, sweep, at), allowed, holes) for at, sweep in ways)
-    lead = next(dives)
-    turns = chain(repeat(lead, STEPS_ALONE * (top <= SMALL)), cycle(chain([lead], dives)))
-    # The first dive to run out ends them all.
+    backtracks = (
+        _backtrack(table, _route(table.shape, sweep, at), allowed, holes) for at, sweep in ways
+    )
+    lead = next(backtracks)
+    turns = chain(repeat(lead, STEPS_ALONE * (top <= SMALL)), cycle(chain([lead], backtracks)))
+    # The first route to run out ends them all.
     return map(next, turns)
 
 
-def _dive(table: Table, route: Route, allowed: list[int], holes: int) -> Iterator[Cells | None]:
+def _backtrack(
+    table: Table, route: Route, allowed: list[int], holes: int
+) -> Iterator[Cells | None]:
     top, hole = table.top, 1 << table.top
     fits = [0, *[mask | hole for mask in table.ranked], -1]
     allowed, before = [allowed[square] for square in route.squares] + [0], route.before

@@ -11,7 +11,7 @@ With 1 on A1 and one square empty, the batch starts as three boards. The one wit
 A2 and B1 would both need the 2. Narrowing solves each of the others:
 
 >>> from quetwidgets.arranging.search.table import chain_example
->>> grids = Swarm(chain_example()).grids((1, None, None, None), holes=1)
+>>> grids = BitParallel(chain_example()).grids((1, None, None, None), holes=1)
 >>> sorted(filter(None, grids), key=str)
 [(1, 2, None, 3), (1, None, 2, 3)]
 """
@@ -23,7 +23,7 @@ from quetwidgets.arranging.search.table import Contents, Table, bits
 from quetwidgets.core.grid import Cells, Grid
 
 WIDEST = 7
-# A small batch dives, and finds a grid soonest; a large one exhausts the search soonest.
+# A small batch goes deep, and finds a grid soonest; a large one exhausts the search soonest.
 SMALLEST_BATCH, LARGEST_BATCH = 48, 768
 # A step is about this many boards times squares.
 STEP = 1200
@@ -199,7 +199,7 @@ class Batch:
             data += (pair | erasing).to_bytes(size, "little").translate(None, b"\xff")
 
 
-class Swarm:
+class BitParallel:
     """It goes by the table's `fits`, and asks the board-reading rules only about finished grids."""
 
     def __init__(self, table: Table) -> None:

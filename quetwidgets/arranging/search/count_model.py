@@ -3,8 +3,8 @@
 It knows no grid and no rule, only which squares are neighbors and which numbers may touch.
 On a row of three squares, where only 1 and 3 may not touch, those two are twins:
 
->>> census = Census([[1], [0, 2], [1]], {1: 0b0100, 2: 0b1010, 3: 0b0100}, [0b1110] * 3)
->>> census.families, census.order
+>>> model = CountModel([[1], [0, 2], [1]], {1: 0b0100, 2: 0b1010, 3: 0b0100}, [0b1110] * 3)
+>>> model.families, model.order
 ([[1, 3], [2]], [0, 1, 2])
 """
 
@@ -20,7 +20,7 @@ Lists = Sequence[Sequence[int]]
 _CORNERS, _STARTS = 4, 6
 
 
-class Census:
+class CountModel:
     """As many numbers as squares. `fits[k]` and `options[square]` are masks of numbers.
 
     `turns` is a group of symmetries that keep both the graph and the options.

@@ -13,8 +13,8 @@ of ways to each. Three things keep it small:
 In a row of three where only 1 and 3 may not touch, 2 must be in the middle:
 
 >>> from quetwidgets.core.work import finish
->>> census = Census([[1], [0, 2], [1]], {1: 0b0100, 2: 0b1010, 3: 0b0100}, [0b1110] * 3)
->>> finish(Tally(census).steps())
+>>> model = CountModel([[1], [0, 2], [1]], {1: 0b0100, 2: 0b1010, 3: 0b0100}, [0b1110] * 3)
+>>> finish(CountTable(model).steps())
 2
 """
 
@@ -23,7 +23,7 @@ from functools import lru_cache
 from math import factorial, prod
 from typing import NamedTuple
 
-from quetwidgets.arranging.search.count_model import Census
+from quetwidgets.arranging.search.count_model import CountModel
 from quetwidgets.arranging.search.table import bits
 from quetwidgets.core.work import Steps
 
@@ -50,32 +50,32 @@ class Choice(NamedTuple):
     weight: int
 
 
-class Tally:
+class CountTable:
     """A state is one integer. From the top: a lane for each square to come, then the counters.
 
     A lane has a bit for each family, and one above them that catches the carry if it is not empty.
     `done` and `states` tell how far it has come.
     """
 
-    def __init__(self, census: Census) -> None:
-        self.census, self.done, self.states = census, 0, 0
-        sizes, top = [len(family) for family in census.families], len(census.order)
+    def __init__(self, model: CountModel) -> None:
+        self.model, self.done, self.states = model, 0, 0
+        sizes, top = [len(family) for family in model.families], len(model.order)
         self._orders = prod(map(factorial, sizes))
         # No coefficient can pass the number of all arrangements.
-        most = factorial(top) // self._orders * max(census.weights.values(), default=1)
+        most = factorial(top) // self._orders * max(model.weights.values(), default=1)
         self._coefficient = most.bit_length()
         self._strides, self._length, counted = self._pack(sizes)
 
         self._digit = top.bit_length()
         # Each counter counts the numbers left in some families. The crowd's is the lowest.
-        self._counted = [census.crowd, *(1 << f for f in counted)]
+        self._counted = [model.crowd, *(1 << f for f in counted)]
         self._width, base = len(sizes) + 1, self._digit * len(self._counted)
-        self._lanes = {s: base + self._width * i for i, s in enumerate(reversed(census.order))}
+        self._lanes = {s: base + self._width * i for i, s in enumerate(reversed(model.order))}
         self._ones = sum(1 << lane for lane in self._lanes.values())
         # Keyed by the carry bits of lanes, as `advance` has them.
         self._around = {
             lane + len(sizes): sum(
-                1 << self._lanes[s] + len(sizes) for s in census.neighbors[square]
+                1 << self._lanes[s] + len(sizes) for s in model.neighbors[square]
             )
             for square, lane in self._lanes.items()
         }
@@ -87,14 +87,14 @@ class Tally:
 
         The largest family of the crowd, and of the rest, is neither: it takes what is left over.
         """
-        census = self.census
-        ranked = sorted(range(len(sizes)), key=lambda f: (-sizes[f], -census.shunned[f]))
-        largest = {census.crowd >> f & 1: f for f in reversed(ranked) if sizes[f] > 1}
+        model = self.model
+        ranked = sorted(range(len(sizes)), key=lambda f: (-sizes[f], -model.shunned[f]))
+        largest = {model.crowd >> f & 1: f for f in reversed(ranked) if sizes[f] > 1}
         strides, length, counted = {}, self._coefficient, []
         for f in ranked:
             if f in largest.values():
                 continue
-            if f != census.pinned and length * (sizes[f] + 1) <= PACKED_BITS:
+            if f != model.pinned and length * (sizes[f] + 1) <= PACKED_BITS:
                 strides[f], length = length, length * (sizes[f] + 1)
             else:
                 counted.append(f)
@@ -102,10 +102,10 @@ class Tally:
 
     def steps(self) -> Steps[int | None]:
         """The number of full grids, or None if the table outgrows `MEGABYTES`."""
-        census = self.census
-        state = sum(census.holds[square] << lane for square, lane in self._lanes.items())
-        state += sum(census.size(mask) << i * self._digit for i, mask in enumerate(self._counted))
-        unused = sum(stride * len(census.families[f]) for f, stride in self._strides.items())
+        model = self.model
+        state = sum(model.holds[square] << lane for square, lane in self._lanes.items())
+        state += sum(model.size(mask) << i * self._digit for i, mask in enumerate(self._counted))
+        unused = sum(stride * len(model.families[f]) for f, stride in self._strides.items())
         # Python keeps 30 bits in 4 bytes.
         most = (
             MEGABYTES * 10**6 // (_OVERHEAD_BYTES + (state.bit_length() + self._length) * 4 // 30)
@@ -113,7 +113,7 @@ class Tally:
         table: dict[int, int] = {state: 1 << unused}
         after: dict[int, int] = {}
         try:
-            for self.done, square in enumerate(census.order):
+            for self.done, square in enumerate(model.order):
                 advance = self._advancing(square)
                 while table:
                     for _ in range(min(len(table), _STATES_PER_STEP)):
@@ -130,19 +130,19 @@ class Tally:
 
     def _advancing(self, square: int) -> Callable[[int, int, dict[int, int]], None]:
         """The function that fills this square in one state, and adds the results to a table."""
-        census, lane, families = self.census, self._lanes[square], self._width - 1
+        model, lane, families = self.model, self._lanes[square], self._width - 1
         ones = self._ones % (1 << lane)
-        carries, crowd = ones << families, ones * census.crowd
+        carries, crowd = ones << families, ones * model.crowd
         full, digit = carries - ones, (1 << self._digit) - 1
         later = 0
-        for other in census.order[self.done + 1 :]:
-            later |= census.holds[other]
+        for other in model.order[self.done + 1 :]:
+            later |= model.holds[other]
         due = sum(digit << i * self._digit for i, m in enumerate(self._counted) if not m & later)
         below, around = (1 << lane) - 1, self._around[lane + families] >> families
-        weights = {census.pinned: census.weights[square]}
+        weights = {model.pinned: model.weights[square]}
         each = [
             Choice(below & ~(around * clashes), *self._spent[f], weights.get(f, 0))
-            for f, clashes in enumerate(census.clashes)
+            for f, clashes in enumerate(model.clashes)
         ]
         choices = lru_cache(2**12)(lambda options: [each[f] for f in bits(options)])
         room = lru_cache(2**14)(self._room)
@@ -168,7 +168,7 @@ class Tally:
         own = {i * self._digit: m for i, m in enumerate(self._counted) if m >> family & 1}
         counters = tuple((digit << at, self._all ^ self._ones * m) for at, m in own.items())
         if stride:
-            period = stride * (len(self.census.families[family]) + 1)
+            period = stride * (len(self.model.families[family]) + 1)
             terms = int(("1" * (period - stride) + "0" * stride) * (self._length // period), 2)
         return sum(1 << at for at in own), counters, terms, stride
 

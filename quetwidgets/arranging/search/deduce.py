@@ -11,7 +11,7 @@ B2 must be filled, and only 3 can stand there:
 >>> from quetwidgets.core.work import finish
 >>> outlook = finish(surveying(chain_example(), (1, 2, None, None), holes=1))
 >>> finish(deducing(outlook))
-Deduction(about='square', move=Placing(square=3, number=3), dead_ends=(), level='easy')
+Deduction(about='square', move=Placement(square=3, number=3), dead_ends=(), level='easy')
 """
 
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ MOST_CHOICES = 3
 LONGEST_CHAIN = 4
 
 
-class Placing(NamedTuple):
+class Placement(NamedTuple):
     square: int
     number: int
 
@@ -41,7 +41,7 @@ class DeadEnd(NamedTuple):
           "room": the last number placed has `which` squares to fill round it, and fewer numbers
     """
 
-    moves: tuple[Placing, ...]
+    moves: tuple[Placement, ...]
     what: Literal["square", "number", "room"]
     which: int
 
@@ -50,7 +50,7 @@ class Deduction(NamedTuple):
     """The last choice for a square, or for a number, once the others have met dead ends."""
 
     about: Literal["square", "number"]
-    move: Placing
+    move: Placement
     dead_ends: tuple[DeadEnd, ...] = ()
     level: Level = "easy"
 
@@ -72,7 +72,7 @@ class Outlook:
     must_use: bool
     narrowed: set[int] = field(default_factory=set)
 
-    def after(self, move: Placing) -> "Outlook":
+    def after(self, move: Placement) -> "Outlook":
         square, k = move
         others, fits = ~(1 << k), self.table.fits[k]
         options = {s: mask & others for s, mask in self.options.items() if s != square}
@@ -84,16 +84,16 @@ class Outlook:
             self.table, cells, options, self.live & others, self.must_fill, self.must_use
         )
 
-    def choices(self, count: int) -> Iterator[tuple[Literal["square", "number"], list[Placing]]]:
+    def choices(self, count: int) -> Iterator[tuple[Literal["square", "number"], list[Placement]]]:
         """The squares and numbers that must be dealt with, and have just this many ways."""
         if self.must_fill:
             for square, mask in self.options.items():
                 if mask.bit_count() == count:
-                    yield "square", [Placing(square, k) for k in bits(mask)]
+                    yield "square", [Placement(square, k) for k in bits(mask)]
         if self.must_use:
             for k in bits(self._numbers_with(count)):
                 homes = (square for square, mask in self.options.items() if mask >> k & 1)
-                yield "number", [Placing(square, k) for square in homes]
+                yield "number", [Placement(square, k) for square in homes]
 
     def _numbers_with(self, places: int) -> int:
         at_least = [self.live] + [0] * (places + 1)
@@ -102,10 +102,10 @@ class Outlook:
                 at_least[count] |= at_least[count - 1] & mask
         return at_least[places] & ~at_least[places + 1]
 
-    def dead_end(self, move: Placing, longest: int) -> DeadEnd | None:
+    def dead_end(self, move: Placement, longest: int) -> DeadEnd | None:
         """How this move fails, if it does within so many forced moves."""
         outlook = self
-        moves: tuple[Placing, ...] = (move,)
+        moves: tuple[Placement, ...] = (move,)
         while True:
             outlook = outlook.after(moves[-1])
             if end := outlook._stranded(moves):
@@ -115,7 +115,7 @@ class Outlook:
                 return None
             moves += (forced[1][0],)
 
-    def _stranded(self, moves: tuple[Placing, ...]) -> DeadEnd | None:
+    def _stranded(self, moves: tuple[Placement, ...]) -> DeadEnd | None:
         if self.must_fill:
             for square, mask in self.options.items():
                 if not mask:

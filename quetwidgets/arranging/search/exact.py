@@ -14,18 +14,18 @@ from functools import cached_property
 from itertools import cycle, islice
 from math import comb
 
-from quetwidgets.arranging.search.backtrack import diving
-from quetwidgets.arranging.search.bit_parallel import WIDEST, Swarm, takes
-from quetwidgets.arranging.search.forward_check import Tree
+from quetwidgets.arranging.search.backtrack import backtracking
+from quetwidgets.arranging.search.bit_parallel import WIDEST, BitParallel, takes
+from quetwidgets.arranging.search.forward_check import ForwardCheck
 from quetwidgets.arranging.search.table import Contents, Table
 from quetwidgets.core.grid import Cells
 from quetwidgets.core.work import Steps, within
 
-# The swarm starts a board for each way to choose the empty squares. Past this many, it may lose.
+# The bit-parallel search has a board for each choice of empty squares. Past this many, it may lose.
 MOST_SHAPES = 50_000
 TURN = 8
-# The dive has this many steps to itself; then, on small grids, one turn to so many of others.
-DIVE_ALONE, TURNS_PER_DIVE = 28, 6
+# Backtracking has this many steps to itself; then, on small grids, one turn to so many of others.
+BACKTRACK_ALONE, TURNS_PER_BACKTRACK = 28, 6
 
 
 def first_of(*searches: Iterator[Cells | None]) -> Steps[Cells]:
@@ -49,20 +49,22 @@ class Exact:
         self.table = table
 
     @cached_property
-    def tree(self) -> Tree:
-        return Tree(self.table)
+    def forward_check(self) -> ForwardCheck:
+        return ForwardCheck(self.table)
 
     @cached_property
-    def swarm(self) -> Swarm:
-        return Swarm(self.table)
+    def bit_parallel(self) -> BitParallel:
+        return BitParallel(self.table)
 
-    def _suits_swarm(self, fixed: Contents, holes: int) -> bool:
+    def _suits_bit_parallel(self, fixed: Contents, holes: int) -> bool:
         few_shapes = takes(self.table.shape) and comb(fixed.count(None), holes) <= MOST_SHAPES
         return few_shapes and not self.table.readers
 
     def grids(self, fixed: Contents, holes: int) -> Iterator[Cells | None]:
         """Each valid grid with this many empty squares, and None for each step."""
-        return (self.swarm if self._suits_swarm(fixed, holes) else self.tree).grids(fixed, holes)
+        return (
+            self.bit_parallel if self._suits_bit_parallel(fixed, holes) else self.forward_check
+        ).grids(fixed, holes)
 
     def finding(self, fixed: Contents, holes: int) -> Steps[Cells]:
         """One such grid, or () if there is none. The searches that may win run a race."""
@@ -73,15 +75,18 @@ class Exact:
                 if found := (yield from self.finding((k, *fixed[1:]), holes)):
                     return found
             return ()
-        dives = [] if table.readers else [diving(table, fixed, holes)]
-        if dives and (cells := (yield from within(first_of(*dives), DIVE_ALONE))) is not None:
+        backtracks = [] if table.readers else [backtracking(table, fixed, holes)]
+        if (
+            backtracks
+            and (cells := (yield from within(first_of(*backtracks), BACKTRACK_ALONE))) is not None
+        ):
             return cells
         searches = []
         if takes(table.shape):
-            searches.append(self.swarm.grids(fixed, holes, every=False))
-        # Only the tree knows that twins need not be tried in each other's places.
+            searches.append(self.bit_parallel.grids(fixed, holes, every=False))
+        # Only forward checking knows that twins need not be tried in each other's places.
         many_twins = len(set(table.twins)) < 0.75 * table.top
-        if many_twins or not self._suits_swarm(fixed, holes):
-            searches.append(self.tree.grids(fixed, holes, every=False))
-        turns = TURNS_PER_DIVE if takes(table.shape) and table.top < WIDEST**2 else 1
-        return (yield from first_of(*searches * turns, *dives))
+        if many_twins or not self._suits_bit_parallel(fixed, holes):
+            searches.append(self.forward_check.grids(fixed, holes, every=False))
+        turns = TURNS_PER_BACKTRACK if takes(table.shape) and table.top < WIDEST**2 else 1
+        return (yield from first_of(*searches * turns, *backtracks))

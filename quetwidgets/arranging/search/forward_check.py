@@ -7,7 +7,7 @@ above a lane catches the carry that shows it is not empty.
 1 on A1 narrows A2 and B1 to the 2. So A2 takes it or stays empty, and the rest follows:
 
 >>> from quetwidgets.arranging.search.table import chain_example
->>> list(filter(None, Tree(chain_example()).grids((1, None, None, None), holes=1)))
+>>> list(filter(None, ForwardCheck(chain_example()).grids((1, None, None, None), holes=1)))
 [(1, 2, None, 3), (1, None, 2, 3)]
 """
 
@@ -41,7 +41,7 @@ class Node(NamedTuple):
     waits: tuple[Wait, ...]
 
 
-class Tree:
+class ForwardCheck:
     def __init__(self, table: Table) -> None:
         self.table, self.width = table, table.top + 2
         self.ones = ((1 << self.width * table.top) - 1) // ((1 << self.width) - 1)

@@ -5,9 +5,9 @@ and the two meet, which is the proof:
 
 >>> from quetwidgets.arranging.search.table import chain_example
 >>> from quetwidgets.core.work import finish
->>> hunt = Hunt(Exact(chain_example()), (1, None, None, None))
->>> finish(hunt.steps())
->>> hunt.score, hunt.bound, hunt.cells
+>>> optimizer = Optimizer(Exact(chain_example()), (1, None, None, None))
+>>> finish(optimizer.steps())
+>>> optimizer.score, optimizer.bound, optimizer.cells
 (3, 3, (1, 2, None, 3))
 """
 
@@ -49,11 +49,11 @@ def scattered(table: Table, start: Cells) -> Cells:
     return max(scatterings(table.shape, start), key=filled)
 
 
-class Hunt:
+class Optimizer:
     """The best grid so far that keeps the `fixed` numbers, and a bound on any other.
 
     `cells` is () while no valid grid is known. A bound of 0 says that there is none.
-    Turns are measured in steps, never in time, so a hunt always takes the same course.
+    Turns are measured in steps, never in time, so an optimizer always takes the same course.
     """
 
     def __init__(self, exact: Exact, fixed: Cells, seed: Seed = 0) -> None:
@@ -109,7 +109,7 @@ class Hunt:
         if not all(table.options(fixed, s, 1 << k) for s, k in enumerate(fixed) if k):
             start = ()
         elif not table.satisfies_readers(start):
-            start = yield from first_of(self.exact.tree.grids(fixed, table.top))
+            start = yield from first_of(self.exact.forward_check.grids(fixed, table.top))
         if not start:
             self.bound = 0
             return
@@ -121,14 +121,14 @@ class Hunt:
             if cells:
                 self.offer(cells)
             yield
-            # Annealing can't pass through grids where a rule waits for a square, but the tree can.
+            # Unlike annealing, forward checking passes through grids where a rule still waits.
             if table.readers:
                 yield from within(outdoing, 4)
 
     def _outdoing(self) -> Steps[None]:
         while True:
             score = self.score
-            search = self.exact.tree.grids(self.fixed, self.table.top - score - 1)
+            search = self.exact.forward_check.grids(self.fixed, self.table.top - score - 1)
             cells = yield from first_of(search)
             self.offer(cells)
             self.bound = self.bound if cells else min(self.bound, score)

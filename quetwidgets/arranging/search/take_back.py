@@ -6,17 +6,17 @@ hand may differ from theirs on every square:
 >>> from quetwidgets.arranging.search.table import chain_example
 >>> from quetwidgets.arranging.search.exact import Exact
 >>> from quetwidgets.core.work import finish
->>> hunt, cells = Hunt(Exact(chain_example()), (None,) * 4), (2, 1, None, 4)
->>> hunt.offer((1, 2, None, 3))
->>> finish(retreating(hunt, cells, []))
->>> differing(cells, hunt.cells)
+>>> optimizer, cells = Optimizer(Exact(chain_example()), (None,) * 4), (2, 1, None, 4)
+>>> optimizer.offer((1, 2, None, 3))
+>>> finish(taking_back(optimizer, cells, []))
+>>> differing(cells, optimizer.cells)
 [3]
 """
 
 from collections.abc import Collection, Sequence
 from itertools import combinations, islice
 
-from quetwidgets.arranging.search.optimize import Hunt
+from quetwidgets.arranging.search.optimize import Optimizer
 from quetwidgets.core.grid import Cells
 from quetwidgets.core.work import Steps, within
 
@@ -31,15 +31,17 @@ def differing(cells: Cells, grid: Cells) -> list[int]:
     return [square for square, k in enumerate(cells) if k and k != grid[square]]
 
 
-def retreating(hunt: Hunt, cells: Cells, faults: Sequence[Collection[int]]) -> Steps[None]:
-    """Exchange the hunt's grid for others as good that differ less from the player's `cells`."""
-    holes, mine = hunt.table.top - hunt.score, differing(cells, hunt.fixed)
+def taking_back(
+    optimizer: Optimizer, cells: Cells, faults: Sequence[Collection[int]]
+) -> Steps[None]:
+    """Exchange the optimizer's grid for others as good that differ less from these `cells`."""
+    holes, mine = optimizer.table.top - optimizer.score, differing(cells, optimizer.fixed)
 
     def erasing(squares: Collection[int]) -> Steps[bool]:
         kept = [None if square in squares else k for square, k in enumerate(cells)]
-        grid = yield from within(hunt.exact.finding(kept, holes), STEPS_PER_TRY)
-        hunt.offer(grid or ())
-        hunt.cells = grid or hunt.cells
+        grid = yield from within(optimizer.exact.finding(kept, holes), STEPS_PER_TRY)
+        optimizer.offer(grid or ())
+        optimizer.cells = grid or optimizer.cells
         return bool(grid)
 
     def erasing_just(size: int) -> Steps[bool]:
@@ -51,10 +53,10 @@ def retreating(hunt: Hunt, cells: Cells, faults: Sequence[Collection[int]]) -> S
         return False
 
     for size in range(1, 5):
-        if size >= len(differing(cells, hunt.cells)):
+        if size >= len(differing(cells, optimizer.cells)):
             break
         if (yield from within(erasing_just(size), STEPS_PER_SIZE)):
             break
     for square in mine:
-        if square in (wrong := differing(cells, hunt.cells)) and len(wrong) > 1:
+        if square in (wrong := differing(cells, optimizer.cells)) and len(wrong) > 1:
             yield from erasing(set(wrong) - {square})

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quetwidgets.classroom.homework.deal import Assignment
-from quetwidgets.classroom.tasks.leaf import BOLD, MARGIN, PAPERS, Leaf, Patch
+from quetwidgets.classroom.tasks.print_page import BOLD, MARGIN, PAPERS, Area, PrintPage
 from quetwidgets.classroom.tasks.task import Settings
 from quetwidgets.drawing.scene import Scene, wrap
 from quetwidgets.errors import InputError
@@ -20,15 +20,15 @@ def check_paper(paper: object) -> str:
 
 
 def sheet(assignment: Assignment, settings: Settings, paper: str) -> Scene:
-    leaf, task, name = Leaf(paper), assignment.task, assignment.name
-    top = leaf.banner(settings.title, name, leaf.inner - 150) + 18
-    leaf.text("aside", leaf.right - 130, MARGIN + 32, "Score", 12)
-    leaf.stroke("line", leaf.right - 90, leaf.right - 38, MARGIN + 39)
-    leaf.text("words", leaf.right, MARGIN + 32, f"/ {task.best}", 14, "end")
-    task.draw_sheet(leaf, top, settings)
+    page, task, name = PrintPage(paper), assignment.task, assignment.name
+    top = page.banner(settings.title, name, page.inner - 150) + 18
+    page.text("aside", page.right - 130, MARGIN + 32, "Score", 12)
+    page.stroke("line", page.right - 90, page.right - 38, MARGIN + 39)
+    page.text("words", page.right, MARGIN + 32, f"/ {task.best}", 14, "end")
+    task.draw_sheet(page, top, settings)
     left = f"{task.game_title}, a game by Leroy Quet"
     right = f"{settings.description} · sheet {assignment.sheet} · puzzle {task.fingerprint}"
-    return leaf.scene(f"{settings.title}: {name}", left, right)
+    return page.scene(f"{settings.title}: {name}", left, right)
 
 
 def key_pages(assignments: Sequence[Assignment]) -> list[Sequence[Assignment]]:
@@ -39,17 +39,17 @@ def key_pages(assignments: Sequence[Assignment]) -> list[Sequence[Assignment]]:
 
 
 def key_page(entries: Sequence[Assignment], settings: Settings, paper: str) -> Scene:
-    leaf, (across, down) = Leaf(paper), entries[0].task.key_layout()
-    top = leaf.banner(f"{settings.title} · {settings.description}", "Key", leaf.inner) + 16
-    width, height = (leaf.inner + _GUTTER) / across, (leaf.bottom - top) / down
+    page, (across, down) = PrintPage(paper), entries[0].task.key_layout()
+    top = page.banner(f"{settings.title} · {settings.description}", "Key", page.inner) + 16
+    width, height = (page.inner + _GUTTER) / across, (page.bottom - top) / down
     for i, one in enumerate(entries):
         x, y = MARGIN + i % across * width, top + i // across * height
         name = wrap(one.name, (width - _GUTTER - _INDENT) / BOLD, 10.5, 2)
-        leaf.lines("title", x + _INDENT, y + 15 * (2 - len(name)), name, 10.5)
-        leaf.text("aside", x + _INDENT, y + 37, f"Sheet {one.sheet} · {one.task.fingerprint}", 9)
-        one.task.draw_key(leaf, Patch(x, y + _CAPTION, width - _GUTTER, height - _CAPTION))
+        page.lines("title", x + _INDENT, y + 15 * (2 - len(name)), name, 10.5)
+        page.text("aside", x + _INDENT, y + 37, f"Sheet {one.sheet} · {one.task.fingerprint}", 9)
+        one.task.draw_key(page, Area(x, y + _CAPTION, width - _GUTTER, height - _CAPTION))
     span = f"sheets {entries[0].sheet} to {entries[-1].sheet}"
-    return leaf.scene("Key", entries[0].task.key_note, span)
+    return page.scene("Key", entries[0].task.key_note, span)
 
 
 def key_text(assignments: Sequence[Assignment], settings: Settings) -> str:

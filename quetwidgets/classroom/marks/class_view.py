@@ -38,7 +38,7 @@ th, td {{ padding: .35em 1em .35em 0; border-bottom: 1px solid #8885; vertical-a
 """
 
 
-class _Tally(NamedTuple):
+class _Counts(NamedTuple):
     """Each row has a name, the pupils who got it wrong, and of how many."""
 
     caption: str
@@ -46,14 +46,14 @@ class _Tally(NamedTuple):
     rows: list[tuple[str, int, int]]
 
 
-def _tallies(marks: "Marks") -> Iterator[_Tally]:
+def _counts(marks: "Marks") -> Iterator[_Counts]:
     met = marks._concepts(False, True)
     missed = [(concept, count, met[concept]) for concept, count in marks.missed.items()]
     rules = [(label, count, len(marks)) for label, count in marks.broken.items()]
     if missed:
-        yield _Tally("Concepts missed most", "Concept", missed[:MOST_LISTED])
+        yield _Counts("Concepts missed most", "Concept", missed[:MOST_LISTED])
     if rules and marks.broken != marks.missed:
-        yield _Tally("Rules broken most", "Rule", rules[:MOST_LISTED])
+        yield _Counts("Rules broken most", "Rule", rules[:MOST_LISTED])
 
 
 def _inventions(marks: "Marks") -> dict[str, list[tuple[str, Invention]]]:
@@ -82,7 +82,7 @@ def text(marks: "Marks") -> str:
         return f"{padded(mark.name)}  {score:>5}  {mark.status:14}  {said}".rstrip()
 
     parts = [[line(mark) for mark in rows if not mark.check], [marks.summary]]
-    for caption, _, counts in _tallies(marks):
+    for caption, _, counts in _counts(marks):
         lines = (f"  {name}: {count} of {counted(of, 'pupil')}" for name, count, of in counts)
         parts.append([f"{caption}:", *lines])
     for caption, found in _inventions(marks).items():
@@ -105,7 +105,7 @@ def html(marks: "Marks") -> str:
     parts = [_table(marks.summary, headings, map(_cells, rows))]
     # With its optimum at 0 it is amber, where green would say that all is well.
     meter = '<td><meter max="{2}" value="{1}" low=".5" optimum="0" aria-hidden="true"></meter></td>'
-    for caption, heading, counts in _tallies(marks):
+    for caption, heading, counts in _counts(marks):
         lines = (_cells(row) + meter.format(*row) for row in counts)
         parts.append(_table(caption, (heading, "Pupils", "Out of", "Share"), lines))
     for caption, found in _inventions(marks).items():

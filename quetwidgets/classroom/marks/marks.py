@@ -18,7 +18,7 @@ from quetwidgets.files.disk import PathLike, as_path, write_atomically
 from quetwidgets.words import counted
 
 # From the best to the worst, each with its words for a count of pupils.
-_TALLIES = {
+_STATUS_WORDS = {
     "solved": "solved",
     "won": "won",
     "drawn": "drew",
@@ -31,7 +31,7 @@ _TALLIES = {
     "another puzzle": "for another puzzle",
     "missing": "missing",
 }
-STATUSES = tuple(_TALLIES)
+STATUSES = tuple(_STATUS_WORDS)
 HEADINGS = ("Name", "Score", "Best possible", "Status", "Fault", "Note", "Check")
 
 # An attribute that is no field, so that `pandas.DataFrame(marks)` has plain columns only.
@@ -133,13 +133,13 @@ class Marks:
     def summary(self) -> str:
         counts = Counter(mark.status for mark in self.pupils)
         parts = [
-            f"{counts[status]} {words}" for status, words in _TALLIES.items() if counts[status]
+            f"{counts[status]} {words}" for status, words in _STATUS_WORDS.items() if counts[status]
         ]
         strays = f" {counted(len(self.strays), 'answer')} matched no pupil." if self.strays else ""
         doubts = sum(mark.check for mark in self.pupils + self.strays)
         check = f" {counted(doubts, 'row')} to check." if doubts else ""
-        tally = f": {', '.join(parts)}" if parts else ""
-        return f"{counted(len(self), 'pupil')}{tally}.{strays}{check}"
+        statuses = f": {', '.join(parts)}" if parts else ""
+        return f"{counted(len(self), 'pupil')}{statuses}.{strays}{check}"
 
     @property
     def _other_scoring(self) -> str | None:

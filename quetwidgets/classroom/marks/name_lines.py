@@ -6,7 +6,7 @@ from itertools import chain, groupby
 
 
 @dataclass(frozen=True)
-class Portion:
+class Entry:
     """What a line holds, or a part of one that has several pupils' answers.
 
     pupils     whom its signatures name or resemble
@@ -24,16 +24,16 @@ class Portion:
     rivals: tuple[str, ...] = ()
 
 
-def paired(entries: Sequence[Portion], owners: Callable[[str], list[str]]) -> Iterator[Portion]:
+def paired(entries: Sequence[Entry], owners: Callable[[str], list[str]]) -> Iterator[Entry]:
     """The entries that hold codes, in order."""
     for block in _blocks(entries):
         yield from block if block[0].is_closed else _signed(block, owners)
 
 
-def _blocks(entries: Sequence[Portion]) -> Iterator[list[Portion]]:
+def _blocks(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     """Each paragraph is read alone, unless empty lines part names from their codes."""
     for is_closed, run in groupby(entries, lambda entry: entry.is_closed):
-        paragraphs: list[list[Portion]] = []
+        paragraphs: list[list[Entry]] = []
         for entry in run:
             if is_closed or entry.is_apart or not paragraphs:
                 paragraphs.append([])
@@ -45,14 +45,14 @@ def _blocks(entries: Sequence[Portion]) -> Iterator[list[Portion]]:
         yield from [[*chain(*paragraphs)]] if is_parted else paragraphs
 
 
-def _nearest(lines: Sequence[Portion]) -> Portion:
+def _nearest(lines: Sequence[Entry]) -> Entry:
     """Greetings and thanks lie between a name and its code."""
-    return next((entry for entry in lines if entry.pupils), lines[0] if lines else Portion(0))
+    return next((entry for entry in lines if entry.pupils), lines[0] if lines else Entry(0))
 
 
-def _signed(block: list[Portion], owners: Callable[[str], list[str]]) -> Iterator[Portion]:
+def _signed(block: list[Entry], owners: Callable[[str], list[str]]) -> Iterator[Entry]:
     runs = [list(run) for _, run in groupby(block, lambda entry: bool(entry.codes))]
-    padded: list[list[Portion]] = [[], *runs, []]
+    padded: list[list[Entry]] = [[], *runs, []]
     sides = [
         (entry, _nearest(padded[i][::-1]), _nearest(padded[i + 2]))
         for i, run in enumerate(runs)
@@ -62,7 +62,7 @@ def _signed(block: list[Portion], owners: Callable[[str], list[str]]) -> Iterato
     if not sides:
         return
 
-    def owns(name: Portion, entry: Portion) -> bool:
+    def owns(name: Entry, entry: Entry) -> bool:
         return any(owner in name.pupils for code in entry.codes for owner in owners(code))
 
     # The layout decides where it can, since a copied code points to the wrong name.

@@ -7,13 +7,13 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from quetwidgets.classroom.marks.codes import has_code, split_codes, unwrapped
-from quetwidgets.classroom.marks.name_lines import Portion, paired
+from quetwidgets.classroom.marks.name_lines import Entry, paired
 from quetwidgets.classroom.marks.owners import Owners
 from quetwidgets.classroom.marks.signatures import headed_signatures, id_columns, loose_signatures
 from quetwidgets.classroom.roster.headers import NAMES, Header, Role, find_header
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.classroom.tables.files import read_table
-from quetwidgets.classroom.tables.table import MOST_ROWS, Row, Rowset, listed_table
+from quetwidgets.classroom.tables.table import MOST_ROWS, Row, Table, listed_table
 from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.errors import FileError, InputError
 from quetwidgets.files.disk import as_path
@@ -88,11 +88,11 @@ def _pairs(answers: Any) -> Iterator[Sequence[str | None]]:
         yield [part if isinstance(part, str | None) else quote(part) for part in flat]
 
 
-def _has_codes(table: Rowset) -> bool:
+def _has_codes(table: Table) -> bool:
     return any(has_code(cell) for row in table.rows for cell in row.cells)
 
 
-def _header(table: Rowset) -> Header | None:
+def _header(table: Table) -> Header | None:
     """A row of several headings above the first code. "Name" alone on a line is only a label."""
     coded = (i for i, row in enumerate(table.rows) if any(map(has_code, row.cells)))
     rows = [row for row in table.rows[: next(coded, None)] if len(row.filled) > 1]
@@ -105,7 +105,7 @@ def _header(table: Rowset) -> Header | None:
 class _Reader:
     """Rows as entries. `asides` gathers what pupils wrote in place of a code, in loose text."""
 
-    def __init__(self, table: Rowset, header: Header | None, register: Register) -> None:
+    def __init__(self, table: Table, header: Header | None, register: Register) -> None:
         self._header, self._register = header, register
         self.asides: list[Submission] = []
         coded = Counter(
@@ -123,7 +123,7 @@ class _Reader:
         exact = [name for signature in signatures for name in self._register.exactly(signature)]
         return tuple(exact or (n for s in signatures for n in self._register.resembling(s)))
 
-    def read(self, row: Row, is_apart: bool) -> list[Portion]:
+    def read(self, row: Row, is_apart: bool) -> list[Entry]:
         header = self._header
         if header and header.is_repeated_by(row):
             return []
@@ -139,7 +139,7 @@ class _Reader:
         has_more = any(row.cells[len(header.row.cells) :])
         return has_more and not any(has_code(row.cell(c)) for c in header.columns(Role.CODE))
 
-    def _headed(self, row: Row, header: Header) -> Portion:
+    def _headed(self, row: Row, header: Header) -> Entry:
         parts = [split_codes(cell) for cell in row.cells]
         codes = [code for _, some in parts for code in some]
         texts = [" ".join(around).strip() for around, _ in parts]
@@ -149,9 +149,9 @@ class _Reader:
         signatures = headed_signatures(
             Row(row.line, tuple(texts)), header, self._ids, self._register
         )
-        return Portion(row.line, signatures, tuple(codes), is_closed=True)
+        return Entry(row.line, signatures, tuple(codes), is_closed=True)
 
-    def _loose(self, row: Row, is_apart: bool) -> list[Portion]:
+    def _loose(self, row: Row, is_apart: bool) -> list[Entry]:
         gaps: list[list[str]] = [[]]
         codes: list[str] = []
         for cell in row.cells:
@@ -164,21 +164,21 @@ class _Reader:
         between = [self._entry(row.line, gap) for gap in gaps]
         if len(codes) > 1 and len({entry.pupils for entry in between} - {()}) > 1:
             # Several pupils' answers on one line are read like so many lines, set apart.
-            fence = Portion(row.line, is_closed=True)
-            coded = [Portion(row.line, codes=(code,)) for code in codes]
+            fence = Entry(row.line, is_closed=True)
+            coded = [Entry(row.line, codes=(code,)) for code in codes]
             mixed = [entry for pair in zip(between, [*coded, fence], strict=True) for entry in pair]
             return [fence, *(entry for entry in mixed if entry.codes or entry.signatures), fence]
         signatures = loose_signatures([text for gap in gaps for text in gap], self._register)
         # Words such as "here you go" sign nothing: the name is on another line.
         is_chat = all(s.count(" ") > 1 and not s.istitle() for s in signatures)
         is_closed = not is_chat or bool(self.named(signatures))
-        return [Portion(row.line, signatures, tuple(codes), (), is_closed, is_apart)]
+        return [Entry(row.line, signatures, tuple(codes), (), is_closed, is_apart)]
 
-    def _entry(self, line: int, texts: Sequence[str], is_apart: bool = False) -> Portion:
+    def _entry(self, line: int, texts: Sequence[str], is_apart: bool = False) -> Entry:
         signatures = loose_signatures(texts, self._register)
-        return Portion(line, signatures, pupils=self.named(signatures), is_apart=is_apart)
+        return Entry(line, signatures, pupils=self.named(signatures), is_apart=is_apart)
 
-    def _uncoded(self, row: Row, is_apart: bool) -> Portion:
+    def _uncoded(self, row: Row, is_apart: bool) -> Entry:
         entry = self._entry(row.line, row.cells, is_apart)
         column = next((c for c in self._columns if c and row.cell(c)), None)
         if column is None:

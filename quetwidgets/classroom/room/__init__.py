@@ -1,1 +1,1 @@
-"""A live class. `Room` is the teacher's handle on a process of its own, which `hosting` runs."""
+"""A live class. `Room` is the teacher's handle on a process of its own, which `host` runs."""

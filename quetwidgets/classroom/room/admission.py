@@ -25,7 +25,7 @@ def is_same(given: str, secret: str) -> bool:
 
 
 @dataclass
-class Allowance:
+class RateLimit:
     """So many at once, and then `rate` each second."""
 
     most: float
@@ -78,7 +78,7 @@ def check_address(address: object) -> str:
     return parts._replace(path=parts.path.rstrip("/") + "/", fragment="").geturl()
 
 
-class Door:
+class Admission:
     """`public` is the address of a reverse proxy, if there is one."""
 
     def __init__(self, keys: Keys, lan: bool, public: str) -> None:
@@ -86,7 +86,7 @@ class Door:
         self.lan = lan_addresses() if lan else []
         names = [name + end for name in [socket.gethostname()] * lan for end in ("", ".local")]
         self._hosts = {*_LOOPBACK, *self.lan, *map(str.lower, names), urlsplit(public).hostname}
-        self._guesses: dict[object, Allowance] = {}
+        self._guesses: dict[object, RateLimit] = {}
 
     @property
     def address(self) -> str:
@@ -112,14 +112,14 @@ class Door:
             return
         if len(self._guesses) > _MOST_REMEMBERED:
             self._guesses = {key: left for key, left in self._guesses.items() if left.wait}
-        allowances = [self._guesses.setdefault(client, Allowance(100, 1))]
-        if not allowances[0].wait:
-            allowances.append(self._guesses.setdefault((client, page), Allowance(5, 0.1)))
-        if wait := max(allowance.wait for allowance in allowances):
+        limits = [self._guesses.setdefault(client, RateLimit(100, 1))]
+        if not limits[0].wait:
+            limits.append(self._guesses.setdefault((client, page), RateLimit(5, 0.1)))
+        if wait := max(limit.wait for limit in limits):
             raise InputError(
                 f"Too many wrong codes. Wait {wait + 1:.0f} seconds, or scan the QR code."
             )
         if not is_same(code, self.keys.code):
-            for allowance in allowances:
-                allowance.take()
+            for limit in limits:
+                limit.take()
             raise InputError("That is not the room's code. Look at it again.")

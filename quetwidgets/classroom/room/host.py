@@ -1,6 +1,6 @@
 """The room's own process, so that a busy cell can't hold up the class. It ends with the kernel.
 
-`link` is the other end. Calls come on standard input, and answers go on standard output.
+`process` is the other end. Calls come on standard input, and answers go on standard output.
 """
 
 import asyncio
@@ -14,11 +14,11 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from quetwidgets.classroom.room.activity import Activity
-from quetwidgets.classroom.room.admission import Door
-from quetwidgets.classroom.room.dispatcher import Hall
-from quetwidgets.classroom.room.process import NEWS, Plan, Sitting
+from quetwidgets.classroom.room.admission import Admission
+from quetwidgets.classroom.room.dispatcher import Dispatcher
+from quetwidgets.classroom.room.process import NEWS, GameResult, Plan
 from quetwidgets.classroom.room.server import listen, serve
-from quetwidgets.classroom.room.store import Ledger
+from quetwidgets.classroom.room.store import Store
 from quetwidgets.classroom.room.wall import Revision, Wall
 from quetwidgets.core.stored import Damaged, Json
 from quetwidgets.core.work import Budget
@@ -61,8 +61,8 @@ class Host:
     async def open(self, plan: Plan, activity: Activity) -> tuple[Json, list[str]]:
         """Returns the room's addresses and code, and what to warn the teacher of."""
         guard.seconds, guard.megabytes = plan.limits
-        hall = self._hall = Hall(Ledger(plan.file), activity, plan.class_list)
-        notes, wanted = [], plan.port or hall.keys.port
+        dispatcher = self._dispatcher = Dispatcher(Store(plan.file), activity, plan.class_list)
+        notes, wanted = [], plan.port or dispatcher.keys.port
         try:
             sockets = listen(wanted, plan.lan)
         except OSError as error:
@@ -73,16 +73,18 @@ class Host:
                 f"The port {wanted} is taken, so the room has a new address. Pupils must "
                 "join again: free their seats on the wall."
             )
-        hall.open(sockets[0].getsockname()[1])
-        if hall.ledger.trouble:
-            notes.append(f"No move can be played yet. {hall.ledger.trouble}")
-        door = Door(hall.keys, plan.lan, plan.address)
-        self._wall = Wall(hall, door)
-        serve(sockets, hall, door, self._wall, plan.has_wall_page)
-        self._chores = asyncio.gather(self._wall.keep_time(), hall.settled(hall.seating.desks))
-        if plan.lan and not (door.lan or door.public):
+        dispatcher.open(sockets[0].getsockname()[1])
+        if dispatcher.store.trouble:
+            notes.append(f"No move can be played yet. {dispatcher.store.trouble}")
+        admission = Admission(dispatcher.keys, plan.lan, plan.address)
+        self._wall = Wall(dispatcher, admission)
+        serve(sockets, dispatcher, admission, self._wall, plan.has_wall_page)
+        self._chores = asyncio.gather(
+            self._wall.keep_time(), dispatcher.settled(dispatcher.seating.sessions)
+        )
+        if plan.lan and not (admission.lan or admission.public):
             notes.append("This computer is on no network, so no other device can join.")
-        current = hall.seating.activity
+        current = dispatcher.seating.activity
         starts = {repr(one.sample.positions[0]) for one in (current, activity)}
         if current.likeness != activity.likeness or len(starts) > 1:
             notes.append(
@@ -91,12 +93,17 @@ class Host:
             )
         if names := captions_in(current.sample):
             notes.append(f"Files hold no code, so {names} can't be played until it is sent again.")
-        wall = f"{door.address}wall/{hall.keys.wall}/" * plan.has_wall_page
-        found = {"url": door.url, "address": door.address, "code": hall.keys.code, "wall": wall}
+        wall = f"{admission.address}wall/{dispatcher.keys.wall}/" * plan.has_wall_page
+        found = {
+            "url": admission.url,
+            "address": admission.address,
+            "code": dispatcher.keys.code,
+            "wall": wall,
+        }
         return found | {"is_current": current.likeness == activity.likeness}, notes
 
     async def start(self, activity: Activity) -> None:
-        await self._hall.start(activity)
+        await self._dispatcher.start(activity)
         self._wall.revision = {}
 
     async def offer(self, revision: Revision) -> None:
@@ -120,24 +127,26 @@ class Host:
                 self._told, self._writing = text, self._write((NEWS, text))
                 self._fresh = Budget(_REPEAT_SECONDS)
 
-    async def results(self) -> dict[str, list[Sitting]]:
+    async def results(self) -> dict[str, list[GameResult]]:
         """Each pupil's games in this activity. Those of the class list come first."""
-        seating = self._hall.seating
-        await self._hall.settled([desk for desk in seating.desks if not desk.headways])
-        found: dict[str, list[Sitting]] = {name: [] for name in seating.listed}
+        seating = self._dispatcher.seating
+        await self._dispatcher.settled(
+            [session for session in seating.sessions if not session.scores]
+        )
+        found: dict[str, list[GameResult]] = {name: [] for name in seating.listed}
         for pupil in seating.pupils:
             places = seating.places_of(pupil)
-            found[pupil.name] = [desk.played(p) for desk, p in places if p in desk.headways]
+            found[pupil.name] = [session.played(p) for session, p in places if p in session.scores]
         return found
 
-    async def close(self) -> dict[str, list[Sitting]]:
+    async def close(self) -> dict[str, list[GameResult]]:
         """The last results. Pages hear nothing more, so no move is acknowledged that they lack."""
-        found, self._hall.is_open = await self.results(), False
+        found, self._dispatcher.is_open = await self.results(), False
         return found
 
     def end(self) -> None:
         with suppress(AttributeError):
-            self._hall.ledger.close()
+            self._dispatcher.store.close()
         guard.close()
 
 

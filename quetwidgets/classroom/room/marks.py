@@ -7,7 +7,7 @@ from typing import Any
 from quetwidgets.arranging.answers import answer_code
 from quetwidgets.classroom.homework.homework import Homework
 from quetwidgets.classroom.marks.marks import Mark, Marks
-from quetwidgets.classroom.room.process import Sitting
+from quetwidgets.classroom.room.process import GameResult
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tasks.task import Result, Settings
 from quetwidgets.core.stored import Stored
@@ -17,7 +17,9 @@ from quetwidgets.words import counted
 _SETTINGS = Settings("", 0, "", None, "Live class", "live", task="room")
 
 
-def marks_of(results: Mapping[str, list[Sitting]], source: Any, listed: Sequence[Pupil]) -> Marks:
+def marks_of(
+    results: Mapping[str, list[GameResult]], source: Any, listed: Sequence[Pupil]
+) -> Marks:
     """A Homework's puzzles are marked by that Homework, as if their codes had been handed in."""
     homework = source if isinstance(source, Homework) else None
     if homework and homework.settings.task == "solve":
@@ -41,20 +43,20 @@ def _missing(homework: Homework) -> Marks:
     return Marks(rows, (), homework.settings)
 
 
-def _mark(pupil: Pupil, games: list[Sitting]) -> Mark:
+def _mark(pupil: Pupil, games: list[GameResult]) -> Mark:
     """In a game for two the score counts wins, and the best possible the games that have ended."""
     if not games:
         return Mark(pupil.name, None, None, "missing", _pupil=pupil)
-    headways = [game.headway for game in games]
-    last = next((h for h in reversed(headways) if h.best), headways[-1])
-    score, best = sum(h.score for h in headways), sum(h.best for h in headways)
+    scores = [game.score for game in games]
+    last = next((h for h in reversed(scores) if h.best), scores[-1])
+    score, best = sum(h.score for h in scores), sum(h.best for h in scores)
     concepts = tuple((concept, False) for game in games for concept in game.missed)
     found = Result(score, last.result, last.fault, concepts=concepts)
     head = pupil.name, score, best, last.result, last.fault
     return Mark(*head, broken=last.broken, _pupil=pupil, _result=found)
 
 
-def _with_help(mark: Mark, games: list[Sitting]) -> Mark:
+def _with_help(mark: Mark, games: list[GameResult]) -> Mark:
     hints = sum(game.hints for game in games)
     note = f"{mark.note} Pressed Hint {counted(hints, 'time')}." if hints else mark.note
     solved = "The computer was asked for the solution." * any(game.solves for game in games)

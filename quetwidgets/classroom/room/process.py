@@ -34,22 +34,22 @@ class Plan:
     limits: tuple[float, int]
 
 
-class Sitting(NamedTuple):
+class GameResult(NamedTuple):
     """One game of one pupil's."""
 
-    headway: Score
+    score: Score
     hints: int
     solves: int
     missed: tuple[str, ...]
     document: Json | None
 
 
-class Link:
-    """`on_wall` is called on a thread of the link's."""
+class RoomProcess:
+    """Starts the room's process, and calls it. `on_wall` is called on the thread that reads it."""
 
     def __init__(self) -> None:
         self.on_wall: Callable[[str], None] = lambda text: None
-        self._process = start_python("from quetwidgets.classroom.room.host import main; main()")
+        self.child = start_python("from quetwidgets.classroom.room.host import main; main()")
         self._tickets, self._lock = itertools.count(), threading.Lock()
         self._waiting: dict[int, Future[Any]] | None = {}
         threading.Thread(target=self._read, name="quetwidgets room", daemon=True).start()
@@ -59,7 +59,7 @@ class Link:
         return self._waiting is not None
 
     def send(self, name: str, *arguments: object) -> Future[Any]:
-        """Call a method of `hosting.Host`."""
+        """Call a method of `host.Host`."""
         parcel, answer = freeze(arguments), Future[Any]()
         if parcel.live:
             raise InputError(
@@ -73,9 +73,9 @@ class Link:
                 raise QuetError(_CLOSED)
             self._waiting[ticket] = answer
             with contextlib.suppress(OSError, ValueError):  # The reader sees that it has gone.
-                assert self._process.stdin
-                self._process.stdin.write(data)
-                self._process.stdin.flush()
+                assert self.child.stdin
+                self.child.stdin.write(data)
+                self.child.stdin.flush()
         return answer
 
     def call(self, name: str, *arguments: object) -> Any:
@@ -85,8 +85,8 @@ class Link:
         return result
 
     def _read(self) -> None:
-        assert self._process.stdout and self._waiting is not None
-        with self._process.stdout as answers, contextlib.suppress(EOFError, pickle.UnpicklingError):
+        assert self.child.stdout and self._waiting is not None
+        with self.child.stdout as answers, contextlib.suppress(EOFError, pickle.UnpicklingError):
             while True:
                 ticket, result = pickle.load(answers)
                 if ticket == NEWS:
@@ -100,11 +100,11 @@ class Link:
         self.on_wall("")
 
     def close(self) -> None:
-        assert self._process.stdin
+        assert self.child.stdin
         with self._lock, contextlib.suppress(OSError):
-            self._process.stdin.close()
+            self.child.stdin.close()
         # All is on the disk already, so it need not be waited for if it lingers.
-        ending = threading.Timer(3, self._process.kill)
+        ending = threading.Timer(3, self.child.kill)
         ending.start()
-        self._process.wait()
+        self.child.wait()
         ending.cancel()

@@ -13,7 +13,7 @@ from quetwidgets.classroom.marks.marks import Marks
 from quetwidgets.classroom.room.activity import EVERYONE, Activity, rules_of
 from quetwidgets.classroom.room.admission import check_address
 from quetwidgets.classroom.room.marks import marks_of
-from quetwidgets.classroom.room.process import Link, Plan, Sitting
+from quetwidgets.classroom.room.process import GameResult, Plan, RoomProcess
 from quetwidgets.classroom.roster.class_lists import read_class_list
 from quetwidgets.errors import InputError, QuetError, warn
 from quetwidgets.files.disk import PathLike, as_path
@@ -75,15 +75,15 @@ class Room:
         )
         self._wall: Any = None
         self._source: Any = None
-        self._last: dict[str, list[Sitting]] | None = None
+        self._last: dict[str, list[GameResult]] | None = None
         self._stop_following: Callable[[], None] = lambda: None
         if earlier := _rooms.pop(os.path.realpath(self.file), None):
             earlier._stop()
-        self._link = Link()
+        self._process = RoomProcess()
         try:
-            found, notes = self._link.call("open", plan, activity)
+            found, notes = self._process.call("open", plan, activity)
         except BaseException:
-            self._link.close()
+            self._process.close()
             raise
         _rooms[os.path.realpath(self.file)] = self
         self.url: str = found["url"]
@@ -110,7 +110,7 @@ class Room:
         manner: dict[str, Any] = self._manner | {
             name: value for name, value in given.items() if value is not None
         }
-        self._link.call("start", _activity(game, **manner))
+        self._process.call("start", _activity(game, **manner))
         self._follow(game)
 
     def _follow(self, source: Any) -> None:
@@ -130,25 +130,25 @@ class Room:
                 if place not in known or rule.memory is not known[place].memory
             }
             known.update(rules)
-            if new and self._link.is_open:
-                self._link.call("offer", new)
+            if new and self._process.is_open:
+                self._process.call("offer", new)
 
         self._stop_following = game.observe(offer)
 
     def send_rules(self) -> str:
         """Give every game that is still going the rules that were since assigned to yours."""
-        return str(self._link.call("send_rules"))
+        return str(self._process.call("send_rules"))
 
     def marks(self) -> Marks:
         """A row for each pupil, for what the class is playing now."""
-        results = self._link.call("results") if self._last is None else self._last
+        results = self._process.call("results") if self._last is None else self._last
         return marks_of(results, self._source, self._pupils)
 
     def close(self) -> None:
         """Stop the server. The file stays, and so do the marks."""
         from quetwidgets.classroom.room.database import make_whole, set_aside
 
-        self._has_ended |= self._link.is_open  # One that crashed is to go on, in the same file.
+        self._has_ended |= self._process.is_open  # One that crashed is to go on, in the same file.
         self._stop()
         path = os.path.realpath(self.file)
         if _rooms.get(path) is not self:
@@ -163,8 +163,8 @@ class Room:
     def _stop(self) -> None:
         self._stop_following()
         with suppress(QuetError):  # Its process may have gone already.
-            self._last = self._link.call("close")
-        self._link.close()
+            self._last = self._process.call("close")
+        self._process.close()
 
     def __enter__(self) -> Self:
         return self
@@ -174,7 +174,7 @@ class Room:
 
     def _act(self, message: object) -> None:
         try:
-            self._link.send("act", message)
+            self._process.send("act", message)
         except QuetError:
             self._wall.show("")
 
@@ -184,7 +184,7 @@ class Room:
 
         if self._wall is None:
             self._wall = WallWidget(self._act)
-            self._link.on_wall = self._wall.show
+            self._process.on_wall = self._wall.show
             self._act({})
         return self._wall
 
@@ -192,7 +192,9 @@ class Room:
         return self._display_()._repr_mimebundle_(**options)
 
     def __repr__(self) -> str:
-        state = f"at {self._address} with the code {self.code}" if self._link.is_open else "closed"
+        state = (
+            f"at {self._address} with the code {self.code}" if self._process.is_open else "closed"
+        )
         return f"<Room {state}, in {self.file.name}>"
 
 

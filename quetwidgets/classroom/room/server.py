@@ -9,9 +9,9 @@ from typing import Any, ClassVar
 
 from tornado import httpserver, netutil, web, websocket
 
-from quetwidgets.classroom.room.admission import Allowance, Door, is_same
-from quetwidgets.classroom.room.dispatcher import Hall, with_view
-from quetwidgets.classroom.room.seats import Attendee
+from quetwidgets.classroom.room.admission import Admission, RateLimit, is_same
+from quetwidgets.classroom.room.dispatcher import Dispatcher, with_view
+from quetwidgets.classroom.room.seats import Participant
 from quetwidgets.classroom.room.wall import Wall
 from quetwidgets.core.stored import Json
 from quetwidgets.drawing.bundle import script, sheet, styles
@@ -51,14 +51,14 @@ _HEADERS = {
 class _Guarded(web.RequestHandler):
     """The wall's handlers have one argument: what the address has in the secret's place."""
 
-    def initialize(self, hall: Hall, door: Door, wall: Wall) -> None:
-        self.hall, self.door, self.wall = hall, door, wall
+    def initialize(self, dispatcher: Dispatcher, admission: Admission, wall: Wall) -> None:
+        self.dispatcher, self.admission, self.wall = dispatcher, admission, wall
 
     def prepare(self) -> None:
-        if not self.door.knows_host(self.request.host_name):
+        if not self.admission.knows_host(self.request.host_name):
             self.set_status(403)
             self.finish("The room does not know this address. Its teacher can name it: address=.")
-        elif self.path_args and not is_same(self.path_args[0], self.door.keys.wall):
+        elif self.path_args and not is_same(self.path_args[0], self.admission.keys.wall):
             raise web.HTTPError(404)
 
 
@@ -78,14 +78,14 @@ class _Socket(_Guarded, websocket.WebSocketHandler):
     _sent, _is_due, _is_sending = "", False, False
 
     def check_origin(self, origin: str) -> bool:
-        return self.door.knows_origin(origin, self.request.host)
+        return self.admission.knows_origin(origin, self.request.host)
 
     def get_compression_options(self) -> Json:
         return {"compression_level": 1}
 
     def open(self, *_: str, **__: str) -> None:
         self.set_nodelay(True)
-        self._allowance = Allowance(BURST, RATE)
+        self._limit = RateLimit(BURST, RATE)
 
     def state(self) -> str:
         raise NotImplementedError
@@ -94,9 +94,9 @@ class _Socket(_Guarded, websocket.WebSocketHandler):
         raise NotImplementedError
 
     async def on_message(self, message: str | bytes) -> None:
-        if wait := self._allowance.wait:
+        if wait := self._limit.wait:
             await asyncio.sleep(wait)
-        self._allowance.take()
+        self._limit.take()
         try:
             fields = json.loads(message)
         except (ValueError, RecursionError):
@@ -115,7 +115,7 @@ class _Socket(_Guarded, websocket.WebSocketHandler):
     async def _send(self) -> None:
         try:
             with suppress(websocket.WebSocketClosedError):
-                while self._is_due and self.hall.is_open:
+                while self._is_due and self.dispatcher.is_open:
                     self._is_due = False
                     if (text := self.state()) != self._sent:
                         self._sent = text
@@ -129,7 +129,7 @@ class _PupilSocket(_Socket):
 
     def open(self, *_: str, **__: str) -> None:
         super().open()
-        self._pupil: Attendee | None = None
+        self._pupil: Participant | None = None
         self._news: Json = {}
         self._ack, self._view, self._beats = "", "", 0
         self._glyphs: dict[str, str] | None = None
@@ -155,7 +155,7 @@ class _PupilSocket(_Socket):
         if hasattr(self, "_pupil"):
             self._end_strangeness()
             if self._pupil:
-                self.hall.leave(self._pupil, self)
+                self.dispatcher.leave(self._pupil, self)
 
     def dismiss(self, why: str) -> None:
         self._pupil = None
@@ -163,11 +163,11 @@ class _PupilSocket(_Socket):
 
     def state(self) -> str:
         if self._pupil is None:
-            return with_view({"ack": self._ack, "beats": self._beats, "door": self._news}, "")
-        head, view, glyphs = self.hall.page_for(self._pupil)
+            return with_view({"ack": self._ack, "beats": self._beats, "admission": self._news}, "")
+        head, view, glyphs = self.dispatcher.page_for(self._pupil)
         fields = {"ack": self._ack, "beats": self._beats, "head": head}
         fields |= {"glyphs": glyphs} if glyphs is not self._glyphs and view else {}
-        seen = f"{head.get('desk')} {view}"
+        seen = f"{head.get('session')} {view}"
         news, self._view = view if seen != self._view else "", seen
         self._glyphs = glyphs if view else None
         return with_view(fields, news)
@@ -178,7 +178,7 @@ class _PupilSocket(_Socket):
             if self._pupil is None:
                 self._knock(message)
             else:
-                await self.hall.receive(self._pupil, message)
+                await self.dispatcher.receive(self._pupil, message)
         except QuetError as error:
             self._news |= {"error": str(error)}
         self._ack = str(message["id"])[:40] if "id" in message else self._ack
@@ -191,16 +191,16 @@ class _PupilSocket(_Socket):
             return
         if len(token) < _LEAST_TOKEN:
             raise InputError("The page sent no usable token. Reload it.")
-        self._news, pupil = {}, self.hall.seating.bearer(token)
+        self._news, pupil = {}, self.dispatcher.seating.bearer(token)
         if pupil is None and (code or name):
-            self.door.check(code, str(self.request.remote_ip), token[:_LEAST_TOKEN])
-            self._news = {"admitted": True, "names": self.hall.seating.awaited}
+            self.admission.check(code, str(self.request.remote_ip), token[:_LEAST_TOKEN])
+            self._news = {"admitted": True, "names": self.dispatcher.seating.awaited}
             if message.get("do") == "join":
-                pupil = self.hall.admit(name, token)
+                pupil = self.dispatcher.admit(name, token)
         if pupil:
             self._pupil = pupil
             self._end_strangeness()
-            self.hall.enter(pupil, self)
+            self.dispatcher.enter(pupil, self)
 
 
 class _WallSocket(_Socket):
@@ -225,14 +225,18 @@ def listen(port: int, lan: bool) -> list[socket.socket]:
 
 
 def serve(
-    sockets: list[socket.socket], hall: Hall, door: Door, wall: Wall, has_wall_page: bool
+    sockets: list[socket.socket],
+    dispatcher: Dispatcher,
+    admission: Admission,
+    wall: Wall,
+    has_wall_page: bool,
 ) -> None:
     """Any path may stand before ours, as a reverse proxy need not take its own away."""
     handlers: list[tuple[str, type[_Guarded]]] = []
     if has_wall_page:
         handlers += [(r".*/wall/([^/]*)/socket", _WallSocket), (r".*/wall/([^/]*)/", _Page)]
     handlers += [(r"(?!.*/wall/).*/socket", _PupilSocket), (r"(?!.*/wall/).*/", _Page)]
-    parts = {"hall": hall, "door": door, "wall": wall}
+    parts = {"dispatcher": dispatcher, "admission": admission, "wall": wall}
     routes: list[Any] = [(path, handler, parts) for path, handler in handlers]
     application = web.Application(
         routes,
@@ -243,5 +247,5 @@ def serve(
     )
     limits = {"max_body_size": MOST_BYTES, "idle_connection_timeout": STRANGER_SECONDS}
     # Only a proxy may say who its client is.
-    is_proxied = bool(door.public) and not door.lan
+    is_proxied = bool(admission.public) and not admission.lan
     httpserver.HTTPServer(application, xheaders=is_proxied, **limits).add_sockets(sockets)

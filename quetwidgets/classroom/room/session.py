@@ -1,4 +1,4 @@
-"""Desk: one game and those who play it. Its work is done on a thread, so that it stalls nobody."""
+"""Session: one game and those who play it. Its work is done on a thread, so it stalls nobody."""
 
 import asyncio
 import json
@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from quetwidgets.boards.channel import Channel
 from quetwidgets.boards.seat import Seat
 from quetwidgets.classroom.room.activity import Activity
-from quetwidgets.classroom.room.process import Sitting
-from quetwidgets.classroom.room.store import Ledger
+from quetwidgets.classroom.room.process import GameResult
+from quetwidgets.classroom.room.store import Store
 from quetwidgets.core.game import Game
 from quetwidgets.core.score import Score
 from quetwidgets.core.stored import Json, Stored
@@ -23,7 +23,7 @@ from quetwidgets.games import kind_of
 from quetwidgets.players.channels import open_channel
 
 T = TypeVar("T")
-Deed = Callable[[Game[Any]], object]
+Action = Callable[[Game[Any]], object]
 ONLOOKER = 0
 MOST_STEPS = 3000
 """Each move stores the whole game, so one that never ends would grow slow."""
@@ -43,22 +43,22 @@ class Effort:
     handled: list[str] = field(default_factory=list)
 
 
-class Desk:
+class Session:
     """`sitters` has the pupil who is each player. `name` picks the game from the activity.
 
     All that the event loop may read is set here once a piece of work is stored: `document`,
-    `efforts`, `views`, `headways` and `missed`. A game needs no entry until it has changed.
+    `efforts`, `views`, `scores` and `missed`. A game needs no entry until it has changed.
     """
 
-    def __init__(self, number: int, activity: Activity, name: str, ledger: Ledger) -> None:
-        self.number, self.activity, self.name, self._ledger = number, activity, name, ledger
+    def __init__(self, number: int, activity: Activity, name: str, store: Store) -> None:
+        self.number, self.activity, self.name, self._store = number, activity, name, store
         self.sitters: dict[int, int] = {}
         self.is_left, self.is_watched, self.is_touched = False, False, False
         self.document: Json | None = None
         self.efforts = self._new_efforts = {1: Effort(), 2: Effort()}
         self.active = dict.fromkeys((1, 2), time.monotonic())
         self.views: dict[int, tuple[str, dict[str, str]]] = {}
-        self.headways: dict[int, Score] = {}
+        self.scores: dict[int, Score] = {}
         self.missed: dict[int, Counter[str]] = {}
         self.troubles: dict[int, str] = {}
         self._game: Game[Any] | None = None
@@ -95,48 +95,50 @@ class Desk:
     def is_thinking(self) -> bool:
         return any(channel.panel.job for channel in tuple(self._channels.values()))
 
-    async def run(self, deed: Deed) -> bool:
-        """Do a deed, store it and draw it; or raise, and change nothing. True if it was stored."""
+    async def run(self, action: Action) -> bool:
+        """Do an action, store it and draw it; or raise, and change nothing. True if stored."""
         async with self._turn:
-            return await self._on_thread(self._do, deed)
+            return await self._on_thread(self._do, action)
 
     @staticmethod
     async def run_at_all(
-        desks: list["Desk"], deed: Deed, store: Callable[[Json], None]
+        sessions: list["Session"], action: Action, write: Callable[[Json], None]
     ) -> list[BaseException]:
-        """Do a deed at idle desks, and store it for all or for none. Returns their refusals."""
-        attempts = (desk._on_thread(desk._attempt, deed) for desk in desks)
+        """Do an action in idle sessions, and store it for all or for none. Returns the refusals."""
+        attempts = (session._on_thread(session._attempt, action) for session in sessions)
         results = await asyncio.gather(*attempts, return_exceptions=True)
-        done = {d: one for d, one in zip(desks, results, strict=True) if isinstance(one, dict)}
+        done = {d: one for d, one in zip(sessions, results, strict=True) if isinstance(one, dict)}
         try:
-            store({name: entry for one in done.values() for name, entry in one.items()})
+            write({name: entry for one in done.values() for name, entry in one.items()})
         except Exception:
-            await asyncio.gather(*(desk._on_thread(desk._take_back) for desk in done))
+            await asyncio.gather(*(session._on_thread(session._take_back) for session in done))
             raise
-        await asyncio.gather(*(desk._on_thread(desk._keep, one) for desk, one in done.items()))
+        await asyncio.gather(
+            *(session._on_thread(session._keep, one) for session, one in done.items())
+        )
         return [result for result in results if isinstance(result, BaseException)]
 
     async def _on_thread(self, work: Callable[..., T], *arguments: object) -> T:
         self._players = set(self.sitters)  # A thread might see sitters that are not yet stored.
         return await asyncio.to_thread(work, *arguments)
 
-    def _do(self, deed: Deed) -> bool:
-        entries = self._attempt(deed)
+    def _do(self, action: Action) -> bool:
+        entries = self._attempt(action)
         try:
-            self._ledger.put(entries)
+            self._store.put(entries)
         except FileError:
             self._take_back()
             raise
         self._keep(entries)
         return bool(entries)
 
-    def _attempt(self, deed: Deed) -> Json:
-        """Do a deed that may yet be taken back. Returns the entries that it needs."""
+    def _attempt(self, action: Action) -> Json:
+        """Do an action that may yet be taken back. Returns the entries that it needs."""
         game = self._prepared()
         self._new_efforts = {player: replace(effort) for player, effort in self.efforts.items()}
         before = game.revision, _counts(self.efforts)
         try:
-            deed(game)
+            action(game)
             if (game.revision, _counts(self._new_efforts)) == before:
                 return {}
             if any(len(part.history) > MOST_STEPS for part in (game, *game.parts.values())):
@@ -200,14 +202,14 @@ class Desk:
         game = self._game
         assert game
         self._kept, self.document = game.copy(), document
-        headways = {player: kind_of(game).headway(game, player) for player in sorted(self._players)}
-        for player, headway in headways.items():
+        scores = {player: kind_of(game).score(game, player) for player in sorted(self._players)}
+        for player, score in scores.items():
             record = game.record.of(player if isinstance(game, Versus) else 0)
             wrong = Counter({name: tries.wrong for name, tries in record.concepts.items()})
-            self.missed = self.missed | {player: wrong | Counter(headway.broken)}
-            if player in self.headways and self.headways[player].waits:
+            self.missed = self.missed | {player: wrong | Counter(score.broken)}
+            if player in self.scores and self.scores[player].waits:
                 self.active[player] = time.monotonic()  # Waiting for a partner is not idling.
-        self.headways = headways
+        self.scores = scores
 
     def handle(self, player: int, message: Json) -> None:
         """Within `run`. A ticket that was sent again is carried out once."""
@@ -227,9 +229,9 @@ class Desk:
         else:
             effort.streak *= bool(slip) or game.revision == before
 
-    def played(self, player: int) -> Sitting:
+    def played(self, player: int) -> GameResult:
         effort, missed = self.efforts[player], tuple(self.missed[player])
-        return Sitting(self.headways[player], effort.hints, effort.solves, missed, self.document)
+        return GameResult(self.scores[player], effort.hints, effort.solves, missed, self.document)
 
     def look(self, message: Json) -> None:
         """Within `run`. An intent from the wall's large board."""

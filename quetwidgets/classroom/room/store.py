@@ -1,4 +1,4 @@
-"""Ledger: the named JSON entries in the room's file. Each is on the disk before `put` returns."""
+"""Store: the named JSON entries in the room's file. Each is on the disk before `put` returns."""
 
 import json
 import sqlite3
@@ -33,7 +33,7 @@ class Change:
         vars(thing).update(attributes)
 
 
-class Ledger:
+class Store:
     """`trouble` says why the last write failed, if it did."""
 
     def __init__(self, file: Path) -> None:

@@ -10,10 +10,10 @@ from typing import Any
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.boards.parts import Intent
 from quetwidgets.classroom.room.activity import EVERYONE
-from quetwidgets.classroom.room.admission import Door
-from quetwidgets.classroom.room.dispatcher import Hall, with_view
-from quetwidgets.classroom.room.seats import Attendee
-from quetwidgets.classroom.room.session import ONLOOKER, Desk
+from quetwidgets.classroom.room.admission import Admission
+from quetwidgets.classroom.room.dispatcher import Dispatcher, with_view
+from quetwidgets.classroom.room.seats import Participant
+from quetwidgets.classroom.room.session import ONLOOKER, Session
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json
 from quetwidgets.errors import InputError, QuetError
@@ -32,13 +32,13 @@ Revision = dict[tuple[int, Any], Rule]
 class Wall:
     """An intent {"do": "x"} is carried out by `do_x`. `watchers` are told when to look again."""
 
-    def __init__(self, hall: Hall, door: Door) -> None:
-        self._hall, self._seating, self._door = hall, hall.seating, door
+    def __init__(self, dispatcher: Dispatcher, admission: Admission) -> None:
+        self._dispatcher, self._seating, self._admission = dispatcher, dispatcher.seating, admission
         self.watchers: set[Callable[[], None]] = set()
         self.revision: Revision = {}
         self._notice = ""
-        self._large: Desk | None = None
-        hall.on_change = lambda desk: self.tell() if desk is self._large else None
+        self._large: Session | None = None
+        dispatcher.on_change = lambda session: self.tell() if session is self._large else None
 
     def tell(self) -> None:
         for watcher in tuple(self.watchers):
@@ -53,39 +53,41 @@ class Wall:
     def _entrance(self) -> Json:
         import segno
 
-        door = self._door
-        rows = ["".join(map(str, row)) for row in segno.make_qr(door.url, error="l").matrix]
+        admission = self._admission
+        rows = ["".join(map(str, row)) for row in segno.make_qr(admission.url, error="l").matrix]
         note = "Only this computer can join. For other devices, use lan=True (--lan)."
-        if door.public or door.lan:
-            others = listing(door.lan[1:], "or")
+        if admission.public or admission.lan:
+            others = listing(admission.lan[1:], "or")
             note = (
-                f"If that fails, try {others} in its place." if others and not door.public else ""
+                f"If that fails, try {others} in its place."
+                if others and not admission.public
+                else ""
             )
-        return {"address": door.address, "code": door.keys.code, "qr": rows, "note": note}
+        return {"address": admission.address, "code": admission.keys.code, "qr": rows, "note": note}
 
     def text(self) -> str:
-        hall, large = self._hall, self._large
-        trouble = hall.ledger.trouble
+        dispatcher, large = self._dispatcher, self._large
+        trouble = dispatcher.store.trouble
         notice = self._notice if trouble in self._notice else f"{trouble} {self._notice}".strip()
-        state: Json = {"paused": hall.is_paused, "notice": notice}
-        if large in self._seating.open_desks and large and ONLOOKER in large.views:
+        state: Json = {"paused": dispatcher.is_paused, "notice": notice}
+        if large in self._seating.open_sessions and large and ONLOOKER in large.views:
             # It is for the projector, so it holds no name.
             view, glyphs = large.views[ONLOOKER]
             if trouble:
                 view = json.dumps(json.loads(view) | {"notice": {"tone": "bad", "text": trouble}})
             return with_view(state | {"glyphs": glyphs}, view)
-        tiles = [self._tile(desk) for desk in self._seating.open_desks]
+        tiles = [self._tile(session) for session in self._seating.open_sessions]
         tiles.sort(key=lambda tile: -max(pupil["stuck"] for pupil in tile["pupils"]))
         unseated = [
             p.name for p in self._seating.pupils if p.seal and not self._seating.place_of(p)
         ]
         state |= {
             "entrance": self._entrance,
-            "locked": hall.is_locked,
+            "locked": dispatcher.is_locked,
             "pairs": self._seating.activity.pairs,
             "tiles": tiles,
             "awaited": self._seating.awaited + unseated,
-            "missed": hall.missed().most_common(_MOST_MISSED),
+            "missed": dispatcher.missed().most_common(_MOST_MISSED),
             "offer": self._names() and f"Send {self._names()} to all",
         }
         return with_view(state, "")
@@ -94,24 +96,24 @@ class Wall:
         books = books_of(self._seating.activity.sample)
         return listing((f"{books[book].noun} {key}" for book, key in self.revision), most=3)
 
-    def _tile(self, desk: Desk) -> Json:
-        squares = desk.headways[1].squares if desk.headways else ()
-        pupils = [self._line(desk, player) for player in desk.sitters]
-        columns = desk.activity.sample.shape.columns
-        return {"desk": desk.number, "squares": squares, "columns": columns, "pupils": pupils}
+    def _tile(self, session: Session) -> Json:
+        squares = session.scores[1].squares if session.scores else ()
+        pupils = [self._line(session, player) for player in session.sitters]
+        columns = session.activity.sample.shape.columns
+        return {"session": session.number, "squares": squares, "columns": columns, "pupils": pupils}
 
-    def _line(self, desk: Desk, player: int) -> Json:
-        pupil, effort = self._seating.pupil(desk.sitters[player]), desk.efforts[player]
-        headway, here = desk.headways.get(player), bool(self._hall.devices[pupil.number])
-        is_due = bool(headway and not (headway.ended or headway.waits or self._hall.is_paused))
-        idle = int(time.monotonic() - desk.active[player]) // _IDLE_STEP * _IDLE_STEP * is_due
+    def _line(self, session: Session, player: int) -> Json:
+        pupil, effort = self._seating.pupil(session.sitters[player]), session.efforts[player]
+        score, here = session.scores.get(player), bool(self._dispatcher.devices[pupil.number])
+        is_due = bool(score and not (score.ended or score.waits or self._dispatcher.is_paused))
+        idle = int(time.monotonic() - session.active[player]) // _IDLE_STEP * _IDLE_STEP * is_due
         need = max(idle / STUCK_SECONDS, effort.streak / STUCK_SLIPS) * is_due * here
         return {
             "pupil": pupil.number,
             "name": pupil.name,
             "here": here,
-            "words": headway.words if headway else "",
-            "done": bool(headway and headway.ended),
+            "words": score.words if score else "",
+            "done": bool(score and score.ended),
             "slips": effort.slips,
             "hints": effort.hints + effort.solves,
             "idle": idle,
@@ -127,54 +129,56 @@ class Wall:
                 await action(Intent(fields))
             except QuetError as error:
                 self._notice = str(error)
-        elif (desk := self._large) and fields.get("do") != "hello":
-            await self._hall.work(desk, lambda _: desk.look(fields))
+        elif (session := self._large) and fields.get("do") != "hello":
+            await self._dispatcher.work(session, lambda _: session.look(fields))
         self.tell()
 
-    def _pupil(self, intent: Intent) -> Attendee:
+    def _pupil(self, intent: Intent) -> Participant:
         found = [pupil for pupil in self._seating.pupils if str(pupil.number) == intent["pupil"]]
         if not found:
             raise InputError("That pupil is no longer in the room.")
         return found[0]
 
     async def do_pause(self, intent: Intent) -> None:
-        with self._hall.rearranging() as change:
-            self._hall.switch(change, is_paused=intent["on"] == "true")
-        for desk in self._seating.open_desks:
-            desk.active = dict.fromkeys(desk.active, time.monotonic())
+        with self._dispatcher.rearranging() as change:
+            self._dispatcher.switch(change, is_paused=intent["on"] == "true")
+        for session in self._seating.open_sessions:
+            session.active = dict.fromkeys(session.active, time.monotonic())
 
     async def do_lock(self, intent: Intent) -> None:
-        with self._hall.ledger.changing() as change:
-            self._hall.switch(change, is_locked=intent["on"] == "true")
+        with self._dispatcher.store.changing() as change:
+            self._dispatcher.switch(change, is_locked=intent["on"] == "true")
 
     async def do_pair(self, _: Intent) -> None:
         if self._seating.activity.pairs:
-            with self._hall.rearranging() as change:
-                self._seating.pair_again(change, self._hall.present)
+            with self._dispatcher.rearranging() as change:
+                self._seating.pair_again(change, self._dispatcher.present)
 
     async def do_rename(self, intent: Intent) -> None:
-        with self._hall.rearranging() as change:
+        with self._dispatcher.rearranging() as change:
             self._seating.rename(change, self._pupil(intent), intent["name"])
 
     async def do_remove(self, intent: Intent) -> None:
         pupil = self._pupil(intent)
-        with self._hall.rearranging() as change:
+        with self._dispatcher.rearranging() as change:
             self._seating.remove(change, pupil)
-        self._hall.dismiss(pupil, "Your teacher has taken you out of the room.")
+        self._dispatcher.dismiss(pupil, "Your teacher has taken you out of the room.")
 
     async def do_free(self, intent: Intent) -> None:
         pupil = self._pupil(intent)
-        with self._hall.ledger.changing() as change:
+        with self._dispatcher.store.changing() as change:
             self._seating.free(change, pupil)
-        self._hall.dismiss(pupil, "Your teacher has freed this seat. Join again to go on.")
+        self._dispatcher.dismiss(pupil, "Your teacher has freed this seat. Join again to go on.")
         self._notice = f"Whoever joins as {pupil.name} next goes on with that work."
 
     async def do_enlarge(self, intent: Intent) -> None:
         await self.do_shrink(intent)
-        desks = self._seating.desks
-        desk = self._large = desks[whole(intent["desk"], "The desk", 0, len(desks) - 1)]
-        desk.is_watched = True
-        await self._hall.settled([desk])
+        sessions = self._seating.sessions
+        session = self._large = sessions[
+            whole(intent["session"], "The session", 0, len(sessions) - 1)
+        ]
+        session.is_watched = True
+        await self._dispatcher.settled([session])
 
     async def do_shrink(self, _: Intent) -> None:
         if self._large:
@@ -186,10 +190,10 @@ class Wall:
     async def send_rules(self) -> str:
         """Give every game that is still going the teacher's new rules. Says how that went."""
         try:
-            async with self._hall.standing_still():
+            async with self._dispatcher.standing_still():
                 return await self._send_rules() if self.revision else "No rule has changed."
         finally:
-            self._hall.show_all()
+            self._dispatcher.show_all()
 
     async def _send_rules(self) -> str:
         revision, names, seating = dict(self.revision), self._names(), self._seating
@@ -199,17 +203,17 @@ class Wall:
         except QuetError as error:
             aside = f" A new game will not have it: {error}"
 
-        def store(entries: Json) -> None:
-            with self._hall.ledger.changing() as change:
+        def write(entries: Json) -> None:
+            with self._dispatcher.store.changing() as change:
                 change.entries |= entries
                 if not aside:
                     seating.revise(change, start)
 
-        desks = [d for d in seating.open_desks if not (d.headways and d.headways[1].ended)]
-        refusals = await Desk.run_at_all(desks, partial(_assign, revision), store)
+        sessions = [d for d in seating.open_sessions if not (d.scores and d.scores[1].ended)]
+        refusals = await Session.run_at_all(sessions, partial(_assign, revision), write)
         self.revision = {at: r for at, r in self.revision.items() if r is not revision.get(at)}
         refused = f" {len(refusals)} could not take it: {refusals[0]}" if refusals else aside
-        return f"Sent {names} to {counted(len(desks) - len(refusals), 'game')}.{refused}"
+        return f"Sent {names} to {counted(len(sessions) - len(refusals), 'game')}.{refused}"
 
 
 def _assign(revision: Revision, game: Game[Any]) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from quetwidgets.classroom.names import name_key
 from quetwidgets.classroom.roster.cells import is_name, is_title, unlisted
 from quetwidgets.classroom.roster.headers import NAMES, Header, find_header, is_like
-from quetwidgets.classroom.tables.table import Row, Rowset
+from quetwidgets.classroom.tables.table import Row, Table
 from quetwidgets.errors import InputError
 
 _REMARK = re.compile(
@@ -26,7 +26,7 @@ class Bounds(NamedTuple):
     left_out: dict[Row, str]
 
 
-def find_bounds(table: Rowset, line: int | None, chosen: Sequence[str]) -> Bounds:
+def find_bounds(table: Table, line: int | None, chosen: Sequence[str]) -> Bounds:
     """`line` is the header's, or 0 for none, if the teacher has said. `chosen` names columns."""
     if line is None:
         header = _holding(table, chosen) or find_header(table)
@@ -51,7 +51,7 @@ def find_bounds(table: Rowset, line: int | None, chosen: Sequence[str]) -> Bound
     return Bounds(header, rows, left_out)
 
 
-def _on_line(table: Rowset, line: int) -> Header:
+def _on_line(table: Table, line: int) -> Header:
     for row in table.rows:
         if row.line == line:
             return Header.of(row)
@@ -60,7 +60,7 @@ def _on_line(table: Rowset, line: int) -> Header:
     )
 
 
-def _holding(table: Rowset, chosen: Sequence[str]) -> Header | None:
+def _holding(table: Table, chosen: Sequence[str]) -> Header | None:
     """The row with the headings that the teacher named. "A" and "2" are places, not headings."""
     wanted = {name_key(wish) for wish in chosen if not re.fullmatch(r"[A-Za-z]|\d+", wish)}
     rows = (row for row in table.rows if wanted and wanted & set(map(name_key, row.cells)))

@@ -14,7 +14,7 @@ from quetwidgets.classroom.roster.headers import find_header
 from quetwidgets.classroom.roster.pupil import MOST_PUPILS, Pupil, check_count, check_name
 from quetwidgets.classroom.roster.pupil_rows import sift
 from quetwidgets.classroom.tables.files import read_table
-from quetwidgets.classroom.tables.table import MOST_COLUMNS, MOST_ROWS, Row, Rowset
+from quetwidgets.classroom.tables.table import MOST_COLUMNS, MOST_ROWS, Row, Table
 from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.errors import FileError, InputError, warn
 from quetwidgets.files.disk import as_path
@@ -74,7 +74,7 @@ def listed_names(pupils: Any) -> list[str]:
     return sorted(names) if isinstance(pupils, set | frozenset) else names
 
 
-def _wishes(columns: Any, table: Rowset) -> list[str]:
+def _wishes(columns: Any, table: Table) -> list[str]:
     if columns is None:
         return []
     if isinstance(columns, str):
@@ -86,7 +86,7 @@ def _wishes(columns: Any, table: Rowset) -> list[str]:
     return [tidy(wish) for wish in wishes]
 
 
-def _pupils_in(table: Rowset, line: int | None, chosen: list[str]) -> ClassList:
+def _pupils_in(table: Table, line: int | None, chosen: list[str]) -> ClassList:
     header, body, left_out = find_bounds(table, line, chosen)
     columns = choose_columns(table, header, body, chosen)
     left_out |= {row: "it has no name" for row in body if not name_key(columns.name(row))}

@@ -8,7 +8,7 @@ from quetwidgets.classroom.names import bare_words, name_key
 from quetwidgets.classroom.roster.cells import EMAIL, is_email, is_id, is_name, unlisted
 from quetwidgets.classroom.roster.headers import NAMES, Header, Role, full_name
 from quetwidgets.classroom.roster.pupil import Pupil
-from quetwidgets.classroom.tables.table import Row, Rowset
+from quetwidgets.classroom.tables.table import Row, Table
 from quetwidgets.errors import FileError, InputError, warn
 from quetwidgets.words import listing, quote
 
@@ -60,7 +60,7 @@ class Columns:
 
 
 def choose_columns(
-    table: Rowset, header: Header | None, rows: list[Row], chosen: Sequence[str]
+    table: Table, header: Header | None, rows: list[Row], chosen: Sequence[str]
 ) -> Columns:
     if chosen:
         columns = _chosen(table, header or _NOTHING, rows, chosen)
@@ -113,7 +113,7 @@ def _is_key(columns: Columns, rows: list[Row], column: int) -> bool:
     return len({value for value, _ in pairs}) > len(pairs) / 2
 
 
-def _chosen(table: Rowset, header: Header, rows: list[Row], chosen: Sequence[str]) -> Columns:
+def _chosen(table: Table, header: Header, rows: list[Row], chosen: Sequence[str]) -> Columns:
     columns, found = range(max(_width(rows), len(header.row.cells))), []
     for wish in chosen:
         headed = [c for c in columns if name_key(header.row.cell(c)) == name_key(wish)]
@@ -128,7 +128,7 @@ def _chosen(table: Rowset, header: Header, rows: list[Row], chosen: Sequence[str
     return Columns(header, tuple(dict.fromkeys(found)))
 
 
-def _check_width(table: Rowset, header: Header, rows: list[Row]) -> None:
+def _check_width(table: Table, header: Header, rows: list[Row]) -> None:
     for row in rows:
         if any(row.cells[len(header.row.cells) :]):
             raise FileError(
@@ -137,7 +137,7 @@ def _check_width(table: Rowset, header: Header, rows: list[Row]) -> None:
             )
 
 
-def _headed(table: Rowset, header: Header, rows: list[Row]) -> Columns:
+def _headed(table: Table, header: Header, rows: list[Row]) -> Columns:
     found = _by_heading(table, header, rows, plain=True)
     is_guess = not found
     found = found or _by_heading(table, header, rows, plain=False)
@@ -174,7 +174,7 @@ def _may_lose_part(rows: list[Row], parts: tuple[int, ...]) -> bool:
     )
 
 
-def _tell_guess(table: Rowset, columns: Columns, rows: list[Row]) -> None:
+def _tell_guess(table: Table, columns: Columns, rows: list[Row]) -> None:
     if rows:
         warn(
             f"{table.source}: line {columns.header.row.line} was taken for the header, and the "
@@ -184,7 +184,7 @@ def _tell_guess(table: Rowset, columns: Columns, rows: list[Row]) -> None:
         )
 
 
-def _by_heading(table: Rowset, header: Header, rows: list[Row], plain: bool) -> dict[Role, int]:
+def _by_heading(table: Table, header: Header, rows: list[Row], plain: bool) -> dict[Role, int]:
     # "Student" may head numbers, next to a column of names.
     found = {
         kind: columns
@@ -229,7 +229,7 @@ def _comes_first(header: Header, other: int, found: dict[Role, int]) -> bool:
     return Role.LAST in found or (Role.WHOLE in found and header.headings[other].kind is Role.FIRST)
 
 
-def _unheaded(table: Rowset, header: Header, rows: list[Row]) -> Columns:
+def _unheaded(table: Table, header: Header, rows: list[Row]) -> Columns:
     used = [column for column in range(_width(rows)) if _cells(rows, column)]
     named = [c for c in used if mostly(is_name, rows, c) and not _is_label(rows, c)]
     columns = used if len(used) == 1 else named

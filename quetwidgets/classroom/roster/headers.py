@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from quetwidgets.classroom.names import bare_words, loose_key
 from quetwidgets.classroom.roster.cells import is_name
-from quetwidgets.classroom.tables.table import Row, Rowset
+from quetwidgets.classroom.tables.table import Row, Table
 
 
 class Role(Enum):
@@ -121,7 +121,7 @@ class Header(NamedTuple):
         return [*map(str.casefold, row.filled)] == [*map(str.casefold, self.row.filled)]
 
 
-def find_header(table: Rowset) -> Header | None:
+def find_header(table: Table) -> Header | None:
     """The row that best heads columns of names, if there is one."""
     top = table.rows[:_DEEPEST]
     rows = {tuple(map(loose_key, row.filled)): row for row in reversed(top)}

@@ -18,7 +18,7 @@ from quetwidgets.classroom.tables.table import (
     MOST_ROWS,
     MOST_UNPACKED_MEGABYTES,
     SAVE_AS,
-    Rowset,
+    Table,
     listed_table,
     narrowed,
 )
@@ -41,9 +41,7 @@ _OTHER_KINDS = {
 }
 
 
-def read_table(
-    path: Path, is_wanted: Callable[[Rowset], object], encoding: object = None
-) -> Rowset:
+def read_table(path: Path, is_wanted: Callable[[Table], object], encoding: object = None) -> Table:
     """The file's content decides its kind. `is_wanted` chooses among a workbook's sheets."""
     codec, data = _codec(encoding), read_bytes(path, MOST_MEGABYTES)
     for start, kind in _OTHER_KINDS.items():
@@ -62,7 +60,7 @@ def read_table(
     if len(wanted) > 1:
         titles = listing(f"“{tidy(title)}”" for title in wanted)
         raise FileError(f"{path} has the sheets {titles}. Save the one you mean as its own file.")
-    return sheets[wanted[0]] if wanted else Rowset(str(path), [])
+    return sheets[wanted[0]] if wanted else Table(str(path), [])
 
 
 def _codec(encoding: Any) -> str | None:
@@ -86,7 +84,7 @@ def decoded(data: bytes, codec: str | None = None) -> tuple[str, bool]:
     return read.unicode_markup or "", taken != codec and not taken.startswith("utf")
 
 
-def _text(data: bytes, path: Path, codec: str | None) -> Rowset:
+def _text(data: bytes, path: Path, codec: str | None) -> Table:
     text, is_guess = decoded(data, codec)
     if len(re.findall(r"[\0-\x08]", text)) > 1 + len(text) // 100:
         raise FileError(f"{path} is not text. {SAVE_AS}")
@@ -129,7 +127,7 @@ def need_openpyxl() -> Any:
     return openpyxl
 
 
-def _sheets(data: bytes, path: Path) -> dict[str, Rowset]:
+def _sheets(data: bytes, path: Path) -> dict[str, Table]:
     openpyxl, sheets, room = need_openpyxl(), {}, MOST_ROWS
     with warnings.catch_warnings(action="ignore"):  # They are about styles, which we skip.
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)

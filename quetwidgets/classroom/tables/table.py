@@ -31,7 +31,7 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-class Rowset(NamedTuple):
+class Table(NamedTuple):
     """Rows that hold something. `prose`: its commas are followed by spaces, as in "Lee, Sam"."""
 
     source: str
@@ -44,10 +44,10 @@ def check_length(rows: Sequence[object], source: str) -> None:
         raise FileError(f"{source} is too long: the limit is {MOST_ROWS:,} rows.")
 
 
-def listed_table(rows: Iterable[Sequence[Any]], source: str) -> Rowset:
+def listed_table(rows: Iterable[Sequence[Any]], source: str) -> Table:
     found = list(islice(rows, MOST_ROWS + 1))
     check_length(found, source)
-    return Rowset(source, rows_from(list(enumerate(found, 1)), source))
+    return Table(source, rows_from(list(enumerate(found, 1)), source))
 
 
 def narrowed(cells: Sequence[Any]) -> Sequence[Any]:

@@ -13,7 +13,7 @@ from quetwidgets.classroom.tables.table import (
     MOST_MEGABYTES,
     MOST_ROWS,
     SAVE_AS,
-    Rowset,
+    Table,
     check_length,
     rows_from,
     tell_cut,
@@ -23,7 +23,7 @@ from quetwidgets.errors import FileError
 _SAMPLE = 200
 
 
-def text_table(text: str, source: str) -> Rowset:
+def text_table(text: str, source: str) -> Table:
     """
     >>> text_table("Name;Class\\n\\nLee, Sam; 7B", "a list").rows[1]
     Row(line=3, cells=('Lee, Sam', '7B'))
@@ -43,7 +43,7 @@ def text_table(text: str, source: str) -> Rowset:
     long = [number for number, line in enumerate(lines, 1) if line[LONGEST_LINE:].strip()]
     tell_cut(source, long, f"{LONGEST_LINE:,} characters")
     prose = delimiter == "," and not re.search(r",\S", text)
-    return Rowset(source, rows_from(records, source), prose)
+    return Table(source, rows_from(records, source), prose)
 
 
 def _delimiter(text: str) -> str:

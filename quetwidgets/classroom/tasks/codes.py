@@ -19,7 +19,7 @@ LONG = "Z"
 _HEAD, _CHECK = 8, 4
 
 
-class Content(NamedTuple):
+class AnswerCode(NamedTuple):
     """A grid's code has `cells`, and a long one `data`, perhaps with zeros added at the end."""
 
     form: str
@@ -48,12 +48,12 @@ def due_length(text: str, start: int = 0) -> int:
     return _HEAD + 4 * groups + _CHECK
 
 
-def read_code(code: str) -> Content:
+def read_code(code: str) -> AnswerCode:
     """Raises CodeError if it is mistyped."""
     if not plain_code(code[:_HEAD]).startswith("Q" + LONG):
         n, fingerprint, cells = parse_code(code)
-        return Content(ALPHABET[n], fingerprint, cells)
+        return AnswerCode(ALPHABET[n], fingerprint, cells)
     body = unsealed(plain_code(code), due_length(code))
     count, spare = divmod(5 * len(body[_HEAD - 1 :]), 8)
     data = (decode(body[_HEAD - 1 :]) >> spare).to_bytes(count, "big")
-    return Content(LONG, body[1:5], data=data)
+    return AnswerCode(LONG, body[1:5], data=data)

@@ -15,11 +15,11 @@ from quetwidgets.arranging.tightness import names_members
 from quetwidgets.classes import NumberClass, members
 from quetwidgets.classroom.names import tidy
 from quetwidgets.classroom.tasks import invent_page, invent_sheet
-from quetwidgets.classroom.tasks.codes import Content, long_code
+from quetwidgets.classroom.tasks.codes import AnswerCode, long_code
 from quetwidgets.classroom.tasks.concepts import concepts_of
 from quetwidgets.classroom.tasks.invent_scheme import FULL, GOOD, LONGEST, Request, rate
-from quetwidgets.classroom.tasks.leaf import Leaf, Patch
 from quetwidgets.classroom.tasks.own_rules import OwnRules, arranging_rules
+from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.classroom.tasks.solve import shape_of
 from quetwidgets.classroom.tasks.task import Result, Settings, Task
 from quetwidgets.core.chance import Chance
@@ -154,7 +154,7 @@ class InventTask(Task):
     def best(self) -> int:
         return FULL * len(self.requests)
 
-    def judge(self, content: Content, settings: Settings) -> Result:
+    def judge(self, content: AnswerCode, settings: Settings) -> Result:
         texts = content.data.rstrip(b"\0").decode(errors="replace").split("\n")
         if len(texts) != len(self.requests):
             raise CodeError("The code is mistyped: it does not hold this grid's rules.")
@@ -194,14 +194,14 @@ class InventTask(Task):
         parts = self.position, self.requests, self._words(settings)
         return invent_page.page(title, self.fingerprint, *parts, settings.practice)
 
-    def draw_sheet(self, leaf: Leaf, top: float, settings: Settings) -> None:
-        invent_sheet.draw(leaf, top, self.position, self.requests, self._words(settings))
+    def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:
+        invent_sheet.draw(page, top, self.position, self.requests, self._words(settings))
 
     def key_layout(self) -> tuple[int, int]:
         return 2, 4 if len(self.requests) < 5 else 3
 
-    def draw_key(self, leaf: Leaf, patch: Patch) -> None:
-        invent_sheet.draw_key(leaf, patch, self.position, self.requests)
+    def draw_key(self, page: PrintPage, area: Area) -> None:
+        invent_sheet.draw_key(page, area, self.position, self.requests)
 
     def key_text(self) -> str:
         lines = (invent_sheet.key_line(self.position, one) for one in self.requests)

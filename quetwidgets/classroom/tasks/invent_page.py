@@ -10,7 +10,7 @@ from quetwidgets.arranging.search.table import bits
 from quetwidgets.boards.parts import Json, Screen, item, section
 from quetwidgets.classes import members
 from quetwidgets.classroom.tasks.invent_scheme import LONGEST, STATED, Request, scale
-from quetwidgets.classroom.tasks.invent_sheet import HOW_TO_PLAY, WAYS, Headword, WordList, shaded
+from quetwidgets.classroom.tasks.invent_sheet import HOW_TO_PLAY, WAYS, Word, WordList, shaded
 from quetwidgets.classroom.tasks.pages import task_page
 from quetwidgets.formulas.vocabulary import entries, spellings
 from quetwidgets.words import listing
@@ -55,7 +55,7 @@ def page(
 ) -> str:
     top = position.n**2
 
-    def term(word: Headword) -> Json:
+    def term(word: Word) -> Json:
         here = word.rule and not practice and listing(bits(members(word.rule, top)), most=top)
         detail = f"{word.meaning} Here: {here}.".strip() if here else word.meaning
         return item(word.text, word.text, detail=detail)

@@ -9,7 +9,7 @@ from quetwidgets.arranging.board.scene import Overlay, grid_scene
 from quetwidgets.arranging.position import Position
 from quetwidgets.classes import NumberClass
 from quetwidgets.classroom.tasks.invent_scheme import FULL, STATED, Request, scale
-from quetwidgets.classroom.tasks.leaf import BOLD, MARGIN, Leaf, Patch
+from quetwidgets.classroom.tasks.print_page import BOLD, MARGIN, Area, PrintPage
 from quetwidgets.drawing.labels import Label
 from quetwidgets.drawing.scene import Box, Scene, wrap
 from quetwidgets.rules.pools import title_of
@@ -40,7 +40,7 @@ _HEADINGS = {
 MOST_OFFERED, _MOST_WORDS = 9, 13
 
 
-class Headword(NamedTuple):
+class Word(NamedTuple):
     """`rule` is None for a function, which accepts nothing."""
 
     text: str
@@ -51,7 +51,7 @@ class Headword(NamedTuple):
 class WordList(NamedTuple):
     key: str
     heading: str
-    words: list[Headword]
+    words: list[Word]
 
 
 def word_lists(
@@ -59,11 +59,11 @@ def word_lists(
 ) -> list[WordList]:
     """What a pupil is given to think with: the teacher's rules, and the words for ours."""
     meanings = {term.text: meaning for term, meaning in terms_in(offered).items()}
-    own = [Headword(title_of(rule), meanings.pop(rule.label, ""), rule) for rule in offered]
+    own = [Word(title_of(rule), meanings.pop(rule.label, ""), rule) for rule in offered]
     kept = [*dict.fromkeys([*_named_in(needed), *_named_in(others)])]
     kept = kept[: max(len(_named_in(needed)), _MOST_WORDS - len(own) - len(meanings))]
-    ours = [Headword(part.label, part.definition, part) for part in _named_in(kept)]
-    rest = [Headword(text, meaning, None) for text, meaning in meanings.items()]
+    ours = [Word(part.label, part.definition, part) for part in _named_in(kept)]
+    rest = [Word(text, meaning, None) for text, meaning in meanings.items()]
     ours += [word for word in rest if word.text not in {one.text for one in ours}]
     lists = {"offered": own, "words": ours[: _MOST_WORDS + 2 - len(own)]}
     return [WordList(key, _HEADINGS[key], words) for key, words in lists.items() if words]
@@ -89,53 +89,53 @@ def shaded(position: Position, requests: Sequence[Request], number: int | None =
 
 
 def draw(
-    leaf: Leaf,
+    page: PrintPage,
     top: float,
     position: Position,
     requests: Sequence[Request],
     lists: Sequence[WordList],
 ) -> None:
     side, count = 310, position.n**2
-    end = leaf.picture(shaded(position, requests), MARGIN - 10, top - 6, side)
+    end = page.picture(shaded(position, requests), MARGIN - 10, top - 6, side)
     x = MARGIN + side + 14
-    y = leaf.paragraphs(
-        x, leaf.heading(x, top + 2, "What to do"), [HOW_TO_PLAY.format(top=count)], 12.5
+    y = page.paragraphs(
+        x, page.heading(x, top + 2, "What to do"), [HOW_TO_PLAY.format(top=count)], 12.5
     )
-    y = leaf.paragraphs(x, leaf.heading(x, y + 4, "Marks"), [STATED], 12.5)
-    y, start = max(y, end) + 14, len(leaf.shapes)
+    y = page.paragraphs(x, page.heading(x, y + 4, "Marks"), [STATED], 12.5)
+    y, start = max(y, end) + 14, len(page.shapes)
     for step, size in [(52, 12), (46, 11.5), (40, 11), (36, 10), (32, 9.5), (28, 9.5), (26, 9)]:
-        del leaf.shapes[start:]
-        end = _ways(leaf, _answer_lines(leaf, y, requests, step) + 16, size)
+        del page.shapes[start:]
+        end = _ways(page, _answer_lines(page, y, requests, step) + 16, size)
         for _, heading, words in lists:
             terms = {Label(word.text): word.meaning for word in words}
-            end = leaf.glossary(heading, terms, end + 10, size)
-        if end <= leaf.bottom:
+            end = page.glossary(heading, terms, end + 10, size)
+        if end <= page.bottom:
             break
 
 
-def _answer_lines(leaf: Leaf, y: float, requests: Sequence[Request], step: float) -> float:
-    columns = [leaf.right - 190, leaf.right - 130, leaf.right - 58]
+def _answer_lines(page: PrintPage, y: float, requests: Sequence[Request], step: float) -> float:
+    columns = [page.right - 190, page.right - 130, page.right - 58]
     for x, heading in zip(columns, ("Aim", "Accepts", "Points"), strict=True):
-        leaf.text("aside", x, y + 8, heading, 11)
-    y = leaf.heading(MARGIN, y, "Your rules") - 7
+        page.text("aside", x, y + 8, heading, 11)
+    y = page.heading(MARGIN, y, "Your rules") - 7
     for request in requests:
         y += step
-        leaf.shapes.append(Box(f"asked{request.number}", "shaded", MARGIN, y - 25, 34, 26, 5))
-        leaf.text("title", MARGIN + 17, y - 12, str(request.number), 16, "middle")
-        leaf.stroke("line", MARGIN + 44, columns[0] - 18, y)
-        leaf.text("words", columns[0], y - 9, str(request.aim), 14)
-        leaf.stroke("line", columns[1], columns[1] + 46, y)
-        leaf.stroke("line", columns[2], columns[2] + 32, y)
-        leaf.text("words", leaf.right, y - 9, f"/ {FULL}", 12, "end")
+        page.shapes.append(Box(f"asked{request.number}", "shaded", MARGIN, y - 25, 34, 26, 5))
+        page.text("title", MARGIN + 17, y - 12, str(request.number), 16, "middle")
+        page.stroke("line", MARGIN + 44, columns[0] - 18, y)
+        page.text("words", columns[0], y - 9, str(request.aim), 14)
+        page.stroke("line", columns[1], columns[1] + 46, y)
+        page.stroke("line", columns[2], columns[2] + 32, y)
+        page.text("words", page.right, y - 9, f"/ {FULL}", 12, "end")
     return y
 
 
-def _ways(leaf: Leaf, y: float, size: float) -> float:
-    y, rows = leaf.heading(MARGIN, y, "Ways to write a rule"), len(WAYS) // 2
+def _ways(page: PrintPage, y: float, size: float) -> float:
+    y, rows = page.heading(MARGIN, y, "Ways to write a rule"), len(WAYS) // 2
     for i, (formula, meaning) in enumerate(WAYS.items()):
-        x, level = MARGIN + i // rows * leaf.inner / 2, y + (i % rows + 0.5) * 1.5 * size
-        leaf.text("title", x, level, formula, 0.94 * size)
-        leaf.text("words", x + 148, level, meaning, 0.94 * size)
+        x, level = MARGIN + i // rows * page.inner / 2, y + (i % rows + 0.5) * 1.5 * size
+        page.text("title", x, level, formula, 0.94 * size)
+        page.text("words", x + 148, level, meaning, 0.94 * size)
     return y + rows * 1.5 * size
 
 
@@ -155,18 +155,18 @@ def key_line(position: Position, request: Request) -> str:
     return f"{request.number}: {request.key}. {_must_accept(position, request)} Points: {steps}."
 
 
-def draw_key(leaf: Leaf, patch: Patch, position: Position, requests: Sequence[Request]) -> None:
-    x, y, right = patch.x + 13, patch.y + 4, patch.x + patch.width
+def draw_key(page: PrintPage, area: Area, position: Position, requests: Sequence[Request]) -> None:
+    x, y, right = area.x + 13, area.y + 4, area.x + area.width
     columns = {due: right - 10 - 24 * (due - 2) for due in range(FULL, 1, -1)}
-    leaf.text("aside", columns[FULL] - 16, y - 10, "Points", 9, "end")
+    page.text("aside", columns[FULL] - 16, y - 10, "Points", 9, "end")
     for due, middle in columns.items():
-        leaf.text("title", middle, y - 10, str(due), 10, "middle")
+        page.text("title", middle, y - 10, str(due), 10, "middle")
     for request in requests:
-        leaf.stroke("line", x, right, y)
-        leaf.text("title", x + 16, y + 11, str(request.number), 11, "end")
-        rule = wrap(request.key, (patch.width - 40) / BOLD, 10.5, 1)
-        leaf.lines("title", x + 26, y + 3.6, rule, 10.5)
-        leaf.text("words", x + 26, y + 26, _must_accept(position, request), 10)
+        page.stroke("line", x, right, y)
+        page.text("title", x + 16, y + 11, str(request.number), 11, "end")
+        rule = wrap(request.key, (area.width - 40) / BOLD, 10.5, 1)
+        page.lines("title", x + 26, y + 3.6, rule, 10.5)
+        page.text("words", x + 26, y + 26, _must_accept(position, request), 10)
         for due, most in _limits(position, request).items():
-            leaf.text("words", columns[due], y + 26, str(most), 10, "middle")
+            page.text("words", columns[due], y + 26, str(most), 10, "middle")
         y += 36

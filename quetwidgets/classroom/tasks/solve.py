@@ -15,11 +15,11 @@ from quetwidgets.arranging.position import Position, cells_text
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.boards.panel import FEEDBACK, Panel
 from quetwidgets.classroom.tasks import solve_sheet
-from quetwidgets.classroom.tasks.codes import Content
+from quetwidgets.classroom.tasks.codes import AnswerCode
 from quetwidgets.classroom.tasks.concepts import concepts_of
 from quetwidgets.classroom.tasks.issued import IssuedPuzzle
-from quetwidgets.classroom.tasks.leaf import Leaf, Patch
 from quetwidgets.classroom.tasks.own_rules import OwnRules, arranging_rules
+from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.classroom.tasks.task import Result, Settings, Task, Unsolved
 from quetwidgets.core.grid import Cells, Grid, Rows, index_of, rows_of
 from quetwidgets.core.stored import Json, Stored
@@ -99,14 +99,14 @@ class SolveTask(Task):
     def form(self) -> str:
         return ALPHABET[self.position.n]
 
-    def agrees_with(self, content: Content) -> bool:
+    def agrees_with(self, content: AnswerCode) -> bool:
         return all(k in (None, m) for k, m in zip(self.position.givens, content.cells, strict=True))
 
     @property
     def best(self) -> int:
         return len(self.cells)
 
-    def judge(self, content: Content, settings: Settings) -> Result:
+    def judge(self, content: AnswerCode, settings: Settings) -> Result:
         position, cells = self.position, content.cells
         verdict = judge(position.n, position.rules, cells, position.givens)
         scores = {"quet": 0 if verdict.forfeit else verdict.score}
@@ -153,15 +153,15 @@ class SolveTask(Task):
 
         return html_page(title, *playable(self.game(), board_of, _STATED[settings.scoring]))
 
-    def draw_sheet(self, leaf: Leaf, top: float, settings: Settings) -> None:
+    def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:
         scoring = _STATED[settings.scoring]
-        solve_sheet.draw(leaf, top, self.position, scoring, glossary(self.position))
+        solve_sheet.draw(page, top, self.position, scoring, glossary(self.position))
 
     def key_layout(self) -> tuple[int, int]:
         return (4, 4) if self.position.n == 4 else (3, 3)
 
-    def draw_key(self, leaf: Leaf, patch: Patch) -> None:
-        leaf.picture(grid_scene(replace(self.position, cells=self.cells), Overlay()), *patch[:3])
+    def draw_key(self, page: PrintPage, area: Area) -> None:
+        page.picture(grid_scene(replace(self.position, cells=self.cells), Overlay()), *area[:3])
 
     def key_text(self) -> str:
         return cells_text(self.cells, self.position.n)

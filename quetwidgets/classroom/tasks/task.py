@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
-from quetwidgets.classroom.tasks.codes import LONG, Content
-from quetwidgets.classroom.tasks.leaf import Leaf, Patch
+from quetwidgets.classroom.tasks.codes import LONG, AnswerCode
 from quetwidgets.classroom.tasks.own_rules import OwnRules
+from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.core.chance import Seed
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json, Stored
@@ -142,7 +142,7 @@ class Task(ABC):
         """The second character of its answer codes."""
         return LONG
 
-    def agrees_with(self, content: Content) -> bool:
+    def agrees_with(self, content: AnswerCode) -> bool:
         """Whether a code with its fingerprint shows no sign of being for another task."""
         return True
 
@@ -152,21 +152,21 @@ class Task(ABC):
         """The best possible score, which is the same for the whole class."""
 
     @abstractmethod
-    def judge(self, content: Content, settings: Settings) -> Result:
+    def judge(self, content: AnswerCode, settings: Settings) -> Result:
         """Raises CodeError for what no page of this task could have written."""
 
     @abstractmethod
     def page(self, title: str, settings: Settings) -> str: ...
 
     @abstractmethod
-    def draw_sheet(self, leaf: Leaf, top: float, settings: Settings) -> None: ...
+    def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None: ...
 
     @abstractmethod
     def key_layout(self) -> tuple[int, int]:
         """How many keys go across a page, and how many down."""
 
     @abstractmethod
-    def draw_key(self, leaf: Leaf, patch: Patch) -> None: ...
+    def draw_key(self, page: PrintPage, area: Area) -> None: ...
 
     @abstractmethod
     def key_text(self) -> str: ...

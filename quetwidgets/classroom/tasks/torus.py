@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any, Self
 
 from quetwidgets.alterations.board.stills import TITLE
-from quetwidgets.alterations.endings import Juncture, finding, set_reply
+from quetwidgets.alterations.endings import Node, finding, set_reply
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.position import Move, Position
 from quetwidgets.arranging.answers import digest
 from quetwidgets.classroom.tasks import torus_page, torus_sheet
-from quetwidgets.classroom.tasks.codes import Content, long_code
-from quetwidgets.classroom.tasks.leaf import Leaf, Patch
+from quetwidgets.classroom.tasks.codes import AnswerCode, long_code
 from quetwidgets.classroom.tasks.own_rules import OwnRules
+from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.classroom.tasks.task import Result, Settings, Task, Unsolved
 from quetwidgets.classroom.tasks.torus_rules import DIFFICULTIES, check_topic, our_rules, own_rules
 from quetwidgets.classroom.tasks.torus_scheme import WIN, Ply, Slip, judged, packed
@@ -112,8 +112,8 @@ class TorusTask(Task):
         return task
 
     @cached_property
-    def _start(self) -> Juncture:
-        return Juncture(Alterations.restored(self.deal, self.history).position, self.length)
+    def _start(self) -> Node:
+        return Node(Alterations.restored(self.deal, self.history).position, self.length)
 
     def game(self) -> Alterations:
         game = Alterations.restored(self.deal, self.history)
@@ -149,22 +149,22 @@ class TorusTask(Task):
     def best(self) -> int:
         return 2 * self.length + WIN
 
-    def judge(self, content: Content, settings: Settings) -> Result:
+    def judge(self, content: AnswerCode, settings: Settings) -> Result:
         return judged(self._start, content.data)
 
     def page(self, title: str, settings: Settings) -> str:
         # A tree is large, so it is made afresh and not kept.
-        start = Juncture(self._start.position, self.length)
+        start = Node(self._start.position, self.length)
         return torus_page.page(title, self.fingerprint, start, settings.practice)
 
-    def draw_sheet(self, leaf: Leaf, top: float, settings: Settings) -> None:
-        torus_sheet.draw(leaf, top, self._start)
+    def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:
+        torus_sheet.draw(page, top, self._start)
 
     def key_layout(self) -> tuple[int, int]:
         return 2, {2: 5, 3: 4}.get(self.length, 3)
 
-    def draw_key(self, leaf: Leaf, patch: Patch) -> None:
-        torus_sheet.draw_key(leaf, patch, self._start, self._line)
+    def draw_key(self, page: PrintPage, area: Area) -> None:
+        torus_sheet.draw_key(page, area, self._start, self._line)
 
     def key_text(self) -> str:
         return torus_sheet.key_text(self._start, self._line)

@@ -9,9 +9,9 @@ from quetwidgets.alterations.board.cards import card
 from quetwidgets.alterations.board.margins import margins
 from quetwidgets.alterations.board.scene import leap, torus_scene
 from quetwidgets.alterations.board.stills import TITLE
-from quetwidgets.alterations.endings import Juncture
+from quetwidgets.alterations.endings import Node
 from quetwidgets.alterations.position import LINES, Move, Position
-from quetwidgets.alterations.slips import Landing, Reckoning
+from quetwidgets.alterations.slips import Evaluation, Landing
 from quetwidgets.boards.parts import Screen, item, mathematics, section
 from quetwidgets.classroom.tasks import torus_sheet
 from quetwidgets.classroom.tasks.pages import task_page
@@ -41,45 +41,45 @@ _WORDS = {
 
 
 class _Tree:
-    def __init__(self, start: Juncture, practice: bool) -> None:
-        self.junctures, self.practice = list(start.walk()), practice
-        self._places = {id(juncture): place for place, juncture in enumerate(self.junctures)}
+    def __init__(self, start: Node, practice: bool) -> None:
+        self.nodes, self.practice = list(start.walk()), practice
+        self._places = {id(node): place for place, node in enumerate(self.nodes)}
         self.sayings: dict[str, int] = {}
 
     def _said(self, text: str) -> int:
         """Most nudges come up again and again, so each is stored once."""
         return self.sayings.setdefault(text, len(self.sayings))
 
-    def turn(self, now: Juncture) -> Json | None:
+    def turn(self, now: Node) -> Json | None:
         if not now.onward:
             return None
         heading = f"You carry {show(now.position.mover.integer)}"
         return {
             "heading": heading,
             "on": now.position.mover.square,
-            "rules": [self._rule(now, Reckoning(now.position, line)) for line in LINES],
+            "rules": [self._rule(now, Evaluation(now.position, line)) for line in LINES],
         }
 
-    def _rule(self, now: Juncture, reckoning: Reckoning) -> Json:
-        option, m = reckoning.option, show(now.position.mover.integer)
-        detail = torus_sheet.definition(reckoning.rule) if self.practice else reckoning.whole
+    def _rule(self, now: Node, evaluation: Evaluation) -> Json:
+        option, m = evaluation.option, show(now.position.mover.integer)
+        detail = torus_sheet.definition(evaluation.rule) if self.practice else evaluation.whole
         any_one = " Give any one of its values." * (len(option.values) > 1)
         return {
-            "card": card(reckoning, False) | ({"detail": detail} if detail else {}),
+            "card": card(evaluation, False) | ({"detail": detail} if detail else {}),
             "question": f"What does {option.name} make of {m}?{any_one}",
-            "nudges": {str(wrong): self._said(said) for wrong, said in reckoning.nudges.items()},
-            "help": [*map(self._said, (reckoning.reminder, reckoning.part, reckoning.whole))],
+            "nudges": {str(wrong): self._said(said) for wrong, said in evaluation.nudges.items()},
+            "help": [*map(self._said, (evaluation.reminder, evaluation.part, evaluation.whole))],
             "slip": Slip[option.rule.upper()],
-            "landings": [self._landing(now, reckoning, value) for value in option.values],
+            "landings": [self._landing(now, evaluation, value) for value in option.values],
         }
 
-    def _landing(self, now: Juncture, reckoning: Reckoning, value: int) -> Json:
+    def _landing(self, now: Node, evaluation: Evaluation, value: int) -> Json:
         position, landing = now.position, Landing(now.position, value)
 
         def answer(square: str) -> tuple[str, int]:
             if square in landing.open:
                 return "open", self._places[
-                    id(now.onward[Move(reckoning.option.rule, value, square)])
+                    id(now.onward[Move(evaluation.option.rule, value, square)])
                 ]
             # The keys start from here, so a stray Enter must cost nothing.
             if square == position.mover.square:
@@ -95,7 +95,7 @@ class _Tree:
         }
 
 
-def _screen(now: Juncture, length: int) -> Screen:
+def _screen(now: Node, length: int) -> Screen:
     position, scene, sections = now.position, torus_scene(now.position), []
     if now.reply:
         scene = replace(scene, shapes=(*scene.shapes, *leap(*now.reply, margins(position).grid)))
@@ -124,7 +124,7 @@ def _meanings(position: Position) -> list[Json]:
     return [section("glossary", "notes", "What the rules mean", terms)] if terms else []
 
 
-def page(title: str, fingerprint: str, start: Juncture, practice: bool) -> str:
+def page(title: str, fingerprint: str, start: Node, practice: bool) -> str:
     tree, length = _Tree(start, practice), start.left
     tries = f"Only first tries count, and a win after starting again earns {LATER_WIN}."
     notes = [
@@ -135,12 +135,12 @@ def page(title: str, fingerprint: str, start: Juncture, practice: bool) -> str:
     data = {
         "kind": "ending",
         "id": fingerprint,
-        "turns": [*map(tree.turn, tree.junctures)],
-        "wins": [place for place, now in enumerate(tree.junctures) if now.is_won],
+        "turns": [*map(tree.turn, tree.nodes)],
+        "wins": [place for place, now in enumerate(tree.nodes) if now.is_won],
         "sayings": [*tree.sayings],
         "notes": notes,
         "scheme": {"wins": [WIN, LATER_WIN], "best": 2 * length + WIN, "square": Slip.SQUARE},
     }
     lead = torus_sheet.HOW_TO_PLAY.format(length=length)
-    screens = [_screen(now, length) for now in tree.junctures]
+    screens = [_screen(now, length) for now in tree.nodes]
     return task_page(title, lead, screens, _WORDS, data)

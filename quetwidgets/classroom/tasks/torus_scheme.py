@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from enum import IntFlag
 from typing import NamedTuple
 
-from quetwidgets.alterations.endings import Juncture
+from quetwidgets.alterations.endings import Node
 from quetwidgets.alterations.position import LINES, Move, Position
 from quetwidgets.alterations.slips import Landing
 from quetwidgets.classroom.tasks.task import Result
@@ -48,7 +48,7 @@ def packed(plies: Sequence[Ply]) -> bytes:
     return bytes(data)
 
 
-def _unpacked(start: Juncture, data: bytes) -> tuple[list[Ply], Juncture]:
+def _unpacked(start: Node, data: bytes) -> tuple[list[Ply], Node]:
     """The moves are played again here, so a code can claim no win that is none."""
     plies, now = [], start
     for square, how in zip(data[1::2], data[2::2], strict=False):
@@ -66,7 +66,7 @@ def _unpacked(start: Juncture, data: bytes) -> tuple[list[Ply], Juncture]:
     return plies, now
 
 
-def judged(start: Juncture, data: bytes) -> Result:
+def judged(start: Node, data: bytes) -> Result:
     plies, end = _unpacked(start, data)
     score, faults, concepts = 0, [], []
     for turn, (position, move, slips) in enumerate(plies, 1):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from quetwidgets.alterations.board.scene import torus_scene
-from quetwidgets.alterations.endings import Juncture
+from quetwidgets.alterations.endings import Node
 from quetwidgets.alterations.position import LINES, Move, Position, line_name
-from quetwidgets.alterations.slips import Landing, Reckoning
-from quetwidgets.classroom.tasks.leaf import MARGIN, Leaf, Patch
+from quetwidgets.alterations.slips import Evaluation, Landing
+from quetwidgets.classroom.tasks.print_page import MARGIN, Area, PrintPage
 from quetwidgets.classroom.tasks.torus_scheme import stated
-from quetwidgets.drawing.labels import Label, legend
+from quetwidgets.drawing.labels import Label, label_of
 from quetwidgets.drawing.scene import Box, Path
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import capital, show
@@ -38,11 +38,11 @@ def definition(rule: Rule) -> str:
 
 def glossary(position: Position) -> dict[Label, str]:
     rules = (rule for rule in position.rows + position.columns if rule)
-    return {legend(r)._replace(text=r.caption): definition(r) for r in rules if definition(r)}
+    return {label_of(r)._replace(text=r.caption): definition(r) for r in rules if definition(r)}
 
 
-def draw(leaf: Leaf, top: float, start: Juncture) -> None:
-    position, length, begun = start.position, start.left, len(leaf.shapes)
+def draw(page: PrintPage, top: float, start: Node) -> None:
+    position, length, begun = start.position, start.left, len(page.shapes)
     scene, terms = torus_scene(position), glossary(position)
     words = [HOW_TO_PLAY.format(length=length), f"{REPLIES} {stated(length)}"]
     for height, size, step in [
@@ -52,48 +52,48 @@ def draw(leaf: Leaf, top: float, start: Juncture) -> None:
         (290, 10, 23),
         (260, 9.5, 21),
     ]:
-        del leaf.shapes[begun:]
-        y = leaf.paragraphs(MARGIN, top - 4, words, size)
-        width = min(leaf.inner, scene.width * height / scene.height)
-        y = leaf.picture(scene, MARGIN + (leaf.inner - width) / 2, y, width)
-        y = _table(leaf, y + 10, start, step)
+        del page.shapes[begun:]
+        y = page.paragraphs(MARGIN, top - 4, words, size)
+        width = min(page.inner, scene.width * height / scene.height)
+        y = page.picture(scene, MARGIN + (page.inner - width) / 2, y, width)
+        y = _table(page, y + 10, start, step)
         if (
-            leaf.glossary("What the rules mean", terms, y + 12, size) if terms else y
-        ) <= leaf.bottom:
+            page.glossary("What the rules mean", terms, y + 12, size) if terms else y
+        ) <= page.bottom:
             break
 
 
-def _table(leaf: Leaf, top: float, start: Juncture, step: float) -> float:
+def _table(page: PrintPage, top: float, start: Node, step: float) -> float:
     """A row for each move, and a last one to show that the diamond is stuck."""
     n, pawns = start.position.n, start.position.pawns
     shares = {"": 13, "On": 7, "Carries": 10, "Rule": 15, "Working": 25, "Value": 9}
     shares |= {f"Mod {n}": 9, "Lands on": 12}
-    edges = [MARGIN + leaf.inner * sum([*shares.values()][:i]) / 100 for i in range(len(shares))]
+    edges = [MARGIN + page.inner * sum([*shares.values()][:i]) / 100 for i in range(len(shares))]
     rows, y = 2 * start.left, top + 22
-    leaf.shapes.append(Box("head", "shaded", MARGIN, top, leaf.inner, 22))
-    leaf.stroke("line", MARGIN, leaf.right, top)
+    page.shapes.append(Box("head", "shaded", MARGIN, top, page.inner, 22))
+    page.stroke("line", MARGIN, page.right, top)
     for x, heading in zip(edges, shares, strict=True):
-        leaf.text("title", x + 7, top + 11, heading, 11)
+        page.text("title", x + 7, top + 11, heading, 11)
     for row in range(rows):
         middle, pawn = y + (row + 0.5) * step, pawns[row % 2]
         known = [_PIECES[row % 2], *([pawn.square, show(pawn.integer)] if row < 2 else [])]
         for x, text in zip(edges, known, strict=False):
-            leaf.text("words" if row % 2 else "title", x + 7, middle, text, 11.5)
-        leaf.stroke("line", MARGIN, leaf.right, y + (row + 1) * step)
-    leaf.text("aside", edges[3] + 7, middle, "both", 11.5)
-    leaf.text("aside", edges[-1] + 7, middle, "nowhere", 11.5)
-    for x in (*edges, leaf.right):
-        leaf.shapes.append(Path(f"edge{x}", "line", ((x, top), (x, y + rows * step))))
+            page.text("words" if row % 2 else "title", x + 7, middle, text, 11.5)
+        page.stroke("line", MARGIN, page.right, y + (row + 1) * step)
+    page.text("aside", edges[3] + 7, middle, "both", 11.5)
+    page.text("aside", edges[-1] + 7, middle, "nowhere", 11.5)
+    for x in (*edges, page.right):
+        page.shapes.append(Path(f"edge{x}", "line", ((x, top), (x, y + rows * step))))
     return y + rows * step
 
 
 def told(before: Position, move: Move) -> str:
     """A move with its working."""
     line = line_name(move.rule, divmod(before.mover_site.square, before.n)[LINES.index(move.rule)])
-    reckoning, remainder = Reckoning(before, move.rule), Landing(before, move.value).remainder
-    choice = f"It takes {show(move.value)}." * (len(reckoning.option.values) > 1)
+    evaluation, remainder = Evaluation(before, move.rule), Landing(before, move.value).remainder
+    choice = f"It takes {show(move.value)}." * (len(evaluation.option.values) > 1)
     parts = [
-        f"By {line}: {reckoning.whole}",
+        f"By {line}: {evaluation.whole}",
         choice,
         remainder and f"{remainder}.",
         f"It goes to {move.to}.",
@@ -104,12 +104,12 @@ def told(before: Position, move: Move) -> str:
 def stuck(position: Position) -> Iterator[str]:
     """Why neither rule gives a move."""
     for line in LINES:
-        reckoning = Reckoning(position, line)
-        landings = (Landing(position, value).whole for value in reckoning.option.values)
-        yield " ".join([f"{capital(reckoning.option.name)}: {reckoning.whole}", *landings])
+        evaluation = Evaluation(position, line)
+        landings = (Landing(position, value).whole for value in evaluation.option.values)
+        yield " ".join([f"{capital(evaluation.option.name)}: {evaluation.whole}", *landings])
 
 
-def _plies(start: Juncture, line: Sequence[Move]) -> tuple[list[tuple[Position, Move]], Position]:
+def _plies(start: Node, line: Sequence[Move]) -> tuple[list[tuple[Position, Move]], Position]:
     plies, now = [], start
     for move in line:
         plies.append((now.position, move))
@@ -118,7 +118,7 @@ def _plies(start: Juncture, line: Sequence[Move]) -> tuple[list[tuple[Position, 
     return plies, now.position
 
 
-def _key_rows(start: Juncture, line: Sequence[Move]) -> Iterator[tuple[str, ...]]:
+def _key_rows(start: Node, line: Sequence[Move]) -> Iterator[tuple[str, ...]]:
     (plies, end), n = _plies(start, line), start.position.n
     yield "", "On", "m", "Rule", "Value", f"Mod {n}", "Lands on"
     for before, move in plies:
@@ -147,15 +147,15 @@ def _key_rows(start: Juncture, line: Sequence[Move]) -> Iterator[tuple[str, ...]
         )
 
 
-def draw_key(leaf: Leaf, patch: Patch, start: Juncture, line: Sequence[Move]) -> None:
+def draw_key(page: PrintPage, area: Area, start: Node, line: Sequence[Move]) -> None:
     edges = (13, 67, 92, 122, 180, 226, 272)
     for i, cells in enumerate(_key_rows(start, line)):
         role = "aside" if not i else "title" if cells[0] == _PIECES[0] else "words"
         for x, text in zip(edges, cells, strict=True):
-            leaf.text(role, patch.x + x, patch.y + 10 + 15 * i, text, 9.5)
+            page.text(role, area.x + x, area.y + 10 + 15 * i, text, 9.5)
 
 
-def key_text(start: Juncture, line: Sequence[Move]) -> str:
+def key_text(start: Node, line: Sequence[Move]) -> str:
     plies, end = _plies(start, line)
     moves = (f"{_PIECES[p.turn - 1]}, on {p.mover.square}. {told(p, move)}" for p, move in plies)
     return "\n".join([*moves, f"The diamond is stuck on {end.mover.square}.", *stuck(end)])

@@ -30,7 +30,7 @@ DAMAGED = "What the notebook holds of its game is damaged. Run it again."
 
 
 def for_notebook(game: Game[Any] | None, feedback: str, practice: bool) -> str:
-    """A pack as text, or only the reason why there is none. No game stands for a veiled board."""
+    """A pack as text, or only the reason why there is none. No game stands for a hidden board."""
     try:
         if game is None:
             raise QuetError("Some of it is hidden, so its game is not in the notebook.")

@@ -10,7 +10,7 @@ import pytest
 
 import quetwidgets as qw
 from quetwidgets import alter
-from quetwidgets.alterations.slips import Landing, Reckoning
+from quetwidgets.alterations.slips import Evaluation, Landing
 from quetwidgets.boards.seat import Seat
 from quetwidgets.core.grid import squares
 from tests.support.hands import Hands
@@ -137,14 +137,14 @@ def test_what_is_too_large_for_a_person_is_given(rule, m):
 )
 def test_a_rule_that_uses_the_crossing_rule_is_practised_too(row, column, is_asked, working):
     hands = chosen(row, column=column)
-    assert Reckoning(hands.game.position, "row").is_given != is_asked
+    assert Evaluation(hands.game.position, "row").is_given != is_asked
     for wrong in (1000, 1001, 1002) if is_asked else ():
         hands.do("answer", value=wrong)
     assert working in words(hands)
 
 
 def test_a_sum_is_asked_while_it_is_short():
-    short, long = (Reckoning(torus("sum(phi(j), j = 1..m)", m).position, "row") for m in (20, 21))
+    short, long = (Evaluation(torus("sum(phi(j), j = 1..m)", m).position, "row") for m in (20, 21))
     assert (short.is_given, long.is_given) == (False, True)
     assert "1..20" in short.part and not mentions(short.part, 128)
 
@@ -157,8 +157,10 @@ def test_every_formula_in_the_manual_can_be_practised():
             games += [torus(text, m, n=3) for m in (-7, 12)]
     assert len(games) > 150
     for game in games:
-        reckoning = Reckoning(game.position, "row")
-        assert reckoning.is_given or all([reckoning.part, reckoning.whole, reckoning.nudge(9999)])
+        evaluation = Evaluation(game.position, "row")
+        assert evaluation.is_given or all(
+            [evaluation.part, evaluation.whole, evaluation.nudge(9999)]
+        )
 
 
 def test_the_limit_is_applied_for_the_pupil():
@@ -170,11 +172,11 @@ def test_the_limit_is_applied_for_the_pupil():
 @pytest.mark.parametrize("rule", [r for r in alter.catalog if not r.reads_board], ids=repr)
 def test_no_nudge_or_part_holds_the_value_and_none_blames_a_right_one(rule):
     for m in (-9, 14, 23, 45):
-        reckoning = Reckoning(torus(rule, m).position, "row")
-        assert not set(reckoning.nudges) & set(reckoning.option.raw)
+        evaluation = Evaluation(torus(rule, m).position, "row")
+        assert not set(evaluation.nudges) & set(evaluation.option.raw)
         # A small value may be met by chance, as a divisor or in the rule itself.
-        large = [value for value in reckoning.option.raw if abs(value) > max(abs(m), 17)]
-        for text in [] if reckoning.is_given else [reckoning.part, *reckoning.nudges.values()]:
+        large = [value for value in evaluation.option.raw if abs(value) > max(abs(m), 17)]
+        for text in [] if evaluation.is_given else [evaluation.part, *evaluation.nudges.values()]:
             assert not any(mentions(text, value) for value in large)
 
 
@@ -204,7 +206,7 @@ def test_no_view_depends_on_an_answer_before_it_is_earned(seed):
         Hands(torus(secret(k), column=secret(k + 1)), practice=True, projector=seed % 2)
         for k in (1001, 2002)
     ]
-    deeds = [{"do": do} for do in ("rate", "solve", "reveal", "veil", "replay", "change", "fill")]
+    deeds = [{"do": do} for do in ("rate", "solve", "reveal", "hide", "replay", "change", "fill")]
     deeds += [{"do": do} for do in ("blunder", "undo", "redo", "blocked", "opponents")]
     deeds += [{"do": "only", "line": line} for line in ("row", "column")]
     deeds += [{"do": "click", "square": square} for square in ("B3", "B4", "D2", "A1")]
@@ -246,7 +248,7 @@ def test_a_whole_game_against_the_computer_ends_in_a_summary(seed):
         hands.do("click", square=move.to)
         tried += 1
         if game.phase == "playing":
-            assert Reckoning(game.positions[-2], game.history[-1].rule).whole in hands.notice
+            assert Evaluation(game.positions[-2], game.history[-1].rule).whole in hands.notice
     assert (game.record.right, game.record.wrong) == (tried, 0)
     assert hands.section("record Player 1's practice")["items"][0]["text"] == repr(game.record)
 
@@ -259,7 +261,7 @@ def test_only_the_mover_can_try():
 
 
 def test_a_projector_that_hides_the_moves_keeps_them_after_a_wrong_guess():
-    hands = Hands(torus("m + 2", 1), projector=True).do("veil")
+    hands = Hands(torus("m + 2", 1), projector=True).do("hide")
     before = words(hands)
     assert words(hands.do("click", square="C3")).count("B5") == before.count("B5")
     assert "table" not in hands.do("rule", key="B").section("report")

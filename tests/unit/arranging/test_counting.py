@@ -10,7 +10,7 @@ import pytest
 import quetwidgets as qw
 from quetwidgets.arranging import count
 from quetwidgets.arranging.search import count_table
-from quetwidgets.arranging.search.count_model import Census
+from quetwidgets.arranging.search.count_model import CountModel
 from quetwidgets.core.work import finish, run
 from tests.support import arranging_oracle as oracle
 from tests.support.counts import FITS, KNOWN, QUETS_QUESTION
@@ -74,12 +74,12 @@ def test_the_table_on_any_graph(monkeypatch, packed):
             and all(fit(cells[s], cells[t]) for s, t in edges)
             for cells in permutations(numbers)
         )
-        census = Census(
+        model = CountModel(
             [[sum(edge) - s for edge in edges if s in edge] for s in range(top)],
             {k: sum(1 << j for j in numbers if j != k and fit(j, k)) for k in numbers},
             [sum(1 << k for k in option) for option in options],
         )
-        assert finish(count_table.Tally(census).steps()) == expected, seed
+        assert finish(count_table.CountTable(model).steps()) == expected, seed
         totals.add(expected)
     assert len(totals) > 20
 
@@ -152,7 +152,7 @@ def test_the_table_stays_within_its_memory(monkeypatch):
     monkeypatch.setattr(count_table, "MEGABYTES", 10)
     shape, numbers = qw.Grid(6, 6), range(1, 37)
     fits = {k: sum(1 << j for j in numbers if j != k and COPRIME(j, k)) for k in numbers}
-    table = count_table.Tally(Census(shape.neighbors, fits, [(2 << 36) - 2] * 36))
+    table = count_table.CountTable(CountModel(shape.neighbors, fits, [(2 << 36) - 2] * 36))
     tracemalloc.start()
     try:
         assert finish(table.steps()) is None

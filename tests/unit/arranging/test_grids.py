@@ -12,11 +12,11 @@ from sympy import isprime
 
 import quetwidgets as qw
 from quetwidgets.arranging.search.anneal import Annealer
-from quetwidgets.arranging.search.backtrack import diving
+from quetwidgets.arranging.search.backtrack import backtracking
 from quetwidgets.arranging.search.bit_parallel import takes
 from quetwidgets.arranging.search.exact import Exact, first_of
 from quetwidgets.arranging.search.table import Table
-from quetwidgets.arranging.solve import hunt_from
+from quetwidgets.arranging.solve import optimizer_for
 from quetwidgets.core.chance import Chance
 from quetwidgets.core.work import finish, within
 
@@ -126,11 +126,11 @@ def test_each_search_gives_valid_grids_and_they_agree_on_the_best_score(shape):
     table, fixed = Table(shape, p.position.rules), p.position.givens
     finish(table.filling())
     exact, holes = Exact(table), shape.top - p.solve(None).score
-    searches = [exact.tree.grids, lambda *task: diving(table, *task)]
-    for search in searches + [exact.swarm.grids] * takes(shape):
+    searches = [exact.forward_check.grids, lambda *task: backtracking(table, *task)]
+    for search in searches + [exact.bit_parallel.grids] * takes(shape):
         cells = finish(first_of(search(fixed, holes)))
         assert cells.count(None) == holes and not broken(pairs, sets, cells)
-    assert not holes or not finish(first_of(exact.tree.grids(fixed, holes - 1)))
+    assert not holes or not finish(first_of(exact.forward_check.grids(fixed, holes - 1)))
     grids = Annealer(table, fixed, fixed, Chance(1)).grids()
     found = [cells for _, cells in zip(range(40), grids, strict=False) if cells]
     assert found and not any(broken(pairs, sets, cells) for cells in found)
@@ -157,11 +157,11 @@ def test_no_more_squares_lie_apart_than_a_shape_says(shape):
 )
 def test_what_parity_forbids_is_proved_without_a_long_search(shape, rule, score):
     p = qw.Puzzle(shape, qw.pairwise(rule))
-    hunt = hunt_from(p.position)
-    finish(within(hunt.steps(), 100_000))
-    assert (hunt.score, hunt.bound) == (score, score)
+    optimizer = optimizer_for(p.position)
+    finish(within(optimizer.steps(), 100_000))
+    assert (optimizer.score, optimizer.bound) == (score, score)
     assert not broken(
-        edges(shape), [{*filter(r, range(1, 32))} for r in p.rules.values()], hunt.cells
+        edges(shape), [{*filter(r, range(1, 32))} for r in p.rules.values()], optimizer.cells
     )
 
 

@@ -9,9 +9,9 @@ from benchmarks.arranging import puzzle_of
 from quetwidgets import classes
 from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.puzzle import Puzzle
-from quetwidgets.arranging.search.backtrack import diving
-from quetwidgets.arranging.search.bit_parallel import Swarm
-from quetwidgets.arranging.search.forward_check import Tree
+from quetwidgets.arranging.search.backtrack import backtracking
+from quetwidgets.arranging.search.bit_parallel import BitParallel
+from quetwidgets.arranging.search.forward_check import ForwardCheck
 from quetwidgets.arranging.search.table import Table
 from quetwidgets.arranging.solve import solving
 from quetwidgets.core.grid import replaced
@@ -95,8 +95,8 @@ def test_each_search_alone_with_any_number_of_empty_squares(seed):
     grids, table = valid_grids(3, rules, givens), table_of(Puzzle(3, rules))
     for holes in range(10 - best_of(grids)[0]):
         expected = Counter(grid for grid in grids if grid.count(None) == holes)
-        samples = [[next(filter(None, diving(table, givens, holes)), None)]]
-        for search in (Swarm(table), Tree(table)):
+        samples = [[next(filter(None, backtracking(table, givens, holes)), None)]]
+        for search in (BitParallel(table), ForwardCheck(table)):
             assert Counter(filter(None, search.grids(givens, holes))) == expected
             samples.append(search.grids(givens, holes, every=False))
         for sample in samples:
@@ -110,9 +110,13 @@ def test_the_two_searches_find_the_same_grids(n, holes):
     instance = instances.generate(n, "loose", 30)
     table, blanked = table_of(puzzle_of(instance)), random.Random(n).sample(range(n * n), 8)
     givens = tuple(None if s in blanked else k for s, k in enumerate(flat(instance["hidden"])))
-    by_tree = [g for g in Tree(table).grids(givens, holes) if g and g.count(None) == holes]
-    assert Counter(filter(None, Swarm(table).grids(givens, holes))) == Counter(by_tree)
-    assert by_tree
+    by_forward_check = [
+        g for g in ForwardCheck(table).grids(givens, holes) if g and g.count(None) == holes
+    ]
+    assert Counter(filter(None, BitParallel(table).grids(givens, holes))) == Counter(
+        by_forward_check
+    )
+    assert by_forward_check
 
 
 @pytest.mark.parametrize(("n", "seed"), CASES[:25])

@@ -54,18 +54,18 @@ def button(hands, key):
 
 @pytest.mark.parametrize("deeds", ["undo redo", "restart undo", "undo solve", "restart solve"])
 def test_a_hidden_solution_stays_hidden(deeds):
-    hands = puzzle().do("veil_numbers").do("solve")
+    hands = puzzle().do("hide_numbers").do("solve")
     for do in deeds.split():
         assert not in_sight(hands.do(do)) and hands.panel.hides
     assert hands.game.score == 16
     assert in_sight(hands.do("click", square="B2").do("undo").do("redo")) == {"B2"}
-    assert len(in_sight(hands.do("veil_numbers"))) == 16 and not hands.panel.hides
+    assert len(in_sight(hands.do("hide_numbers"))) == 16 and not hands.panel.hides
 
 
 def test_numbers_are_hidden_until_show_numbers_even_while_none_is_covered():
-    empty = Hands(qw.Arrangement.sample().puzzle(), projector=True).do("veil_numbers")
+    empty = Hands(qw.Arrangement.sample().puzzle(), projector=True).do("hide_numbers")
     assert not in_sight(empty.do("solve"))
-    hands = puzzle().do("veil_numbers")
+    hands = puzzle().do("hide_numbers")
     for square in hands.game.givens:
         hands.do("click", square=square)
     assert "Faults" in text_of(
@@ -75,7 +75,7 @@ def test_numbers_are_hidden_until_show_numbers_even_while_none_is_covered():
 
 
 def test_a_guess_that_was_erased_does_not_show_through_the_solution():
-    hands = puzzle().do("veil_numbers")
+    hands = puzzle().do("hide_numbers")
     hint = hands.game.hint()
     assert in_sight(hands.do("place", square=hint.square, number=hint.number)) == {hint.square}
     assert not in_sight(hands.do("erase", square=hint.square).do("solve"))
@@ -85,7 +85,7 @@ def test_a_guess_that_was_erased_does_not_show_through_the_solution():
 def test_pencil_marks_are_hidden_with_the_numbers():
     hands = puzzle().do("pencil")
     square = hands.game.hint().square
-    hands.do("place", square=square, number=7).do("veil_numbers")
+    hands.do("place", square=square, number=7).do("hide_numbers")
     assert hands.label(square) == f"{square}: empty, pencil marks hidden"
     assert "is hidden" in hands.do("place", square=square, number=8).notice
     hands.do("click", square=square).do("number", number=8)
@@ -93,7 +93,7 @@ def test_pencil_marks_are_hidden_with_the_numbers():
 
 
 def test_step_through_asks_before_it_shows_a_hidden_solution():
-    hands = puzzle().do("veil_numbers").do("solve").do("explain")
+    hands = puzzle().do("hide_numbers").do("solve").do("explain")
     assert not hands.view["replay"]
     hands.do("confirm").do("look", at=99)
     assert in_sight(hands) == set(hands.game.shape.squares) - set(hands.game.givens)
@@ -102,7 +102,7 @@ def test_step_through_asks_before_it_shows_a_hidden_solution():
 
 @pytest.mark.parametrize(("do", "score"), [("solve", 16), ("explain", 5)])
 def test_a_search_that_ends_after_hide_numbers_shows_nothing(do, score):
-    hands = puzzle().do(do, wait=False).do("veil_numbers")
+    hands = puzzle().do(do, wait=False).do("hide_numbers")
     assert not in_sight(hands) and not hands.view["replay"] and hands.game.score == score
 
 
@@ -111,12 +111,12 @@ def test_the_record_of_practice_waits_for_the_rules_that_it_names():
     hands.game.fill(hands.game.solve().grid)
     assert "Your practice" in text_of(hands.do("submit"))
     concepts = set(hands.game.record.concepts) - {"square"}  # That word is in every view.
-    text = text_of(hands.do("veil_rules").do("submit"))
+    text = text_of(hands.do("hide_rules").do("submit"))
     assert concepts and not [concept for concept in concepts if concept in text]
 
 
 def test_a_rule_that_a_cell_assigns_is_hidden_though_the_old_one_was_revealed():
-    hands = puzzle().do("veil_rules").do("rule", key=3)
+    hands = puzzle().do("hide_rules").do("rule", key=3)
     hands.game.rules[3] = qw.Rule("k > 2", "A secret")
     assert "A secret" not in text_of(hands)
     assert "A secret" in text_of(hands.do("rule", key=3))
@@ -125,7 +125,7 @@ def test_a_rule_that_a_cell_assigns_is_hidden_though_the_old_one_was_revealed():
 def test_an_arrangement_neither_replays_nor_changes_a_rule_while_it_hides():
     hands = Hands(qw.Arrangement.sample(), projector=True).do("click", square="B2").do("change")
     pick, label = hands.section("picker")["items"][0]["intent"], hands.game.rules[3].label
-    hands.do("veil_rules")
+    hands.do("hide_rules")
     assert label not in text_of(hands.send(pick)) + text_of(hands.do("replay"))
 
 
@@ -142,7 +142,7 @@ def torus():
 
 
 @pytest.mark.parametrize(
-    ("make", "key"), [(puzzle, "veil_numbers"), (puzzle, "veil_rules"), (torus, "veil")]
+    ("make", "key"), [(puzzle, "hide_numbers"), (puzzle, "hide_rules"), (torus, "hide")]
 )
 def test_hide_pressed_twice_on_a_busy_board_hides(make, key):
     hands = make()
@@ -152,20 +152,20 @@ def test_hide_pressed_twice_on_a_busy_board_hides(make, key):
 
 
 def test_a_card_reveals_nothing_and_narrows_what_reveal_shows():
-    hands = torus().do("veil").do("only", line="row")
+    hands = torus().do("hide").do("only", line="row")
     assert hands.panel.hides and "open by" not in text_of(hands)
     marked = re.findall(r"open by (\w+)", str(hands.do("reveal").view))
     assert set(marked) == {"row"}
 
 
 def test_the_rule_box_works_out_no_values_while_the_moves_are_hidden():
-    hands = torus().do("veil").do("rule", key="B").do("change").do("search", text="m^2 + 7000")
+    hands = torus().do("hide").do("rule", key="B").do("change").do("search", text="m^2 + 7000")
     assert "7004" not in text_of(hands) and "7004" in text_of(hands.do("reveal"))
 
 
 def small_torus():
     game = qw.Alterations([qw.alter.plus(1)] * 4, [qw.alter.collatz] * 4, seed=1)
-    return Hands(game, projector=True).do("veil")
+    return Hands(game, projector=True).do("hide")
 
 
 def test_a_hint_tells_its_own_move_and_none_of_the_next_turn():
@@ -183,6 +183,6 @@ def test_winning_moves_says_that_it_reveals():
 def test_the_last_turn_is_revealed_as_any_other_and_then_comes_the_replay():
     hands = small_torus()
     played(hands.game)
-    assert {"reveal", "veil"} <= set(hands.tools()) and "replay" not in hands.tools()
+    assert {"reveal", "hide"} <= set(hands.tools()) and "replay" not in hands.tools()
     assert not hands.do("replay").do("blunder").view["replay"]
     assert hands.do("reveal").do("replay").view["replay"]

@@ -40,7 +40,7 @@ def test_no_help_tells_a_hidden_rule(make):
         text = json.dumps([*helped(hands), repr(hands.panel.still())], ensure_ascii=False).lower()
         return {secret for secret in secrets if secret in text}
 
-    assert not told(Hands(p.copy(), projector=True).do("veil_rules"))
+    assert not told(Hands(p.copy(), projector=True).do("hide_rules"))
     assert len(told(Hands(p.copy(), projector=True))) > 10
 
 
@@ -49,7 +49,7 @@ def test_no_help_tells_a_hidden_number():
     hint = p.hint()
     p.place(hint.square, hint.number)
     hidden = {**p.givens, hint.square: hint.number}
-    hands = Hands(p, projector=True).do("veil_numbers")
+    hands = Hands(p, projector=True).do("hide_numbers")
     assert not any(item.get("disabled") for item in hands.section("tray")["items"])
     refusals = [hands.do("erase", square=square).view for square in hidden]
     for view in [*refusals, *helped(hands)]:
@@ -63,7 +63,7 @@ def test_no_help_tells_a_hidden_number():
 
 def test_a_hint_gives_its_reason_once_the_rules_that_it_uses_are_shown():
     p = qw.Puzzle.generate(4, "easy", 1)
-    hint, hands = p.hint(), Hands(p, projector=True).do("veil_rules").do("hint").do("hint")
+    hint, hands = p.hint(), Hands(p, projector=True).do("hide_rules").do("hint").do("hint")
     assert hands.notice.startswith(f"{hint.number} goes on {hint.square}. The reason would")
     for k in hint.rules:
         hands.do("rule", key=k)
@@ -84,7 +84,7 @@ def test_each_frame_of_step_through_lights_the_rules_that_it_uses_and_their_squa
 def test_a_hidden_number_of_an_arrangement_is_not_dragged_or_undone_into_sight():
     a = qw.Arrangement.sample()
     a.swap("A1", "A4")
-    hands = Hands(a, projector=True).do("veil_numbers").do("click", square="A1")
+    hands = Hands(a, projector=True).do("hide_numbers").do("click", square="A1")
     assert "hidden number stays" in hands.do("drag", square="B1", to="A1").notice
     hands.do("undo")
     assert (hands.label("A1"), hands.label("A4")) == ("A1: hidden", "A4: hidden")

@@ -239,8 +239,8 @@ def test_against_the_computer_the_picture_shows_the_players_own_grid():
         assert len(shown) == 2 and any(label.startswith(f"{square}: 16") for label in shown)
 
 
-def test_the_veil_keeps_numbers_and_rules_out_of_the_view_until_clicked():
-    hands = Hands(qw.Arrangement.sample(), projector=True).do("veil_numbers").do("veil_rules")
+def test_hiding_keeps_numbers_and_rules_out_of_the_view_until_clicked():
+    hands = Hands(qw.Arrangement.sample(), projector=True).do("hide_numbers").do("hide_rules")
     assert hands.label("A4") == "A4: hidden"
     assert "Prime" not in json.dumps(hands.view) + repr(hands.panel.still())
     hands.do("click", square="A4").do("rule", key=6)
@@ -432,7 +432,7 @@ def test_nor_does_the_picture_wait_when_more_is_hidden(monkeypatch):
     )
     board = qw.Board(qw.Arrangement.sample(), projector=True)
     board._picture = display.Picture(board.channel, print)
-    for do in ("veil_numbers", "veil_rules"):
+    for do in ("hide_numbers", "hide_rules"):
         board._receive(None, {"do": do, "to": "hide", "rev": board.game.revision})
         still = published.get(timeout=60)
     assert {shown.text for _, shown in still.rules} == {"hidden"}

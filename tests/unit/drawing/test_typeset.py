@@ -16,7 +16,7 @@ from quetwidgets.alterations.board.scene import torus_scene
 from quetwidgets.arranging.board.meanings import glossary
 from quetwidgets.boards.parts import mathematics
 from quetwidgets.classroom.tasks import solve_sheet
-from quetwidgets.classroom.tasks.leaf import Leaf
+from quetwidgets.classroom.tasks.print_page import PrintPage
 from quetwidgets.drawing import figure, glyphs
 from quetwidgets.drawing import typeset as typesetting
 from quetwidgets.drawing.line_breaks import broken
@@ -126,7 +126,7 @@ def test_a_hidden_rule_is_not_in_the_view_as_a_formula():
     a.rules[3] = "k mod 4 = 3"
     hands = Hands(a, projector=True)
     assert glyphs.glyphs_in(json.dumps(hands.view))
-    assert not glyphs.glyphs_in(json.dumps(hands.send({"do": "veil_rules"}).view))
+    assert not glyphs.glyphs_in(json.dumps(hands.send({"do": "hide_rules"}).view))
     assert not any(shown.latex for _, shown in hands.panel.still().rules)
 
 
@@ -204,7 +204,7 @@ def test_a_pdf_can_be_searched_for_a_formula(tmp_path):
 def test_a_sheet_typesets_its_congruences():
     a = qw.Arrangement.sample()
     a.rules[3] = qw.classes.residue(3, 4)
-    page = Leaf("A4")
+    page = PrintPage("A4")
     solve_sheet._rules(page, a.position, glossary(a.position), 500)
     # Once among the rules, and once where it is explained.
     assert [shape.outline.latex for shape in formulas_of(page)] == [a.rules[3].latex] * 2

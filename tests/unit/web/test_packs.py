@@ -347,13 +347,13 @@ def test_undone_moves_stay_behind():
 @pytest.mark.parametrize(
     ("make", "do"),
     [
-        (qw.Arrangement.sample, "veil_numbers"),
-        (qw.Arrangement.sample, "veil_rules"),
-        (question, "veil_rules"),
-        (qw.Alterations.sample, "veil"),
+        (qw.Arrangement.sample, "hide_numbers"),
+        (qw.Arrangement.sample, "hide_rules"),
+        (question, "hide_rules"),
+        (qw.Alterations.sample, "hide"),
     ],
 )
-def test_a_veiled_board_keeps_its_game_out_of_the_notebook(make, do):
+def test_a_hidden_board_keeps_its_game_out_of_the_notebook(make, do):
     channel = open_channel(make(), projector=True)
     for is_open in (True, False, True):
         assert ("game" in in_notebook(channel)) == is_open

@@ -1,4 +1,4 @@
-"""Leaf: one page to print, as it is being laid out."""
+"""PrintPage: one page to print, as it is being laid out."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -13,14 +13,14 @@ MARGIN = 58
 BOLD = 1.1
 
 
-class Patch(NamedTuple):
+class Area(NamedTuple):
     x: float
     y: float
     width: float
     height: float
 
 
-class Leaf:
+class PrintPage:
     """Whatever sets something below y returns where it ends."""
 
     def __init__(self, paper: str) -> None:
