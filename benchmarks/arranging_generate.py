@@ -4,7 +4,8 @@ import time
 from statistics import median
 
 from benchmarks.table import line
-from quetwidgets.arranging.generate import LEVELS, generating
+from quetwidgets.arranging.generate import generating
+from quetwidgets.arranging.search.deduce import LEVELS
 from quetwidgets.core.work import finish
 
 TARGETS = {4: 1, 5: 10, 6: 10}

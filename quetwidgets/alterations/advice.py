@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from quetwidgets.alterations.position import LINES, Move, Position
+from quetwidgets.alterations.position import Move, Position
 from quetwidgets.alterations.search.lookahead import Lookahead
 from quetwidgets.alterations.search.proof import Fate, prove_move
 from quetwidgets.alterations.search.torus import Torus
@@ -98,9 +98,8 @@ def check_playing(position: Position) -> None:
 
 def _hint(position: Position, move: Move, fate: Fate | None) -> Hint:
     rival, after = other(position.turn), position.after(move)
-    option = position.options()[LINES.index(move.rule)]
     replies = sorted({reply.to for reply in after.moves(brief=True)})
-    nudge = f"See what {option.name} makes of {show(position.mover.integer)}."
+    nudge = f"See what {position.line_name(move.rule)} makes of {show(position.mover.integer)}."
     if fate == "wins" and not replies:
         nudge = f"You can win at once: leave player {rival} nowhere to go. {nudge}"
         effect = f"Player {rival} then has no move, and you win."

@@ -34,11 +34,11 @@ from quetwidgets.alterations.solve import Solution, solving
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.core.chance import Seed, check_seed
 from quetwidgets.core.game import Step, atomic
-from quetwidgets.core.grid import Rows, check_size, index_of, rows_of, squares
+from quetwidgets.core.grid import Rows, check_size, check_square, rows_of
 from quetwidgets.core.versus import Player, Versus
 from quetwidgets.core.work import run
 from quetwidgets.errors import IllegalMove, InputError, RuleError, warn
-from quetwidgets.rules.book import read_rules
+from quetwidgets.rules.book import read_rules, warn_of_new
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import quote, show
 
@@ -53,9 +53,8 @@ class _Row(list[int | None]):
     """A list that prints even when it holds an integer too long for `repr`."""
 
     def __repr__(self) -> str:
-        return f"[{', '.join('None' if m is None else show(m, 60) for m in self)}]".replace(
-            "−", "-"
-        )
+        texts = ("None" if m is None else show(m, 60).replace("−", "-") for m in self)
+        return f"[{', '.join(texts)}]"
 
 
 class Alterations(Versus[Position]):
@@ -98,8 +97,8 @@ class Alterations(Versus[Position]):
         elif all(position.rows + position.columns):
             position = position.after(self._draw(position))
         super().__init__(position)
-        self.rows._warn_of_new(rows)
-        self.columns._warn_of_new(columns)
+        warn_of_new(self.rows, rows)
+        warn_of_new(self.columns, columns)
         self.opponent = opponent
 
     @classmethod
@@ -260,13 +259,13 @@ class Alterations(Versus[Position]):
     def _step_for(self, move: Any) -> Move:
         """A Move, or just its destination where that leaves no doubt."""
         if isinstance(move, Move):
-            to = squares(self.n)[index_of(move.to, self.n)]
+            to = check_square(move.to, self.n)
             return Move(move.rule, whole(move.value, "A move's value"), to)
         if not isinstance(move, str):
             raise IllegalMove(
                 f"{quote(move)} is not a move. Play one of the game's moves(), or name a square."
             )
-        to = squares(self.n)[index_of(move, self.n)]
+        to = check_square(move, self.n)
         self.options()
         found = [candidate for candidate in self.moves() if candidate.to == to]
         self.position.check_not_over()

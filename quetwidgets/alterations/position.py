@@ -193,22 +193,24 @@ class Position:
         if known := self._known_options:
             return known[0]
         site, m = self.mover_site, self.mover.integer
-        places = divmod(site.square, self.n)
-        options = Options(
-            *(
-                self._option(line, line_name(line, index), rule.alter(m, site, brief))
-                for line, index, rule in zip(LINES, places, site.rules, strict=True)
-            )
-        )
+        rules = zip(LINES, site.rules, strict=True)
+        options = Options(*(self._option(line, rule.alter(m, site, brief)) for line, rule in rules))
         # A value that is out of reach now may be had under higher limits.
-        known.extend(() if options.row.unknown or options.column.unknown else [options])
+        if not (options.row.unknown or options.column.unknown):
+            known.append(options)
         return options
+
+    def line_name(self, line: Line) -> str:
+        """The name of the mover's row or column, as in "row B"."""
+        square = self.mover.square
+        return line_name(line, (square.row if line == "row" else square.column) - 1)
 
     @cached_property
     def _known_options(self) -> list[Options]:
         return []
 
-    def _option(self, line: Line, name: str, answer: Answer) -> Option:
+    def _option(self, line: Line, answer: Answer) -> Option:
+        name = self.line_name(line)
         if not answer.value:
             answer = answer._replace(problem=answer.problem or "offered no value")
             reason = trouble(name, self.mover.integer, answer)
@@ -319,9 +321,9 @@ class Position:
             )
         raise IllegalMove(f"{problem} {self.advice()}")
 
-    def obstacle(self, square: Square) -> str:
+    def obstacle(self, square: str) -> str:
         """Why nobody may land on this square; empty if it is open."""
-        if self.cells[self._index(square)] is not None:
+        if self.cells[index_of(square, self.n)] is not None:
             return f"{square} is already written on."
         standing = (p for p, pawn in enumerate(self.pawns, 1) if pawn.square == square)
         return next((f"Player {player} stands on {square}." for player in standing), "")
@@ -334,7 +336,8 @@ class Position:
             rules = [rule for rule, option in crossing if option.unknown]
         ways = ["Undo", "set a limit" if self.limit is None else "lower the limit"]
         # A rule of ours would only decline the same number again.
-        ways += ["mend your rule and assign it again"] * any(not rule.recipe for rule in rules)
+        if any(not rule.recipe for rule in rules):
+            ways.append("mend your rule and assign it again")
         return f"{', '.join(ways)}, or deal again."
 
     def advice(self) -> str:

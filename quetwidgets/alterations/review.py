@@ -57,10 +57,8 @@ class Review:
                     continue
                 # A turn is judged by the rules that stood then.
                 if torus is None or rules != (turn.rows, turn.columns, turn.limit):
-                    rules, torus = (
-                        (turn.rows, turn.columns, turn.limit),
-                        _MeteredTorus(turn, budget),
-                    )
+                    rules = turn.rows, turn.columns, turn.limit
+                    torus = _MeteredTorus(turn, budget)
                 yield from rating_round(torus, turn, twins, ratings, nodes)
                 unsettled += bool(twins)
                 self.caveat = self.caveat or torus.caveat

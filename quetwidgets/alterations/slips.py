@@ -38,6 +38,11 @@ class Evaluation:
     def concept(self) -> str:
         return self.rule.caption
 
+    @property
+    def question(self) -> str:
+        asked = f"What does {self.option.name} make of {show(self._m)}?"
+        return f"{asked} Give any one of its values." if len(self.option.raw) > 1 else asked
+
     @cached_property
     def is_given(self) -> bool:
         """Whether it is too much to ask of a person."""
@@ -47,12 +52,8 @@ class Evaluation:
 
     def written(self, answer: int) -> int | None:
         """What a right answer writes, after the limit. None for a wrong one."""
-        values = self.option.values
-        return (dict(zip(values, values, strict=True)) | self._folded).get(answer)
-
-    @property
-    def _folded(self) -> dict[int, int]:
-        return dict(zip(self.option.raw, self.option.values, strict=True))
+        folded = dict(zip(self.option.raw, self.option.values, strict=True))
+        return folded.get(answer, answer if answer in self.option.values else None)
 
     @cached_property
     def nudges(self) -> dict[int, str]:
@@ -140,27 +141,22 @@ class Landing:
             return f"{square} is not in line with {start}. Go straight along its row or its column."
         if not steps:
             return f"You stand on {start}. Only whole laps of {n} bring you back to it."
-        how = f"{square} is {steps} from {start}" + f", or {n - steps} the other way" * (
-            2 * steps != n
-        )
+        back = "" if 2 * steps == n else f", or {n - steps} the other way"
+        carried = abs(self.position.mover.integer)
         causes = [
             (far - 1, "Don't count the square that you stand on."),
             (far // n if far >= n else 0, "You counted the laps. What is left after them counts."),
-            (
-                abs(self.position.mover.integer),
-                "Go by the new value, not the one that you carried.",
-            ),
+            (carried, "Go by the new value, not the one that you carried."),
             (far + 1, "Count again, square by square."),
         ]
-        cause = next((said for distance, said in causes if self._reaches(distance, square)), "")
-        return (
-            f"{how}. {cause or 'The edges wrap: leave by one, and come back by the opposite one.'}"
-        )
+        wraps = "The edges wrap: leave by one, and come back by the opposite one."
+        cause = next((said for distance, said in causes if self._reaches(distance, square)), wraps)
+        return f"{square} is {steps} from {start}{back}. {cause}"
 
     @property
     def part(self) -> str:
         n, far = self._n, self._far
-        sign = "The sign makes no difference to the distance. " * (self.value < 0)
+        sign = "The sign makes no difference to the distance. " if self.value < 0 else ""
         if self.given or far < n:
             return f"{sign}Take {far % n} steps, the first onto a neighbor. The edges wrap."
         return f"{sign}A lap of {n} changes nothing. {far} = {n}·{far // n} + how many more?"

@@ -31,7 +31,7 @@ def _refusal(table: Table, rules: list[int], k: int) -> str:
 
 
 def _narrowing(table: Table, j: int, left: list[int], is_first: bool) -> str:
-    numbers, only = listing(left, "or", _MOST_LISTED), " only" * (len(left) == 1)
+    numbers, only = listing(left, "or", _MOST_LISTED), " only" if len(left) == 1 else ""
     if table.is_pairwise:
         return f"Of {'the unused numbers' if is_first else 'those'}, only {numbers} may touch {j}"
     lead = ": of the unused numbers," if is_first else ", which leaves"

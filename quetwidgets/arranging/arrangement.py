@@ -24,7 +24,7 @@ from quetwidgets.core.game import Game, atomic
 from quetwidgets.core.grid import Grid, Rows, check_shape, check_square, rows_of
 from quetwidgets.core.work import run
 from quetwidgets.errors import InputError
-from quetwidgets.rules.book import read_rules
+from quetwidgets.rules.book import read_rules, warn_of_new
 from quetwidgets.words import listing
 
 
@@ -53,7 +53,7 @@ class Arrangement(Game[Position]):
             )
         found = read_rules(rules, range(1, shape.top + 1), "rule", "arranging")
         super().__init__(Position(shape, cells, found, blank(shape)))
-        self.rules._warn_of_new(rules)
+        warn_of_new(self.rules, rules)
 
     @classmethod
     def sample(cls) -> "Arrangement":

@@ -26,7 +26,7 @@ _SHARE, _MANY = 0.1, 1000
 
 
 def counting(
-    position: Position, up_to_symmetry: bool = False, seconds: float | None = 30, full: bool = False
+    position: Position, up_to_symmetry: bool, seconds: float | None, full: bool
 ) -> Work[int]:
     """How many best grids there are, or full ones. An unfinished count raises Uncomputable."""
     budget, race = Budget(seconds), _Race(optimizer_for(position), up_to_symmetry, full)
@@ -45,12 +45,8 @@ def counting(
 
 class _Race:
     def __init__(self, optimizer: Optimizer, up_to_symmetry: bool, full: bool) -> None:
-        self.optimizer, self.table, self.up_to_symmetry, self.full = (
-            optimizer,
-            optimizer.table,
-            up_to_symmetry,
-            full,
-        )
+        self.optimizer, self.table = optimizer, optimizer.table
+        self.up_to_symmetry, self.full = up_to_symmetry, full
         self.found = 0
         self.counter: count_table.CountTable | None = None
         self.outgrown = False

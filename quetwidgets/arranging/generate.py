@@ -8,11 +8,10 @@ from quetwidgets.arithmetic.integers import whole
 from quetwidgets.arranging.choose_givens import choosing
 from quetwidgets.arranging.compose import SWAPS_PER_SQUARE, Menu
 from quetwidgets.arranging.fit_grid import Stock
-from quetwidgets.arranging.hints import level_of
+from quetwidgets.arranging.judge import Rules
 from quetwidgets.arranging.levels import check_level, starter_gaps
 from quetwidgets.arranging.pool import Pool, check_pool
 from quetwidgets.arranging.position import Position
-from quetwidgets.arranging.search.deduce import LEVELS
 from quetwidgets.arranging.search.optimize import filled
 from quetwidgets.arranging.search.table import Table
 from quetwidgets.core.chance import Chance, Seed, check_seed
@@ -21,8 +20,6 @@ from quetwidgets.core.work import Budget, Steps, Work
 from quetwidgets.errors import InputError, RuleError
 from quetwidgets.rules.pools import read_listed
 from quetwidgets.words import listing, quote
-
-__all__ = ["LEVELS", "check_level", "generating", "generating_with_solution", "level_of"]
 
 SIZES = (4, 6)
 ORDERS_PER_GRID = 4
@@ -91,10 +88,18 @@ def _inventing(menu: Menu, level: str, chance: Chance, swaps: int) -> Steps[tupl
     while True:
         grid = yield from menu.arranging(chance, swaps)
         solution, rules = tuple(grid), menu.rules_for(grid, chance)
-        table = Table(menu.n, rules)
-        yield from table.filling()
-        if givens := (yield from choosing(table, solution, level, chance, ORDERS_PER_GRID)):
-            return Position(table.shape, givens, rules, givens), solution
+        if position := (yield from _thinned(menu.n, rules, solution, level, chance)):
+            return position, solution
+
+
+def _thinned(
+    n: int, rules: Rules, solution: Cells, level: str, chance: Chance
+) -> Steps[Position | None]:
+    """The puzzle of this level that has this solution, if givens are found for one."""
+    table = Table(n, rules)
+    yield from table.filling()
+    givens = yield from choosing(table, solution, level, chance, ORDERS_PER_GRID)
+    return Position(table.shape, givens, rules, givens) if givens else None
 
 
 def _from_pool(
@@ -123,9 +128,7 @@ def _climbing(
         for _ in range(GRIDS_PER_RUNG[rung > 0]):
             if fitted := (yield from stock.fitting(stock.rungs[rung], chance)):
                 solution, rules = fitted
-                table = Table(n, rules)
-                yield from table.filling()
-                givens = yield from choosing(table, solution, level, chance, ORDERS_PER_GRID)
-                if givens and filled(givens) <= most:
-                    return rung, Position(table.shape, givens, rules, givens), solution
+                position = yield from _thinned(n, rules, solution, level, chance)
+                if position and filled(position.givens) <= most:
+                    return rung, position, solution
     return None

@@ -80,11 +80,11 @@ class GivenScores(ScoreMap):
     def __repr__(self) -> str:
         counts = sorted(Counter(score for row in self._scores for score in row).items())[::-1]
         least = "" if self.proved else "at least "
-        spread = listing(f"{many:,} allow{'s' * (many == 1)} {least}{s}" for s, many in counts)
+        spread = listing(f"{k:,} {'allows' if k == 1 else 'allow'} {least}{s}" for s, k in counts)
         cruelest = listing((f"{k} on {square}" for square, k in self.cruelest), most=12)
         lines = [
             f"{'' if self.proved else 'Out of time. '}Of the {len(self):,} givens, {spread}.",
-            f"The cruelest{'' if self.proved else ' so far'}: {cruelest}." * (len(counts) > 1),
+            f"The cruelest{'' if self.proved else ' so far'}: {cruelest}." if counts[1:] else "",
             self.caveat,
             "The lowest score on each square:",
         ]
@@ -108,8 +108,7 @@ class Rating:
 
     def steps(self) -> Steps[None]:
         table, top = self.table, self.table.top
-        if not table.fits:
-            yield from table.filling()
+        yield from table.filling()
         exact = Exact(table)
         # A rule that reads the board may tell a grid from its mirror image.
         turns = table.shape.symmetries[: 1 if table.readers else None]

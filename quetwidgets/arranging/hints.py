@@ -6,12 +6,9 @@ from dataclasses import replace
 from quetwidgets.arranging.arguments import for_square
 from quetwidgets.arranging.judge import Fault
 from quetwidgets.arranging.position import Position
-from quetwidgets.arranging.reasons import Hint as Hint
-from quetwidgets.arranging.reasons import chosen, forced, stranding
+from quetwidgets.arranging.reasons import Hint, chosen, forced, stranding
 from quetwidgets.arranging.search.deduce import (
-    LEVELS,
     Deduction,
-    Level,
     Outlook,
     Placement,
     deducing,
@@ -23,7 +20,6 @@ from quetwidgets.arranging.search.take_back import differing, taking_back
 from quetwidgets.arranging.solve import NO_GRID, optimizer_for
 from quetwidgets.core.grid import Cells, Grid, Square, index_of, replaced
 from quetwidgets.core.work import Budget, Steps, Work, finish, within
-from quetwidgets.errors import InputError, Uncomputable
 from quetwidgets.words import listing
 
 # The share of the time that the search gets, before the reasons are worked out.
@@ -37,14 +33,11 @@ _NO_TIME = Hint(
 )
 
 
-def hinting(
-    position: Position, seconds: float | None = 5, whole: Optimizer | None = None
-) -> Work[Hint]:
-    """What to do next on the present grid, and why.
+def hinting(position: Position, seconds: float | None, whole: Optimizer) -> Work[Hint]:
+    """Find what to do next on the present grid, and why.
 
-    `whole` is the optimizer from the givens, which all the hints on a puzzle can share.
+    `whole` is the search from the givens, which all the hints on a puzzle can share.
     """
-    whole = whole or optimizer_for(position)
     hint = yield from _hinting(position, whole, Budget(seconds))
     return replace(hint, caveat=whole.table.caveat)
 
@@ -63,11 +56,7 @@ def _hinting(position: Position, whole: Optimizer, budget: Budget) -> Work[Hint]
     if faults and not whole.proved:
         return _mending(position, faults)
     if here.bound < whole.score:
-        at = [
-            [index_of(s, position.shape) for s in f.squares] for f in faults if f.kind == "repeat"
-        ]
-        at += [_involved(position, f) for f in faults if f.kind != "repeat"]
-        yield from budget.spend(taking_back(whole, cells, at))
+        yield from budget.spend(taking_back(whole, cells, [_involved(position, f) for f in faults]))
         return _take_back_hint(position, whole, faults)
     if here.score == filled(cells) == whole.bound:
         return Hint(
@@ -83,8 +72,7 @@ def _hinting(position: Position, whole: Optimizer, budget: Budget) -> Work[Hint]
 
 def _comparing(whole: Optimizer, here: Optimizer) -> Steps[None]:
     """Find the best score from the givens, and whether the player's grid can still reach it."""
-    if not whole.table.fits:
-        yield from whole.table.filling()
+    yield from whole.table.filling()
     runs = [(optimizer, optimizer.steps()) for optimizer in (here, whole)]
     while True:
         for optimizer, steps in runs:
@@ -209,13 +197,3 @@ def explaining(position: Position, seconds: float | None = 5) -> Work[list[Hint]
         return [_NO_TIME if optimizer.bound else _HOPELESS]
     yield from budget.pausing(stepping(position.givens, optimizer.best()))
     return [replace(hint, caveat=optimizer.table.caveat) for hint in hints[:1]] + hints[1:]
-
-
-def level_of(position: Position, seconds: float | None = 30) -> Level:
-    """The hardest reasoning that any step from the givens takes."""
-    hints = finish(explaining(position, seconds))
-    if hints == [_HOPELESS]:
-        raise InputError(f"This puzzle has no level. {NO_GRID}")
-    if not all(hint.proved and hint.level for hint in hints):
-        raise Uncomputable("Time ran out before the puzzle's level was known. Allow more seconds.")
-    return max((hint.level for hint in hints if hint.level), key=LEVELS.index, default="easy")

@@ -123,9 +123,8 @@ def rule_faults(
             awaited.add(at[2])
             text = SENTENCES[kind].format(empty=at[2], **words)
         else:
-            sentence = SENTENCES[
-                "pair " * is_pairwise + ("unknown" if kind == "unknown" else "broken")
-            ]
+            key = "unknown" if kind == "unknown" else "broken"
+            sentence = SENTENCES[f"pair {key}" if is_pairwise else key]
             text = sentence.format(reason=reason(rule, number, answer), **words)
             if kind == "broken" and answer.reads:
                 text += SENTENCES["reads"].format(numbers=listing(cells[s] for s in answer.reads))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from quetwidgets.arranging import codec, score
 from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.board.arrangement import ArrangementPanel
-from quetwidgets.arranging.board.match import MatchPanel
+from quetwidgets.arranging.board.match.panel import MatchPanel
 from quetwidgets.arranging.board.meanings import how_it_is_judged
 from quetwidgets.arranging.board.page import playable
 from quetwidgets.arranging.board.puzzle import PuzzlePanel
@@ -55,6 +55,6 @@ ARRANGING = Kind(
     codec.MATCH,
     MatchPictures(),
     MatchPanel,
-    think=lambda game, strength: thinking(game.position.seen_by(game.turn), *strength),
+    think=lambda game, strength: thinking(game.position, strength),
     score=score.of_match,
 )

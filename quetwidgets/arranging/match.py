@@ -200,7 +200,7 @@ class Arranging(Versus[MatchPosition]):
                 puzzle = self._adopt(
                     player, Puzzle(self.n, position.rules, rows_of(givens, self.n))
                 )
-            puzzle._submitted = False
+            puzzle.submitted = False
             for number, rule in enumerate(position.rules, 1):
                 if rule and rule.memory is not getattr(puzzle.position.rules[number - 1], "memory"):  # noqa: B009
                     puzzle._do(SetRule(number, rule))
@@ -209,10 +209,10 @@ class Arranging(Versus[MatchPosition]):
                 kinds = {fault.kind for fault in position.verdict(player).faults}
                 if not kinds & {"range", "given"}:
                     puzzle.fill(rows_of(submitted, self.n))
-            puzzle._submitted = player not in position.at_work
+            puzzle.submitted = player not in position.at_work
 
     def _adopt(self, player: int, puzzle: Puzzle) -> Puzzle:
-        puzzle._in_match = True
+        puzzle.in_match = True
         puzzle._join(self)
         self._puzzles = {**self._puzzles, player: puzzle}
         return puzzle

@@ -9,9 +9,10 @@ from quetwidgets.arranging.search.exact import Exact
 from quetwidgets.arranging.search.optimize import Optimizer
 from quetwidgets.arranging.search.table import Table
 from quetwidgets.arranging.search.take_back import differing
-from quetwidgets.core.chance import Chance, Seed, check_seed
+from quetwidgets.core.chance import Chance
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import Cells, replaced, squares
+from quetwidgets.core.kind import Strength
 from quetwidgets.core.work import Budget, Steps, Work, within
 from quetwidgets.errors import IllegalMove
 
@@ -25,15 +26,10 @@ SLIPS: dict[str, int] = {"easy": 5, "medium": 16}
 CONSIDERED = 64
 
 
-def thinking(
-    position: MatchPosition,
-    level: str = "medium",
-    seconds: float | None = None,
-    nodes: int | None = None,
-    seed: Seed | None = 0,
-) -> Work[Step]:
-    """A legal step for the player whose turn it is. Without `seconds`, it is repeatable."""
-    budget, seed, player = Budget(seconds), check_seed(seed), position.turn
+def thinking(position: MatchPosition, strength: Strength) -> Work[Step]:
+    """Find a legal step for the player whose turn it is. Without `seconds`, it is repeatable."""
+    level, seconds, nodes, seed = strength
+    budget, player = Budget(seconds), position.turn
     if position.phase == "over":
         raise IllegalMove("The game is over, so there is no move to find.")
     position, n = position.seen_by(player), position.n

@@ -126,9 +126,11 @@ class Pool:
 
         parts = []
         if count := counts["joined"]:
-            parts.append(f"{count:,} combine{'s' * (count == 1)} yours, as in {named('joined')}")
+            verb = "combines" if count == 1 else "combine"
+            parts.append(f"{count:,} {verb} yours, as in {named('joined')}")
         if count := counts["catalog"]:
-            parts.append(f"{count:,} come{'s' * (count == 1)} from the catalog: {named('catalog')}")
+            verb = "comes" if count == 1 else "come"
+            parts.append(f"{count:,} {verb} from the catalog: {named('catalog')}")
         where = "the puzzle" if len(puzzles) == 1 else f"the {len(puzzles):,} puzzles"
         warn(
             f"Your rules alone were not enough. Of the {len(origins):,} rules in {where}, "
@@ -144,7 +146,7 @@ class Pool:
             return f"add rules that accept {size}, and among them {listing(missed)}."
         return f"add more rules that accept {size}."
 
-    def _diagnosis(self) -> str:
+    def diagnosis(self) -> str:
         sizes = [
             f"“{rule.label}” accepts {mask.bit_count() or 'none'}"
             for rule, mask in zip(self.rules, self.masks, strict=True)
@@ -160,7 +162,7 @@ class Pool:
         """Why no puzzle was found, and what to add."""
         return (
             f"No {level} {self.n}×{self.n} puzzle was found in which at least half the rules come "
-            f"from yours. {self._diagnosis()}"
+            f"from yours. {self.diagnosis()}"
         )
 
 
@@ -169,7 +171,7 @@ def check_pool(rules: Sequence[Rule], n: int) -> Pool:
     pool = Pool(rules, n)
     numbers = f"the numbers 1 to {pool.top}"
     if not pool.readers and not any(1 < mask.bit_count() < pool.top for mask in pool.masks):
-        raise RuleError(f"None of these rules could stand in a puzzle. {pool._diagnosis()}")
+        raise RuleError(f"None of these rules could stand in a puzzle. {pool.diagnosis()}")
     pairs = list(zip(pool.rules, pool.masks, strict=True))
     if idle := [f"“{rule.label}”" for rule, mask in pairs if mask.bit_count() < 2]:
         warn(

@@ -7,7 +7,7 @@ from quetwidgets.arranging.book import NumberRules
 from quetwidgets.arranging.count import counting
 from quetwidgets.arranging.generate import generating
 from quetwidgets.arranging.givens import GivenScores, rating_givens
-from quetwidgets.arranging.hints import Hint, explaining, hinting
+from quetwidgets.arranging.hints import explaining, hinting
 from quetwidgets.arranging.judge import Rules, Verdict, judge
 from quetwidgets.arranging.levels import grading
 from quetwidgets.arranging.position import (
@@ -21,6 +21,7 @@ from quetwidgets.arranging.position import (
     check_number,
     setting,
 )
+from quetwidgets.arranging.reasons import Hint
 from quetwidgets.arranging.rows import read_grid
 from quetwidgets.arranging.search.optimize import Optimizer
 from quetwidgets.arranging.solve import Solution, best_grids, optimizer_for, solving
@@ -37,7 +38,7 @@ from quetwidgets.core.grid import (
 )
 from quetwidgets.core.work import Work, run
 from quetwidgets.errors import IllegalMove, InputError, RuleError
-from quetwidgets.rules.book import read_rules
+from quetwidgets.rules.book import read_rules, warn_of_new
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import listing, name_numbers
 
@@ -52,8 +53,8 @@ class Puzzle(Game[Position]):
     """
 
     # Both are set by a two-player game on the puzzles that it hands out.
-    _in_match = False
-    _submitted = False
+    in_match = False
+    submitted = False
     # What the hints have found out so far, and the rules for which that holds.
     _optimizer: tuple[Rules, Optimizer] | None = None
     _TIES = Game._TIES | {"_optimizer"}
@@ -69,7 +70,7 @@ class Puzzle(Game[Position]):
             )
         cells = _read_givens(givens, shape)
         super().__init__(Position(shape, cells, found, cells))
-        self.rules._warn_of_new(rules)
+        warn_of_new(self.rules, rules)
 
     @property
     def grid(self) -> Rows:
@@ -99,39 +100,39 @@ class Puzzle(Game[Position]):
         self.rules.update(rules)
 
     def _set_rules(self, rules: Mapping[int, Rule]) -> None:
-        if self._in_match:
+        if self.in_match:
             raise IllegalMove("Both players have the same rules: assign it to the game's rules.")
         self._do(*setting(rules))
 
     def place(self, square: str, number: int) -> None:
         """Write a number, over any other on that square."""
-        self._move(Place(check_square(square, self.shape), check_number(number, self.shape)))
+        self.move(Place(check_square(square, self.shape), check_number(number, self.shape)))
 
     def erase(self, square: str) -> None:
-        self._move(Erase(check_square(square, self.shape)))
+        self.move(Erase(check_square(square, self.shape)))
 
     def fill(self, rows: Any) -> None:
         """Write a whole grid in one move, such as `solve().grid`."""
-        self._move(Fill(read_written(rows, self.shape)))
+        self.move(Fill(read_written(rows, self.shape)))
 
     def clear(self) -> None:
         """Erase all but the givens, pencil marks too, in one move."""
-        self._move(StartAgain() if self.position.marks else Fill(self.position.givens))
+        self.move(StartAgain() if self.position.marks else Fill(self.position.givens))
 
     @atomic
-    def _move(self, step: Step) -> None:
+    def move(self, step: Step) -> None:
         before, after = self.position, self.position.after(step)
         if (after.cells, after.marks) != (before.cells, before.marks):
             self._do(step)
 
     def _rewrite(self, kept: int, steps: Iterable[Step]) -> None:
-        if self._submitted:
+        if self.submitted:
             raise IllegalMove("This grid has been submitted, so it can't be changed.")
         super()._rewrite(kept, steps)
 
     def _without_secrets(self, keep: object) -> "Puzzle":
         """A player's work in a match is kept from the other player."""
-        return Puzzle.restored(self.positions[0]) if self._in_match else self.copy()
+        return Puzzle.restored(self.positions[0]) if self.in_match else self.copy()
 
     def _without_past(self) -> "Puzzle":
         """If anything was rubbed out, Undo would bring it back, so the history begins afresh."""
@@ -184,9 +185,9 @@ class Puzzle(Game[Position]):
 
     def hint(self, seconds: float | None = 5) -> Hint:
         """A nudge and a move from the present grid, or what to take back."""
-        return run(self._hinting(seconds), "Looking for a hint")
+        return run(self.hinting(seconds), "Looking for a hint")
 
-    def _hinting(self, seconds: float | None = 5) -> Work[Hint]:
+    def hinting(self, seconds: float | None) -> Work[Hint]:
         position = self.position
         if self._optimizer is None or self._optimizer[0] is not position.rules:
             self._optimizer = position.rules, optimizer_for(position)

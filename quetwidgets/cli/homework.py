@@ -128,13 +128,13 @@ def _change_class(homework: "Homework", options: argparse.Namespace, folder: Pat
     """Add and remove pupils. Returns whether the folder changed."""
     from quetwidgets.classroom.names import list_names
 
-    before = homework._assignments
+    before = homework.assignments
     added = []
     if options.add:
         added = homework.add(listed := _class_list(options))
         print(listed.account)
     removed = homework.remove(options.remove) if options.remove else []
-    if homework._assignments == before:
+    if homework.assignments == before:
         print(
             f"Everybody in {options.pupils} already has a puzzle in {folder}. Nothing was changed."
         )
@@ -142,7 +142,7 @@ def _change_class(homework: "Homework", options: argparse.Namespace, folder: Pat
     homework.write(folder, options.paper, overwrite=True)
     if removed:
         print(f"Removed {list_names(removed)}. The others keep their puzzles and sheet numbers.")
-    if new := [one for one in homework._assignments if one.name in added]:
+    if new := [one for one in homework.assignments if one.name in added]:
         page = len(homework.pupils) - len(new) + 1
         place = "" if page == new[0].sheet else f", which is page {page}"
         print(
@@ -188,7 +188,7 @@ def _mark(options: argparse.Namespace) -> None:
             raise FileError(f"{options.out} holds the answers. Choose another name for the marks.")
         marks.save(options.out, options.overwrite, gradebook=options.gradebook)
     print(marks)
-    if any(mark.check and mark.reason != mark._result.doubt for mark in (*marks, *marks.strays)):
+    if any(mark.check and mark.reason != mark.result.doubt for mark in (*marks, *marks.strays)):
         print('\nTo say whose answer a line is, add --settle "LINE=Name" or --settle LINE=nobody.')
     if options.out is not None:
         print(f"\nSaved the marks in {options.out}.")

@@ -1,7 +1,6 @@
 """`quetwidgets room`: a live class with no notebook."""
 
 import argparse
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,11 +30,8 @@ def add_room_command(command: Command) -> None:
 
 def _room(options: argparse.Namespace) -> None:
     from quetwidgets.classroom.homework.homework import Homework
-    from quetwidgets.classroom.room.room import Room
+    from quetwidgets.classroom.room.room import StandaloneRoom
     from quetwidgets.files.save import captions_in, read_saved
-
-    class RoomWithWallPage(Room):
-        _has_wall_page = True
 
     path = Path(options.source).expanduser().resolve()
     source = Homework.open(path) if path.is_dir() else read_saved(options.source)
@@ -46,20 +42,16 @@ def _room(options: argparse.Namespace) -> None:
         )
     file = options.file or f"{path.name.removesuffix('.json')}.db"
     more = {name: getattr(options, name) for name in _OPTIONS}
-    with RoomWithWallPage(source, options.pairs, file, options.lan, **more) as room:
-        reach = _EXPOSED if options.lan else "Only this computer can join. For others, add --lan."
-        lines = [
-            f"Pupils go to {room._address} with the code {room.code}, or straight to",
-            f"    {room.url}",
-            "Your wall, whose address only you should see:",
-            f"    {room._wall_url}",
-            *[reach] * (options.lan or not options.address),
-            f"Every move is kept in {file}. Press Ctrl+C to stop. The same command goes on.",
-        ]
-        print("\n".join(lines), flush=True)
+    with StandaloneRoom(source, options.pairs, file, options.lan, **more) as room:
+        print(room.directions())
+        if options.lan:
+            print(_EXPOSED)
+        elif not options.address:
+            print("Only this computer can join. For others, add --lan.")
+        ending = "Press Ctrl+C to stop. The same command goes on."
         with suppress(KeyboardInterrupt):
-            while room._process.is_open:
-                time.sleep(0.2)
+            print(f"Every move is kept in {file}. {ending}", flush=True)
+            room.wait()
             raise QuetError("The room's server has stopped. Run the same command to go on.")
     print(room.marks())
     if options.out:

@@ -79,6 +79,12 @@ def _by_slot(rules: Any, keys: Sequence[K], noun: str, game: str) -> dict[int, A
     return {slot: thing for slot, thing in slots.items() if thing is not None}
 
 
+def warn_of_new(book: "RuleBook[Any]", given: Any) -> None:
+    """Warn of slips in a constructor's rules. Those from another game were warned of there."""
+    slots = _by_slot(given, book._keys(), book.noun, book.game)
+    book._warn_of(slot for slot, thing in slots.items() if is_new(thing))
+
+
 class RuleBook(Mapping[K, Rule]):
     """A live view of a game's rules. Assigning to it changes the game."""
 
@@ -124,11 +130,6 @@ class RuleBook(Mapping[K, Rule]):
         changed = {slot: rule for slot, rule in enumerate(found) if rule is not None}
         self._assign(changed)
         self._warn_of(changed)
-
-    def _warn_of_new(self, given: Any) -> None:
-        """For a constructor. Rules that come from another game were warned of there."""
-        slots = _by_slot(given, self._keys(), self.noun, self.game)
-        self._warn_of(slot for slot, thing in slots.items() if is_new(thing))
 
     def _warn_of(self, slots: Iterable[int]) -> None:
         keys, rules, seen = self._keys(), self._rules(), set()

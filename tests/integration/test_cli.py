@@ -7,7 +7,7 @@ import pytest
 
 import quetwidgets as qw
 from quetwidgets import cli
-from quetwidgets.arranging.generate import LEVELS
+from quetwidgets.arranging.search.deduce import LEVELS
 from quetwidgets.classroom import notebooks
 from quetwidgets.classroom.homework import deal
 from quetwidgets.cli.homework import TOPICS

@@ -46,7 +46,7 @@ from quetwidgets.boards.parts import (
 from quetwidgets.boards.picker import replace_question
 from quetwidgets.boards.seat import looking, moving
 from quetwidgets.boards.versus import VersusPanel
-from quetwidgets.core.grid import index_of, squares
+from quetwidgets.core.grid import check_square, index_of
 from quetwidgets.drawing.stills import Still
 from quetwidgets.errors import IllegalMove
 from quetwidgets.rules.book import slot_of
@@ -232,7 +232,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
     def _doubt_section(self) -> Json:
         choices = []
         for i, move in enumerate(self._doubt):
-            name = self.game.options()[LINES.index(move.rule)].name
+            name = self.game.position.line_name(move.rule)
             result = {True: "This wins.", False: "This loses.", None: ""}[self._wins.get(move)]
             text = f"Write {show(move.value)}, by {name}"
             choices.append(item(i, text, intent("choose", index=i), detail=result))
@@ -257,7 +257,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
     @moving
     def do_click(self, intent: Intent) -> None:
         self.expect_human()
-        to = squares(self.game.n)[index_of(intent["square"], self.game.n)]
+        to = check_square(intent["square"], self.game.n)
         self._only = self._only if any(move.to == to for move in self._moves()) else None
         reaching = [move for move in self._moves() if move.to == to]
         if self.hides and not reaching:  # The game's own refusal would name every move.

@@ -23,7 +23,7 @@ from quetwidgets.boards.parts import (
     tool,
 )
 from quetwidgets.boards.seat import looking, moving
-from quetwidgets.core.grid import index_of, squares
+from quetwidgets.core.grid import check_square
 from quetwidgets.core.record import Challenge
 from quetwidgets.errors import IllegalMove, InputError
 from quetwidgets.words import quote, shorten, show
@@ -77,7 +77,7 @@ class PracticePanel(AlterationsPanel):
 
     def _help(self, task: Evaluation | Landing) -> list[str]:
         stage = self._stage(task)
-        return [task.part] * (stage >= PART) + [task.whole] * (stage >= WHOLE)
+        return [text for due, text in ((PART, task.part), (WHOLE, task.whole)) if stage >= due]
 
     def screen(self) -> Screen:
         screen = super().screen()
@@ -141,22 +141,20 @@ class PracticePanel(AlterationsPanel):
     def _lines(self, task: Evaluation | Landing) -> list[Json]:
         lines = [item(f"help{i}", text) for i, text in enumerate(self._help(task))]
         nudge = item("nudge", self._turn.nudge, tone="wait", mark="!")
-        return [nudge] * bool(self._turn.nudge) + lines
+        return [nudge, *lines] if self._turn.nudge else lines
 
     def _answer_section(self, evaluation: Evaluation) -> Json:
-        option, m = evaluation.option, show(evaluation.position.mover.integer)
+        option, heading = evaluation.option, evaluation.question
         if evaluation.is_given:
             values = enumerate(option.values)
             choices = [item(i, show(value), intent("choose", index=i)) for i, value in values]
             return section("values", "choices", "Choose a value", choices, focus=True)
-        heading = f"What does {option.name} make of {m}?"
-        heading += " Give any one of its values." * (len(option.raw) > 1)
         lines = [tool("none", "It has no value"), *self._lines(evaluation)]
         blank = {"label": heading, "intent": intent("answer")}
         return section(f"answer {option.rule}", "notes", heading, lines, blank=blank, focus=True)
 
     def _landing_section(self, landing: Landing) -> Json:
-        lines = [item("given", landing.given)] * bool(landing.given)
+        lines = [item("given", landing.given)] if landing.given else []
         lines += [tool("blocked", "It reaches no open square"), *self._lines(landing)]
         return section("landing", "notes", f"Where does {show(landing.value)} take you?", lines)
 
@@ -216,7 +214,7 @@ class PracticePanel(AlterationsPanel):
             evaluation, value is not None, f"Not {show(answer)}. {evaluation.nudge(answer)}"
         )
         if value is not None:
-            folded = f" The limit turns it into {show(value)}." * (value != answer)
+            folded = f" The limit turns it into {show(value)}." if value != answer else ""
             self._earn(evaluation, value)
             self.say(f"Yes, {show(answer)}.{folded}", "good")
 
@@ -248,10 +246,7 @@ class PracticePanel(AlterationsPanel):
 
     @moving
     def do_click(self, intent: Intent) -> None:
-        landing, square = (
-            self._landing(),
-            squares(self.game.n)[index_of(intent["square"], self.game.n)],
-        )
+        landing, square = self._landing(), check_square(intent["square"], self.game.n)
         if landing.is_counted_right(square) and square not in landing.open:
             taken = landing.position.obstacle(square)
             self.say(f"That is the right distance. But {taken} Is any way open?", "wait")
@@ -302,7 +297,6 @@ class PracticePanel(AlterationsPanel):
 def _read(text: str) -> int:
     answer = read_integer("".join(text.split()).replace("−", "-").replace("–", "-"))
     if answer is None:
-        raise InputError(
-            f"Type one integer, such as 12 or −5{f', not {quote(text)}' * bool(text)}."
-        )
+        instead = f", not {quote(text)}" if text else ""
+        raise InputError(f"Type one integer, such as 12 or −5{instead}.")
     return answer

@@ -87,7 +87,7 @@ def leap(position: Position, move: Move, grid: Lattice) -> list[Shape]:
     is_far = abs(move.value) % n > 1
     there, (dy, dx) = index_of(move.to, n), DIRECTIONS[direction]
     arrow = journey(grid, "path", position.turn, here, there, direction, 12 if is_far else 21)
-    return moved(arrow, "", 22 * abs(dy) * is_far, 22 * abs(dx) * is_far)
+    return moved(arrow, "", 22 * abs(dy), 22 * abs(dx)) if is_far else arrow
 
 
 def _preview(position: Position, grid: Lattice, moves: Sequence[Move]) -> Iterator[Shape]:
@@ -110,9 +110,8 @@ def _target(
 ) -> tuple[list[Shape], str]:
     """The mark on a square that these moves reach, and its spoken label."""
     square, color = index_of(moves[0].to, grid.n), accent(position.turn)
-    (x, y), here = grid.center(square), position.mover.square
-    heads = {"row": here.letter, "column": str(here.column)}
-    names = [f"{line} {heads[line]}" for line in LINES if any(m.rule == line for m in moves)]
+    x, y = grid.center(square)
+    names = [position.line_name(line) for line in LINES if any(m.rule == line for m in moves)]
     said = f"open by {' or '.join(names)}"
     shapes = [token(f"target{square}", f"{color}-target", position.turn, (x, y), 24)]
     text = names[0].replace("column", "col") if len(names) == 1 else "both"

@@ -7,7 +7,7 @@ from typing import Any
 from quetwidgets.alterations.advice import Blunder, Ratings
 from quetwidgets.alterations.board.scene import moves_played, torus_scene, turn_scene, way
 from quetwidgets.alterations.game import NO_DEAL, Alterations
-from quetwidgets.alterations.position import LINES, Move, Position, line_name
+from quetwidgets.alterations.position import Move, Position
 from quetwidgets.alterations.review import Review
 from quetwidgets.alterations.solve import describe
 from quetwidgets.core.game import Step
@@ -46,11 +46,9 @@ def torus_title(position: Position) -> str:
 
 
 def narrate(before: Position, move: Move) -> str:
-    place = divmod(before.mover_site.square, before.n)[LINES.index(move.rule)]
-    direction = way(before, move)
     return (
         f"Player {before.turn} turns {show(before.mover.integer)} into {show(move.value)} by "
-        f"{line_name(move.rule, place)}, and goes {direction} to {move.to}"
+        f"{before.line_name(move.rule)}, and goes {way(before, move)} to {move.to}"
     )
 
 
@@ -64,8 +62,7 @@ def _footnote(rule: Rule, heading: Spot) -> Label | None:
 
 
 def _alternative(before: Position, move: Move, wins: bool | None, played: Move) -> Alternative:
-    name = before.options()[LINES.index(move.rule)].name
-    text = f"{move.to}, writing {show(move.value)} by {name}"
+    text = f"{move.to}, writing {show(move.value)} by {before.line_name(move.rule)}"
     return Alternative(f"Played: {text}" if move == played else text, wins, move == played)
 
 

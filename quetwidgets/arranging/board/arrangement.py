@@ -83,10 +83,7 @@ class ArrangementPanel(Panel[Arrangement]):
         lit, report = self._opened or number, None
         if lit and position.rules[lit - 1] and not cover and not self.practice:
             report = report_on(position, lit, self._judged)
-        sections = [
-            rule_section(position, faults, lit, cover.rules),
-            *fault_sections(faults),
-        ]
+        sections = [rule_section(position, faults, lit, cover.rules), *fault_sections(faults)]
         if not cover:
             if number and (self._picking or not ruled):
                 box = self._practice.box if self._practice else class_picker
@@ -98,12 +95,9 @@ class ArrangementPanel(Panel[Arrangement]):
             sections += [card(report, self._opened, *changes)] if report else []
             after_box = sections[0]["key"] == "picker"
             sections[after_box:after_box] = self._ratings(change, verdict) if changes else []
-            ticks = (
-                f"Those ticked may touch {lit}"
-                if position.pair
-                else f"Rule {lit} accepts those ticked"
-            )
-            heading = ticks if report else "Numbers"
+            heading = f"Rule {lit} accepts those ticked" if report else "Numbers"
+            if report and position.pair:
+                heading = f"Those ticked may touch {lit}"
             sections.append(tray(heading, range(1, position.shape.top + 1), (), [number], report))
         tools = self.history_tools(self.game)
         tools.append(tool("swap", "Swap", number is not None, pressed=self._swapping, shortcut="s"))
@@ -141,6 +135,7 @@ class ArrangementPanel(Panel[Arrangement]):
         return found
 
     def _status(self, verdict: Verdict) -> str:
+        drag = "Drag a number onto another to swap them."
         if self._swapping:
             return f"Choose the number to swap with {self._number}."
         if cover := self._cover:
@@ -148,11 +143,9 @@ class ArrangementPanel(Panel[Arrangement]):
         if not self._judged:
             return "Swap numbers or change rules, then press Check."
         if self.game.position.pair and not verdict.faults:
-            return "The rule holds everywhere. Drag a number onto another to swap them."
+            return f"The rule holds everywhere. {drag}"
         if self.game.position.pair and not verdict.undecided:
-            return (
-                f"{counted(len(verdict.faults), 'fault')}. Drag a number onto another to swap them."
-            )
+            return f"{counted(len(verdict.faults), 'fault')}. {drag}"
         if verdict.faults:
             rules = counted(len({fault.rule for fault in verdict.faults}), "rule")
             state = "not computed" if verdict.undecided else "broken"

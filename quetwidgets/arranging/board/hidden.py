@@ -35,8 +35,8 @@ class Cover:
 
     @property
     def advice(self) -> str:
-        things = ["a “?”"] * bool(self.squares) + ["a hidden rule"] * bool(self.rules)
-        return f"Click {' or '.join(things)} to reveal it."
+        things = ["a “?”" if self.squares else "", "a hidden rule" if self.rules else ""]
+        return f"Click {' or '.join(filter(None, things))} to reveal it."
 
     def masked(self, position: Position) -> Position:
         """The position with 0 for each hidden number, so that no drawing of it can tell one."""

@@ -41,9 +41,10 @@ def joins(shape: Grid) -> list[str]:
     """Sentences on the neighbors that a plain grid would not have."""
     first, last = shape.squares[0], shape.squares[-1]
     if shape.is_strip:
-        return [f"The strip is a ring: {last} touches {first}."] * shape.wrap
+        return [f"The strip is a ring: {last} touches {first}."] if shape.wrap else []
     wraps = "The edges wrap around, so each square at an edge touches the one opposite."
-    return [wraps] * shape.wrap + ["Squares that meet at a corner touch too."] * shape.diagonals
+    corners = ["Squares that meet at a corner touch too."] if shape.diagonals else []
+    return [wraps, *corners] if shape.wrap else corners
 
 
 def how_it_is_judged(position: Position) -> str:
@@ -67,7 +68,7 @@ def _spelt_out(position: Position) -> list[str]:
     """The rule of one given number, as an example. With none given, that of any number."""
     numbers = [*filter(None, position.givens)] or range(1, position.shape.top + 1)
     wants = [(_wanted(rule, k), k) for k in numbers if (rule := position.rules[k - 1])]
-    shortest = sorted(wants, key=lambda pair: len(pair[0]))[: not position.pair]
+    shortest = [] if position.pair else sorted(wants, key=lambda pair: len(pair[0]))[:1]
     return [f"So {k} may touch only {words}." for words, k in shortest]
 
 

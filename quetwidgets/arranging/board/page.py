@@ -19,6 +19,7 @@ from quetwidgets.boards.panel import Panel
 from quetwidgets.boards.parts import item, mathematics, section, tool
 from quetwidgets.core.grid import rows_of
 from quetwidgets.core.stored import Json
+from quetwidgets.drawing.labels import Label
 from quetwidgets.drawing.scene import moved
 from quetwidgets.drawing.svg import element
 
@@ -58,7 +59,7 @@ def playable(
         "givens": [k or 0 for k in position.givens],
         "view": view,
         "reports": [card(report, k) for k, report in enumerate(reports, 1)],
-        "glossary": _glossary(position),
+        "glossary": glossary_sections("What the words mean", glossary(position)),
         **_kit(position),
         "tables": tables.as_json(),
         "words": WORDS | SENTENCES | _WORDS,
@@ -70,12 +71,9 @@ def playable(
     return f"{how_to_play(position)} {scoring}", data
 
 
-def _glossary(position: Position) -> list[Json]:
-    terms = [
-        item(term.text, term.text, detail=meaning) | mathematics(term)
-        for term, meaning in glossary(position).items()
-    ]
-    return [section("glossary", "notes", "What the words mean", terms)] if terms else []
+def glossary_sections(heading: str, terms: dict[Label, str]) -> list[Json]:
+    items = [item(t.text, t.text, detail=meaning) | mathematics(t) for t, meaning in terms.items()]
+    return [section("glossary", "notes", heading, items)] if items else []
 
 
 def _kit(position: Position) -> Json:

@@ -13,7 +13,7 @@ from quetwidgets.arranging.board.stills import title_for
 from quetwidgets.arranging.board.tries import Tries
 from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import Verdict
-from quetwidgets.arranging.position import PencilMarks, Position, check_number
+from quetwidgets.arranging.position import PencilMarks, Position
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.boards.panel import Setup
 from quetwidgets.boards.parts import Json, Screen, tool
@@ -111,47 +111,45 @@ class Pencil:
         if not held or self.puzzle.position.cells[index]:
             self._take_up(index)
             return
-        self.write(square, str(held))
+        self.write(square, held)
         # Whoever takes the number first will take the next one first too.
         self._take_up(None, held if self._marking else None)
         self._placed = held
 
-    def take(self, number: str) -> None:
-        """A number from the tray goes on the selected square if that is empty, else in the hand."""
-        k = check_number(number, self.puzzle.shape)
+    def take(self, k: int) -> None:
+        """Take a number from the tray: onto the selected square if that is empty, else in hand."""
         if self._held or self._square is None or self.puzzle.position.cells[self._square]:
             self._take_up(None, None if k == self._held else k)
         else:
-            self.write(self.selected, number)
+            self.write(self.selected, k)
 
-    def read(self, number: str) -> None:
+    def read(self, k: int) -> None:
         """Open a rule, or shut the one that is open."""
-        k = check_number(number, self.puzzle.shape)
         self._opened = None if k == self._opened and k not in self.cover.rules else k
         self.hidden.reveal_rule(self.puzzle.position, k)
 
     def toggle(self) -> None:
         self._marking = not self._marking
 
-    def write(self, square: str, number: str) -> None:
+    def write(self, square: str, number: int) -> None:
         self._expect_shown(square)
         (self._mark if self._marking else self.place)(square, number)
 
-    def place(self, square: str, number: str) -> None:
+    def place(self, square: str, number: int) -> None:
         index = index_of(square, self.puzzle.shape)
         self._take_up(index)
-        self.puzzle.place(square, check_number(number, self.puzzle.shape))
+        self.puzzle.place(square, number)
         self.hidden.reveal_square(self.puzzle, index)
         if self.feedback == "live" and not self.cover:
             self.note_tries()
 
-    def _mark(self, square: str, number: str) -> None:
+    def _mark(self, square: str, number: int) -> None:
         position, index = self.puzzle.position, index_of(square, self.puzzle.shape)
         self._take_up(index)
-        marks = {*position.marks_on(index)} ^ {check_number(number, position.shape)}
+        marks = {*position.marks_on(index)} ^ {number}
         if position.cells[index]:
             raise IllegalMove(WORDS["taken"].format(square=self.selected))
-        self.puzzle._move(PencilMarks(self.selected, tuple(sorted(marks))))
+        self.puzzle.move(PencilMarks(self.selected, tuple(sorted(marks))))
         self.hidden.reveal_square(self.puzzle, index)
 
     def erase(self, square: str) -> None:
@@ -162,7 +160,7 @@ class Pencil:
         if self.puzzle.position.cells[index]:
             self.puzzle.erase(square)
         else:
-            self.puzzle._move(PencilMarks(self.selected, ()))
+            self.puzzle.move(PencilMarks(self.selected, ()))
 
     def start_again(self) -> None:
         self.let_go()

@@ -8,9 +8,10 @@ from quetwidgets.arranging.board.numbers import put_away
 from quetwidgets.arranging.board.pencil import WORDS, Pencil
 from quetwidgets.arranging.board.stages import Stage, stages
 from quetwidgets.arranging.board.stills import grid_still
-from quetwidgets.arranging.hints import Hint, explaining
-from quetwidgets.arranging.position import Place, Position
+from quetwidgets.arranging.hints import explaining
+from quetwidgets.arranging.position import Place, Position, check_number
 from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.arranging.reasons import Hint
 from quetwidgets.arranging.solve import Solution, solving
 from quetwidgets.boards.panel import Panel, Setup
 from quetwidgets.boards.parts import Intent, Json, Question, Screen, record_section, tool
@@ -43,7 +44,7 @@ class PuzzlePanel(Panel[Puzzle]):
 
     @property
     def _helped(self) -> bool:
-        return self.feedback != "strict" and not self.game._in_match
+        return self.feedback != "strict" and not self.game.in_match
 
     @property
     def hides(self) -> bool:
@@ -61,7 +62,7 @@ class PuzzlePanel(Panel[Puzzle]):
 
     def still(self) -> Still:
         position, cover = self.game.position, self._pencil.cover
-        if self.game._in_match:
+        if self.game.in_match:
             position = position.afresh()  # The other player may be looking.
         if cover or cover.marks:
             return cover.still(position)
@@ -73,13 +74,13 @@ class PuzzlePanel(Panel[Puzzle]):
         if stage.text:
             screen.notice = {"tone": "info", "text": stage.text}
         # The record names the rules that were tried.
-        has_record = self.practice and not self.game._in_match and not self.hides
+        has_record = self.practice and not self.game.in_match and not self.hides
         if has_record and (self._submitted or self._is_done):
             screen.sections.append(record_section(self.game.record))
             if self._is_done:
                 screen.notice = {"tone": "info", "text": self.game.record.summary}
         tools = [*self.history_tools(self.game), *screen.tools, *self._help_tools()]
-        if (self.practice or self.feedback == "strict") and not self.game._in_match:
+        if (self.practice or self.feedback == "strict") and not self.game.in_match:
             tools.append(tool("submit", "Submit", primary=True))
         tools += self._hidden.tools() if self.projector else []
         rare = {"rub", "pencil"} if self.projector else {"explain"}
@@ -104,20 +105,20 @@ class PuzzlePanel(Panel[Puzzle]):
         self._pencil.click(intent["square"])
 
     def do_number(self, intent: Intent) -> None:
-        self._pencil.take(intent["number"])
+        self._pencil.take(check_number(intent["number"], self.game.shape))
 
     @looking
     def do_rule(self, intent: Intent) -> None:
-        self._pencil.read(intent["key"])
+        self._pencil.read(check_number(intent["key"], self.game.shape))
 
     def do_place(self, intent: Intent) -> None:
-        self._pencil.write(intent["square"], intent["number"])
+        self._pencil.write(intent["square"], check_number(intent["number"], self.game.shape))
 
     def do_erase(self, intent: Intent) -> None:
         self._pencil.erase(intent["square"])
 
     def do_rub(self, _: Intent) -> None:
-        self.do_erase(Intent({"square": self._pencil.selected}))
+        self._pencil.erase(self._pencil.selected)
 
     def do_pencil(self, _: Intent) -> None:
         self._pencil.toggle()
@@ -127,7 +128,7 @@ class PuzzlePanel(Panel[Puzzle]):
         self.say(WORDS["cleared"])
 
     def do_check(self, _: Intent) -> None:
-        if self.feedback == "strict" and self.game._in_match:
+        if self.feedback == "strict" and self.game.in_match:
             raise IllegalMove("On a strict board you are told only when the game is over.")
         self._hint = None
         if news := self._pencil.check():
@@ -141,15 +142,15 @@ class PuzzlePanel(Panel[Puzzle]):
         if verdict.forfeit and not self._pencil.cover:
             self.say(WORDS["forfeit"], "bad")
         elif verdict.ok and self._helped and not self._solves:
-            self.start("Checking the score", self.game._hinting(HINT_SECONDS), self._rate)
+            self.start("Checking the score", self.game.hinting(HINT_SECONDS), self._rate)
         elif verdict.ok and self.practice:
             self._sum_up("")
 
     def _rate(self, hint: Hint) -> None:
         """Not every puzzle can be filled, so only a search can tell that one is done."""
         self._is_best = _finds_it_best(hint)
-        more = "No grid scores more." if self._is_best else "More can be filled." * hint.proved
-        self._sum_up(more)
+        more = "More can be filled." if hint.proved else ""
+        self._sum_up("No grid scores more." if self._is_best else more)
 
     def _sum_up(self, rating: str) -> None:
         summary = "" if self.hides else self.game.record.summary
@@ -171,7 +172,7 @@ class PuzzlePanel(Panel[Puzzle]):
         hint = self._hint
         if hint is None:
             self._pencil.note_tries()
-            self.start("Looking for a hint", self.game._hinting(HINT_SECONDS), self._nudge)
+            self.start("Looking for a hint", self.game.hinting(HINT_SECONDS), self._nudge)
         elif self._stage < len(self._stages()) - 1:
             self._stage += 1
             self._count(hint)
@@ -179,7 +180,7 @@ class PuzzlePanel(Panel[Puzzle]):
             for square in hint.take_back:
                 self.game.erase(square)
             if hint.square and hint.number:
-                self._pencil.place(hint.square, str(hint.number))
+                self._pencil.place(hint.square, hint.number)
 
     def _nudge(self, hint: Hint) -> None:
         if hint.square or hint.take_back:

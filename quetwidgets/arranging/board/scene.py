@@ -152,8 +152,10 @@ def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()
             home, square = (index_of(name, shape) for name in fault.squares[:2])
             role = "pending" if fault.kind in {"pending", "unknown"} else "broken"
             shapes += edge_mark(chart, role, home, square, mutual)
-            spoken[square].append(SPOKEN["pair " * mutual + role].format(rule=fault.rule))
-            spoken[home] += [SPOKEN[f"pair {role}"].format(rule=fault.number)] * mutual
+            words = SPOKEN[f"pair {role}" if mutual else role]
+            spoken[square].append(words.format(rule=fault.rule))
+            if mutual:
+                spoken[home].append(words.format(rule=fault.number))
     bare = {s for s, k in enumerate(written or position.cells) if k is None and not spoken[s][1:]}
     spots = tuple(
         Spot(name, chart.box("", "", s), f"{name}: {', '.join(spoken[s])}", empty=s in bare)

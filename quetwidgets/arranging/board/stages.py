@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from quetwidgets.arranging.board.hidden import Cover
-from quetwidgets.arranging.hints import Hint
 from quetwidgets.arranging.position import Position
+from quetwidgets.arranging.reasons import Hint
 from quetwidgets.core.grid import index_of
 from quetwidgets.words import listing, name_numbers
 
@@ -49,10 +49,8 @@ def _method(hint: Hint, position: Position) -> Stage:
     if _seeks_a_place(hint) and (k := hint.number):
         if position.pair:
             return Stage(f"Try the rule on {k} and each number that has an empty square beside it.")
-        text = (
-            f"Work out which numbers on the grid rule {k} accepts. Then ask their rules about {k}."
-        )
-        return Stage(text, (), (k,))
+        first = f"Work out which numbers on the grid rule {k} accepts."
+        return Stage(f"{first} Then ask their rules about {k}.", (), (k,))
     square = index_of(hint.square, position.shape)
     around = [k for s in position.shape.neighbors[square] if (k := position.cells[s])]
     rules = tuple(k for k in around if k in hint.rules) or tuple(around)

@@ -47,7 +47,7 @@ def rule_labels(position: Position) -> Labels:
     )
 
 
-def grid_still(position: Position, judged: bool = True, overlay: Overlay | None = None) -> Still:
+def grid_still(position: Position, judged: bool = True) -> Still:
     verdict = position.check()
     caption = f"{verdict.score} of {verdict.top} squares filled."
     faults = verdict.faults if judged else ()
@@ -57,7 +57,7 @@ def grid_still(position: Position, judged: bool = True, overlay: Overlay | None 
         caption += f" Still to write: {name_numbers('rule', verdict.missing)}."
     elif judged:
         caption += " The rule holds." if position.pair else " Every rule holds."
-    scene = grid_scene(position, replace(overlay or Overlay(), faults=faults))
+    scene = grid_scene(position, Overlay(faults))
     return titled(position, caption, scene, rule_labels(position))
 
 

@@ -81,8 +81,7 @@ class Optimizer:
         return self.cells
 
     def steps(self) -> Steps[None]:
-        if not self.table.fits:
-            yield from self.table.filling()
+        yield from self.table.filling()
         # A plain square has room for half the numbers, so the bound would seldom repay its cost.
         if not self.table.shape.is_plain:
             self.bound = min(self.bound, self.table.top - crowded_out(self.table))

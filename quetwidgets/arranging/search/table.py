@@ -67,7 +67,9 @@ class Table:
         """A sentence for any result, once a rule has been seen to fail."""
 
     def filling(self) -> Steps[None]:
-        """Ask the rules. Until this has ended, `fits` is empty."""
+        """Ask the rules, unless that is done. Until it is, `fits` is empty."""
+        if self.fits:
+            return
         span = range(1, self.top + 1)
         powers = [1 << k for k in span]
         accepts = [0]

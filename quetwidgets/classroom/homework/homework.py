@@ -81,12 +81,12 @@ class Homework:
 
     def _begin(self, settings: Settings, paper: str, progress: bool) -> None:
         self.settings, self._paper, self._progress = settings, paper, progress
-        self._assignments: list[Assignment] = []
+        self.assignments: list[Assignment] = []
         self._puzzles: ByName[Any] = ByName()
 
     def _take(self, assignments: list[Assignment]) -> None:
         shown = self._puzzles
-        self._assignments = assignments
+        self.assignments = assignments
         self._puzzles = ByName(
             {a.name: shown[a.name] if a.name in shown else a.task.game() for a in assignments}
         )
@@ -102,7 +102,7 @@ class Homework:
 
     @property
     def pupils(self) -> list[str]:
-        return [one.name for one in self._assignments]
+        return [one.name for one in self.assignments]
 
     @property
     def puzzles(self) -> dict[str, Any]:
@@ -112,7 +112,7 @@ class Homework:
     @property
     def solutions(self) -> dict[str, Any]:
         """Each pupil's key: the full grid, a rule for each number that is asked, or the moves."""
-        return ByName({one.name: one.task.solution for one in self._assignments})
+        return ByName({one.name: one.task.solution for one in self.assignments})
 
     def add(
         self,
@@ -128,23 +128,23 @@ class Homework:
         The others keep their puzzles, and gain any ID or email that this list gives them.
         """
         listed = read_class_list(pupils, columns, header, encoding).pupils
-        known, new = join([one.pupil for one in self._assignments], listed)
+        known, new = join([one.pupil for one in self.assignments], listed)
         check_count(len(known) + len(new))
-        dealt = deal(new, self.settings, self._assignments, executor, self._progress)
+        dealt = deal(new, self.settings, self.assignments, executor, self._progress)
         kept = [
-            replace(one, pupil=pupil) for one, pupil in zip(self._assignments, known, strict=True)
+            replace(one, pupil=pupil) for one, pupil in zip(self.assignments, known, strict=True)
         ]
         self._take(kept + dealt)
         return [one.name for one in dealt]
 
     def remove(self, pupils: str | Iterable[str]) -> list[str]:
         """Take out a pupil or several, by name, ID or email, and return their names."""
-        register = Register(one.pupil for one in self._assignments)
+        register = Register(one.pupil for one in self.assignments)
         listed = listed_names([pupils] if isinstance(pupils, str) else pupils)
         names = list(dict.fromkeys(map(register.one, listed)))
-        if len(names) == len(self._assignments):
+        if len(names) == len(self.assignments):
             raise InputError("That would leave no pupils. Add the right ones first, or start anew.")
-        self._take([one for one in self._assignments if one.name not in names])
+        self._take([one for one in self.assignments if one.name not in names])
         return names
 
     def write(self, folder: PathLike, paper: str | None = None, overwrite: bool = False) -> Path:
@@ -154,7 +154,7 @@ class Homework:
         overwrite  replace the homework that is there. Other files in the folder are kept.
         """
         path, paper = as_folder(folder), check_paper(self._paper if paper is None else paper)
-        write_folder(path, self.settings, paper, self._assignments, overwrite, self._progress)
+        write_folder(path, self.settings, paper, self.assignments, overwrite, self._progress)
         self._paper = paper
         return path
 
@@ -174,10 +174,10 @@ class Homework:
         """
         chosen = self.settings.scoring if scoring is None else scoring
         settings = checked(replace(self.settings, scoring=chosen))
-        return mark(self._assignments, settings, answers, settle, encoding)
+        return mark(self.assignments, settings, answers, settle, encoding)
 
     def __repr__(self) -> str:
-        count, names = counted(len(self._assignments), "pupil"), list_names(self.pupils, most=5)
+        count, names = counted(len(self.assignments), "pupil"), list_names(self.pupils, most=5)
         return f"{self.settings.title} for {count} ({self.settings.description}): {names}"
 
 

@@ -47,7 +47,7 @@ class _Counts(NamedTuple):
 
 
 def _counts(marks: "Marks") -> Iterator[_Counts]:
-    met = marks._concepts(False, True)
+    met = marks.count_concepts(False, True)
     missed = [(concept, count, met[concept]) for concept, count in marks.missed.items()]
     rules = [(label, count, len(marks)) for label, count in marks.broken.items()]
     if missed:
@@ -57,7 +57,7 @@ def _counts(marks: "Marks") -> Iterator[_Counts]:
 
 
 def _inventions(marks: "Marks") -> dict[str, list[tuple[str, Invention]]]:
-    written = [(mark.name, one) for mark in marks for one in mark._result.inventions]
+    written = [(mark.name, one) for mark in marks for one in mark.result.inventions]
     lists = {"The most original rules": most_original(written), "Every rule": written}
     return {caption: found for caption, found in lists.items() if found}
 
@@ -67,7 +67,7 @@ def _width(text: str) -> int:
 
 
 def text(marks: "Marks") -> str:
-    rows, other = marks.pupils + marks.strays, marks._other_scoring
+    rows, other = marks.pupils + marks.strays, marks.other_scoring
     width = min(_NAME_WIDTH, max((_width(mark.name) for mark in rows), default=0))
 
     def padded(name: str) -> str:
@@ -98,7 +98,7 @@ def text(marks: "Marks") -> str:
 
 def html(marks: "Marks") -> str:
     # The rules have a table of their own, and the sentences need the room.
-    columns = [c for c in zip(*marks._table(), strict=True) if c[0] not in {"Rules", "Email"}]
+    columns = [c for c in zip(*marks.table(), strict=True) if c[0] not in {"Rules", "Email"}]
     columns = [c for c in columns if c[0] not in {"Fault", "Note", "Check", "ID"} or any(c[1:])]
     columns.sort(key=lambda column: column[0] not in {"Name", "Score", *SCORINGS.values()})
     headings, *rows = zip(*columns, strict=True)
@@ -120,7 +120,7 @@ def html(marks: "Marks") -> str:
 
 
 def document(marks: "Marks") -> str:
-    return _DOCUMENT.format(title=escape(f"{marks._settings.title}: marks"), body=html(marks))
+    return _DOCUMENT.format(title=escape(f"{marks.title}: marks"), body=html(marks))
 
 
 def _typeset(invention: Invention) -> str:

@@ -37,11 +37,11 @@ def gradebook_bytes(marks: "Marks", system: object, file: Path) -> bytes:
     name = system.capitalize()
     if file.suffix.lower() != ".csv":
         raise FileError(f"{name} imports CSV, so the name {file.name} must end in .csv.")
-    if not any(mark._pupil.keys for mark in marks):
+    if not any(mark.pupil.keys for mark in marks):
         raise InputError(
             f"{name} finds pupils by ID or email, and the class list had neither. {_CURE}"
         )
-    rows = _WRITERS[system.lower()](marks.pupils, marks._settings.title)
+    rows = _WRITERS[system.lower()](marks.pupils, marks.title)
     if doubtful := [mark.name for mark in marks if mark.check]:
         warn(f"The gradebook has no room for doubts. First check {list_names(doubtful)}.")
     # Both read UTF-8, and neither needs its mark.
@@ -50,7 +50,7 @@ def gradebook_bytes(marks: "Marks", system: object, file: Path) -> bytes:
 
 def advice(system: str, marks: "Marks") -> str:
     """What the import will do that a teacher might not expect."""
-    title, best = marks._settings.title, marks.pupils[0].best
+    title, best = marks.title, marks.pupils[0].best
     if system == "canvas":
         return (
             f"Canvas puts them in the assignment called “{_canvas_title(title)}”, in place of any "
@@ -70,9 +70,9 @@ def _keys(pupil: Pupil) -> dict[str, str]:
 
 
 def _having(marks: Sequence["Mark"], has: Callable[[Pupil], object], what: str) -> list["Mark"]:
-    if lacking := [mark.name for mark in marks if not has(mark._pupil)]:
+    if lacking := [mark.name for mark in marks if not has(mark.pupil)]:
         warn(f"Left out {list_names(lacking)}, for want of {what}. Enter such marks by hand.")
-    return [mark for mark in marks if has(mark._pupil)]
+    return [mark for mark in marks if has(mark.pupil)]
 
 
 def _canvas_title(title: str) -> str:
@@ -82,7 +82,7 @@ def _canvas_title(title: str) -> str:
 
 def _canvas(marks: Sequence["Mark"], title: str) -> list[Sequence[Cell]]:
     marks = _having(marks, lambda pupil: pupil.keys, "an ID or an email")
-    if not any(_is_from_canvas(mark._pupil) for mark in marks):
+    if not any(_is_from_canvas(mark.pupil) for mark in marks):
         warn(
             "The class list is not a Canvas gradebook export. A column headed ID was taken for "
             "Canvas's own ID, any other ID for the SIS ID, and a username or email for the login. "
@@ -91,7 +91,7 @@ def _canvas(marks: Sequence["Mark"], title: str) -> list[Sequence[Cell]]:
     rows: list[Sequence[Cell]] = [(*_CANVAS, _canvas_title(title))]
     # In a live class it differs from pupil to pupil, and one who never came has none.
     rows.append(("Points Possible", "", "", "", "", max(mark.best or 0 for mark in marks)))
-    return rows + [(*_canvas_cells(mark._pupil), mark.score) for mark in marks]
+    return rows + [(*_canvas_cells(mark.pupil), mark.score) for mark in marks]
 
 
 def _is_from_canvas(pupil: Pupil) -> bool:
@@ -115,13 +115,13 @@ def _canvas_cells(pupil: Pupil) -> tuple[str, ...]:
 
 def _moodle(marks: Sequence["Mark"], title: str) -> list[Sequence[Cell]]:
     """Moodle gives a row with an empty key to the pupil above it, so no key may have a gap."""
-    keys = {mark._pupil: _keys(mark._pupil) for mark in marks}
+    keys = {mark.pupil: _keys(mark.pupil) for mark in marks}
     titles = list(dict.fromkeys(heading for found in keys.values() for heading in found))
     fullest = max(titles, key=lambda heading: sum(heading in found for found in keys.values()))
     marks = _having(marks, lambda pupil: fullest in keys[pupil], quote(fullest))
-    titles = [t for t in titles if all(t in keys[mark._pupil] for mark in marks)]
+    titles = [t for t in titles if all(t in keys[mark.pupil] for mark in marks)]
     return [(*titles, "Name", title)] + [
-        (*map(keys[m._pupil].get, titles), m.name, "-" if m.score is None else m.score)
+        (*map(keys[m.pupil].get, titles), m.name, "-" if m.score is None else m.score)
         for m in marks
     ]
 

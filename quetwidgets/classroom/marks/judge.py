@@ -12,7 +12,7 @@ from quetwidgets.words import listing
 
 def unscored(assignment: Assignment, status: str, fault: str) -> Mark:
     pupil = assignment.pupil
-    return Mark(pupil.name, None, assignment.task.best, status, fault, _pupil=pupil)
+    return Mark(pupil.name, None, assignment.task.best, status, fault, pupil=pupil)
 
 
 def judged(assignment: Assignment, code: str, owners: Sequence[str], settings: Settings) -> Mark:
@@ -27,4 +27,4 @@ def judged(assignment: Assignment, code: str, owners: Sequence[str], settings: S
     except CodeError as error:
         return unscored(assignment, "mistyped", str(error))
     head = pupil.name, found.score, task.best, found.status, found.fault
-    return Mark(*head, broken=found.broken, reason=found.doubt, _pupil=pupil, _result=found)
+    return Mark(*head, broken=found.broken, reason=found.doubt, pupil=pupil, result=found)

@@ -15,6 +15,7 @@ from quetwidgets.classroom.marks.settle import read_settled
 from quetwidgets.classroom.marks.submissions import Submission, read_submissions
 from quetwidgets.classroom.names import LONGEST, list_names
 from quetwidgets.classroom.roster.register import Register
+from quetwidgets.classroom.tasks.kinds import other_scoring
 from quetwidgets.classroom.tasks.task import Settings
 from quetwidgets.words import listing
 
@@ -33,7 +34,8 @@ def mark(
     settled = read_settled(settle, submissions, book.register)
     for submission in submissions:
         book.enter(submission, settled.get(submission))
-    return Marks(tuple(map(book.row, assignments)), tuple(book.strays), settings)
+    rows = tuple(map(book.row, assignments))
+    return Marks(rows, tuple(book.strays), settings.title, other_scoring(settings))
 
 
 def _signed(submission: Submission) -> str:

@@ -12,7 +12,7 @@ from quetwidgets.classroom.marks.gradebooks import gradebook_bytes
 from quetwidgets.classroom.names import ByName
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tables.write import Cell, csv_bytes, xlsx_bytes
-from quetwidgets.classroom.tasks.task import SCORINGS, Result, Settings
+from quetwidgets.classroom.tasks.task import SCORINGS, Result
 from quetwidgets.errors import FileError
 from quetwidgets.files.disk import PathLike, as_path, write_atomically
 from quetwidgets.words import counted
@@ -66,12 +66,13 @@ class Mark:
     reason: str = ""
     id: str = field(init=False, repr=False, compare=False)
     email: str = field(init=False, repr=False, compare=False)
-    _pupil: _Unlisted[Pupil] = Pupil("")  # noqa: RUF009
-    _result: _Unlisted[Result] = Result(0, "")  # noqa: RUF009
+    pupil: _Unlisted[Pupil] = Pupil("")  # noqa: RUF009
+    result: _Unlisted[Result] = Result(0, "")  # noqa: RUF009
 
-    def __post_init__(self, _pupil: Pupil, _result: Result) -> None:  # type: ignore[override]
-        keys = {"id": "".join(_pupil.ids[:1]), "email": "".join(_pupil.emails[:1])}
-        vars(self).update(keys, _pupil=_pupil, _result=_result)
+    def __post_init__(self, pupil: Pupil, result: Result) -> None:  # type: ignore[override]
+        keys = {"id": "".join(pupil.ids[:1]), "email": "".join(pupil.emails[:1])}
+        for name, value in {**keys, "pupil": pupil, "result": result}.items():
+            object.__setattr__(self, name, value)
 
     @property
     def check(self) -> bool:
@@ -80,12 +81,12 @@ class Mark:
     @property
     def scores(self) -> dict[str, int]:
         """A puzzle's score by both schemes, "quet" and "partial"."""
-        return dict(self._result.scores)
+        return dict(self.result.scores)
 
     @property
     def rules(self) -> dict[int, str]:
         """What the pupil wrote for each number, where the task was to invent rules."""
-        return {found.number: found.text for found in self._result.inventions}
+        return {found.number: found.text for found in self.result.inventions}
 
     @property
     def row(self) -> tuple[Cell, ...]:
@@ -102,7 +103,9 @@ class Marks:
 
     pupils: tuple[Mark, ...]
     strays: tuple[Mark, ...]
-    _settings: Settings
+    title: str
+    other_scoring: str | None = None
+    """The scheme that is shown beside the one that counts, if the task has two."""
 
     def __iter__(self) -> Iterator[Mark]:
         return iter(self.pupils)
@@ -123,10 +126,11 @@ class Marks:
     @property
     def missed(self) -> dict[str, int]:
         """How many pupils got each concept wrong, the most missed first."""
-        return self._concepts(False)
+        return self.count_concepts(False)
 
-    def _concepts(self, *rights: bool) -> dict[str, int]:
-        each = (mark._result.concepts for mark in self.pupils)
+    def count_concepts(self, *rights: bool) -> dict[str, int]:
+        """How many pupils got each concept right (True), wrong (False), or either."""
+        each = (mark.result.concepts for mark in self.pupils)
         return _ranked(c for some in each for c in {c for c, right in some if right in rights})
 
     @property
@@ -141,15 +145,9 @@ class Marks:
         statuses = f": {', '.join(parts)}" if parts else ""
         return f"{counted(len(self), 'pupil')}{statuses}.{strays}{check}"
 
-    @property
-    def _other_scoring(self) -> str | None:
-        """The scheme that is shown beside the one that counts, if the task has two."""
-        others = (name for name in SCORINGS if name != self._settings.scoring)
-        return next(others) if self._settings.task == "solve" else None
-
-    def _table(self) -> list[tuple[Cell, ...]]:
+    def table(self) -> list[tuple[Cell, ...]]:
         """The headings, and a row for each pupil and each stray."""
-        marks, other = self.pupils + self.strays, self._other_scoring
+        marks, other = self.pupils + self.strays, self.other_scoring
         more: dict[str, list[Cell]] = {}
         if other:
             more[SCORINGS[other]] = [mark.scores.get(other) for mark in marks]
@@ -181,9 +179,9 @@ class Marks:
     def _bytes(self, file: Path) -> bytes:
         match file.suffix.lower():
             case ".csv":
-                return csv_bytes(self._table())
+                return csv_bytes(self.table())
             case ".xlsx":
-                return xlsx_bytes(self._table())
+                return xlsx_bytes(self.table())
             case ".html":
                 return class_view.document(self).encode()
         raise FileError(f"The name {file.name} must end in .csv or .xlsx, or .html for a page.")

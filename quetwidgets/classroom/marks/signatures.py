@@ -67,4 +67,4 @@ def _names(row: Row, header: Header, plain: bool) -> list[str]:
     )
     first, last = "".join(firsts[:1]), "".join(lasts[:1])
     names = [full_name(first, name, last) for name in wholes or [""]]
-    return list(filter(None, names + wholes * bool(first and last)))
+    return list(filter(None, names + wholes if first and last else names))

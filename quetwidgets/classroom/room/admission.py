@@ -5,6 +5,7 @@ import ipaddress
 import secrets
 import socket
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -84,9 +85,11 @@ class Admission:
     def __init__(self, keys: Keys, lan: bool, public: str) -> None:
         self.keys, self.public = keys, public
         self.lan = lan_addresses() if lan else []
-        names = [name + end for name in [socket.gethostname()] * lan for end in ("", ".local")]
+        names = [socket.gethostname() + end for end in ("", ".local")] if lan else []
         self._hosts = {*_LOOPBACK, *self.lan, *map(str.lower, names), urlsplit(public).hostname}
         self._guesses: dict[object, RateLimit] = {}
+        self.strangers: Counter[object] = Counter()
+        """For each address, its open sockets that have not joined."""
 
     @property
     def address(self) -> str:

@@ -116,7 +116,7 @@ class Dispatcher:
 
     def _show(self, pupil: Participant) -> None:
         if place := self.seating.place_of(pupil):
-            _spawn(self.work(place[0], lambda game: None), self._tasks)
+            spawn(self.work(place[0], lambda game: None), self._tasks)
         else:
             self._refresh(pupil.number)
 
@@ -130,7 +130,7 @@ class Dispatcher:
         async with self._gate:
             if session not in self.seating.sessions:
                 return
-            working = _spawn(
+            working = spawn(
                 self._work(session, action, players or tuple(session.sitters)), self._working
             )
         await working
@@ -147,7 +147,7 @@ class Dispatcher:
         self.on_change(session)
         if session.is_thinking and session not in self._thinking:
             self._thinking.add(session)
-            _spawn(self._think(session), self._tasks)
+            spawn(self._think(session), self._tasks)
 
     @asynccontextmanager
     async def standing_still(self) -> AsyncIterator[None]:
@@ -237,7 +237,7 @@ class Dispatcher:
         return Counter(concept for concept, _ in sorted(pupils))
 
 
-def _spawn(work: Coroutine[Any, Any, None], tasks: set[asyncio.Task[None]]) -> asyncio.Task[None]:
+def spawn(work: Coroutine[Any, Any, None], tasks: set[asyncio.Task[None]]) -> asyncio.Task[None]:
     """Start a task, which is in `tasks` until it ends."""
     tasks.add(task := asyncio.create_task(work))
     task.add_done_callback(tasks.discard)

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 from quetwidgets.classroom.room.activity import Activity
 from quetwidgets.classroom.room.admission import Admission
-from quetwidgets.classroom.room.dispatcher import Dispatcher
+from quetwidgets.classroom.room.dispatcher import Dispatcher, spawn
 from quetwidgets.classroom.room.process import NEWS, GameResult, Plan
 from quetwidgets.classroom.room.server import listen, serve
 from quetwidgets.classroom.room.store import Store
@@ -93,7 +93,7 @@ class Host:
             )
         if names := captions_in(current.sample):
             notes.append(f"Files hold no code, so {names} can't be played until it is sent again.")
-        wall = f"{admission.address}wall/{dispatcher.keys.wall}/" * plan.has_wall_page
+        wall = f"{admission.address}wall/{dispatcher.keys.wall}/" if plan.has_wall_page else ""
         found = {
             "url": admission.url,
             "address": admission.address,
@@ -155,11 +155,7 @@ async def _hosting(output: BinaryIO) -> None:
     host, calls = Host(output), set[asyncio.Task[None]]()
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            call = asyncio.create_task(
-                host.answer(*await asyncio.to_thread(pickle.load, sys.stdin.buffer))
-            )
-            calls.add(call)
-            call.add_done_callback(calls.discard)
+            spawn(host.answer(*await asyncio.to_thread(pickle.load, sys.stdin.buffer)), calls)
     host.end()
     os._exit(0)  # A thread may be deep in a search.
 

@@ -9,12 +9,11 @@ from quetwidgets.classroom.homework.homework import Homework
 from quetwidgets.classroom.marks.marks import Mark, Marks
 from quetwidgets.classroom.room.process import GameResult
 from quetwidgets.classroom.roster.pupil import Pupil
-from quetwidgets.classroom.tasks.task import Result, Settings
+from quetwidgets.classroom.tasks.kinds import TASKS, other_scoring
+from quetwidgets.classroom.tasks.task import Result
 from quetwidgets.core.stored import Stored
 from quetwidgets.files.documents import read_game
 from quetwidgets.words import counted
-
-_SETTINGS = Settings("", 0, "", None, "Live class", "live", task="room")
 
 
 def marks_of(
@@ -22,42 +21,42 @@ def marks_of(
 ) -> Marks:
     """A Homework's puzzles are marked by that Homework, as if their codes had been handed in."""
     homework = source if isinstance(source, Homework) else None
-    if homework and homework.settings.task == "solve":
+    if homework and TASKS[homework.settings.task].marks_live_play:
         last = {name: games[-1].document for name, games in results.items() if games}
         codes = {name: answer_code(read_game(Stored(game))) for name, game in last.items()}  # type: ignore[arg-type]
         marks = homework.mark(codes) if codes else _missing(homework)
     else:
         pupils = {pupil.name: pupil for pupil in (_class_of(homework) if homework else listed)}
         rows = (_mark(pupils.get(name, Pupil(name)), games) for name, games in results.items())
-        marks = Marks(tuple(rows), (), _SETTINGS)
+        marks = Marks(tuple(rows), (), "Live class")
     rows = (_with_help(mark, results.get(mark.name, [])) for mark in marks)
     return replace(marks, pupils=tuple(rows))
 
 
 def _class_of(homework: Homework) -> list[Pupil]:
-    return [assignment.pupil for assignment in homework._assignments]
+    return [assignment.pupil for assignment in homework.assignments]
 
 
 def _missing(homework: Homework) -> Marks:
     rows = tuple(_mark(pupil, []) for pupil in _class_of(homework))
-    return Marks(rows, (), homework.settings)
+    return Marks(rows, (), homework.settings.title, other_scoring(homework.settings))
 
 
 def _mark(pupil: Pupil, games: list[GameResult]) -> Mark:
     """In a game for two the score counts wins, and the best possible the games that have ended."""
     if not games:
-        return Mark(pupil.name, None, None, "missing", _pupil=pupil)
+        return Mark(pupil.name, None, None, "missing", pupil=pupil)
     scores = [game.score for game in games]
     last = next((h for h in reversed(scores) if h.best), scores[-1])
     score, best = sum(h.score for h in scores), sum(h.best for h in scores)
     concepts = tuple((concept, False) for game in games for concept in game.missed)
     found = Result(score, last.result, last.fault, concepts=concepts)
     head = pupil.name, score, best, last.result, last.fault
-    return Mark(*head, broken=last.broken, _pupil=pupil, _result=found)
+    return Mark(*head, broken=last.broken, pupil=pupil, result=found)
 
 
 def _with_help(mark: Mark, games: list[GameResult]) -> Mark:
     hints = sum(game.hints for game in games)
     note = f"{mark.note} Pressed Hint {counted(hints, 'time')}." if hints else mark.note
-    solved = "The computer was asked for the solution." * any(game.solves for game in games)
+    solved = "The computer was asked for the solution." if any(g.solves for g in games) else ""
     return replace(mark, note=note.strip(), reason=f"{mark.reason} {solved}".strip())

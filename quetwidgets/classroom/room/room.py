@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -155,9 +156,7 @@ class Room:
             return
         make_whole(self.file)
         if self._has_ended and not self._is_named and self.file.exists():
-            self.file = set_aside(
-                self.file
-            )  # The same cell must now open a room for another class.
+            self.file = set_aside(self.file)  # The same cell must now open another class's room.
         del _rooms[path]
 
     def _stop(self) -> None:
@@ -196,6 +195,24 @@ class Room:
             f"at {self._address} with the code {self.code}" if self._process.is_open else "closed"
         )
         return f"<Room {state}, in {self.file.name}>"
+
+
+class StandaloneRoom(Room):
+    """A room with no notebook, whose wall is a page of its own server."""
+
+    _has_wall_page = True
+
+    def directions(self) -> str:
+        """Where the pupils go, and where the teacher does."""
+        return (
+            f"Pupils go to {self._address} with the code {self.code}, or straight to\n"
+            f"    {self.url}\nYour wall, whose address only you should see:\n    {self._wall_url}"
+        )
+
+    def wait(self) -> None:
+        """Return when its process has stopped."""
+        while self._process.is_open:
+            time.sleep(0.2)
 
 
 def _activity(source: Any, pairs: bool, practice: bool | None, feedback: str | None) -> Activity:

@@ -3,9 +3,8 @@
 import asyncio
 import json
 import socket
-from collections import Counter
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import Any
 
 from tornado import httpserver, netutil, web, websocket
 
@@ -125,8 +124,6 @@ class _Socket(_Guarded, websocket.WebSocketHandler):
 
 
 class _PupilSocket(_Socket):
-    _strangers: ClassVar[Counter[object]] = Counter()
-
     def open(self, *_: str, **__: str) -> None:
         super().open()
         self._pupil: Participant | None = None
@@ -134,10 +131,10 @@ class _PupilSocket(_Socket):
         self._ack, self._view, self._beats = "", "", 0
         self._glyphs: dict[str, str] | None = None
         self._silence: asyncio.TimerHandle | None = None
-        self._strangers[self.request.remote_ip] += 1
+        self.admission.strangers[self.request.remote_ip] += 1
         self._is_stranger = True
         self._expect_word()
-        if self._strangers[self.request.remote_ip] > MOST_STRANGERS:
+        if self.admission.strangers[self.request.remote_ip] > MOST_STRANGERS:
             self.close(1013, "Too many connections.")
 
     def _expect_word(self) -> None:
@@ -147,7 +144,7 @@ class _PupilSocket(_Socket):
             self._silence = asyncio.get_running_loop().call_later(STRANGER_SECONDS, self.close)
 
     def _end_strangeness(self) -> None:
-        self._strangers[self.request.remote_ip] -= self._is_stranger
+        self.admission.strangers[self.request.remote_ip] -= self._is_stranger
         self._is_stranger = False
         self._expect_word()
 

@@ -226,8 +226,8 @@ class Session:
         elif do == "hint" or do in _SOLVING:
             effort.hints += do == "hint"
             effort.solves += do in _SOLVING
-        else:
-            effort.streak *= bool(slip) or game.revision == before
+        elif not slip and game.revision != before:
+            effort.streak = 0
 
     def played(self, player: int) -> GameResult:
         effort, missed = self.efforts[player], tuple(self.missed[player])

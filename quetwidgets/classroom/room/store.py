@@ -29,8 +29,9 @@ class Change:
         self._undoing = undoing
 
     def set(self, thing: object, **attributes: object) -> None:
-        self._undoing.callback(vars(thing).update, {a: getattr(thing, a) for a in attributes})
-        vars(thing).update(attributes)
+        for name, value in attributes.items():
+            self._undoing.callback(setattr, thing, name, getattr(thing, name))
+            setattr(thing, name, value)
 
 
 class Store:

@@ -106,8 +106,9 @@ class Wall:
         pupil, effort = self._seating.pupil(session.sitters[player]), session.efforts[player]
         score, here = session.scores.get(player), bool(self._dispatcher.devices[pupil.number])
         is_due = bool(score and not (score.ended or score.waits or self._dispatcher.is_paused))
-        idle = int(time.monotonic() - session.active[player]) // _IDLE_STEP * _IDLE_STEP * is_due
-        need = max(idle / STUCK_SECONDS, effort.streak / STUCK_SLIPS) * is_due * here
+        seconds = int(time.monotonic() - session.active[player]) if is_due else 0
+        idle = seconds // _IDLE_STEP * _IDLE_STEP
+        need = max(idle / STUCK_SECONDS, effort.streak / STUCK_SLIPS) if is_due and here else 0
         return {
             "pupil": pupil.number,
             "name": pupil.name,

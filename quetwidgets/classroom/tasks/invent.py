@@ -166,7 +166,8 @@ class InventTask(Task):
             found, rated = rate(self.position, request, text, self.offered)
             inventions.append(found)
             said = f"Rule {found.number}, “{text}”: {found.comment}"
-            faults += [said] * (found.points < FULL)
+            if found.points < FULL:
+                faults.append(said)
             if rated is None or rated.cause == "unknown":
                 doubts.append(f"{said} It earns nothing, unless you give it up to {FULL} points.")
             else:

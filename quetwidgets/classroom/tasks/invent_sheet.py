@@ -108,7 +108,7 @@ def draw(
         end = _ways(page, _answer_lines(page, y, requests, step) + 16, size)
         for _, heading, words in lists:
             terms = {Label(word.text): word.meaning for word in words}
-            end = page.glossary(heading, terms, end + 10, size)
+            end = page.glossary(heading, terms, end, size)
         if end <= page.bottom:
             break
 

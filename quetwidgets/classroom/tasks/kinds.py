@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.arranging.generate import SIZES, check_level, check_topic
+from quetwidgets.arranging.generate import SIZES, check_topic
+from quetwidgets.arranging.levels import check_level
 from quetwidgets.boards.panel import FEEDBACK
 from quetwidgets.classroom.tasks.invent import InventTask
 from quetwidgets.classroom.tasks.solve import SolveTask
 from quetwidgets.classroom.tasks.task import SCORINGS, Settings, Task
 from quetwidgets.classroom.tasks.torus import TorusTask
-from quetwidgets.core.grid import check_size, side_of
+from quetwidgets.core.grid import side_of
 from quetwidgets.errors import InputError
 from quetwidgets.words import listing, quote
 
@@ -25,8 +26,11 @@ def checked(settings: Settings) -> Settings:
         raise InputError(f"practice is True or False, not {quote(settings.practice)}.")
     check_level(settings.level)
     check_topic(settings.topic)
-    TASKS[settings.task].check(settings)
     size = whole(side_of(settings.size, "Homework"), "The size", *SIZES)
-    if settings.task == "torus":
-        check_size(settings.size)
+    TASKS[settings.task].check(settings)
     return replace(settings, size=size)
+
+
+def other_scoring(settings: Settings) -> str | None:
+    """The task's way to score that was not chosen, if it has two."""
+    return next((one for one in TASKS[settings.task].scorings if one != settings.scoring), None)

@@ -58,8 +58,11 @@ class PrintPage:
         self.shapes += moved(scene.shapes, f"{len(self.shapes)}:", x, y, scale)
         return y + scene.height * scale
 
-    def glossary(self, heading: str, terms: dict[Label, str], top: float, size: float) -> float:
-        y = self.heading(MARGIN, top, heading)
+    def glossary(self, heading: str, terms: dict[Label, str], y: float, size: float) -> float:
+        """Set terms and their meanings, a little below y. With no terms, set nothing."""
+        if not terms:
+            return y
+        y = self.heading(MARGIN, y + 10, heading)
         blocks = [lettered(term, 0.4 * self.inner, size, 2, 1.4) for term in terms]
         indent = BOLD * max(block.width for block in blocks) + 14
         for block, meaning in zip(blocks, terms.values(), strict=True):

@@ -20,7 +20,7 @@ from quetwidgets.classroom.tasks.concepts import concepts_of
 from quetwidgets.classroom.tasks.issued import IssuedPuzzle
 from quetwidgets.classroom.tasks.own_rules import OwnRules, arranging_rules
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
-from quetwidgets.classroom.tasks.task import Result, Settings, Task, Unsolved
+from quetwidgets.classroom.tasks.task import SCORINGS, Result, Settings, Task, Unsolved
 from quetwidgets.core.grid import Cells, Grid, Rows, index_of, rows_of
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Work
@@ -45,7 +45,7 @@ class SolveTask(Task):
     fingerprint: str
 
     game_type, game_title = Puzzle, TITLE
-    feedbacks = FEEDBACK
+    feedbacks, scorings, marks_live_play = FEEDBACK, tuple(SCORINGS), True
     key_note = "Each puzzle's only full solution. Given numbers are shaded."
 
     @classmethod

@@ -32,7 +32,7 @@ def _tray(page: PrintPage, position: Position, x: float, y: float) -> float:
     for k in range(1, position.n**2 + 1):
         row, column = divmod(k - 1, across)
         left, top, given = x + column * step, y + row * step, k in position.givens
-        for role in ("shaded", "line")[not given :]:
+        for role in ("shaded", "line") if given else ("line",):
             page.shapes.append(Box(f"{role}{k}", role, left, top, side, side, 5))
         middle = (left + side / 2, top + side / 2)
         page.text("given" if given else "numeral", *middle, str(k), side * 0.46, "middle")
@@ -66,12 +66,7 @@ def _rules(page: PrintPage, position: Position, terms: dict[Label, str], top: fl
     for size in (16 - step / 2 for step in range(16)):
         del page.shapes[start:]
         y = _rule_list(page, labels, top, size)
-        y = (
-            page.glossary("What the words mean", terms, y + 10, min(12, 0.88 * size))
-            if terms
-            else y
-        )
-        if y <= page.bottom:
+        if page.glossary("What the words mean", terms, y, min(12, 0.88 * size)) <= page.bottom:
             break
 
 

@@ -35,8 +35,9 @@ class Settings:
 
     @property
     def description(self) -> str:
-        parts = [self.task * (self.task != "solve"), f"{self.size}×{self.size}", self.level]
-        parts += [f"on {self.topic}" * bool(self.topic), "own rules" * bool(self.rules)]
+        task = "" if self.task == Settings.task else self.task  # The default goes unsaid.
+        parts = [task, f"{self.size}×{self.size}", self.level]
+        parts += [f"on {self.topic}" if self.topic else "", "own rules" if self.rules else ""]
         return ", ".join(filter(None, parts))
 
 
@@ -85,6 +86,10 @@ class Task(ABC):
     game_title: ClassVar[str]
     rules_for: ClassVar[str] = "arranging"
     feedbacks: ClassVar[Sequence[str]] = ("live",)
+    scorings: ClassVar[Sequence[str]] = ()
+    """Those of `SCORINGS` by which it can be marked, if it has more than one way."""
+    marks_live_play: ClassVar[bool] = False
+    """Whether `judge` marks its game when that is played in a room."""
     key_note: ClassVar[str]
     """At the foot of each page of the key."""
 

@@ -19,6 +19,7 @@ from quetwidgets.classroom.tasks.torus_rules import DIFFICULTIES, check_topic, o
 from quetwidgets.classroom.tasks.torus_scheme import WIN, Ply, Slip, judged, packed
 from quetwidgets.core.chance import Chance
 from quetwidgets.core.game import Step
+from quetwidgets.core.grid import check_size
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Budget, Work
 from quetwidgets.errors import InputError, RuleError, warn
@@ -49,6 +50,7 @@ class TorusTask(Task):
     def check(cls, settings: Settings) -> None:
         super().check(settings)
         check_topic(settings.topic)
+        check_size(settings.size)
 
     @classmethod
     def take_rules(cls, rules: Any, n: int) -> OwnRules:

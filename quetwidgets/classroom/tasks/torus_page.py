@@ -10,9 +10,10 @@ from quetwidgets.alterations.board.margins import margins
 from quetwidgets.alterations.board.scene import leap, torus_scene
 from quetwidgets.alterations.board.stills import TITLE
 from quetwidgets.alterations.endings import Node
-from quetwidgets.alterations.position import LINES, Move, Position
+from quetwidgets.alterations.position import LINES, Move
 from quetwidgets.alterations.slips import Evaluation, Landing
-from quetwidgets.boards.parts import Screen, item, mathematics, section
+from quetwidgets.arranging.board.page import glossary_sections
+from quetwidgets.boards.parts import Screen, item, section
 from quetwidgets.classroom.tasks import torus_sheet
 from quetwidgets.classroom.tasks.pages import task_page
 from quetwidgets.classroom.tasks.torus_scheme import LATER_WIN, WIN, Slip, stated
@@ -61,12 +62,11 @@ class _Tree:
         }
 
     def _rule(self, now: Node, evaluation: Evaluation) -> Json:
-        option, m = evaluation.option, show(now.position.mover.integer)
+        option = evaluation.option
         detail = torus_sheet.definition(evaluation.rule) if self.practice else evaluation.whole
-        any_one = " Give any one of its values." * (len(option.values) > 1)
         return {
             "card": card(evaluation, False) | ({"detail": detail} if detail else {}),
-            "question": f"What does {option.name} make of {m}?{any_one}",
+            "question": evaluation.question,
             "nudges": {str(wrong): self._said(said) for wrong, said in evaluation.nudges.items()},
             "help": [*map(self._said, (evaluation.reminder, evaluation.part, evaluation.whole))],
             "slip": Slip[option.rule.upper()],
@@ -78,9 +78,8 @@ class _Tree:
 
         def answer(square: str) -> tuple[str, int]:
             if square in landing.open:
-                return "open", self._places[
-                    id(now.onward[Move(evaluation.option.rule, value, square)])
-                ]
+                move = Move(evaluation.option.rule, value, square)
+                return "open", self._places[id(now.onward[move])]
             # The keys start from here, so a stray Enter must cost nothing.
             if square == position.mover.square:
                 return "taken", self._said(_HOME)
@@ -116,19 +115,11 @@ def _screen(now: Node, length: int) -> Screen:
     return Screen(TITLE, status, scene, sections=sections, player=1)
 
 
-def _meanings(position: Position) -> list[Json]:
-    terms = [
-        item(term.text, term.text, detail=meaning) | mathematics(term)
-        for term, meaning in torus_sheet.glossary(position).items()
-    ]
-    return [section("glossary", "notes", "What the rules mean", terms)] if terms else []
-
-
 def page(title: str, fingerprint: str, start: Node, practice: bool) -> str:
     tree, length = _Tree(start, practice), start.left
     tries = f"Only first tries count, and a win after starting again earns {LATER_WIN}."
     notes = [
-        *_meanings(start.position),
+        *glossary_sections("What the rules mean", torus_sheet.glossary(start.position)),
         section("replies", "notes", "How the diamond plays", [item("set", torus_sheet.REPLIES)]),
         section("marks", "notes", "Marks", [item("scheme", f"{stated(length)} {tries}")]),
     ]

@@ -78,12 +78,14 @@ def judged(start: Node, data: bytes) -> Result:
                 m = show(position.mover.integer)
                 faults.append(f"Move {turn}: a wrong value of {title_of(rule)} for {m}.")
         concepts.append((Landing(position, move.value).concept, Slip.SQUARE not in slips))
-        faults += [f"Move {turn}: a wrong square."] * (Slip.SQUARE in slips)
+        if Slip.SQUARE in slips:
+            faults.append(f"Move {turn}: a wrong square.")
         score += (not slips & (Slip.ROW | Slip.COLUMN)) + (Slip.SQUARE not in slips)
     is_first = data[:1] == b"\1"
     if end.is_won:
         score += WIN if is_first else LATER_WIN
-        faults += ["The win took more than one go."] * (not is_first)
+        if not is_first:
+            faults.append("The win took more than one go.")
     elif end.onward:
         faults.insert(0, f"Play stopped after {counted(len(plies), 'move')}.")
     else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from quetwidgets.alterations.board.scene import torus_scene
 from quetwidgets.alterations.endings import Node
-from quetwidgets.alterations.position import LINES, Move, Position, line_name
+from quetwidgets.alterations.position import LINES, Line, Move, Position
 from quetwidgets.alterations.slips import Evaluation, Landing
 from quetwidgets.classroom.tasks.print_page import MARGIN, Area, PrintPage
 from quetwidgets.classroom.tasks.torus_scheme import stated
@@ -57,9 +57,7 @@ def draw(page: PrintPage, top: float, start: Node) -> None:
         width = min(page.inner, scene.width * height / scene.height)
         y = page.picture(scene, MARGIN + (page.inner - width) / 2, y, width)
         y = _table(page, y + 10, start, step)
-        if (
-            page.glossary("What the rules mean", terms, y + 12, size) if terms else y
-        ) <= page.bottom:
+        if page.glossary("What the rules mean", terms, y + 2 if terms else y, size) <= page.bottom:
             break
 
 
@@ -89,16 +87,13 @@ def _table(page: PrintPage, top: float, start: Node, step: float) -> float:
 
 def told(before: Position, move: Move) -> str:
     """A move with its working."""
-    line = line_name(move.rule, divmod(before.mover_site.square, before.n)[LINES.index(move.rule)])
     evaluation, remainder = Evaluation(before, move.rule), Landing(before, move.value).remainder
-    choice = f"It takes {show(move.value)}." * (len(evaluation.option.values) > 1)
-    parts = [
-        f"By {line}: {evaluation.whole}",
-        choice,
-        remainder and f"{remainder}.",
-        f"It goes to {move.to}.",
-    ]
-    return " ".join(filter(None, parts))
+    said = f"By {evaluation.option.name}: {evaluation.whole}"
+    if len(evaluation.option.values) > 1:
+        said += f" It takes {show(move.value)}."
+    if remainder:
+        said += f" {remainder}."
+    return f"{said} It goes to {move.to}."
 
 
 def stuck(position: Position) -> Iterator[str]:
@@ -120,31 +115,15 @@ def _plies(start: Node, line: Sequence[Move]) -> tuple[list[tuple[Position, Move
 
 def _key_rows(start: Node, line: Sequence[Move]) -> Iterator[tuple[str, ...]]:
     (plies, end), n = _plies(start, line), start.position.n
+
+    def row(at: Position, rule: Line, values: Sequence[int], to: str) -> tuple[str, ...]:
+        written, left = "/".join(map(show, values)), "/".join(str(abs(m) % n) for m in values)
+        square, m = at.mover
+        return _PIECES[at.turn - 1], square, show(m), at.line_name(rule), written, left, to
+
     yield "", "On", "m", "Rule", "Value", f"Mod {n}", "Lands on"
-    for before, move in plies:
-        square, m = before.mover
-        name, value = before.options()[LINES.index(move.rule)].name, move.value
-        yield (
-            _PIECES[before.turn - 1],
-            square,
-            show(m),
-            name,
-            show(value),
-            str(abs(value) % n),
-            move.to,
-        )
-    for option in end.options():
-        values = "/".join(map(show, option.values))
-        left = "/".join(str(abs(value) % n) for value in option.values)
-        yield (
-            _PIECES[1],
-            end.mover.square,
-            show(end.mover.integer),
-            option.name,
-            values,
-            left,
-            "nowhere",
-        )
+    yield from (row(before, move.rule, [move.value], move.to) for before, move in plies)
+    yield from (row(end, option.rule, option.values, "nowhere") for option in end.options())
 
 
 def draw_key(page: PrintPage, area: Area, start: Node, line: Sequence[Move]) -> None:

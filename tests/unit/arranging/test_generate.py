@@ -7,11 +7,13 @@ from itertools import islice
 import pytest
 
 from quetwidgets import classes
-from quetwidgets.arranging.generate import LEVELS, generating_with_solution, level_of
+from quetwidgets.arranging.generate import generating_with_solution
 from quetwidgets.arranging.puzzle import Puzzle
+from quetwidgets.arranging.search.deduce import LEVELS
 from quetwidgets.core.grid import replaced, rows_of
 from quetwidgets.core.work import finish
 from quetwidgets.errors import InputError
+from tests.support.levels import level_of
 
 
 def two_solutions(position):
@@ -26,12 +28,12 @@ def test_one_solution_the_right_level_and_no_spare_given(n, level, seed):
     assert sorted(solution) == list(range(1, n * n + 1))
     assert two_solutions(position) == [rows_of(solution, n)]
     assert replace(position, cells=solution).check().ok
-    assert level_of(position, None) == level
+    assert level_of(position) == level
     assert all(isinstance(rule, classes.NumberClass) for rule in position.rules)
     assert len(set(position.rules)) >= 0.7 * n * n
     for square in (s for s, k in enumerate(position.givens) if k):
         fewer = replace(position, givens=replaced(position.givens, square, None))
-        assert len(two_solutions(fewer)) == 2 or level_of(fewer, None) != level
+        assert len(two_solutions(fewer)) == 2 or level_of(fewer) != level
 
 
 @pytest.mark.parametrize("level", LEVELS)

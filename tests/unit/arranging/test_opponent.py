@@ -8,6 +8,7 @@ from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.phases import Give, MatchPosition
 from quetwidgets.arranging.player import thinking
 from quetwidgets.arranging.position import blank
+from quetwidgets.core.kind import Strength
 from quetwidgets.core.work import finish
 from quetwidgets.errors import IllegalMove, InputError
 from quetwidgets.rules.rule import Rule
@@ -19,7 +20,7 @@ LEVELS = ["easy", "medium", "hard"]
 
 
 def move(position, level, seconds=None, nodes=500, seed=1):
-    return finish(thinking(position, level, seconds, nodes, seed))
+    return finish(thinking(position, Strength(level, seconds, nodes, seed)))
 
 
 def played_out(position, level, **allowance):

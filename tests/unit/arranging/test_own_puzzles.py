@@ -9,9 +9,9 @@ import pytest
 
 import quetwidgets as qw
 from quetwidgets import classes
-from quetwidgets.arranging.hints import level_of
 from quetwidgets.arranging.levels import GRADES
 from tests.support import arranging_oracle as oracle
+from tests.support.levels import level_of
 from tests.support.pools import DOZEN, ROOTS, forever, order
 
 

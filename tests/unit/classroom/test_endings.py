@@ -111,7 +111,7 @@ def test_arithmetic_earns_its_points_without_the_win():
     emmy.play(next(move for move in emmy.moves() if move.to != homework.solutions["Emmy"][0].to))
     for move in emmy.moves()[:1]:
         emmy.play(move)
-    played = len(emmy.history) - len(homework._assignments[1].task.history)
+    played = len(emmy.history) - len(homework.assignments[1].task.history)
     marks = homework.mark(zip(NAMES, map(qw.answer_code, (ada, emmy, carl)), strict=True))
     assert [(mark.score, mark.status) for mark in marks] == [
         (s, "attempted") for s in (2, played, 0)
@@ -122,7 +122,7 @@ def test_arithmetic_earns_its_points_without_the_win():
 
 @pytest.mark.parametrize("data", [b"\1\xff\0", b"\1\1\x1e", b"\1" + b"\1\0" * 9])
 def test_a_code_with_a_move_that_cannot_be_made_is_mistyped(homework, data):
-    code = long_code(homework._assignments[0].task.fingerprint, data)
+    code = long_code(homework.assignments[0].task.fingerprint, data)
     assert homework.mark({"Ada": code})["Ada"].status == "mistyped"
 
 

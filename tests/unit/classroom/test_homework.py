@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import quetwidgets as qw
-from quetwidgets.arranging.hints import level_of
 from quetwidgets.classroom.homework import deal, folder, sheets
 from quetwidgets.core.grid import rows_of
 from quetwidgets.drawing.scene import Math, Text, measure
 from quetwidgets.files.documents import game_json
+from tests.support.levels import level_of
 from tests.unit.classroom.test_marking import ADA, FOLDER
 
 NAMES = ["Ada", "Emmy", "Sam Lee", "Sam Lee", "a/b", "a:b"]
@@ -155,7 +155,7 @@ def test_the_teacher_gets_sheets_a_key_and_the_puzzles(homework, written):
 @pytest.mark.parametrize(("size", "topic"), [(4, None), (5, "digits"), (6, None), (6, "primes")])
 def test_a_sheet_holds_every_rule_legibly_within_its_margins(size, topic, paper):
     homework = qw.Homework(["Wm " * 60], 1, size, "hard", topic, title="A long title " * 15)
-    (assignment,) = homework._assignments
+    (assignment,) = homework.assignments
     scene = sheets.sheet(assignment, homework.settings, paper)
     texts = [shape for shape in scene.shapes if isinstance(shape, Text)]
     lettering = [shape for shape in scene.shapes if isinstance(shape, Text | Math)]

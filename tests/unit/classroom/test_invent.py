@@ -34,7 +34,7 @@ def neighbors(grid, number):
 def marked(homework, write):
     """Each pupil writes `write(neighbors, key)` for each of their numbers."""
     codes = {}
-    for one in homework._assignments:
+    for one in homework.assignments:
         grid, keys = homework.puzzles[one.name].grid, homework.solutions[one.name]
         texts = (write(neighbors(grid, number), key) for number, key in keys.items())
         codes[one.name] = long_code(one.task.fingerprint, "\n".join(texts).encode())
@@ -154,7 +154,7 @@ def test_the_teachers_rules_are_offered_and_earn_full_marks_by_name(pool):
     homework = qw.Homework(NAMES[:4], seed=1, task="invent", rules=pool)
     for write in (str, str.upper, "k is a {}.".format):
         assert {mark.score for mark in marked(homework, lambda _, key, f=write: f(key))} == {20}
-    for one in homework._assignments:
+    for one in homework.assignments:
         (offered, *_) = one.task._words(homework.settings)
         assert set(homework.solutions[one.name].values()) < {word.text for word in offered.words}
 

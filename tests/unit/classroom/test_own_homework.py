@@ -254,7 +254,7 @@ WORDY = [
 def test_sheets_and_keys_keep_within_their_margins(task, size, lines, paper, tmp_path):
     (file := tmp_path / "rules.txt").write_text("\n".join(lines), "utf-8")
     homework = qw.Homework(NAMES[:2], 1, size, "hard", task=task, rules=file if lines else None)
-    settings, assignments = homework.settings, homework._assignments
+    settings, assignments = homework.settings, homework.assignments
     scenes = [sheets.sheet(one, settings, paper) for one in assignments]
     scenes.append(sheets.key_page(sheets.key_pages(assignments * 8)[0], settings, paper))
     for scene in scenes:
