@@ -25,7 +25,7 @@ _LANDING = itemgetter(3, 4)
 
 
 def set_reply(position: Position) -> Move | None:
-    """To the first square in reading order, and by the smallest value that reaches it."""
+    """The move to the first square in reading order, by the smallest value that reaches it."""
     moves = position.moves()
     return min(moves, key=lambda move: (index_of(move.to, position.n), move.value), default=None)
 
@@ -67,7 +67,7 @@ class _Search:
         return holds
 
     def _wins_in_time(self, state: State, after: State, left: int, values: range) -> bool:
-        """Against the set replies, and with the very last move."""
+        """Whether this move wins against the set replies, with the very last move that is left."""
         cells, self._room = self.torus.cells, self._room - 1
         cells[state[1]] = after[4]
         replies = self.onward(after, values)
@@ -127,7 +127,7 @@ class Node:
 
     @cached_property
     def onward(self) -> dict[Move, "Node"]:
-        """Empty once play has ended."""
+        """The node after each of player 1's moves and its reply. Empty once play has ended."""
         found = {}
         for move in self.position.moves() if self.left and not self.is_won else ():
             after = self.position.after(move)
@@ -153,7 +153,7 @@ class Node:
         return []
 
     def rules_to_win(self) -> Iterator[Rule | None]:
-        """Those that player 1 moves by in the forced line."""
+        """The rules that player 1 moves by in the forced line."""
         now = self
         for move in self.forced_line():
             yield now.position.mover_site.rules[LINES.index(move.rule)]
@@ -171,7 +171,7 @@ class Node:
 
 
 def _grid(n: int, rules: Sequence[Rule], chance: Chance) -> Position:
-    """No rule stands twice until all have stood once."""
+    """An empty position with rules drawn at random. None stands twice until all have stood once."""
     drawn: list[Rule] = []
     while len(drawn) < 2 * n:
         drawn += chance.shuffled(rules)

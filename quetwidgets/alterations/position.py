@@ -56,7 +56,7 @@ class Move(Step):
 
 @dataclass(frozen=True)
 class SetRule(Step):
-    """`index` counts the rows, or the columns, from 0."""
+    """Gives a row or a column a rule. `index` counts from 0."""
 
     line: Line
     index: int
@@ -150,7 +150,9 @@ def limited(value: int, limit: int | None, n: int) -> int:
 
 @dataclass(frozen=True, repr=False)
 class Position:
-    """`pawns` holds player 1's and player 2's, or nothing before the deal.
+    """The rules, the written squares, the pawns, and whose turn it is.
+
+    `pawns` holds player 1's and player 2's, or nothing before the deal.
 
     `writers` tells who wrote each square, and is 0 for an unwritten one.
     """
@@ -187,7 +189,7 @@ class Position:
         return self.site(self._index(self.mover.square))
 
     def options(self, brief: bool = False) -> Options:
-        """With `brief`, a slow rule of the user's is given up on early."""
+        """What the mover's two rules offer. With `brief`, a slow rule is given up on early."""
         if not self.started:
             raise IllegalMove("Play begins when every row and column has a rule.")
         if known := self._known_options:
@@ -278,7 +280,7 @@ class Position:
         raise IllegalMove(f"{quote(step)} is not a move here. Play one of the game's moves().")
 
     def _under(self, limit: int | None) -> "Position":
-        """A new limit folds the integers in play too, or it could rescue no undecided game."""
+        """This position under a new limit. Folding what is in play can rescue an undecided game."""
         cells = tuple(m and limited(m, limit, self.n) for m in self.cells)
         pawns = tuple(Pawn(square, limited(m, limit, self.n)) for square, m in self.pawns)
         return replace(self, limit=limit, cells=cells, pawns=pawns)

@@ -28,7 +28,7 @@ _ASKING, _ASKING_GUARDED = 10, 100
 
 
 class _MeteredTorus(Torus):
-    """It charges for the rules too, so that a count of positions is a fair measure of time."""
+    """A Torus that charges for the rules too, so that its count is a fair measure of time."""
 
     def ask(self, square: Index, m: Integer) -> tuple[Offer, int]:
         is_ours = all(rule.recipe for rule in self._sites[square].rules)
@@ -38,7 +38,7 @@ class _MeteredTorus(Torus):
 
 
 class Review:
-    """`ratings` has, for each of these turns, what is proved so far of each of its moves."""
+    """Rates a game's turns. `ratings` has, for each, what is proved so far of its moves."""
 
     def __init__(self, turns: Sequence[Position]) -> None:
         self.turns, self.caveat = turns, ""

@@ -57,7 +57,7 @@ class Evaluation:
 
     @cached_property
     def nudges(self) -> dict[int, str]:
-        """For the wrong answers that have a likely cause."""
+        """A nudge for each wrong answer that has a likely cause."""
         found: dict[int, str] = {}
         for answer, nudge in self._slips():
             found.setdefault(answer, nudge)
@@ -78,7 +78,7 @@ class Evaluation:
             )
 
     def nudge(self, answer: int | None) -> str:
-        """None is the answer that there is no value."""
+        """What to say to a wrong answer. None is the answer that there is no value."""
         if answer is None:
             return f"It does have a value for {show(self._m)}. {self.reminder}"
         return self.nudges.get(answer, self.reminder)
@@ -119,7 +119,7 @@ class Landing:
 
     @property
     def remainder(self) -> str:
-        """Empty for less than a lap."""
+        """The distance mod n, as an equation. Empty for less than a lap."""
         n, far = self._n, self._far
         return f"{show(far)} mod {n} = {far % n}" if far >= n else ""
 
@@ -128,11 +128,11 @@ class Landing:
         return index_of(square, self._n) in ends
 
     def is_counted_right(self, square: str) -> bool:
-        """It may still be taken."""
+        """Whether a square is at the right distance, though it may be taken."""
         return self._reaches(self._far, square)
 
     def nudge(self, square: str | None) -> str:
-        """None is the answer that no open square can be reached."""
+        """What to say to a wrong square. None is the answer that none can be reached."""
         n, far, start = self._n, self._far, self.position.mover.square
         if square is None:
             return "There is an open square. Try up, down, left and right."

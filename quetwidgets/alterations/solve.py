@@ -17,7 +17,8 @@ _LOOKAHEAD = 10_000
 
 @dataclass(frozen=True, repr=False)
 class Solution:
-    """
+    """Who wins with best play, and how.
+
     winner  1 or 2 if it is proved, else None
     move    a winning move if the mover wins, else the best try; None if there is no move
     nodes   how many positions were looked at
@@ -45,7 +46,7 @@ def describe(move: Move) -> str:
 def solving(
     position: Position, seconds: float | None = 5, nodes: int | None = None
 ) -> Work[Solution]:
-    """Search for at most so many seconds and positions. None sets no bound."""
+    """Find who wins, within so many seconds and positions. None sets no bound."""
     budget = Budget(seconds, nodes)
     if not position.moves():
         position.options()  # It raises if the rules are not all written.

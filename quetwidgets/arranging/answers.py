@@ -106,7 +106,7 @@ def answer_code(puzzle: Puzzle) -> str:
 
 
 def _body(code: Any) -> str:
-    """Case, spaces, dashes and lookalikes don't matter."""
+    """Check a grid's code and return its body. Case, spaces, dashes and lookalikes don't matter."""
     if not isinstance(code, str) or len(code) > _LONGEST:
         raise CodeError(f"{quote(code)} is not an answer code, which looks like Q4AB-CDEF-….")
     text = plain_code(code)

@@ -17,7 +17,7 @@ class Argument(NamedTuple):
 
 
 def _refuses(table: Table, rule: int, k: int) -> bool:
-    """A rule that reads the board is not argued with here: its answer depends on the square."""
+    """Whether a rule refuses k on any square. One that reads the board is never said to."""
     return not table.readers >> rule & 1 and not table.ask(rule, k, None).value
 
 
@@ -43,7 +43,7 @@ def touching(outlook: Outlook, square: int) -> list[int]:
 
 
 def for_square(outlook: Outlook, square: int) -> Argument:
-    """From the unused numbers down to the square's options: first by its neighbors' rules."""
+    """Argue from the unused numbers down to a square's options, its neighbors' rules first."""
     table, around, found = outlook.table, touching(outlook, square), Argument([], [])
     left = list(bits(table.numbers & ~used(outlook.cells)))
     while around:

@@ -70,7 +70,7 @@ def report_on(position: Position, number: int, judged: bool = True) -> Report:
 
 
 def _tried_out(rule: Rule, number: int, shape: Grid) -> list[str]:
-    """A board-reading rule may have little to read yet, so try it on a grid that is full."""
+    """Warn of a board-reading rule that always fails on a full grid. This one may be bare."""
     numbers = range(1, shape.top + 1)
     site = Site(shape, number - 1, numbers)
     answers = (rule.test(k, site, brief=True) for k in numbers)

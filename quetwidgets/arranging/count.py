@@ -75,7 +75,7 @@ class _Race:
         raise _Finished(self.found)
 
     def _tabulating(self) -> Steps[None]:
-        """It just ends where it can't give the answer."""
+        """Count by a table, and raise _Finished. Where that can't give the answer, just end."""
         table, givens = self.table, self.optimizer.fixed
         if table.readers or table.top * len(set(table.twins)) > LONGEST_STATE:
             return

@@ -36,7 +36,7 @@ class Rung(NamedTuple):
 
 
 class _Offers:
-    """Bit i of `holding[k]`: offer i accepts k. The tightest come first."""
+    """Rules on offer, the tightest first. Bit i of `holding[k]`: offer i accepts k."""
 
     def __init__(self, offers: list[tuple[int, Callable[[], Rule]]], top: int, price: int) -> None:
         offers = sorted(offers, key=lambda offer: offer[0].bit_count())
@@ -126,7 +126,7 @@ class _Stir:
         return min(self.candidates(fitting)[self.spare > 0], key=self.prices.__getitem__)
 
     def _take(self, square: int, offer: int) -> int:
-        """Returns the change in the whole price."""
+        """Give a square this offer, and return the change in the whole price."""
         old, prices, self.taken[square] = self.taken[square], self.prices, offer
         if old != self.unfit:
             prices[old] -= REUSE

@@ -132,7 +132,7 @@ def rule_faults(
 
 
 def _once_for_each_pair(faults: list[Fault]) -> Iterator[Fault]:
-    """A pairwise rule is asked from both sides, and mostly has the same to say."""
+    """Drop the second of two like faults: a pairwise rule is asked from both sides."""
     seen = set()
     for fault in faults:
         if fault.rule is None or (fault.kind, fault.squares[::-1]) not in seen:

@@ -78,7 +78,7 @@ def _solutions(table: Table, givens: Cells) -> Steps[int]:
 
 
 def _grading(position: Position) -> Steps[str]:
-    """Empty if there is no level."""
+    """Find the puzzle's level; empty if it has none."""
     shape, rules, givens = position.shape, position.rules, position.givens
     table = Table(shape, rules)
     yield from table.filling()

@@ -48,7 +48,7 @@ def owner(number: int) -> int:
 
 @dataclass(frozen=True, repr=False)
 class MatchPosition:
-    """The pairs `givens`, `submitted` and `sealed` hold player 1's grid, then player 2's.
+    """The shared grid and its rules. `givens`, `submitted` and `sealed` have player 1's first.
 
     `unproven` holds the numbers whose rule could not be computed, and so must be written again.
     """
@@ -122,7 +122,7 @@ class MatchPosition:
 
     @property
     def outcome(self) -> Outcome | None:
-        """None until both have submitted, and while a rule that matters can't be computed."""
+        """Who won. None until both have submitted, and while a deciding rule can't be computed."""
         if self.phase != "over":
             return None
         verdicts = {player: self.verdict(player) for player in (1, 2)}

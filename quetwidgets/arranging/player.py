@@ -57,7 +57,7 @@ def thinking(position: MatchPosition, strength: Strength) -> Work[Step]:
 def _searching(
     table: Table, steps: Steps[None], budget: Budget, nodes: int | None, fallback: Step
 ) -> Work[None]:
-    """Asking the rules counts against the time, but not against the nodes."""
+    """Ask the rules, then search. The asking counts against the time, but not the nodes."""
 
     def all_steps() -> Steps[None]:
         yield from table.filling()
@@ -70,7 +70,7 @@ def _searching(
 def _giving(
     table: Table, level: str, budget: Budget, nodes: int | None, chance: Chance
 ) -> Work[Give]:
-    """Easy gives at random, medium a fussy number near the middle, hard the cruelest it finds."""
+    """Choose a gift: easy at random, medium a fussy number near the middle, hard the cruelest."""
     names, rating = table.shape.squares, Rating(table)
     give = Give(chance.choice(names), 1 + chance.below(table.top))
     if level == "easy":

@@ -21,13 +21,13 @@ MOST_JOINED = 16
 
 
 class Join(NamedTuple):
-    """The joint "but" stands for "and not"."""
+    """Rules joined by a word, of which "but" stands for "and not"."""
 
     joint: Literal["not", "and", "or", "but"]
     parts: tuple[Rule, ...]
 
     def rule(self, top: int) -> Rule:
-        """A class or a formula if its parts are, and else just their numbers. It holds no code."""
+        """The joined rule: a class or a formula if its parts are, else their numbers. No code."""
         in_words = self._of([_as_named(part, top) for part in self.parts], _joined_classes)
         is_plain = all(part._is_typed or part.recipe for part in self.parts)
         if not (is_plain and any(part._is_typed for part in self.parts)):
@@ -54,7 +54,7 @@ def _joined_classes(joint: str, *parts: Rule) -> Rule:
 
 
 def accepted(rule: Rule, n: int) -> int:
-    """Its members as a mask. A pool's rule must have an answer for every number."""
+    """A rule's members as a mask. Raises unless it has an answer for every number."""
     try:
         return members(rule, n * n)
     except Uncomputable:
@@ -68,7 +68,7 @@ def accepted(rule: Rule, n: int) -> int:
 
 
 class Pool:
-    """`masks[i]` holds the numbers that `rules[i]` accepts. The `readers` have no fixed numbers."""
+    """The user's rules. `masks[i]` is what `rules[i]` accepts; `readers` have no fixed numbers."""
 
     def __init__(self, rules: Sequence[Rule], n: int) -> None:
         self.n, self.top, self.every = n, n * n, (2 << n * n) - 2
@@ -92,7 +92,7 @@ class Pool:
         return found
 
     def has(self, rule: Rule | None) -> bool:
-        """By its label, which a rule keeps on its way through a file."""
+        """Whether a rule is one of these, by its label, which it keeps through a file."""
         return any(rule and rule.label == own.label for own in self.rules + self.readers)
 
     def with_reasons(self, rule: Rule | None) -> Rule | None:
@@ -167,7 +167,7 @@ class Pool:
 
 
 def check_pool(rules: Sequence[Rule], n: int) -> Pool:
-    """Each rule is asked about each number once, under the guard."""
+    """Make a pool, asking each rule about each number. Warns of rules that are of no use."""
     pool = Pool(rules, n)
     numbers = f"the numbers 1 to {pool.top}"
     if not pool.readers and not any(1 < mask.bit_count() < pool.top for mask in pool.masks):

@@ -93,7 +93,7 @@ def best_grids(position: Position, up_to_symmetry: bool = False) -> Iterator[Cel
 
 
 def listed(optimizer: Optimizer, holes: int, up_to_symmetry: bool) -> Iterator[Cells | None]:
-    """Likewise the grids with so many empty squares, where none has fewer."""
+    """As `best_grids`, the grids with so many empty squares, where none has fewer."""
     if not optimizer.bound:
         return
     table, givens = optimizer.table, optimizer.fixed

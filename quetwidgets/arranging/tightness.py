@@ -21,7 +21,7 @@ TIGHT = Fraction(3, 4)
 
 @dataclass(frozen=True)
 class Tightness:
-    """`accepted` counts the numbers up to `top` that the rule accepts.
+    """A rule's rating. `accepted` counts the numbers up to `top` that it accepts.
 
     `tightest` is that count for the catalog's tightest fitting class, and `trouble` says why the
     rule is a "misfit", or "unknown".

@@ -72,7 +72,8 @@ def spoken_key(name: str) -> str:
 
 
 def told_apart(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
-    """
+    """Number the names that come again, or are taken.
+
     >>> told_apart(["Sam", "Kim", "sam"], taken=["Kim"])
     ['Sam', 'Kim (2)', 'sam (2)']
     """

@@ -9,7 +9,7 @@ TOUR = "tour.ipynb"
 
 
 def notebook_folder() -> Path:
-    """A wheel holds the notebooks inside the package, and a checkout beside it."""
+    """Find the notebooks: inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent
     for folder in (package / "notebooks", package.parent / "notebooks"):
         if any(folder.glob("*.ipynb")):

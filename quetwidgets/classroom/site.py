@@ -65,7 +65,7 @@ def pupils_files(own: Iterable[str | os.PathLike[str]]) -> dict[str, bytes]:
 
 
 def _for_pupils(file: Path) -> bytes:
-    """A notebook goes as not yet run, and set to the browser's kernel."""
+    """A file's bytes for the site. A notebook is set to the browser's kernel, as not yet run."""
     if file.suffix.lower() != ".ipynb":
         return read_bytes(file, MOST_MEGABYTES)
     notebook = read_notebook(file)

@@ -51,7 +51,7 @@ _EXAMPLES = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Exits with 0 when done, 1 for a mistake, 2 for wrong usage and 130 when interrupted."""
+    """Run the command. Returns 0 when done, 1 for a mistake, 2 for misuse, 130 if interrupted."""
     parser = _parser()
     options = parser.parse_args(arguments)
     if "run" not in options:

@@ -36,7 +36,7 @@ _ROOMY = _Room(190, CELL - 2, 17)
 
 
 class Margins(NamedTuple):
-    """`lifts` has how far above the gutter each column's rule ends."""
+    """Where the grid and its rules lie. `lifts`: how far above the gutter a column's rule ends."""
 
     grid: Lattice
     width: float
@@ -57,14 +57,14 @@ def _block(shown: Label, room: _Room) -> Block:
 
 
 def _raised(widths: Sequence[float]) -> frozenset[int]:
-    """If two rules would read as one, the widest goes up a tier, and every other one with it."""
+    """The columns that go up a tier if two would read as one: the widest, and every other one."""
     if all((a + b) / 2 + 2 * _GAP <= CELL for a, b in pairwise(widths)):
         return frozenset()
     return frozenset(range(widths.index(max(widths)) % 2, len(widths), 2))
 
 
 def _lifts(columns: Sequence[Block], raised: frozenset[int]) -> tuple[float, ...]:
-    """The rules of a tier share a baseline."""
+    """How far each column's rule is lifted, so that the rules of a tier share a baseline."""
     lifts: dict[int, float] = {}
     floor = 0.0
     for tier in (set(range(len(columns))) - raised, raised):

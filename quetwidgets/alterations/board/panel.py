@@ -116,7 +116,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
 
     @property
     def has_turn(self) -> bool:
-        """Player 1 writes the rules of the rows, and player 2 those of the columns."""
+        """Whether this seat has a move, or a rule to write: a row's for 1, and a column's for 2."""
         lines = (self.game.position.rules(LINES[player - 1]) for player in self.seat.value)
         return super().has_turn or not all(map(all, lines))
 
@@ -275,7 +275,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
 
     @looking
     def do_only(self, intent: Intent) -> None:
-        """A card narrows the marked squares to its own rule's."""
+        """Narrow the marked squares to those of this card's rule."""
         line = LINES[intent["line"] == "column"]
         self._only, self._doubt = None if line == self._only else line, []
         if self.hides and self._only:
@@ -341,7 +341,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
 
     @looking
     def do_hide(self, intent: Intent, /) -> None:
-        """While this is on, each turn's moves are hidden until they are revealed."""
+        """Switch hiding on or off. While it is on, each turn's moves wait to be revealed."""
         self._hiding = wants_hidden(intent, self._hiding)
         # What was told or asked for may point at the moves.
         self.reset()

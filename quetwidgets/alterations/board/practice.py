@@ -48,7 +48,7 @@ class Turn:
 
 
 class PracticePanel(AlterationsPanel):
-    """No view holds a value or a destination until the player has found it, or slipped thrice."""
+    """Asks for each value and destination, and shows none until it is found or missed thrice."""
 
     def __init__(self, game: Alterations, setup: Setup) -> None:
         self._turn = Turn(game.position)
@@ -71,7 +71,7 @@ class PracticePanel(AlterationsPanel):
         return Challenge(key, task.concept, position.turn)
 
     def _stage(self, task: Evaluation | Landing) -> int:
-        """The record outlasts a restart, so the help that was earned does too."""
+        """The stage of help that was earned. It is on the record, so it outlasts a restart."""
         challenge = self._challenge(task)
         return max(self._turn.stages[challenge.key], self.game.record.so_far(challenge).slips)
 
@@ -173,7 +173,7 @@ class PracticePanel(AlterationsPanel):
 
     @moving
     def do_only(self, intent: Intent) -> None:
-        """A card chooses its rule. One whose only value is known goes straight on."""
+        """Choose this card's rule. One whose only value is known goes straight on."""
         turn, line = self._expect_turn(), LINES[intent["line"] == "column"]
         evaluation = turn.evaluation = Evaluation(turn.position, line)
         turn.landing, turn.nudge, self._line = None, "", None
@@ -263,7 +263,7 @@ class PracticePanel(AlterationsPanel):
 
     @moving
     def do_hint(self, _: Intent) -> None:
-        """Before a rule is chosen, which one is worth a look. Then the next part of the working."""
+        """Say which rule is worth a look; once one is chosen, the next part of its working."""
         turn = self._expect_turn()
         task = turn.landing or turn.evaluation
         if isinstance(task, Evaluation) and (task.is_given or self._is_spent(task)):

@@ -13,7 +13,7 @@ _COMPARED = (*INPUTS, 0, -1, -7, 100)
 
 
 def defined(rule: Rule) -> Preview:
-    """With no values."""
+    """A preview that has the rule's definition, and no values."""
     return Preview(getattr(rule, "definition", ""))
 
 

@@ -49,7 +49,7 @@ def _integer(grid: Lattice, key: str, role: str, square: int, m: int, room: floa
 
 
 def token(key: str, role: str, player: int, center: Point, radius: float) -> Shape:
-    """Player 1 is a circle and player 2 a diamond."""
+    """A player's piece: a circle for player 1, and a diamond for player 2."""
     x, y = center
     if player == 1:
         return Box(key, role, x - radius, y - radius, 2 * radius, 2 * radius, radius)
@@ -196,7 +196,7 @@ def moves_played(game: Alterations) -> list[tuple[Position, Move]]:
 
 
 def paths_scene(position: Position, played: Sequence[tuple[Position, Move]]) -> Scene:
-    """A torus for each player, since two paths on one would tangle."""
+    """Draw each player's path on a torus of its own, since two on one would tangle."""
     n, grid = position.n, Lattice(position.n, 30, 60)
     shapes: list[Shape] = []
     for player in (1, 2):

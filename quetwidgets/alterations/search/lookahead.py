@@ -41,7 +41,7 @@ class Lookahead:
         chance: Chance | None = None,
         without: Move | None = None,
     ) -> None:
-        """`chance` breaks ties. The move `without` is not considered."""
+        """Begin at a position. `chance` breaks ties, and the move `without` is left out."""
         self.torus, self.position, self._chance = torus, position, chance
         self._without = without and (index_of(without.to, position.n), without.value)
         self.branches: list[Branch] = []
@@ -57,7 +57,7 @@ class Lookahead:
 
     @property
     def move(self) -> Move:
-        """The best so far. It is playable from the start."""
+        """The best move so far. There is one from the start."""
         if not self.branches:
             return self.moves[0]
         return self.torus.move(self.position, *self.branches[0][1:3])

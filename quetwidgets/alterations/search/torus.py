@@ -66,7 +66,7 @@ def _reaches(n: int, square: int) -> list[Reach]:
 
 
 class _Pause(Exception):
-    """Rules can be slow, so a search may pause after any call. It then finds the answer kept."""
+    """Interrupts a search after a slow rule's answer, which is kept for when it goes on."""
 
 
 class _Offers(dict[Any, Offer]):

@@ -193,7 +193,7 @@ class ArrangementPanel(Panel[Arrangement]):
 
     @looking
     def do_rule(self, intent: Intent) -> None:
-        """A rule is opened for reading. Where there is none yet, the click asks to write it."""
+        """Open a rule for reading, or if there is none yet, for writing."""
         number = check_number(intent["key"], self.game.shape)
         self._hidden.reveal_rule(self.game.position, number)
         if self.game.position.rules[number - 1]:

@@ -26,7 +26,7 @@ class Crossing(NamedTuple):
 
 
 class Chart:
-    """`across` is how many squares lie on a line, and `course` how the arrow keys lead on."""
+    """Places a shape's squares. `across` lie on a line, and the arrow keys follow `course`."""
 
     width: float
     height: float

@@ -90,7 +90,7 @@ def terms_in(rules: Sequence[Rule]) -> dict[Label, str]:
 
 
 def _recipes(rule: Rule) -> Iterator[Any]:
-    """Of the rule itself, or of the classes that its formula names."""
+    """The recipe of the rule itself, and those of the classes that its formula names."""
     yield rule.recipe[2] if rule.recipe and rule.recipe[0] == "labelled" else rule.recipe
     for part in rule._meaning.term.walk() if rule._meaning else ():
         if part.op == "is":

@@ -74,7 +74,7 @@ def tray(
     pressed: Collection[int | None] = (),
     report: Report | None = None,
 ) -> Json:
-    """Used numbers leave a gap, so that the others stay where the hand expects them."""
+    """The numbers to take from. Used ones leave a gap, so that the others stay in their places."""
     accepts = {entry.number: STATES[entry.state] for entry in report.entries} if report else {}
     items = [
         item(

@@ -37,7 +37,7 @@ _WORDS = {
 def playable(
     puzzle: Puzzle, board_of: Callable[[Puzzle], Panel[Puzzle]], scoring: str = SCORING
 ) -> tuple[str, Json]:
-    """The page starts from the givens, so it holds neither a solution nor anybody's work."""
+    """The instructions and data of a page. It starts from the givens, so it holds no work."""
     shape, rules = puzzle.shape, puzzle.position.rules
     fresh = Puzzle(shape, rules, rows_of(puzzle.position.givens, shape))
     position, tables, board = fresh.position, PageTables(fresh.position), board_of(fresh)

@@ -13,7 +13,7 @@ from quetwidgets.arranging.board.stills import title_for
 from quetwidgets.arranging.board.tries import Tries
 from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import Verdict
-from quetwidgets.arranging.position import PencilMarks, Position
+from quetwidgets.arranging.position import PencilMarks, Position, check_number
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.boards.panel import Setup
 from quetwidgets.boards.parts import Json, Screen, tool
@@ -85,7 +85,7 @@ class Pencil:
         return self.puzzle.shape.squares[self._square]
 
     def reset(self) -> None:
-        """A check stands until the numbers or the rules change. Pencil marks are no change."""
+        """Drop the last check if the numbers or rules have changed. Pencil marks don't count."""
         old, new = self._checked, self.puzzle.position
         if old and (old.cells != new.cells or old.rules is not new.rules):
             self._checked = None
@@ -97,7 +97,7 @@ class Pencil:
         self._take_up()
 
     def _expect_shown(self, square: str) -> None:
-        """Changing a hidden square, or the reason why one can't, would tell what it holds."""
+        """Refuse a hidden square: a change, or the reason against one, would tell its number."""
         cover = self.cover
         if index_of(square, self.puzzle.shape) in cover.squares | cover.marks:
             raise IllegalMove("That square is hidden. Click it to reveal it first.")
@@ -131,29 +131,29 @@ class Pencil:
     def toggle(self) -> None:
         self._marking = not self._marking
 
-    def write(self, square: str, number: int) -> None:
+    def write(self, square: str, number: int | str) -> None:
         self._expect_shown(square)
         (self._mark if self._marking else self.place)(square, number)
 
-    def place(self, square: str, number: int) -> None:
+    def place(self, square: str, number: int | str) -> None:
         index = index_of(square, self.puzzle.shape)
         self._take_up(index)
-        self.puzzle.place(square, number)
+        self.puzzle.place(square, check_number(number, self.puzzle.shape))
         self.hidden.reveal_square(self.puzzle, index)
         if self.feedback == "live" and not self.cover:
             self.note_tries()
 
-    def _mark(self, square: str, number: int) -> None:
+    def _mark(self, square: str, number: int | str) -> None:
         position, index = self.puzzle.position, index_of(square, self.puzzle.shape)
         self._take_up(index)
-        marks = {*position.marks_on(index)} ^ {number}
+        marks = {*position.marks_on(index)} ^ {check_number(number, position.shape)}
         if position.cells[index]:
             raise IllegalMove(WORDS["taken"].format(square=self.selected))
         self.puzzle.move(PencilMarks(self.selected, tuple(sorted(marks))))
         self.hidden.reveal_square(self.puzzle, index)
 
     def erase(self, square: str) -> None:
-        """A number goes first. The marks that it covered go with a second erasing."""
+        """Erase a square's number, or if it has none, its pencil marks."""
         self._expect_shown(square)
         index = index_of(square, self.puzzle.shape)
         self._take_up(index)
@@ -167,7 +167,7 @@ class Pencil:
         self.puzzle.clear()
 
     def note_tries(self) -> None:
-        """The judge is about to speak of this grid."""
+        """Put this grid's claims on the record, before the judge speaks of them."""
         if self.tries:
             self.tries.note(self.puzzle)
 
@@ -178,7 +178,7 @@ class Pencil:
         return None if verdict.faults else WORDS["clean"].format(score=verdict.score)
 
     def screen(self, looks: Collection[int] = (), in_use: Collection[int] = ()) -> Screen:
-        """`looks` and `in_use` are the squares and the rules of a hint."""
+        """Draw the puzzle. `looks` and `in_use` are the squares and the rules of a hint."""
         cover, verdict = self.cover, self.puzzle.check()
         position = cover.masked(self.puzzle.position)
         faults = verdict.faults if self.judged and not cover else ()
@@ -206,7 +206,7 @@ class Pencil:
         )
 
     def _marks(self, position: Position) -> tuple[int, ...]:
-        """Those in sight on the selected square."""
+        """The pencil marks in sight on the selected square."""
         square = self._square
         if square is None or position.cells[square] is not None:
             return ()

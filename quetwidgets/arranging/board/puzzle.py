@@ -33,7 +33,7 @@ class PuzzlePanel(Panel[Puzzle]):
         self.reset()
 
     def reset(self) -> None:
-        """A hint outlasts a change of the record, and pencil marks."""
+        """Drop the hint and the check, unless only the record or the pencil marks have changed."""
         old, self._at = self._at, self.game.position
         if old and old.cells == self._at.cells and old.rules is self._at.rules:
             return
@@ -112,7 +112,7 @@ class PuzzlePanel(Panel[Puzzle]):
         self._pencil.read(check_number(intent["key"], self.game.shape))
 
     def do_place(self, intent: Intent) -> None:
-        self._pencil.write(intent["square"], check_number(intent["number"], self.game.shape))
+        self._pencil.write(intent["square"], intent["number"])
 
     def do_erase(self, intent: Intent) -> None:
         self._pencil.erase(intent["square"])
@@ -147,7 +147,7 @@ class PuzzlePanel(Panel[Puzzle]):
             self._sum_up("")
 
     def _rate(self, hint: Hint) -> None:
-        """Not every puzzle can be filled, so only a search can tell that one is done."""
+        """Say whether more can be filled. Not every puzzle can be, so it takes a search to tell."""
         self._is_best = _finds_it_best(hint)
         more = "More can be filled." if hint.proved else ""
         self._sum_up("No grid scores more." if self._is_best else more)
@@ -167,7 +167,7 @@ class PuzzlePanel(Panel[Puzzle]):
             raise IllegalMove("In practice, the solution is shown once you have found it yourself.")
 
     def do_hint(self, _: Intent) -> None:
-        """Each press tells more, and the last makes the move."""
+        """Tell the next stage of a hint. After the last, make its move."""
         self._expect_help()
         hint = self._hint
         if hint is None:
@@ -233,7 +233,7 @@ class PuzzlePanel(Panel[Puzzle]):
 
     @looking
     def do_replay(self, intent: Intent) -> None:
-        """A replay judges every grid."""
+        """Show the replay, but only with live feedback, since it judges every grid."""
         if self.feedback != "live":
             raise IllegalMove("A replay would show what this board keeps back.")
         super().do_replay(intent)
@@ -247,7 +247,7 @@ class PuzzlePanel(Panel[Puzzle]):
         self._clear_up()
 
     def _clear_up(self) -> None:
-        """What was lit or told may point at what is now hidden."""
+        """Drop what was lit or told, since it may point at what is now hidden."""
         self._hint = None
         self._pencil.let_go()
         if self._done == self._explain:  # It was begun with no question asked.

@@ -72,7 +72,7 @@ class RulePractice:
         self._last: tuple[int, Rule, Tightness] | None = None
 
     def box(self, picker: Picker, position: Position, number: int) -> Json:
-        """It shows how the text is read, and nothing of what the rule accepts."""
+        """The box to type a rule in. It shows how the text is read, but not what it accepts."""
         heading, unrated = _heading(position, number, "Write"), Preview("Press Enter to try it.")
         return picker.section(number, "arranging", heading, _HINT, (), lambda _: unrated)
 
@@ -88,7 +88,7 @@ class RulePractice:
         return Question(f"Keep “{rule.label}”?", rating.sentence, "Keep it", "Try again")
 
     def follow(self, game: Game[Any], position: Position) -> None:
-        """Many rules at once were not written one by one, and are no practice."""
+        """Rate and record a newly written rule. Many at once are no practice, and don't count."""
         before, self._rules = self._rules, position.rules
         pairs = enumerate(zip(before, position.rules, strict=True), 1)
         new = [(number, rule) for number, (old, rule) in pairs if rule and rule is not old]

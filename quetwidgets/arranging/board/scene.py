@@ -63,7 +63,7 @@ def numeral(chart: Chart, role: str, square: int, text: str) -> Shape:
 
 
 def pencil_mark(chart: Chart, square: int, slot: int, text: str) -> Shape:
-    """The slots lie in three rows of three."""
+    """A pencil mark in one of a square's slots, which lie in three rows of three."""
     (x, y), (row, column) = chart.center(square), divmod(slot, 3)
     room, size = 0.85 if chart.is_round else 1, 14.3 if chart.shape.top < 100 else 10
     x, y = x + 18.5 * room * (column - 1), y + 16.5 * room * (row - 1)
@@ -121,7 +121,7 @@ def _highlights(position: Position, overlay: Overlay) -> Iterator[tuple[str, int
 
 
 def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()) -> Scene:
-    """`written` stands in for the cells where a submitted grid holds things that are no numbers."""
+    """Draw a grid. `written` stands in for the cells of one that may hold more than numbers."""
     shape, chart, mutual = position.shape, chart_of(position.shape), position.pair is not None
     spoken: list[list[str]] = [[] for _ in position.cells]
     givens = [square for square, k in enumerate(position.givens) if k is not None]

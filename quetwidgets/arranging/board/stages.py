@@ -45,7 +45,7 @@ def _nudge(hint: Hint, position: Position, cover: Cover, practice: bool) -> Stag
 
 
 def _method(hint: Hint, position: Position) -> Stage:
-    """It names only rules in plain sight: the argument's others are those of the candidates."""
+    """How to go about it. It names only rules in plain sight, and none of the candidates'."""
     if _seeks_a_place(hint) and (k := hint.number):
         if position.pair:
             return Stage(f"Try the rule on {k} and each number that has an empty square beside it.")

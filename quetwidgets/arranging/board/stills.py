@@ -97,7 +97,7 @@ class MatchPictures(Pictures[Arranging]):
         return solver_still(game) if alone else super().still(game)
 
     def film(self, game: Arranging) -> Film:
-        """Each player's work comes before they submit it. While the grid is hidden, no past."""
+        """The stills, with each player's work before its submission. Just one while hidden."""
         if game.phase in {"giving", "solving"}:
             return [partial(self.still, game.copy())]
         first, *later = super().film(game)

@@ -21,7 +21,7 @@ TREE_SECONDS = 10.0
 
 
 class PageTables:
-    """Each rule has, for each number, an entry. A board-reading rule has one for each square too.
+    """The rules as tables: an entry for each number, and for a board reader each square too.
 
     An entry of 0 accepts the number; −i refuses it for `reasons[i − 1]`: the words, and whether
     the rule failed. +i is `forks[i − 1]`: the offset of a square to read, then an entry for each

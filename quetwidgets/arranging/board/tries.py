@@ -15,7 +15,7 @@ from quetwidgets.rules.rule import Rule
 
 
 def concept_of(rule: Rule) -> str:
-    """Whoever misjudges "prime + 1" or "not prime" has primes to practise."""
+    """What a rule gives practice in: primes, for "prime + 1" and for "not prime"."""
     cores = (part for part in parts_of(rule.recipe) if part.recipe[0] not in {"shift", "not"})
     return next((core.words.phrase for core in cores), rule.label)
 
@@ -45,7 +45,7 @@ class Tries:
         self._told |= claims(after).keys() - claims(before).keys()
 
     def note(self, puzzle: Puzzle) -> None:
-        """A player's grid in the two-player game is on that game's record."""
+        """Record the grid's claims. In the two-player game they go on that game's record."""
         game, position = puzzle._whole or puzzle, puzzle.position
         player = next((player for player, part in game.parts.items() if part is puzzle), 0)
         tries = [

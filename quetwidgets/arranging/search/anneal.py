@@ -57,7 +57,7 @@ def _strides(neighbors: Graph) -> list[tuple[int, int]]:
 
 
 class Annealer:
-    """A move puts a number on a square, and evicts what is in its way. 0 is an empty square."""
+    """Improves a valid grid by moves that evict what is in their way. 0 is an empty square."""
 
     def __init__(self, table: Table, fixed: Contents, start: Contents, chance: Chance) -> None:
         self.table, self.fixed, self.random = table, fixed, chance.random

@@ -34,7 +34,7 @@ COUNTED = 8
 
 
 def takes(shape: Grid) -> bool:
-    """Its shifts reach just the four sides of a square, within a few rows of one byte each."""
+    """Whether this search suits a shape: it needs four sides to a square, and a byte to a row."""
     return shape.is_flat and max(shape.rows, shape.columns) <= WIDEST
 
 
@@ -44,7 +44,7 @@ def _ones(n: int, size: int) -> int:
 
 
 class Batch:
-    """`places[i]`: where the i-th number may go. `squares`: what must be filled."""
+    """Many boards at once. `places[i]`: where the i-th number may go. `squares`: what to fill."""
 
     def __init__(self, n: int, stored: list[bytearray]) -> None:
         self.size, self.flag = len(stored[0]), 8 * n - 1
@@ -81,7 +81,7 @@ class Batch:
         return once, twice
 
     def settle_squares(self, single: int) -> None:
-        """A number that is a square's last option can go nowhere else."""
+        """Fix each number that is a square's last option to that square."""
         flags, ones, flag, batch = self.flags, self.ones, self.flag, self.places
         for i, places in enumerate(batch):
             if forced := places & single:
@@ -91,7 +91,7 @@ class Batch:
                 batch[i] &= unforced - (unforced >> flag) | forced ^ forced & less
 
     def demand_partners(self, partners: list[list[int]]) -> None:
-        """A number needs a partner on each side, and as many different ones as it has sides."""
+        """Keep a number where it has a partner on each side, and enough different ones."""
         batch, squares = self.places, self.squares
         below, above = self.sides[2:]
         right_free, left_free, below_free, above_free = [squares ^ side for side in self.sides]
@@ -118,7 +118,7 @@ class Batch:
             )
 
     def demand_diagonals(self, diagonals: dict[int, list[int]]) -> None:
-        """Numbers at opposite corners of a filled 2×2 block have two partners in common."""
+        """Keep a number where the opposite corner of each 2×2 block can share two partners."""
         batch, squares = self.places, self.squares
         right, _, below, _ = self.sides
         blocks = right & below & below >> 1
@@ -200,7 +200,7 @@ class Batch:
 
 
 class BitParallel:
-    """It goes by the table's `fits`, and asks the board-reading rules only about finished grids."""
+    """Searches by the table's `fits`, and asks board-reading rules only about finished grids."""
 
     def __init__(self, table: Table) -> None:
         self.table, shape = table, table.shape

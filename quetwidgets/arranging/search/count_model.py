@@ -21,7 +21,7 @@ _CORNERS, _STARTS = 4, 6
 
 
 class CountModel:
-    """As many numbers as squares. `fits[k]` and `options[square]` are masks of numbers.
+    """Filling a graph with as many numbers. `fits[k]` and `options[square]` are masks of them.
 
     `turns` is a group of symmetries that keep both the graph and the options.
 
@@ -57,7 +57,7 @@ class CountModel:
         self.crowd = self._largest_crowd()
 
     def _pin(self, fits: Mapping[int, int], options: Sequence[int], turns: Lists) -> list[int]:
-        """A number stands equally often on squares that a turn exchanges, so one will do."""
+        """Keep one number to one square of each orbit, since it stands on all equally often."""
         k = min(self.families, key=lambda family: (len(family), fits[family[0]].bit_count()))[0]
         others = ([j for j in family if j != k] for family in self.families)
         self.families, self.pinned = [[k], *filter(None, others)], 0

@@ -51,7 +51,7 @@ class Choice(NamedTuple):
 
 
 class CountTable:
-    """A state is one integer. From the top: a lane for each square to come, then the counters.
+    """Counts full grids. A state is one integer: a lane for each square to come, then counters.
 
     A lane has a bit for each family, and one above them that catches the carry if it is not empty.
     `done` and `states` tell how far it has come.

@@ -43,7 +43,7 @@ def first_of(*searches: Iterator[Cells | None]) -> Steps[Cells]:
 
 
 class Exact:
-    """Its methods take it as known that no grid has fewer than `holes` empty squares."""
+    """Finds grids with `holes` empty squares, taking it as known that no grid has fewer."""
 
     def __init__(self, table: Table) -> None:
         self.table = table

@@ -34,7 +34,7 @@ class Wait(NamedTuple):
 
 
 class Node(NamedTuple):
-    """The lane of a square that is filled, or given up, is empty."""
+    """A grid on the way, with its options. The lane of a square that is settled is empty."""
 
     options: int
     cells: Cells

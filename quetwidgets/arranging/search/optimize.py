@@ -45,7 +45,7 @@ def scatterings(shape: Grid, start: Cells) -> Iterator[Cells]:
 
 
 def scattered(table: Table, start: Cells) -> Cells:
-    """The fuller of those, which needs no rule's consent."""
+    """The fuller of the two `scatterings`, which needs no rule's consent."""
     return max(scatterings(table.shape, start), key=filled)
 
 

@@ -42,7 +42,7 @@ def used(cells: Contents) -> int:
 
 
 class Table:
-    """`fits[k]` holds the numbers that may touch k, by both rules. `fussiest` sorts by its size.
+    """The rules as masks. `fits[k]` holds what may touch k by both rules; `fussiest` sorts by it.
 
     `neighbors` is the graph of the squares, which is all that a general search knows of the shape.
     For the `readers`, whose rules read the board, it holds those that are not refused in advance;

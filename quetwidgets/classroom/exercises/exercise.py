@@ -110,7 +110,7 @@ class Exercise:
         return Feedback("wrong", (*sentences,), m, (*warnings,))
 
     def _agrees(self, m: int, given: Any) -> bool:
-        """A list has an order and repeats. A tuple here is a set, sorted, or one integer."""
+        """Whether a value is the one due. A list has order and repeats; a tuple is a sorted set."""
         due = self._answers[m].value
         if not isinstance(due, list):
             return bool(due == (tuple(sorted(set(given))) if isinstance(given, list) else given))

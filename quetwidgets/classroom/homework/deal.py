@@ -75,7 +75,7 @@ def deal(
 
 
 def _drawing(settings: Settings, attempt: int, name: str) -> Work[str]:
-    """The task travels as it will be stored, so what is handed out is what gets marked."""
+    """Draw a pupil's task as it will be stored, so that what is handed out is what is marked."""
     seed = f"{settings.seed}\n{name_key(name)}\n{attempt}"
     task = yield from TASKS[settings.task].drawing(settings, seed, attempt)
     return json.dumps([game_json(task.game()), task.details()])

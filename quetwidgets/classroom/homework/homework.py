@@ -182,7 +182,7 @@ class Homework:
 
 
 def as_folder(folder: object) -> Path:
-    """Unlike a file's name, a folder's may be "."."""
+    """Check a folder's name, which unlike a file's may be "."."""
     if not isinstance(folder, str | os.PathLike) or "\0" in str(folder) or not str(folder).strip():
         raise FileError(f"{quote(folder)} is not a folder's name. Give one such as 'week3'.")
     return Path(os.path.expanduser(folder))

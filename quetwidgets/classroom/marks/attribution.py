@@ -18,7 +18,7 @@ class Basis(Enum):
 
 
 class Attribution(NamedTuple):
-    """`pupils` get the answer: none, one, or all that it may be from. `others` might have."""
+    """Who gets an answer: none, one, or all the `pupils` it may be from. `others` might have."""
 
     basis: Basis
     pupils: list[str]
@@ -26,7 +26,7 @@ class Attribution(NamedTuple):
 
 
 def attribute(submission: Submission, owners: Sequence[str], register: Register) -> Attribution:
-    """`owners` are the pupils whose puzzle the code is for."""
+    """Decide whose answer this is. `owners` are the pupils whose puzzle the code is for."""
     signatures = submission.signatures
     # An ID or an email is harder to mistake than a name, so those come first.
     ordered = sorted(signatures, key=lambda signature: not register.keyed(signature))

@@ -39,7 +39,7 @@ th, td {{ padding: .35em 1em .35em 0; border-bottom: 1px solid #8885; vertical-a
 
 
 class _Counts(NamedTuple):
-    """Each row has a name, the pupils who got it wrong, and of how many."""
+    """A table whose rows have a name, how many pupils got it wrong, and of how many."""
 
     caption: str
     heading: str
@@ -124,7 +124,7 @@ def document(marks: "Marks") -> str:
 
 
 def _typeset(invention: Invention) -> str:
-    """Paths in the color of the text, which need no font and no script."""
+    """A pupil's rule as SVG paths in the color of the text, which need no font and no script."""
     if (rule := invention.rule) is None:
         return ""
     pieces = []

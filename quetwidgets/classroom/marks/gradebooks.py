@@ -114,7 +114,7 @@ def _canvas_cells(pupil: Pupil) -> tuple[str, ...]:
 
 
 def _moodle(marks: Sequence["Mark"], title: str) -> list[Sequence[Cell]]:
-    """Moodle gives a row with an empty key to the pupil above it, so no key may have a gap."""
+    """Moodle's rows. It gives one with an empty key to the pupil above, so no key has a gap."""
     keys = {mark.pupil: _keys(mark.pupil) for mark in marks}
     titles = list(dict.fromkeys(heading for found in keys.values() for heading in found))
     fullest = max(titles, key=lambda heading: sum(heading in found for found in keys.values()))

@@ -96,7 +96,7 @@ class _Book:
     def _keep_earned(
         self, submission: Submission, found: Attribution, owners: list[str]
     ) -> list[str]:
-        """A late pupil's name takes nothing away: owners keep what they had before that came."""
+        """Let owners keep what they had before a late pupil's name came. Returns those owners."""
         keepers = []
         for owner in owners:
             earlier = self._class_at(self._assigned[owner].intake)

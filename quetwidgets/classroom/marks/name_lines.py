@@ -31,7 +31,7 @@ def paired(entries: Sequence[Entry], owners: Callable[[str], list[str]]) -> Iter
 
 
 def _blocks(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
-    """Each paragraph is read alone, unless empty lines part names from their codes."""
+    """Group lines by paragraph, unless empty lines part names from their codes."""
     for is_closed, run in groupby(entries, lambda entry: entry.is_closed):
         paragraphs: list[list[Entry]] = []
         for entry in run:
@@ -46,7 +46,7 @@ def _blocks(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
 
 
 def _nearest(lines: Sequence[Entry]) -> Entry:
-    """Greetings and thanks lie between a name and its code."""
+    """The first line that names a pupil, past any greetings and thanks; else the first line."""
     return next((entry for entry in lines if entry.pupils), lines[0] if lines else Entry(0))
 
 

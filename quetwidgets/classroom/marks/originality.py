@@ -15,13 +15,13 @@ _SAME = {"≡": "mod", "power_of": "^", "form": "^"}
 
 
 def _ideas(term: Term) -> set[str]:
-    """Its functions, relations and classes."""
+    """A formula's functions, relations and classes."""
     names = (part.value[0] if part.op == "is" else part.op for part in term.walk())
     return {_SAME.get(name, name) for name in names if name not in _GLUE}
 
 
 def most_original(written: Sequence[tuple[str, Invention]]) -> list[tuple[str, Invention]]:
-    """The unexpected first, then by how few used their rarest idea. No idea comes twice."""
+    """Rank good rules: the unexpected first, then by their rarest idea. No idea comes twice."""
     terms = [
         (name, one, one.rule._meaning.term)
         for name, one in written

@@ -28,7 +28,7 @@ class Owners:
         return [one.name for one in [a for a in found if a.task.agrees_with(content)] or found]
 
     def _of_mistyped(self, code: str) -> list[str]:
-        """The part that tells the puzzle is usually still right, or has the one slip in it."""
+        """Find owners by the fingerprint, which is usually still right, or has the one slip."""
         found = [one for i in range(4) for one in self._exact.get(code[i : i + 4], [])]
         if not found and code.startswith("Q"):
             found = [one for part in _less_one(code[2:6]) for one in self._near.get(part, [])]

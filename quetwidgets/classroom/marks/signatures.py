@@ -15,7 +15,7 @@ _PUNCTUATION = " :;,=-–—<>|*_\"'“”"
 
 
 def loose_signatures(texts: Sequence[str], register: Register) -> tuple[str, ...]:
-    """From text with no header. The first is the likeliest to be the name."""
+    """The signatures in text with no header. The first is the likeliest to be the name."""
     emails = [email for text in texts for email in EMAIL.findall(text)]
     bare = (_LABELS.sub(" ", EMAIL.sub(" ", unlisted(text))) for text in texts)
     parts = [
@@ -37,7 +37,7 @@ def loose_signatures(texts: Sequence[str], register: Register) -> tuple[str, ...
 
 
 def id_columns(header: Header, rows: Sequence[Row]) -> list[int]:
-    """A form numbers its answers in a first column headed ID, which is no pupil's ID."""
+    """The columns of pupils' IDs, without a first one in which a form numbers its answers."""
     numbers = [int(row.cell(0)) for row in rows if re.fullmatch(r"[0-9]{1,4}", row.cell(0))]
     counts_up = numbers == sorted(set(numbers)) and numbers[:1] < [100]
     has_names = header.columns(*NAMES) or len(header.columns(Role.ID)) > 1
@@ -47,7 +47,7 @@ def id_columns(header: Header, rows: Sequence[Row]) -> list[int]:
 def headed_signatures(
     row: Row, header: Header, ids: Sequence[int], register: Register
 ) -> tuple[str, ...]:
-    """From a form's row, out of which the codes have been taken."""
+    """The signatures in a form's row, out of which the codes have been taken."""
     names = _names(row, header, plain=True) or _names(row, header, plain=False)
     keys = [row.cell(c) for c in ids if register.keyed(row.cell(c))]
     others = [cell for c, cell in enumerate(row.cells) if c not in header.columns(Role.ID)]

@@ -34,7 +34,7 @@ class Submission(NamedTuple):
 def read_submissions(
     answers: Any, register: Register, owners: Owners, encoding: Any = None
 ) -> list[Submission]:
-    """From a file, pasted lines, a dict of names and codes, or a list of lines or of pairs."""
+    """Read answers from a file, pasted lines, a dict, or a list of lines or of pairs."""
     is_text = isinstance(answers, str | os.PathLike)
     if not is_text:
         table = listed_table(_pairs(answers), _SOURCE)
@@ -133,7 +133,7 @@ class _Reader:
         return self._loose(row, is_apart)
 
     def _is_shifted(self, row: Row, header: Header) -> bool:
-        """A comma in a name has pushed the cells along, or the code was typed for the name."""
+        """Whether a comma in a name has pushed the cells along, or the code stands for the name."""
         if any(has_code(row.cell(c)) for c in header.columns(*NAMES)):
             return True
         has_more = any(row.cells[len(header.row.cells) :])

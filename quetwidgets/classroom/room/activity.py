@@ -31,13 +31,13 @@ def _digest(data: object) -> str:
 
 
 def rules_of(game: Game[Any]) -> dict[tuple[int, Any], Rule]:
-    """By the place of their book, and their key in it."""
+    """A game's rules, by the place of their book and their key in it."""
     return {(i, key): rule for i, book in enumerate(books_of(game)) for key, rule in book.items()}
 
 
 @dataclass(frozen=True)
 class Activity:
-    """`games` has one for EVERYONE, or one for each name.
+    """What a class plays. `games` has one for EVERYONE, or one for each name.
 
     key       the same for the very same start
     likeness  the same for another run of the cell that made it, though the deal be new

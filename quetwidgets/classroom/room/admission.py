@@ -27,7 +27,7 @@ def is_same(given: str, secret: str) -> bool:
 
 @dataclass
 class RateLimit:
-    """So many at once, and then `rate` each second."""
+    """Allows `most` at once, and then `rate` each second."""
 
     most: float
     rate: float
@@ -57,7 +57,7 @@ class Keys:
 
 
 def lan_addresses() -> list[str]:
-    """From the machine's own interfaces, the likeliest first. Nothing is sent anywhere."""
+    """The addresses of this machine's interfaces, the likeliest first. Nothing is sent."""
     import psutil
 
     states, found = psutil.net_if_stats(), []
@@ -80,7 +80,7 @@ def check_address(address: object) -> str:
 
 
 class Admission:
-    """`public` is the address of a reverse proxy, if there is one."""
+    """Checks hosts, origins and codes. `public` is a reverse proxy's address, if there is one."""
 
     def __init__(self, keys: Keys, lan: bool, public: str) -> None:
         self.keys, self.public = keys, public
@@ -100,7 +100,7 @@ class Admission:
         return f"{self.address}?code={self.keys.link}"
 
     def knows_host(self, host: str) -> bool:
-        """Any other name may be a web page's, pointed at this machine."""
+        """Whether a host name is ours. Any other may be a web page's, pointed at this machine."""
         return bool(host) and host.strip("[]") in self._hosts
 
     def knows_origin(self, origin: str, host: str) -> bool:
@@ -108,8 +108,11 @@ class Admission:
         return origin.lower().partition("://")[2] in ours
 
     def check(self, code: str, client: str, page: str) -> None:
-        """A page soon runs out of guesses, and then costs its address no more, so a class that
-        shares one address is safe from it. The link's code is never held up."""
+        """Raise unless this is the room's code.
+
+        A page soon runs out of guesses, and then costs its address no more, so a class that
+        shares one address is safe from it. The link's code is never held up.
+        """
         code = "".join(filter(str.isalnum, code)).upper()
         if is_same(code, self.keys.link):
             return

@@ -157,7 +157,7 @@ class Dispatcher:
             yield
 
     async def _think(self, session: Session) -> None:
-        """Searches take turns, a slice each, so that moves compete with one search at most."""
+        """Run a session's search. Searches take turns, so that moves compete with one at most."""
         told = time.monotonic()
         try:
             while session.is_thinking and not session.is_left and session in self.seating.sessions:
@@ -174,7 +174,7 @@ class Dispatcher:
             self._thinking.discard(session)
 
     async def receive(self, pupil: Participant, message: Json) -> None:
-        """An intent counts only in the session that its sender was looking at."""
+        """Carry out a pupil's intent, if they are still in the session that they saw."""
         if pupil.number in self._unseated:
             self._seat(pupil)
         place, do = self.seating.place_of(pupil), message.get("do")

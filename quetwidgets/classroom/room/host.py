@@ -31,7 +31,7 @@ _SWITCH_SECONDS = 0.0005  # A move needs the interpreter a dozen times, and wait
 
 
 class Host:
-    """Its public methods are what a Room can call."""
+    """Answers a Room's calls, each of which names one of its public methods."""
 
     def __init__(self, output: BinaryIO) -> None:
         self._output, self._writer = output, ThreadPoolExecutor(1)
@@ -39,7 +39,7 @@ class Host:
         self._told, self._fresh = "", Budget(0)
 
     def _write(self, message: object) -> Future[None]:
-        """On a thread, as the kernel may be too busy to read."""
+        """Send a message to the kernel, on a thread, as it may be too busy to read."""
 
         def write() -> None:
             self._output.write(pickle.dumps(message))
@@ -59,7 +59,7 @@ class Host:
         self._write((ticket, result))
 
     async def open(self, plan: Plan, activity: Activity) -> tuple[Json, list[str]]:
-        """Returns the room's addresses and code, and what to warn the teacher of."""
+        """Open the room. Returns its addresses and code, and what to warn the teacher of."""
         guard.seconds, guard.megabytes = plan.limits
         dispatcher = self._dispatcher = Dispatcher(Store(plan.file), activity, plan.class_list)
         notes, wanted = [], plan.port or dispatcher.keys.port
@@ -114,13 +114,13 @@ class Host:
         return await self._wall.send_rules()
 
     async def act(self, message: object) -> None:
-        """An intent from the notebook's wall, which is from now on kept up to date."""
+        """Carry out an intent from the notebook's wall, which is from now on kept up to date."""
         self._told = ""
         self._wall.watchers.add(self._tell)
         await self._wall.handle(message)
 
     def _tell(self) -> None:
-        """Again now and then, for a page that opens while the kernel is too busy to hear it ask."""
+        """Send the wall if it changed, and now and then for a page that a busy kernel missed."""
         if self._writing is None or self._writing.done():
             text = self._wall.text()
             if text != self._told or self._fresh.out:

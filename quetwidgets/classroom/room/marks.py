@@ -19,7 +19,7 @@ from quetwidgets.words import counted
 def marks_of(
     results: Mapping[str, list[GameResult]], source: Any, listed: Sequence[Pupil]
 ) -> Marks:
-    """A Homework's puzzles are marked by that Homework, as if their codes had been handed in."""
+    """Mark a room's games. A Homework marks its own puzzles, as if by their codes."""
     homework = source if isinstance(source, Homework) else None
     if homework and TASKS[homework.settings.task].marks_live_play:
         last = {name: games[-1].document for name, games in results.items() if games}
@@ -43,7 +43,7 @@ def _missing(homework: Homework) -> Marks:
 
 
 def _mark(pupil: Pupil, games: list[GameResult]) -> Mark:
-    """In a game for two the score counts wins, and the best possible the games that have ended."""
+    """One pupil's mark. In a game for two it counts wins, out of the games that have ended."""
     if not games:
         return Mark(pupil.name, None, None, "missing", pupil=pupil)
     scores = [game.score for game in games]

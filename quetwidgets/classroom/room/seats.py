@@ -23,7 +23,7 @@ MOST_PUPILS, LONGEST_NAME, MOST_SESSIONS = 400, 40, 10_000
 
 @dataclass
 class Participant:
-    """`seal` is the hash of their token. While it is empty, their seat is free to be taken."""
+    """A pupil in the room. `seal` is the hash of their token, and empty if the seat is free."""
 
     number: int
     name: str
@@ -36,7 +36,7 @@ def _seal_of(token: str) -> str:
 
 
 class Seating:
-    """A method that alters anything does so through a Change. `class_list` may be empty."""
+    """Keeps the pupils and their sessions, and alters them only through a Change."""
 
     def __init__(self, store: Store, activity: Activity, class_list: list[str]) -> None:
         self._store, self._class_list = store, class_list
@@ -55,7 +55,7 @@ class Seating:
         self._met: set[str] = set()
 
     def key_for(self, activity: Activity) -> str:
-        """A cell run again after a restart means what it meant before, whatever it deals."""
+        """The key to go on under. A cell run again after a restart means what it meant before."""
         latest = self._store.under("latest/").get(activity.likeness)
         return latest.text() if latest and activity.likeness not in self._met else activity.key
 
@@ -78,7 +78,7 @@ class Seating:
         change.entries |= {f"activity/{key}": begun.as_json(), f"latest/{begun.likeness}": key}
 
     def revise(self, change: Change, game: Game[Any]) -> None:
-        """New sessions start from this game."""
+        """Make new sessions start from this game."""
         activity = replace(self.activity, games={EVERYONE: game})
         change.entries[f"activity/{activity.key}"] = activity.as_json()
         for holder in (self, *self.sessions):
@@ -120,7 +120,7 @@ class Seating:
         return name
 
     def admit(self, change: Change, text: str, token: str, is_locked: bool) -> Participant:
-        """The page draws the token, so that it can try again if our answer is lost."""
+        """Let a pupil in. Their page draws the token, so it can try again if our answer is lost."""
         if pupil := self.bearer(token):
             return pupil
         name = self._read_name(text)
@@ -178,7 +178,7 @@ class Seating:
         return next((place for place in self.places_of(pupil) if not place[0].is_left), None)
 
     def seat(self, change: Change, pupil: Participant) -> None:
-        """In pairs, a newcomer takes the computer's place in the odd one's session."""
+        """Give a pupil a session. In pairs, they take the computer's place beside the odd one."""
         games = self.activity.games
         if self.place_of(pupil) or not (EVERYONE in games or pupil.name in games):
             return
@@ -193,7 +193,7 @@ class Seating:
             self._rearrange(change, [odd], [[odd.sitters[1], pupil.number]])
 
     def pair_again(self, change: Change, present: Iterable[Participant]) -> None:
-        """With new partners, if a few shuffles find them. Those who are away sit down on return."""
+        """Seat those present with new partners, if shuffling finds any. Others sit on return."""
         old = {frozenset(session.sitters.values()) for session in self.open_sessions}
         numbers = [pupil.number for pupil in present]
 
@@ -210,7 +210,7 @@ class Seating:
         return is_over and not session.is_left and isinstance(self.activity.sample, Versus)
 
     def rematch(self, change: Change, session: Session, document: Json) -> None:
-        """The players change sides, and play this game."""
+        """Start this game for a session's players, who change sides."""
         if session in self.sessions and self.may_replay(session):
             self._rearrange(change, [session], [[*session.sitters.values()][::-1]])
             change.entries |= self.sessions[-1].deal(document)

@@ -48,7 +48,7 @@ _HEADERS = {
 
 
 class _Guarded(web.RequestHandler):
-    """The wall's handlers have one argument: what the address has in the secret's place."""
+    """Refuses an unknown host, and a wall's address whose one argument is not the secret."""
 
     def initialize(self, dispatcher: Dispatcher, admission: Admission, wall: Wall) -> None:
         self.dispatcher, self.admission, self.wall = dispatcher, admission, wall
@@ -71,8 +71,7 @@ class _Page(_Guarded):
 
 
 class _Socket(_Guarded, websocket.WebSocketHandler):
-    """It sends only the latest state, and only when the last has gone, so that a page which has
-    stopped reading costs nothing."""
+    """Sends only the latest state, and only when the last has gone, so a stalled page is free."""
 
     _sent, _is_due, _is_sending = "", False, False
 
@@ -228,7 +227,7 @@ def serve(
     wall: Wall,
     has_wall_page: bool,
 ) -> None:
-    """Any path may stand before ours, as a reverse proxy need not take its own away."""
+    """Serve the pages and sockets under any path, as a reverse proxy need not take its own away."""
     handlers: list[tuple[str, type[_Guarded]]] = []
     if has_wall_page:
         handlers += [(r".*/wall/([^/]*)/socket", _WallSocket), (r".*/wall/([^/]*)/", _Page)]

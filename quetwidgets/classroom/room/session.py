@@ -34,7 +34,7 @@ _SOLVING = {"solve", "explain", "rate"}
 
 @dataclass
 class Effort:
-    """`streak` counts the slips since the last good move, and `handled` has the last tickets."""
+    """A player's slips and help. `streak` is since the last good move; `handled` has tickets."""
 
     slips: int = 0
     streak: int = 0
@@ -44,7 +44,7 @@ class Effort:
 
 
 class Session:
-    """`sitters` has the pupil who is each player. `name` picks the game from the activity.
+    """One game. `sitters` has the pupil who is each player; `name` picks the activity's game.
 
     All that the event loop may read is set here once a piece of work is stored: `document`,
     `efforts`, `views`, `scores` and `missed`. A game needs no entry until it has changed.
@@ -212,7 +212,7 @@ class Session:
         self.scores = scores
 
     def handle(self, player: int, message: Json) -> None:
-        """Within `run`. A ticket that was sent again is carried out once."""
+        """Carry out a player's intent, within `run`. A ticket that was sent again counts once."""
         channel, ticket = self._channels[player], str(message.get("id"))[:40]
         effort, game = self._new_efforts[player], channel.game
         if ticket in effort.handled:
@@ -234,12 +234,12 @@ class Session:
         return GameResult(self.scores[player], effort.hints, effort.solves, missed, self.document)
 
     def look(self, message: Json) -> None:
-        """Within `run`. An intent from the wall's large board."""
+        """Carry out an intent from the wall's large board, within `run`."""
         if ONLOOKER in self._channels:
             self._channels[ONLOOKER].receive(message)
 
     def think(self, tells: bool, _: Game[Any]) -> None:
-        """Within `run`. Give the long work a slice of time, and perhaps show how it goes."""
+        """Give the long work a slice of time, within `run`, and perhaps show how it goes."""
         for channel in self._channels.values():
             if channel.panel.job and tells:
                 channel.receive({"do": "hello"})

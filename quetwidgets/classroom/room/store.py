@@ -35,7 +35,7 @@ class Change:
 
 
 class Store:
-    """`trouble` says why the last write failed, if it did."""
+    """Reads and writes the room's entries. `trouble` says why the last write failed, if it did."""
 
     def __init__(self, file: Path) -> None:
         self.file, self.trouble = file, ""

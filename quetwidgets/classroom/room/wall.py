@@ -30,7 +30,7 @@ Revision = dict[tuple[int, Any], Rule]
 
 
 class Wall:
-    """An intent {"do": "x"} is carried out by `do_x`. `watchers` are told when to look again."""
+    """The teacher's view. An intent {"do": "x"} calls `do_x`, and `watchers` hear when to look."""
 
     def __init__(self, dispatcher: Dispatcher, admission: Admission) -> None:
         self._dispatcher, self._seating, self._admission = dispatcher, dispatcher.seating, admission
@@ -122,7 +122,7 @@ class Wall:
         }
 
     async def handle(self, message: object) -> None:
-        """It never raises: the wall says what went wrong."""
+        """Carry out the teacher's intent. It never raises: the wall says what went wrong."""
         fields = message if isinstance(message, dict) else {}
         if action := getattr(self, f"do_{fields.get('do')}", None):
             self._notice = ""

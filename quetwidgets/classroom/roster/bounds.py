@@ -19,7 +19,7 @@ _REMARK = re.compile(
 
 
 class Bounds(NamedTuple):
-    """`left_out` holds the other rows that might have been pupils, each with the reason."""
+    """The header and the pupils' rows. `left_out` has other rows that might be, with reasons."""
 
     header: Header | None
     body: list[Row]
@@ -27,7 +27,7 @@ class Bounds(NamedTuple):
 
 
 def find_bounds(table: Table, line: int | None, chosen: Sequence[str]) -> Bounds:
-    """`line` is the header's, or 0 for none, if the teacher has said. `chosen` names columns."""
+    """Find the pupils' rows. The teacher may give the header's `line`, or `chosen` columns."""
     if line is None:
         header = _holding(table, chosen) or find_header(table)
     else:
@@ -104,7 +104,7 @@ def _start(rows: list[Row]) -> int:
 
 
 def _heads_other_things(rows: list[Row]) -> bool:
-    """Words above a column of numbers or addresses are a header, in whatever language."""
+    """Whether the first row has words above numbers or addresses, as any header has."""
     for column, cell in enumerate(rows[0].cells if len(rows) > 2 else ()):
         below = [row.cell(column) for row in rows[1:] if row.cell(column)]
         if is_name(cell) and len(below) > len(rows) / 2 and not any(map(is_name, below)):

@@ -35,7 +35,8 @@ def is_title(cell: str) -> bool:
 
 
 def unlisted(cell: str) -> str:
-    """
+    """A cell without the number or bullet of a list.
+
     >>> unlisted("12. Ada"), unlisted("• Ada")
     ('Ada', 'Ada')
     """

@@ -24,7 +24,7 @@ _MOST_REASONS = 8
 
 
 class ClassList(NamedTuple):
-    """`account` says what was taken from a file, as a sentence."""
+    """The pupils, and an `account` of what was taken from a file, as a sentence."""
 
     pupils: list[Pupil]
     account: str = ""

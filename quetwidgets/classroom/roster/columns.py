@@ -20,7 +20,7 @@ _NOTHING = Header.of(Row(0, ()))
 
 @dataclass(frozen=True)
 class Columns:
-    """A name is its `parts` joined. `whole` may hold all of it, or the half that they lack."""
+    """Reads a pupil from a row. A name is its `parts`; `whole` has all of it, or another half."""
 
     header: Header
     parts: tuple[int, ...]
@@ -200,7 +200,7 @@ def _by_heading(table: Table, header: Header, rows: list[Row], plain: bool) -> d
 
 
 def _are_halves(rows: list[Row], column: int) -> bool:
-    """Many pupils have two first names or two surnames, but few have one name in all."""
+    """Whether a column holds half names: many are one word, and few pupils have just one."""
     cells = _cells(rows, column)
     return sum(" " not in cell for cell in cells) >= len(cells) / 4
 

@@ -58,7 +58,7 @@ _VAGUE = {"first", "last", "given", "family"}
 
 
 class Heading(NamedTuple):
-    """`is_plain`: it has no words but ours. "Preferred forename" and "Teacher name" have more."""
+    """What a heading says. `is_plain`: it has no words but ours, unlike "Teacher name"."""
 
     kind: Role
     is_plain: bool = True
@@ -66,7 +66,8 @@ class Heading(NamedTuple):
 
 @lru_cache(4096)
 def heading(cell: str) -> Heading:
-    """
+    """Read what a column holds from its heading.
+
     >>> [heading(cell).kind.name for cell in ("What is your name?", "Name2", "SIS User ID")]
     ['WHOLE', 'WHOLE', 'ID']
     """
@@ -140,7 +141,7 @@ def find_header(table: Table) -> Header | None:
 
 
 def _is_pupil(header: Header, rows: list[Row]) -> bool:
-    """A pupil whose surname is Child, or whose role is Student, heads nothing."""
+    """Whether a seeming header is a pupil whose surname is Child, or whose role is Student."""
     if header.is_sure or len(header.row.filled) == 1:
         return False
     named, row = header.columns(*NAMES), header.row
@@ -164,7 +165,7 @@ def is_like(row: Row, other: Row) -> bool:
 
 
 def full_name(first: str, name: str, last: str) -> str:
-    """Beside "Surname" or "Prénom", "Name" may be the other half, or the whole.
+    """Join a name's parts. Beside "Surname", "Name" may be the other half, or the whole.
 
     >>> full_name("Ada", "Lovelace", ""), full_name("Ada", "Ada Lovelace", "")
     ('Ada Lovelace', 'Ada Lovelace')

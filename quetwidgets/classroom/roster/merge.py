@@ -13,14 +13,14 @@ from quetwidgets.words import listing, quote
 
 
 class Joined(NamedTuple):
-    """`known` is the class as it was, with any IDs and emails that the list has added."""
+    """The `known` pupils, with any IDs and emails that a list has added, and the `new` ones."""
 
     known: list[Pupil]
     new: list[Pupil]
 
 
 def join(known: Sequence[Pupil], listed: Sequence[Pupil]) -> Joined:
-    """Each known pupil stands for at most one row, so a name listed once more is a new pupil."""
+    """Match a list to the class. A pupil stands for one row, so a name listed once more is new."""
     pairs = _pairs(known, listed)
     clashes = [i for i, k in pairs.items() if _clash(known[k], listed[i])]
     # When most IDs differ, the list comes from another system. When few do, those are namesakes.

@@ -11,7 +11,7 @@ MOST_PUPILS = 2000
 
 @dataclass(frozen=True)
 class Pupil:
-    """`columns` holds the headings and cells by which a gradebook knows the pupil. No marks."""
+    """A name and keys. `columns` has the headings and cells that a gradebook knows them by."""
 
     name: str
     ids: tuple[str, ...] = ()
@@ -24,7 +24,7 @@ class Pupil:
 
 
 def key_of(id_or_email: str) -> str:
-    """A spreadsheet drops the zeros that an ID starts with."""
+    """An ID or email as it is compared: without case, or the first zeros that spreadsheets drop."""
     return id_or_email.casefold().lstrip("0") or id_or_email
 
 

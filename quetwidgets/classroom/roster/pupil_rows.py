@@ -30,7 +30,7 @@ class Sign(Enum):
 
 
 class Doubt(NamedTuple):
-    """`is_grave`: enough by itself to leave out a row at the top or the bottom."""
+    """A sign that a row is no pupil. If `is_grave`, it alone leaves out a first or last row."""
 
     sign: Sign
     words: str
@@ -65,7 +65,7 @@ def sift(rows: list[Row], columns: Columns) -> Sifted:
 
 
 def _is_out(row: Row, columns: Columns, doubts: list[Doubt], is_inside: bool) -> bool:
-    """Losing a pupil is worse than printing a spare sheet, so most doubts only get a note."""
+    """Whether to leave a row out. Losing a pupil is worse than a spare sheet, so most stay."""
     signs, is_grave = {doubt.sign for doubt in doubts}, any(doubt.is_grave for doubt in doubts)
     if any(doubt.sign is Sign.NO_PUPIL and doubt.is_grave for doubt in doubts):
         return True
@@ -164,7 +164,7 @@ def _odd_names(rows: list[Row], columns: Columns) -> Iterator[tuple[Row, Doubt]]
 
 
 def _other_roles(rows: list[Row], columns: Columns) -> Iterator[tuple[Row, Doubt]]:
-    """A meeting's list starts with its organizer."""
+    """Doubt rows whose role is not the usual one, as that of a meeting's organizer."""
     for column in columns.header.columns(Role.ROLE):
         roles = Counter(row.cell(column) for row in rows)
         usual, count = roles.most_common(1)[0]

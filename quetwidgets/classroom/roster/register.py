@@ -32,7 +32,8 @@ class Likeness(IntEnum):
 
 
 def likeness(signature: str, name: str) -> Likeness:
-    """
+    """How much a signature has of a name.
+
     >>> [likeness(s, "Thomas Pellucid").name for s in ("Zed", "Tom", "TP", "Tom Pellucid")]
     ['NONE', 'INITIAL', 'PART', 'NEARLY']
     """
@@ -124,5 +125,5 @@ class Register:
 
 
 def _numbered(name: str) -> str:
-    """A signature such as "Sam Lee (2)" means that namesake alone."""
+    """A name's spoken key with its number, so that "Sam Lee (2)" means that namesake alone."""
     return spoken_key(name) + name_key(name[len(unnumbered(name)) :])

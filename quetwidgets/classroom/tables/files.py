@@ -42,7 +42,7 @@ _OTHER_KINDS = {
 
 
 def read_table(path: Path, is_wanted: Callable[[Table], object], encoding: object = None) -> Table:
-    """The file's content decides its kind. `is_wanted` chooses among a workbook's sheets."""
+    """Read a file, whose content decides its kind. `is_wanted` chooses a workbook's sheet."""
     codec, data = _codec(encoding), read_bytes(path, MOST_MEGABYTES)
     for start, kind in _OTHER_KINDS.items():
         if data.startswith(start):

@@ -24,7 +24,8 @@ _SAMPLE = 200
 
 
 def text_table(text: str, source: str) -> Table:
-    """
+    """Part lines of text into cells.
+
     >>> text_table("Name;Class\\n\\nLee, Sam; 7B", "a list").rows[1]
     Row(line=3, cells=('Lee, Sam', '7B'))
     """
@@ -47,7 +48,10 @@ def text_table(text: str, source: str) -> Table:
 
 
 def _delimiter(text: str) -> str:
-    """The one that parts the most lines. Names hold commas more often than the others."""
+    """Choose the mark that parts the most lines. Names hold commas more often than the others.
+
+    `csv.Sniffer` can't serve: it misses the tabs of a Teams export, whose lines differ in width.
+    """
     lines = re.sub(r'"[^"]*"|&#?\w{2,8};', "x", text[: 100 * _SAMPLE]).splitlines()[:_SAMPLE]
     counts = Counter(mark for line in lines for mark in "\t;|," if mark in line.strip(" \t"))
     # A mark on only a few lines is part of what they say.

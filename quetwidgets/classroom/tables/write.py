@@ -12,7 +12,7 @@ Cell = str | int | None
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]], encoding: str = "utf-8-sig") -> bytes:
-    """By default with the mark that tells Excel of UTF-8. No cell can be taken for a formula."""
+    """Rows as CSV, by default marked as UTF-8 for Excel. No cell can be taken for a formula."""
     file = io.StringIO()
     csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
     return file.getvalue().encode(encoding)

@@ -20,7 +20,7 @@ _HEAD, _CHECK = 8, 4
 
 
 class AnswerCode(NamedTuple):
-    """A grid's code has `cells`, and a long one `data`, perhaps with zeros added at the end."""
+    """What a code holds: a grid's `cells`, or a long one's `data`, perhaps padded with zeros."""
 
     form: str
     fingerprint: str
@@ -29,7 +29,8 @@ class AnswerCode(NamedTuple):
 
 
 def long_code(fingerprint: str, data: bytes) -> str:
-    """
+    """The answer code that holds these bytes.
+
     >>> code = long_code("ABCD", b"odd")
     >>> code, read_code(code).data
     ('QZAB-CD02-DXJ6-8000-VVEW', b'odd\\x00\\x00')
@@ -49,7 +50,7 @@ def due_length(text: str, start: int = 0) -> int:
 
 
 def read_code(code: str) -> AnswerCode:
-    """Raises CodeError if it is mistyped."""
+    """Read a code of either form. Raises CodeError if it is mistyped."""
     if not plain_code(code[:_HEAD]).startswith("Q" + LONG):
         n, fingerprint, cells = parse_code(code)
         return AnswerCode(ALPHABET[n], fingerprint, cells)

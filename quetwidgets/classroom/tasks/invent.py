@@ -38,7 +38,7 @@ _RANGES = {"at_most", "at_least", "between", "one_digit", "two_digit"}
 
 @dataclass(frozen=True)
 class InventTask(Task):
-    """`offered` has the teacher's rules that the pupil is shown, and may answer with by name."""
+    """A grid to write rules for. `offered` has the teacher's rules, to answer with by name."""
 
     position: Position
     requests: tuple[Request, ...]
@@ -183,7 +183,7 @@ class InventTask(Task):
         )
 
     def _words(self, settings: Settings) -> list[invent_sheet.WordList]:
-        """Ours are left out where the teacher's rules answer everything."""
+        """The word lists to show. Ours are left out where the teacher's rules answer everything."""
         lent = {request.key for request in self.requests} - {*map(title_of, self.offered)}
         ours = catalog_of(settings.size, settings.level, settings.topic) if lent else []
         needed = [

@@ -49,7 +49,7 @@ def scale(aim: int, top: int) -> list[int]:
 def rate(
     position: Position, request: Request, text: str, offered: Sequence[Rule]
 ) -> tuple[Invention, Tightness | None]:
-    """The rating is None if the text can't be read. The `offered` rules are the teacher's."""
+    """Mark a typed rule; its rating is None if it can't be read. `offered` are the teacher's."""
     number, own = request.number, _named(text, offered)
     try:
         rule = own or as_rule(f"one of {text}" if _NUMBERS.fullmatch(text) else text, "arranging")
@@ -94,11 +94,11 @@ def _term(text: str) -> Term | None:
 
 
 def _hides_a_list(term: Term, accepted: int) -> bool:
-    """As "k divides product(neighbors)" does, or "k + 20 in {23, 28, 34} or k > 16"."""
+    """Whether it is a list in disguise, as "k divides product(neighbors)" is."""
     lengths = (len(part.args) for part in term.walk() if part.op == "choice")
     return term.uses("neighbors") or any(length >= max(3, accepted - 1) for length in lengths)
 
 
 def _large_numbers(rule: Rule) -> set[int]:
-    """With one of these, "k divides" the neighbors' product would be a recipe for every grid."""
+    """A rule's numbers over LARGEST. With those, "k divides" a product would always do."""
     return {number for number in integers_in(rule) if abs(number) > LARGEST}

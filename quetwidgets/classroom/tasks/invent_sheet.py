@@ -41,7 +41,7 @@ MOST_OFFERED, _MOST_WORDS = 9, 13
 
 
 class Word(NamedTuple):
-    """`rule` is None for a function, which accepts nothing."""
+    """A word to use, and its meaning. `rule` is None for a function, which accepts nothing."""
 
     text: str
     meaning: str

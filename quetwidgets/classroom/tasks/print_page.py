@@ -21,7 +21,7 @@ class Area(NamedTuple):
 
 
 class PrintPage:
-    """Whatever sets something below y returns where it ends."""
+    """Collects a page's shapes. Whatever sets something below y returns where it ends."""
 
     def __init__(self, paper: str) -> None:
         self.width, self.height = PAPERS[paper]

@@ -18,7 +18,7 @@ _BULLET = re.compile(r"\d+[.)] |[•·*] ?")
 
 
 def read_rules_file(path: PathLike, game: str, trial: Callable[[Rule], object]) -> list[Rule]:
-    """`trial` raises for a rule that can be read but not used, which is a bad line too."""
+    """Read a rule from each line. `trial` raises for one that can be read but not used."""
     file = as_path(path)
     text, is_guess = decoded(read_bytes(file, _MOST_MEGABYTES))
     if re.search(r"[\0-\x08]|^\{\\rtf|^%PDF-", text):
@@ -47,7 +47,7 @@ def read_rules_file(path: PathLike, game: str, trial: Callable[[Rule], object]) 
 
 
 def _bare(line: str) -> str:
-    """Without what a word processor's list or a spreadsheet's cells add. No formula has these."""
+    """A line without what a word processor's list or a spreadsheet's cells add to it."""
     if re.match("[-–] ", line):
         raise RuleError("Its dash could be a bullet or a minus. Remove it, or the space after it.")
     line = line[found.end() :] if (found := _BULLET.match(line)) else line
@@ -58,7 +58,7 @@ def _bare(line: str) -> str:
 
 
 def _rule(line: str, game: str) -> Rule:
-    """Of "Label: formula" or "formula # Label". A colon may also be part of the formula."""
+    """Read "Label: formula" or "formula # Label". A colon may also be part of the formula."""
     body, _, comment = line.partition("#")
     # The last colon that is not a lambda's.
     first, *rest = re.split(r":(?!.*:)|:(?= ?lambda\b)", body, maxsplit=1)

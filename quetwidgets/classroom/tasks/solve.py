@@ -135,7 +135,7 @@ class SolveTask(Task):
         ]
 
     def _partial_credit(self, cells: Cells, verdict: Verdict) -> int:
-        """Puzzles have different numbers of givens, so the share is scaled to the whole grid."""
+        """The share of empty squares filled rightly, scaled to the grid as givens differ."""
         n = self.position.n
         faulty = {index_of(square, n) for fault in verdict.faults for square in fault.squares}
         empty = [square for square, k in enumerate(self.position.givens) if k is None]

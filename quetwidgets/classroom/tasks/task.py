@@ -80,7 +80,7 @@ class Unsolved(Exception):
 
 
 class Task(ABC):
-    """A task is stored as a saved game and some details, from which `read` makes it again."""
+    """One pupil's task. It is stored as a saved game and details, from which `read` makes it."""
 
     game_type: ClassVar[type[Game[Any]]]
     game_title: ClassVar[str]
@@ -110,7 +110,7 @@ class Task(ABC):
     @classmethod
     @abstractmethod
     def drawing(cls, settings: Settings, seed: str, redraws: int) -> Work[Self]:
-        """`redraws` counts this pupil's tasks that were turned down as too like another's."""
+        """Draw a task. `redraws` counts this pupil's that were too like another's."""
 
     @classmethod
     @abstractmethod
@@ -124,11 +124,11 @@ class Task(ABC):
     @classmethod
     @abstractmethod
     def read(cls, game: Any, details: Stored, settings: Settings) -> Self:
-        """Raises Damaged or Unsolved."""
+        """Make the task again from its game and details. Raises Damaged or Unsolved."""
 
     @abstractmethod
     def game(self) -> Game[Any]:
-        """A fresh one, to store or to play."""
+        """A fresh game, to store or to play."""
 
     @abstractmethod
     def details(self) -> Json: ...
@@ -139,7 +139,7 @@ class Task(ABC):
 
     @property
     def signs(self) -> list[Hashable]:
-        """No two tasks of one homework share any of these."""
+        """What tells it from other tasks: no two of one homework share any of these."""
         return [self.fingerprint]
 
     @property
@@ -158,7 +158,7 @@ class Task(ABC):
 
     @abstractmethod
     def judge(self, content: AnswerCode, settings: Settings) -> Result:
-        """Raises CodeError for what no page of this task could have written."""
+        """Mark an answer. Raises CodeError for what no page of this task could have written."""
 
     @abstractmethod
     def page(self, title: str, settings: Settings) -> str: ...

@@ -32,7 +32,7 @@ _STRAYED = "This game has left its homework's ending, so it has no answer code."
 
 @dataclass(frozen=True)
 class TorusTask(Task):
-    """`history` leads from `deal` to the ending.
+    """An ending to win, to which `history` leads from `deal`.
 
     `own` has each row's and column's place among the teacher's rules, or None for one of ours.
     """
@@ -124,7 +124,7 @@ class TorusTask(Task):
         return game
 
     def _code_of(self, game: Alterations) -> str:
-        """Python's moves have no slips."""
+        """The answer code of a game played in Python, whose moves have no slips."""
         before, now, plies = len(self.history), self._start, []
         for move in game.history[before::2][: self.length]:
             if not isinstance(move, Move) or move not in now.onward:

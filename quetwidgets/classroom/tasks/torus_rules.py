@@ -64,7 +64,7 @@ def own_rules(rules: Any, n: int) -> OwnRules:
 
 
 def _table(rule: Rule) -> list[Precedent]:
-    """A function is stored as its values for all the integers that may come up."""
+    """Check a rule. For a function, return its values for all the integers that may come up."""
     if rule.reads_board:
         return []
     is_python = needs_records(rule, "alterations")

@@ -49,7 +49,7 @@ def packed(plies: Sequence[Ply]) -> bytes:
 
 
 def _unpacked(start: Node, data: bytes) -> tuple[list[Ply], Node]:
-    """The moves are played again here, so a code can claim no win that is none."""
+    """Play a code's moves again, so that it can claim no win that is none."""
     plies, now = [], start
     for square, how in zip(data[1::2], data[2::2], strict=False):
         if not square:
