@@ -26,7 +26,7 @@ _SHARE, _MANY = 0.1, 1000
 
 
 def counting(
-    position: Position, up_to_symmetry: bool, seconds: float | None, full: bool
+    position: Position, up_to_symmetry: bool = False, seconds: float | None = 30, full: bool = False
 ) -> Work[int]:
     """How many best grids there are, or full ones. An unfinished count raises Uncomputable."""
     budget, race = Budget(seconds), _Race(optimizer_for(position), up_to_symmetry, full)

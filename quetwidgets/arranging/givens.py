@@ -27,10 +27,6 @@ class ScoreMap(Mapping[tuple[str, int], int]):
     def __init__(self, shape: Grid, scores: Scores) -> None:
         self.shape, self._scores = shape, tuple(scores)
 
-    @property
-    def n(self) -> int:
-        return self.shape.n
-
     def __getitem__(self, given: Any) -> int:
         try:
             square, number = given

@@ -30,10 +30,6 @@ class Solution:
     caveat: str = ""
 
     @property
-    def n(self) -> int:
-        return self.shape.n
-
-    @property
     def proved(self) -> bool:
         return self.score == self.bound
 

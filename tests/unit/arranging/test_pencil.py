@@ -148,3 +148,9 @@ def test_no_toolbar_has_more_than_six_buttons_in_sight(feedback, practice, proje
     for game in games:
         hands = Hands(game, feedback=feedback, practice=practice, projector=projector).do("ready")
         assert sum(not tool.get("seldom") for tool in hands.view["tools"]) <= 6
+
+
+def test_a_number_out_of_range_still_selects_its_square():
+    hands = Hands(question()).do("place", square="B3", number=0)
+    assert "not on this board" in hands.notice
+    assert hands.do("number", number=5).game.grid[1][2] == 5

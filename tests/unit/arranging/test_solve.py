@@ -63,7 +63,7 @@ def test_the_only_full_grids_of_the_sample_are_its_symmetries():
 
 def test_every_given_of_the_sample():
     scores = Arrangement.sample().puzzle({"A1": 1}).rate_givens(seconds=120)
-    assert scores.proved and scores.bounds == scores and scores.n == 4
+    assert scores.proved and scores.bounds == scores
     assert Counter(scores.values()) == {16: 96, 15: 148, 14: 12}
     assert scores["d1", 3] == 15
     assert [scores[given] for given in scores.cruelest] == [14] * 12
