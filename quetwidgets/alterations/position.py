@@ -56,7 +56,7 @@ class Move(Step):
 
 @dataclass(frozen=True)
 class SetRule(Step):
-    """`index` counts the rows, or the columns, from 0."""
+    """Gives a row or a column a rule. `index` counts from 0."""
 
     line: Line
     index: int
@@ -150,7 +150,9 @@ def limited(value: int, limit: int | None, n: int) -> int:
 
 @dataclass(frozen=True, repr=False)
 class Position:
-    """`pawns` holds player 1's and player 2's, or nothing before the deal.
+    """The rules, the written squares, the pawns, and whose turn it is.
+
+    `pawns` holds player 1's and player 2's, or nothing before the deal.
 
     `writers` tells who wrote each square, and is 0 for an unwritten one.
     """
@@ -187,28 +189,30 @@ class Position:
         return self.site(self._index(self.mover.square))
 
     def options(self, brief: bool = False) -> Options:
-        """With `brief`, a slow rule of the user's is given up on early."""
+        """What the mover's two rules offer. With `brief`, a slow rule is given up on early."""
         if not self.started:
             raise IllegalMove("Play begins when every row and column has a rule.")
         if known := self._known_options:
             return known[0]
         site, m = self.mover_site, self.mover.integer
-        places = divmod(site.square, self.n)
-        options = Options(
-            *(
-                self._option(line, line_name(line, index), rule.alter(m, site, brief))
-                for line, index, rule in zip(LINES, places, site.rules, strict=True)
-            )
-        )
+        rules = zip(LINES, site.rules, strict=True)
+        options = Options(*(self._option(line, rule.alter(m, site, brief)) for line, rule in rules))
         # A value that is out of reach now may be had under higher limits.
-        known.extend(() if options.row.unknown or options.column.unknown else [options])
+        if not (options.row.unknown or options.column.unknown):
+            known.append(options)
         return options
+
+    def line_name(self, line: Line) -> str:
+        """The name of the mover's row or column, as in "row B"."""
+        square = self.mover.square
+        return line_name(line, (square.row if line == "row" else square.column) - 1)
 
     @cached_property
     def _known_options(self) -> list[Options]:
         return []
 
-    def _option(self, line: Line, name: str, answer: Answer) -> Option:
+    def _option(self, line: Line, answer: Answer) -> Option:
+        name = self.line_name(line)
         if not answer.value:
             answer = answer._replace(problem=answer.problem or "offered no value")
             reason = trouble(name, self.mover.integer, answer)
@@ -276,7 +280,7 @@ class Position:
         raise IllegalMove(f"{quote(step)} is not a move here. Play one of the game's moves().")
 
     def _under(self, limit: int | None) -> "Position":
-        """A new limit folds the integers in play too, or it could rescue no undecided game."""
+        """This position under a new limit. Folding what is in play can rescue an undecided game."""
         cells = tuple(m and limited(m, limit, self.n) for m in self.cells)
         pawns = tuple(Pawn(square, limited(m, limit, self.n)) for square, m in self.pawns)
         return replace(self, limit=limit, cells=cells, pawns=pawns)
@@ -319,9 +323,9 @@ class Position:
             )
         raise IllegalMove(f"{problem} {self.advice()}")
 
-    def obstacle(self, square: Square) -> str:
+    def obstacle(self, square: str) -> str:
         """Why nobody may land on this square; empty if it is open."""
-        if self.cells[self._index(square)] is not None:
+        if self.cells[index_of(square, self.n)] is not None:
             return f"{square} is already written on."
         standing = (p for p, pawn in enumerate(self.pawns, 1) if pawn.square == square)
         return next((f"Player {player} stands on {square}." for player in standing), "")
@@ -334,7 +338,8 @@ class Position:
             rules = [rule for rule, option in crossing if option.unknown]
         ways = ["Undo", "set a limit" if self.limit is None else "lower the limit"]
         # A rule of ours would only decline the same number again.
-        ways += ["mend your rule and assign it again"] * any(not rule.recipe for rule in rules)
+        if any(not rule.recipe for rule in rules):
+            ways.append("mend your rule and assign it again")
         return f"{', '.join(ways)}, or deal again."
 
     def advice(self) -> str:

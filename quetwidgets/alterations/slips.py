@@ -17,7 +17,7 @@ PART, WHOLE = 2, 3  # The slips that earn so much of the working. The first earn
 _LARGEST_DISTANCE = 10**7
 
 
-class Reckoning:
+class Evaluation:
     """What one of the mover's two rules makes of their integer. Values are before the limit."""
 
     def __init__(self, position: Position, line: Line) -> None:
@@ -38,6 +38,11 @@ class Reckoning:
     def concept(self) -> str:
         return self.rule.caption
 
+    @property
+    def question(self) -> str:
+        asked = f"What does {self.option.name} make of {show(self._m)}?"
+        return f"{asked} Give any one of its values." if len(self.option.raw) > 1 else asked
+
     @cached_property
     def is_given(self) -> bool:
         """Whether it is too much to ask of a person."""
@@ -47,16 +52,12 @@ class Reckoning:
 
     def written(self, answer: int) -> int | None:
         """What a right answer writes, after the limit. None for a wrong one."""
-        values = self.option.values
-        return (dict(zip(values, values, strict=True)) | self._folded).get(answer)
-
-    @property
-    def _folded(self) -> dict[int, int]:
-        return dict(zip(self.option.raw, self.option.values, strict=True))
+        folded = dict(zip(self.option.raw, self.option.values, strict=True))
+        return folded.get(answer, answer if answer in self.option.values else None)
 
     @cached_property
     def nudges(self) -> dict[int, str]:
-        """For the wrong answers that have a likely cause."""
+        """A nudge for each wrong answer that has a likely cause."""
         found: dict[int, str] = {}
         for answer, nudge in self._slips():
             found.setdefault(answer, nudge)
@@ -77,7 +78,7 @@ class Reckoning:
             )
 
     def nudge(self, answer: int | None) -> str:
-        """None is the answer that there is no value."""
+        """What to say to a wrong answer. None is the answer that there is no value."""
         if answer is None:
             return f"It does have a value for {show(self._m)}. {self.reminder}"
         return self.nudges.get(answer, self.reminder)
@@ -119,7 +120,7 @@ class Landing:
 
     @property
     def remainder(self) -> str:
-        """Empty for less than a lap."""
+        """The distance mod n, as an equation. Empty for less than a lap."""
         n, far = self._n, self._far
         return f"{show(far)} mod {n} = {far % n}" if far >= n else ""
 
@@ -128,11 +129,11 @@ class Landing:
         return index_of(square, self._n) in ends
 
     def is_counted_right(self, square: str) -> bool:
-        """It may still be taken."""
+        """Whether a square is at the right distance, though it may be taken."""
         return self._reaches(self._far, square)
 
     def nudge(self, square: str | None) -> str:
-        """None is the answer that no open square can be reached."""
+        """What to say to a wrong square. None is the answer that none can be reached."""
         n, far, start = self._n, self._far, self.position.mover.square
         if square is None:
             return "There is an open square. Try up, down, left and right."
@@ -141,27 +142,22 @@ class Landing:
             return f"{square} is not in line with {start}. Go straight along its row or its column."
         if not steps:
             return f"You stand on {start}. Only whole laps of {n} bring you back to it."
-        how = f"{square} is {steps} from {start}" + f", or {n - steps} the other way" * (
-            2 * steps != n
-        )
+        back = "" if 2 * steps == n else f", or {n - steps} the other way"
+        carried = abs(self.position.mover.integer)
         causes = [
             (far - 1, "Don't count the square that you stand on."),
             (far // n if far >= n else 0, "You counted the laps. What is left after them counts."),
-            (
-                abs(self.position.mover.integer),
-                "Go by the new value, not the one that you carried.",
-            ),
+            (carried, "Go by the new value, not the one that you carried."),
             (far + 1, "Count again, square by square."),
         ]
-        cause = next((said for distance, said in causes if self._reaches(distance, square)), "")
-        return (
-            f"{how}. {cause or 'The edges wrap: leave by one, and come back by the opposite one.'}"
-        )
+        wraps = "The edges wrap: leave by one, and come back by the opposite one."
+        cause = next((said for distance, said in causes if self._reaches(distance, square)), wraps)
+        return f"{square} is {steps} from {start}{back}. {cause}"
 
     @property
     def part(self) -> str:
         n, far = self._n, self._far
-        sign = "The sign makes no difference to the distance. " * (self.value < 0)
+        sign = "The sign makes no difference to the distance. " if self.value < 0 else ""
         if self.given or far < n:
             return f"{sign}Take {far % n} steps, the first onto a neighbor. The edges wrap."
         return f"{sign}A lap of {n} changes nothing. {far} = {n}·{far // n} + how many more?"

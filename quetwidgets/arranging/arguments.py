@@ -17,7 +17,7 @@ class Argument(NamedTuple):
 
 
 def _refuses(table: Table, rule: int, k: int) -> bool:
-    """A rule that reads the board is not argued with here: its answer depends on the square."""
+    """Whether a rule refuses k on any square. One that reads the board is never said to."""
     return not table.readers >> rule & 1 and not table.ask(rule, k, None).value
 
 
@@ -31,7 +31,7 @@ def _refusal(table: Table, rules: list[int], k: int) -> str:
 
 
 def _narrowing(table: Table, j: int, left: list[int], is_first: bool) -> str:
-    numbers, only = listing(left, "or", _MOST_LISTED), " only" * (len(left) == 1)
+    numbers, only = listing(left, "or", _MOST_LISTED), " only" if len(left) == 1 else ""
     if table.is_pairwise:
         return f"Of {'the unused numbers' if is_first else 'those'}, only {numbers} may touch {j}"
     lead = ": of the unused numbers," if is_first else ", which leaves"
@@ -43,7 +43,7 @@ def touching(outlook: Outlook, square: int) -> list[int]:
 
 
 def for_square(outlook: Outlook, square: int) -> Argument:
-    """From the unused numbers down to the square's options: first by its neighbors' rules."""
+    """Argue from the unused numbers down to a square's options, its neighbors' rules first."""
     table, around, found = outlook.table, touching(outlook, square), Argument([], [])
     left = list(bits(table.numbers & ~used(outlook.cells)))
     while around:

@@ -123,9 +123,8 @@ def rule_faults(
             awaited.add(at[2])
             text = SENTENCES[kind].format(empty=at[2], **words)
         else:
-            sentence = SENTENCES[
-                "pair " * is_pairwise + ("unknown" if kind == "unknown" else "broken")
-            ]
+            key = "unknown" if kind == "unknown" else "broken"
+            sentence = SENTENCES[f"pair {key}" if is_pairwise else key]
             text = sentence.format(reason=reason(rule, number, answer), **words)
             if kind == "broken" and answer.reads:
                 text += SENTENCES["reads"].format(numbers=listing(cells[s] for s in answer.reads))
@@ -133,7 +132,7 @@ def rule_faults(
 
 
 def _once_for_each_pair(faults: list[Fault]) -> Iterator[Fault]:
-    """A pairwise rule is asked from both sides, and mostly has the same to say."""
+    """Drop the second of two like faults: a pairwise rule is asked from both sides."""
     seen = set()
     for fault in faults:
         if fault.rule is None or (fault.kind, fault.squares[::-1]) not in seen:

@@ -6,12 +6,13 @@ from quetwidgets.arranging.phases import Give, MatchPosition, WriteRule
 from quetwidgets.arranging.position import Place
 from quetwidgets.arranging.seals import Submit
 from quetwidgets.arranging.search.exact import Exact
-from quetwidgets.arranging.search.optimize import Hunt
+from quetwidgets.arranging.search.optimize import Optimizer
 from quetwidgets.arranging.search.table import Table
 from quetwidgets.arranging.search.take_back import differing
-from quetwidgets.core.chance import Chance, Seed, check_seed
+from quetwidgets.core.chance import Chance
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import Cells, replaced, squares
+from quetwidgets.core.kind import Strength
 from quetwidgets.core.work import Budget, Steps, Work, within
 from quetwidgets.errors import IllegalMove
 
@@ -25,15 +26,10 @@ SLIPS: dict[str, int] = {"easy": 5, "medium": 16}
 CONSIDERED = 64
 
 
-def thinking(
-    position: MatchPosition,
-    level: str = "medium",
-    seconds: float | None = None,
-    nodes: int | None = None,
-    seed: Seed | None = 0,
-) -> Work[Step]:
-    """A legal step for the player whose turn it is. Without `seconds`, it is repeatable."""
-    budget, seed, player = Budget(seconds), check_seed(seed), position.turn
+def thinking(position: MatchPosition, strength: Strength) -> Work[Step]:
+    """Find a legal step for the player whose turn it is. Without `seconds`, it is repeatable."""
+    level, seconds, nodes, seed = strength
+    budget, player = Budget(seconds), position.turn
     if position.phase == "over":
         raise IllegalMove("The game is over, so there is no move to find.")
     position, n = position.seen_by(player), position.n
@@ -49,19 +45,19 @@ def thinking(
     nodes = USUAL_NODES if seconds is None and nodes is None else nodes
     if position.phase == "giving":
         return (yield from _giving(table, level, budget, nodes, chance))
-    hunt = Hunt(Exact(table), position.puzzle(player).givens, seed)
+    optimizer = Optimizer(Exact(table), position.puzzle(player).givens, seed)
 
     def submission() -> Submit:
-        return Submit(player, _slipping(hunt, level, Chance(seed, "slips")))
+        return Submit(player, _slipping(optimizer, level, Chance(seed, "slips")))
 
-    yield from _searching(table, hunt.steps(), budget, nodes, submission())
+    yield from _searching(table, optimizer.steps(), budget, nodes, submission())
     return submission()
 
 
 def _searching(
     table: Table, steps: Steps[None], budget: Budget, nodes: int | None, fallback: Step
 ) -> Work[None]:
-    """Asking the rules counts against the time, but not against the nodes."""
+    """Ask the rules, then search. The asking counts against the time, but not the nodes."""
 
     def all_steps() -> Steps[None]:
         yield from table.filling()
@@ -74,7 +70,7 @@ def _searching(
 def _giving(
     table: Table, level: str, budget: Budget, nodes: int | None, chance: Chance
 ) -> Work[Give]:
-    """Easy gives at random, medium a fussy number near the middle, hard the cruelest it finds."""
+    """Choose a gift: easy at random, medium a fussy number near the middle, hard the cruelest."""
     names, rating = table.shape.squares, Rating(table)
     give = Give(chance.choice(names), 1 + chance.below(table.top))
     if level == "easy":
@@ -95,10 +91,10 @@ def _giving(
     return Give(names[square], k)
 
 
-def _slipping(hunt: Hunt, level: str, chance: Chance) -> Cells:
-    """The hunt's best grid, less a few numbers that no rule needs to read."""
-    cells, table = hunt.best(), hunt.table
-    erasable = chance.shuffled(differing(cells, hunt.fixed))
+def _slipping(optimizer: Optimizer, level: str, chance: Chance) -> Cells:
+    """The optimizer's best grid, less a few numbers that no rule needs to read."""
+    cells, table = optimizer.best(), optimizer.table
+    erasable = chance.shuffled(differing(cells, optimizer.fixed))
     slips = 0 if level == "hard" else (len(erasable) + chance.below(SLIPS[level])) // SLIPS[level]
     for square in erasable[: slips + (level == "easy")]:
         fewer = replaced(cells, square, None)

@@ -20,13 +20,13 @@ MOST_JOINED = 16
 
 
 class Join(NamedTuple):
-    """The joint "but" stands for "and not"."""
+    """Rules joined by a word, of which "but" stands for "and not"."""
 
     joint: Literal["not", "and", "or", "but"]
     parts: tuple[Rule, ...]
 
     def rule(self, top: int) -> Rule:
-        """A class or a formula if its parts are, and else just their numbers. It holds no code."""
+        """The joined rule: a class or a formula if its parts are, else their numbers. No code."""
         in_words = self._of([_as_named(part, top) for part in self.parts], _joined_classes)
         is_plain = all(part.is_typed or part.recipe for part in self.parts)
         if not (is_plain and any(part.is_typed for part in self.parts)):
@@ -53,7 +53,7 @@ def _joined_classes(joint: str, *parts: Rule) -> Rule:
 
 
 def accepted(rule: Rule, n: int) -> int:
-    """Its members as a mask. A pool's rule must have an answer for every number."""
+    """A rule's members as a mask. Raises unless it has an answer for every number."""
     try:
         return members(rule, n * n)
     except Uncomputable:
@@ -67,7 +67,7 @@ def accepted(rule: Rule, n: int) -> int:
 
 
 class Pool:
-    """`masks[i]` holds the numbers that `rules[i]` accepts. The `readers` have no fixed numbers."""
+    """The user's rules. `masks[i]` is what `rules[i]` accepts; `readers` have no fixed numbers."""
 
     def __init__(self, rules: Sequence[Rule], n: int) -> None:
         self.n, self.top, self.every = n, n * n, (2 << n * n) - 2
@@ -91,7 +91,7 @@ class Pool:
         return found
 
     def has(self, rule: Rule | None) -> bool:
-        """By its label, which a rule keeps on its way through a file."""
+        """Whether a rule is one of these, by its label, which it keeps through a file."""
         return any(rule and rule.label == own.label for own in self.rules + self.readers)
 
     def with_reasons(self, rule: Rule | None) -> Rule | None:
@@ -125,9 +125,11 @@ class Pool:
 
         parts = []
         if count := counts["joined"]:
-            parts.append(f"{count:,} combine{'s' * (count == 1)} yours, as in {named('joined')}")
+            verb = "combines" if count == 1 else "combine"
+            parts.append(f"{count:,} {verb} yours, as in {named('joined')}")
         if count := counts["catalog"]:
-            parts.append(f"{count:,} come{'s' * (count == 1)} from the catalog: {named('catalog')}")
+            verb = "comes" if count == 1 else "come"
+            parts.append(f"{count:,} {verb} from the catalog: {named('catalog')}")
         where = "the puzzle" if len(puzzles) == 1 else f"the {len(puzzles):,} puzzles"
         warn(
             f"Your rules alone were not enough. Of the {len(origins):,} rules in {where}, "
@@ -143,7 +145,7 @@ class Pool:
             return f"add rules that accept {size}, and among them {listing(missed)}."
         return f"add more rules that accept {size}."
 
-    def _diagnosis(self) -> str:
+    def diagnosis(self) -> str:
         sizes = [
             f"“{rule.label}” accepts {mask.bit_count() or 'none'}"
             for rule, mask in zip(self.rules, self.masks, strict=True)
@@ -159,16 +161,16 @@ class Pool:
         """Why no puzzle was found, and what to add."""
         return (
             f"No {level} {self.n}×{self.n} puzzle was found in which at least half the rules come "
-            f"from yours. {self._diagnosis()}"
+            f"from yours. {self.diagnosis()}"
         )
 
 
 def check_pool(rules: Sequence[Rule], n: int) -> Pool:
-    """Each rule is asked about each number once, under the guard."""
+    """Make a pool, asking each rule about each number. Warns of rules that are of no use."""
     pool = Pool(rules, n)
     numbers = f"the numbers 1 to {pool.top}"
     if not pool.readers and not any(1 < mask.bit_count() < pool.top for mask in pool.masks):
-        raise RuleError(f"None of these rules could stand in a puzzle. {pool._diagnosis()}")
+        raise RuleError(f"None of these rules could stand in a puzzle. {pool.diagnosis()}")
     pairs = list(zip(pool.rules, pool.masks, strict=True))
     if idle := [f"“{rule.label}”" for rule, mask in pairs if mask.bit_count() < 2]:
         warn(

@@ -25,7 +25,7 @@ from quetwidgets.alterations.position import (
     SetLimit,
     line_name,
 )
-from quetwidgets.alterations.slips import Reckoning
+from quetwidgets.alterations.slips import Evaluation
 from quetwidgets.alterations.solve import Solution, describe, solving
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.boards.panel import Setup
@@ -46,7 +46,7 @@ from quetwidgets.boards.parts import (
 from quetwidgets.boards.picker import replace_question
 from quetwidgets.boards.seat import looking, moving
 from quetwidgets.boards.versus import VersusPanel
-from quetwidgets.core.grid import index_of, squares
+from quetwidgets.core.grid import check_square, index_of
 from quetwidgets.drawing.stills import Still
 from quetwidgets.errors import IllegalMove
 from quetwidgets.rules.book import slot_of
@@ -116,7 +116,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
 
     @property
     def has_turn(self) -> bool:
-        """Player 1 writes the rules of the rows, and player 2 those of the columns."""
+        """Whether this seat has a move, or a rule to write: a row's for 1, and a column's for 2."""
         lines = (self.game.position.rules(LINES[player - 1]) for player in self.seat.value)
         return super().has_turn or not all(map(all, lines))
 
@@ -190,7 +190,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
         elif not all(game.position.rows + game.position.columns):
             tools.append(tool("fill", "Fill in the missing rules"))
         if self._hiding or (self.projector and phase == "playing"):
-            tools.append(hiding_tool("veil", self._hiding, "Hide moves", "Stop hiding"))
+            tools.append(hiding_tool("hide", self._hiding, "Hide moves", "Stop hiding"))
         tools += [tool("reveal", "Reveal", primary=True)] if self.hides else []
         # Once pressed it stays, since pressing it again is the way back.
         just_set = any(isinstance(step, SetLimit) for step in game.history[-1:])
@@ -209,15 +209,15 @@ class AlterationsPanel(VersusPanel[Alterations]):
     def _turn_sections(self) -> list[Json]:
         position, cards = self.game.position, []
         for line in LINES:
-            reckoning = Reckoning(position, line)
-            option = reckoning.option
+            evaluation = Evaluation(position, line)
+            option = evaluation.option
             is_open = any(position.destinations(value) for value in option.values)
             state = {} if is_open else {"tone": "faint", "mark": "✗", "state": "no move"}
             if option.unknown:
                 state = {"tone": "wait", "mark": "?", "state": "not computed"}
-            found = card(reckoning, line == self._only)
+            found = card(evaluation, line == self._only)
             if not self._moves_hidden:
-                found |= state | {"detail": working(reckoning)}
+                found |= state | {"detail": working(evaluation)}
             cards.append(found)
         return [cards_section(position, cards)]
 
@@ -232,7 +232,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
     def _doubt_section(self) -> Json:
         choices = []
         for i, move in enumerate(self._doubt):
-            name = self.game.options()[LINES.index(move.rule)].name
+            name = self.game.position.line_name(move.rule)
             result = {True: "This wins.", False: "This loses.", None: ""}[self._wins.get(move)]
             text = f"Write {show(move.value)}, by {name}"
             choices.append(item(i, text, intent("choose", index=i), detail=result))
@@ -257,7 +257,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
     @moving
     def do_click(self, intent: Intent) -> None:
         self.expect_human()
-        to = squares(self.game.n)[index_of(intent["square"], self.game.n)]
+        to = check_square(intent["square"], self.game.n)
         self._only = self._only if any(move.to == to for move in self._moves()) else None
         reaching = [move for move in self._moves() if move.to == to]
         if self.hides and not reaching:  # The game's own refusal would name every move.
@@ -275,7 +275,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
 
     @looking
     def do_only(self, intent: Intent) -> None:
-        """A card narrows the marked squares to its own rule's."""
+        """Narrow the marked squares to those of this card's rule."""
         line = LINES[intent["line"] == "column"]
         self._only, self._doubt = None if line == self._only else line, []
         if self.hides and self._only:
@@ -340,8 +340,8 @@ class AlterationsPanel(VersusPanel[Alterations]):
         self.ask(question, partial(self.game.deal, reply=False))
 
     @looking
-    def do_veil(self, intent: Intent, /) -> None:
-        """While this is on, each turn's moves are hidden until they are revealed."""
+    def do_hide(self, intent: Intent, /) -> None:
+        """Switch hiding on or off. While it is on, each turn's moves wait to be revealed."""
         self._hiding = wants_hidden(intent, self._hiding)
         # What was told or asked for may point at the moves.
         self.reset()
@@ -379,8 +379,8 @@ class AlterationsPanel(VersusPanel[Alterations]):
     def _rated(self, caveats: list[str], wins: dict[Move, bool | None]) -> None:
         self._wins, self._revealed, results = wins, self.game.position, list(wins.values())
         unsettled = f", not settled: {results.count(None)}" if None in results else ""
-        tally = f"Moves that win: {results.count(True)}, that lose: {results.count(False)}"
-        self.say(" ".join([f"{tally}{unsettled}.", *caveats]))
+        counts = f"Moves that win: {results.count(True)}, that lose: {results.count(False)}"
+        self.say(" ".join([f"{counts}{unsettled}.", *caveats]))
 
     def do_solve(self, _: Intent) -> None:
         self.start("Solving", solving(self._searchable(), SOLVE_SECONDS), self._solved)

@@ -49,7 +49,7 @@ def _integer(grid: Lattice, key: str, role: str, square: int, m: int, room: floa
 
 
 def token(key: str, role: str, player: int, center: Point, radius: float) -> Shape:
-    """Player 1 is a circle and player 2 a diamond."""
+    """A player's piece: a circle for player 1, and a diamond for player 2."""
     x, y = center
     if player == 1:
         return Box(key, role, x - radius, y - radius, 2 * radius, 2 * radius, radius)
@@ -87,7 +87,7 @@ def leap(position: Position, move: Move, grid: Lattice) -> list[Shape]:
     is_far = abs(move.value) % n > 1
     there, (dy, dx) = index_of(move.to, n), DIRECTIONS[direction]
     arrow = journey(grid, "path", position.turn, here, there, direction, 12 if is_far else 21)
-    return moved(arrow, "", 22 * abs(dy) * is_far, 22 * abs(dx) * is_far)
+    return moved(arrow, "", 22 * abs(dy), 22 * abs(dx)) if is_far else arrow
 
 
 def _preview(position: Position, grid: Lattice, moves: Sequence[Move]) -> Iterator[Shape]:
@@ -110,9 +110,8 @@ def _target(
 ) -> tuple[list[Shape], str]:
     """The mark on a square that these moves reach, and its spoken label."""
     square, color = index_of(moves[0].to, grid.n), accent(position.turn)
-    (x, y), here = grid.center(square), position.mover.square
-    heads = {"row": here.letter, "column": str(here.column)}
-    names = [f"{line} {heads[line]}" for line in LINES if any(m.rule == line for m in moves)]
+    x, y = grid.center(square)
+    names = [position.line_name(line) for line in LINES if any(m.rule == line for m in moves)]
     said = f"open by {' or '.join(names)}"
     shapes = [token(f"target{square}", f"{color}-target", position.turn, (x, y), 24)]
     text = names[0].replace("column", "col") if len(names) == 1 else "both"
@@ -197,7 +196,7 @@ def moves_played(game: Alterations) -> list[tuple[Position, Move]]:
 
 
 def paths_scene(position: Position, played: Sequence[tuple[Position, Move]]) -> Scene:
-    """A torus for each player, since two paths on one would tangle."""
+    """Draw each player's path on a torus of its own, since two on one would tangle."""
     n, grid = position.n, Lattice(position.n, 30, 60)
     shapes: list[Shape] = []
     for player in (1, 2):

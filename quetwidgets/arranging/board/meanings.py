@@ -8,7 +8,7 @@ from quetwidgets.arranging.book import title_of
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.tightness import names_members
 from quetwidgets.core.grid import Grid
-from quetwidgets.drawing.labels import Label, legend
+from quetwidgets.drawing.labels import Label, label_of
 from quetwidgets.formulas.classes.record import FAMILIAR
 from quetwidgets.formulas.functions import FUNCTIONS
 from quetwidgets.formulas.operations import OPERATIONS
@@ -32,9 +32,10 @@ def joins(shape: Grid) -> list[str]:
     """Sentences on the neighbors that a plain grid would not have."""
     first, last = shape.squares[0], shape.squares[-1]
     if shape.is_strip:
-        return [f"The strip is a ring: {last} touches {first}."] * shape.wrap
+        return [f"The strip is a ring: {last} touches {first}."] if shape.wrap else []
     wraps = "The edges wrap around, so each square at an edge touches the one opposite."
-    return [wraps] * shape.wrap + ["Squares that meet at a corner touch too."] * shape.diagonals
+    corners = ["Squares that meet at a corner touch too."] if shape.diagonals else []
+    return [wraps, *corners] if shape.wrap else corners
 
 
 def how_it_is_judged(position: Position) -> str:
@@ -58,7 +59,7 @@ def _spelt_out(position: Position) -> list[str]:
     """The rule of one given number, as an example. With none given, that of any number."""
     numbers = [*filter(None, position.givens)] or range(1, position.shape.top + 1)
     wants = [(_wanted(rule, k), k) for k in numbers if (rule := position.rules[k - 1])]
-    shortest = sorted(wants, key=lambda pair: len(pair[0]))[: not position.pair]
+    shortest = [] if position.pair else sorted(wants, key=lambda pair: len(pair[0]))[:1]
     return [f"So {k} may touch only {words}." for words, k in shortest]
 
 
@@ -80,7 +81,7 @@ def terms_in(rules: Sequence[Rule]) -> dict[Label, str]:
 
 
 def _recipes(rule: Rule) -> Iterator[Any]:
-    """Of the rule itself, or of the classes that its formula names."""
+    """The recipe of the rule itself, and those of the classes that its formula names."""
     yield rule.recipe[2] if rule.recipe and rule.recipe[0] == "labelled" else rule.recipe
     for part in rule.body.meaning.term.walk() if rule.body.meaning else ():
         if part.op == "is":
@@ -104,7 +105,7 @@ def _own_terms(rules: Iterable[Rule]) -> Iterator[tuple[Label, str]]:
 def _terms(parts: Iterable[NumberClass]) -> dict[Label, str]:
     simplest = sorted(parts, key=lambda part: (len(part.label), part.label), reverse=True)
     examples = {part.recipe[0]: part for part in simplest if _needs_defining(part)}
-    return dict(sorted((legend(part), part.definition) for part in examples.values()))
+    return dict(sorted((label_of(part), part.definition) for part in examples.values()))
 
 
 def parts_of(recipe: Any) -> Iterator[Any]:

@@ -39,7 +39,7 @@ class Overlay:
     number   the number whose neighbors are lit
     reads    whether the squares that its rule reads are lit too
     looks    squares that a hint points at
-    veiled   squares whose numbers are covered
+    hidden   squares whose numbers are covered
     owners   whether odd and even numbers take their players' colors
     """
 
@@ -47,7 +47,7 @@ class Overlay:
     square: int | None = None
     number: int | None = None
     looks: Collection[int] = ()
-    veiled: Collection[int] = ()
+    hidden: Collection[int] = ()
     owners: bool = False
     reads: bool = True
 
@@ -63,7 +63,7 @@ def numeral(chart: Chart, role: str, square: int, text: str) -> Shape:
 
 
 def pencil_mark(chart: Chart, square: int, slot: int, text: str) -> Shape:
-    """The slots lie in three rows of three."""
+    """A pencil mark in one of a square's slots, which lie in three rows of three."""
     (x, y), (row, column) = chart.center(square), divmod(slot, 3)
     room, size = 0.85 if chart.is_round else 1, 14.3 if chart.shape.top < 100 else 10
     x, y = x + 18.5 * room * (column - 1), y + 16.5 * room * (row - 1)
@@ -111,7 +111,7 @@ def _highlights(position: Position, overlay: Overlay) -> Iterator[tuple[str, int
     yield from (("look", square) for square in overlay.looks)
     if overlay.square is not None:
         yield "selected", overlay.square
-    if home is not None and cells[home] is not None and home not in overlay.veiled:
+    if home is not None and cells[home] is not None and home not in overlay.hidden:
         yield ("selected" if home == overlay.square else "opened"), home
         yield from (("near", square) for square in shape.neighbors[home])
         yield from (("read", square) for square in read_by(position, home) if overlay.reads)
@@ -121,7 +121,7 @@ def _highlights(position: Position, overlay: Overlay) -> Iterator[tuple[str, int
 
 
 def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()) -> Scene:
-    """`written` stands in for the cells where a submitted grid holds things that are no numbers."""
+    """Draw a grid. `written` stands in for the cells of one that may hold more than numbers."""
     shape, chart, mutual = position.shape, chart_of(position.shape), position.pair is not None
     spoken: list[list[str]] = [[] for _ in position.cells]
     givens = [square for square, k in enumerate(position.givens) if k is not None]
@@ -132,7 +132,7 @@ def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()
         spoken[square] += [SPOKEN[role]] if role in SPOKEN else []
     for square, k in enumerate(written or position.cells):
         role, said = "numeral", ["empty" if k is None else quote(k)]
-        if square in overlay.veiled:
+        if square in overlay.hidden:
             role, said = "aside", ["hidden"]
         elif position.givens[square] is not None:
             role, said = "given", [*said, SPOKEN["given"]]
@@ -152,8 +152,10 @@ def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()
             home, square = (index_of(name, shape) for name in fault.squares[:2])
             role = "pending" if fault.kind in {"pending", "unknown"} else "broken"
             shapes += edge_mark(chart, role, home, square, mutual)
-            spoken[square].append(SPOKEN["pair " * mutual + role].format(rule=fault.rule))
-            spoken[home] += [SPOKEN[f"pair {role}"].format(rule=fault.number)] * mutual
+            words = SPOKEN[f"pair {role}" if mutual else role]
+            spoken[square].append(words.format(rule=fault.rule))
+            if mutual:
+                spoken[home].append(words.format(rule=fault.number))
     bare = {s for s, k in enumerate(written or position.cells) if k is None and not spoken[s][1:]}
     spots = tuple(
         Spot(name, chart.box("", "", s), f"{name}: {', '.join(spoken[s])}", empty=s in bare)

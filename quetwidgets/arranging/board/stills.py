@@ -12,7 +12,7 @@ from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.seals import Submit
 from quetwidgets.core.game import Step
 from quetwidgets.core.versus import other
-from quetwidgets.drawing.labels import Label, legend
+from quetwidgets.drawing.labels import Label, label_of
 from quetwidgets.drawing.scene import Scene
 from quetwidgets.drawing.stills import Film, Pictures, Still
 from quetwidgets.rules.rule import Pair
@@ -42,12 +42,12 @@ def rule_labels(position: Position) -> Labels:
     if position.pair:
         return (("", pair_label(position.pair)),)
     return tuple(
-        (str(k), legend(rule) if rule else Label("no rule yet"))
+        (str(k), label_of(rule) if rule else Label("no rule yet"))
         for k, rule in enumerate(position.rules, 1)
     )
 
 
-def grid_still(position: Position, judged: bool = True, overlay: Overlay | None = None) -> Still:
+def grid_still(position: Position, judged: bool = True) -> Still:
     verdict = position.check()
     caption = f"{verdict.score} of {verdict.top} squares filled."
     faults = verdict.faults if judged else ()
@@ -57,7 +57,7 @@ def grid_still(position: Position, judged: bool = True, overlay: Overlay | None 
         caption += f" Still to write: {name_numbers('rule', verdict.missing)}."
     elif judged:
         caption += " The rule holds." if position.pair else " Every rule holds."
-    scene = grid_scene(position, replace(overlay or Overlay(), faults=faults))
+    scene = grid_scene(position, Overlay(faults))
     return titled(position, caption, scene, rule_labels(position))
 
 
@@ -97,7 +97,7 @@ class MatchPictures(Pictures[Arranging]):
         return solver_still(game) if alone else super().still(game)
 
     def film(self, game: Arranging) -> Film:
-        """Each player's work comes before they submit it. While the grid is hidden, no past."""
+        """The stills, with each player's work before its submission. Just one while hidden."""
         if game.phase in {"giving", "solving"}:
             return [partial(self.still, game.copy())]
         first, *later = super().film(game)

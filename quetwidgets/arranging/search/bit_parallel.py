@@ -11,7 +11,7 @@ With 1 on A1 and one square empty, the batch starts as three boards. The one wit
 A2 and B1 would both need the 2. Narrowing solves each of the others:
 
 >>> from quetwidgets.arranging.search.table import chain_example
->>> grids = Swarm(chain_example()).grids((1, None, None, None), holes=1)
+>>> grids = BitParallel(chain_example()).grids((1, None, None, None), holes=1)
 >>> sorted(filter(None, grids), key=str)
 [(1, 2, None, 3), (1, None, 2, 3)]
 """
@@ -23,7 +23,7 @@ from quetwidgets.arranging.search.table import Contents, Table, bits
 from quetwidgets.core.grid import Cells, Grid
 
 WIDEST = 7
-# A small batch dives, and finds a grid soonest; a large one exhausts the search soonest.
+# A small batch goes deep, and finds a grid soonest; a large one exhausts the search soonest.
 SMALLEST_BATCH, LARGEST_BATCH = 48, 768
 # A step is about this many boards times squares.
 STEP = 1200
@@ -34,7 +34,7 @@ COUNTED = 8
 
 
 def takes(shape: Grid) -> bool:
-    """Its shifts reach just the four sides of a square, within a few rows of one byte each."""
+    """Whether this search suits a shape: it needs four sides to a square, and a byte to a row."""
     return shape.is_flat and max(shape.rows, shape.columns) <= WIDEST
 
 
@@ -44,7 +44,7 @@ def _ones(n: int, size: int) -> int:
 
 
 class Batch:
-    """`places[i]`: where the i-th number may go. `squares`: what must be filled."""
+    """Many boards at once. `places[i]`: where the i-th number may go. `squares`: what to fill."""
 
     def __init__(self, n: int, stored: list[bytearray]) -> None:
         self.size, self.flag = len(stored[0]), 8 * n - 1
@@ -81,7 +81,7 @@ class Batch:
         return once, twice
 
     def settle_squares(self, single: int) -> None:
-        """A number that is a square's last option can go nowhere else."""
+        """Fix each number that is a square's last option to that square."""
         flags, ones, flag, batch = self.flags, self.ones, self.flag, self.places
         for i, places in enumerate(batch):
             if forced := places & single:
@@ -91,7 +91,7 @@ class Batch:
                 batch[i] &= unforced - (unforced >> flag) | forced ^ forced & less
 
     def demand_partners(self, partners: list[list[int]]) -> None:
-        """A number needs a partner on each side, and as many different ones as it has sides."""
+        """Keep a number where it has a partner on each side, and enough different ones."""
         batch, squares = self.places, self.squares
         below, above = self.sides[2:]
         right_free, left_free, below_free, above_free = [squares ^ side for side in self.sides]
@@ -118,7 +118,7 @@ class Batch:
             )
 
     def demand_diagonals(self, diagonals: dict[int, list[int]]) -> None:
-        """Numbers at opposite corners of a filled 2×2 block have two partners in common."""
+        """Keep a number where the opposite corner of each 2×2 block can share two partners."""
         batch, squares = self.places, self.squares
         right, _, below, _ = self.sides
         blocks = right & below & below >> 1
@@ -199,8 +199,8 @@ class Batch:
             data += (pair | erasing).to_bytes(size, "little").translate(None, b"\xff")
 
 
-class Swarm:
-    """It goes by the table's `fits`, and asks the board-reading rules only about finished grids."""
+class BitParallel:
+    """Searches by the table's `fits`, and asks board-reading rules only about finished grids."""
 
     def __init__(self, table: Table) -> None:
         self.table, shape = table, table.shape

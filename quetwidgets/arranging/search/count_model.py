@@ -3,8 +3,8 @@
 It knows no grid and no rule, only which squares are neighbors and which numbers may touch.
 On a row of three squares, where only 1 and 3 may not touch, those two are twins:
 
->>> census = Census([[1], [0, 2], [1]], {1: 0b0100, 2: 0b1010, 3: 0b0100}, [0b1110] * 3)
->>> census.families, census.order
+>>> model = CountModel([[1], [0, 2], [1]], {1: 0b0100, 2: 0b1010, 3: 0b0100}, [0b1110] * 3)
+>>> model.families, model.order
 ([[1, 3], [2]], [0, 1, 2])
 """
 
@@ -20,8 +20,8 @@ Lists = Sequence[Sequence[int]]
 _CORNERS, _STARTS = 4, 6
 
 
-class Census:
-    """As many numbers as squares. `fits[k]` and `options[square]` are masks of numbers.
+class CountModel:
+    """Filling a graph with as many numbers. `fits[k]` and `options[square]` are masks of them.
 
     `turns` is a group of symmetries that keep both the graph and the options.
 
@@ -57,7 +57,7 @@ class Census:
         self.crowd = self._largest_crowd()
 
     def _pin(self, fits: Mapping[int, int], options: Sequence[int], turns: Lists) -> list[int]:
-        """A number stands equally often on squares that a turn exchanges, so one will do."""
+        """Keep one number to one square of each orbit, since it stands on all equally often."""
         k = min(self.families, key=lambda family: (len(family), fits[family[0]].bit_count()))[0]
         others = ([j for j in family if j != k] for family in self.families)
         self.families, self.pinned = [[k], *filter(None, others)], 0

@@ -42,7 +42,7 @@ def used(cells: Contents) -> int:
 
 
 class Table:
-    """`fits[k]` holds the numbers that may touch k, by both rules. `fussiest` sorts by its size.
+    """The rules as masks. `fits[k]` holds what may touch k by both rules; `fussiest` sorts by it.
 
     `neighbors` is the graph of the squares, which is all that a general search knows of the shape.
     For the `readers`, whose rules read the board, it holds those that are not refused in advance;
@@ -67,7 +67,9 @@ class Table:
         """A sentence for any result, once a rule has been seen to fail."""
 
     def filling(self) -> Steps[None]:
-        """Ask the rules. Until this has ended, `fits` is empty."""
+        """Ask the rules, unless that is done. Until it is, `fits` is empty."""
+        if self.fits:
+            return
         span = range(1, self.top + 1)
         powers = [1 << k for k in span]
         accepts = [0]

@@ -38,26 +38,26 @@ th, td {{ padding: .35em 1em .35em 0; border-bottom: 1px solid #8885; vertical-a
 """
 
 
-class _Tally(NamedTuple):
-    """Each row has a name, the pupils who got it wrong, and of how many."""
+class _Counts(NamedTuple):
+    """A table whose rows have a name, how many pupils got it wrong, and of how many."""
 
     caption: str
     heading: str
     rows: list[tuple[str, int, int]]
 
 
-def _tallies(marks: "Marks") -> Iterator[_Tally]:
-    met = marks._concepts(False, True)
+def _counts(marks: "Marks") -> Iterator[_Counts]:
+    met = marks.count_concepts(False, True)
     missed = [(concept, count, met[concept]) for concept, count in marks.missed.items()]
     rules = [(label, count, len(marks)) for label, count in marks.broken.items()]
     if missed:
-        yield _Tally("Concepts missed most", "Concept", missed[:MOST_LISTED])
+        yield _Counts("Concepts missed most", "Concept", missed[:MOST_LISTED])
     if rules and marks.broken != marks.missed:
-        yield _Tally("Rules broken most", "Rule", rules[:MOST_LISTED])
+        yield _Counts("Rules broken most", "Rule", rules[:MOST_LISTED])
 
 
 def _inventions(marks: "Marks") -> dict[str, list[tuple[str, Invention]]]:
-    written = [(mark.name, one) for mark in marks for one in mark._result.inventions]
+    written = [(mark.name, one) for mark in marks for one in mark.result.inventions]
     lists = {"The most original rules": most_original(written), "Every rule": written}
     return {caption: found for caption, found in lists.items() if found}
 
@@ -67,7 +67,7 @@ def _width(text: str) -> int:
 
 
 def text(marks: "Marks") -> str:
-    rows, other = marks.pupils + marks.strays, marks._other_scoring
+    rows, other = marks.pupils + marks.strays, marks.other_scoring
     width = min(_NAME_WIDTH, max((_width(mark.name) for mark in rows), default=0))
 
     def padded(name: str) -> str:
@@ -82,7 +82,7 @@ def text(marks: "Marks") -> str:
         return f"{padded(mark.name)}  {score:>5}  {mark.status:14}  {said}".rstrip()
 
     parts = [[line(mark) for mark in rows if not mark.check], [marks.summary]]
-    for caption, _, counts in _tallies(marks):
+    for caption, _, counts in _counts(marks):
         lines = (f"  {name}: {count} of {counted(of, 'pupil')}" for name, count, of in counts)
         parts.append([f"{caption}:", *lines])
     for caption, found in _inventions(marks).items():
@@ -98,14 +98,14 @@ def text(marks: "Marks") -> str:
 
 def html(marks: "Marks") -> str:
     # The rules have a table of their own, and the sentences need the room.
-    columns = [c for c in zip(*marks._table(), strict=True) if c[0] not in {"Rules", "Email"}]
+    columns = [c for c in zip(*marks.table(), strict=True) if c[0] not in {"Rules", "Email"}]
     columns = [c for c in columns if c[0] not in {"Fault", "Note", "Check", "ID"} or any(c[1:])]
     columns.sort(key=lambda column: column[0] not in {"Name", "Score", *SCORINGS.values()})
     headings, *rows = zip(*columns, strict=True)
     parts = [_table(marks.summary, headings, map(_cells, rows))]
     # With its optimum at 0 it is amber, where green would say that all is well.
     meter = '<td><meter max="{2}" value="{1}" low=".5" optimum="0" aria-hidden="true"></meter></td>'
-    for caption, heading, counts in _tallies(marks):
+    for caption, heading, counts in _counts(marks):
         lines = (_cells(row) + meter.format(*row) for row in counts)
         parts.append(_table(caption, (heading, "Pupils", "Out of", "Share"), lines))
     for caption, found in _inventions(marks).items():
@@ -120,11 +120,11 @@ def html(marks: "Marks") -> str:
 
 
 def document(marks: "Marks") -> str:
-    return _DOCUMENT.format(title=escape(f"{marks._settings.title}: marks"), body=html(marks))
+    return _DOCUMENT.format(title=escape(f"{marks.title}: marks"), body=html(marks))
 
 
 def _typeset(invention: Invention) -> str:
-    """Paths in the color of the text, which need no font and no script."""
+    """A pupil's rule as SVG paths in the color of the text, which need no font and no script."""
     if (rule := invention.rule) is None:
         return ""
     pieces = []

@@ -5,6 +5,7 @@ import ipaddress
 import secrets
 import socket
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -25,8 +26,8 @@ def is_same(given: str, secret: str) -> bool:
 
 
 @dataclass
-class Allowance:
-    """So many at once, and then `rate` each second."""
+class RateLimit:
+    """Allows `most` at once, and then `rate` each second."""
 
     most: float
     rate: float
@@ -56,7 +57,7 @@ class Keys:
 
 
 def lan_addresses() -> list[str]:
-    """From the machine's own interfaces, the likeliest first. Nothing is sent anywhere."""
+    """The addresses of this machine's interfaces, the likeliest first. Nothing is sent."""
     import psutil
 
     states, found = psutil.net_if_stats(), []
@@ -78,15 +79,17 @@ def check_address(address: object) -> str:
     return parts._replace(path=parts.path.rstrip("/") + "/", fragment="").geturl()
 
 
-class Door:
-    """`public` is the address of a reverse proxy, if there is one."""
+class Admission:
+    """Checks hosts, origins and codes. `public` is a reverse proxy's address, if there is one."""
 
     def __init__(self, keys: Keys, lan: bool, public: str) -> None:
         self.keys, self.public = keys, public
         self.lan = lan_addresses() if lan else []
-        names = [name + end for name in [socket.gethostname()] * lan for end in ("", ".local")]
+        names = [socket.gethostname() + end for end in ("", ".local")] if lan else []
         self._hosts = {*_LOOPBACK, *self.lan, *map(str.lower, names), urlsplit(public).hostname}
-        self._guesses: dict[object, Allowance] = {}
+        self._guesses: dict[object, RateLimit] = {}
+        self.strangers: Counter[object] = Counter()
+        """For each address, its open sockets that have not joined."""
 
     @property
     def address(self) -> str:
@@ -97,7 +100,7 @@ class Door:
         return f"{self.address}?code={self.keys.link}"
 
     def knows_host(self, host: str) -> bool:
-        """Any other name may be a web page's, pointed at this machine."""
+        """Whether a host name is ours. Any other may be a web page's, pointed at this machine."""
         return bool(host) and host.strip("[]") in self._hosts
 
     def knows_origin(self, origin: str, host: str) -> bool:
@@ -105,21 +108,24 @@ class Door:
         return origin.lower().partition("://")[2] in ours
 
     def check(self, code: str, client: str, page: str) -> None:
-        """A page soon runs out of guesses, and then costs its address no more, so a class that
-        shares one address is safe from it. The link's code is never held up."""
+        """Raise unless this is the room's code.
+
+        A page soon runs out of guesses, and then costs its address no more, so a class that
+        shares one address is safe from it. The link's code is never held up.
+        """
         code = "".join(filter(str.isalnum, code)).upper()
         if is_same(code, self.keys.link):
             return
         if len(self._guesses) > _MOST_REMEMBERED:
             self._guesses = {key: left for key, left in self._guesses.items() if left.wait}
-        allowances = [self._guesses.setdefault(client, Allowance(100, 1))]
-        if not allowances[0].wait:
-            allowances.append(self._guesses.setdefault((client, page), Allowance(5, 0.1)))
-        if wait := max(allowance.wait for allowance in allowances):
+        limits = [self._guesses.setdefault(client, RateLimit(100, 1))]
+        if not limits[0].wait:
+            limits.append(self._guesses.setdefault((client, page), RateLimit(5, 0.1)))
+        if wait := max(limit.wait for limit in limits):
             raise InputError(
                 f"Too many wrong codes. Wait {wait + 1:.0f} seconds, or scan the QR code."
             )
         if not is_same(code, self.keys.code):
-            for allowance in allowances:
-                allowance.take()
+            for limit in limits:
+                limit.take()
             raise InputError("That is not the room's code. Look at it again.")

@@ -1,6 +1,6 @@
 """The room's own process, so that a busy cell can't hold up the class. It ends with the kernel.
 
-`link` is the other end. Calls come on standard input, and answers go on standard output.
+`process` is the other end. Calls come on standard input, and answers go on standard output.
 """
 
 import asyncio
@@ -14,11 +14,11 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from quetwidgets.classroom.room.activity import Activity
-from quetwidgets.classroom.room.admission import Door
-from quetwidgets.classroom.room.dispatcher import Hall
-from quetwidgets.classroom.room.process import NEWS, Plan, Sitting
+from quetwidgets.classroom.room.admission import Admission
+from quetwidgets.classroom.room.dispatcher import Dispatcher, spawn
+from quetwidgets.classroom.room.process import NEWS, GameResult, Plan
 from quetwidgets.classroom.room.server import listen, serve
-from quetwidgets.classroom.room.store import Ledger
+from quetwidgets.classroom.room.store import Store
 from quetwidgets.classroom.room.wall import Revision, Wall
 from quetwidgets.core.stored import Damaged, Json
 from quetwidgets.core.work import Budget
@@ -31,7 +31,7 @@ _SWITCH_SECONDS = 0.0005  # A move needs the interpreter a dozen times, and wait
 
 
 class Host:
-    """Its public methods are what a Room can call."""
+    """Answers a Room's calls, each of which names one of its public methods."""
 
     def __init__(self, output: BinaryIO) -> None:
         self._output, self._writer = output, ThreadPoolExecutor(1)
@@ -39,7 +39,7 @@ class Host:
         self._told, self._fresh = "", Budget(0)
 
     def _write(self, message: object) -> Future[None]:
-        """On a thread, as the kernel may be too busy to read."""
+        """Send a message to the kernel, on a thread, as it may be too busy to read."""
 
         def write() -> None:
             self._output.write(pickle.dumps(message))
@@ -59,10 +59,10 @@ class Host:
         self._write((ticket, result))
 
     async def open(self, plan: Plan, activity: Activity) -> tuple[Json, list[str]]:
-        """Returns the room's addresses and code, and what to warn the teacher of."""
+        """Open the room. Returns its addresses and code, and what to warn the teacher of."""
         guard.seconds, guard.megabytes = plan.limits
-        hall = self._hall = Hall(Ledger(plan.file), activity, plan.class_list)
-        notes, wanted = [], plan.port or hall.keys.port
+        dispatcher = self._dispatcher = Dispatcher(Store(plan.file), activity, plan.class_list)
+        notes, wanted = [], plan.port or dispatcher.keys.port
         try:
             sockets = listen(wanted, plan.lan)
         except OSError as error:
@@ -73,16 +73,18 @@ class Host:
                 f"The port {wanted} is taken, so the room has a new address. Pupils must "
                 "join again: free their seats on the wall."
             )
-        hall.open(sockets[0].getsockname()[1])
-        if hall.ledger.trouble:
-            notes.append(f"No move can be played yet. {hall.ledger.trouble}")
-        door = Door(hall.keys, plan.lan, plan.address)
-        self._wall = Wall(hall, door)
-        serve(sockets, hall, door, self._wall, plan.has_wall_page)
-        self._chores = asyncio.gather(self._wall.keep_time(), hall.settled(hall.seating.desks))
-        if plan.lan and not (door.lan or door.public):
+        dispatcher.open(sockets[0].getsockname()[1])
+        if dispatcher.store.trouble:
+            notes.append(f"No move can be played yet. {dispatcher.store.trouble}")
+        admission = Admission(dispatcher.keys, plan.lan, plan.address)
+        self._wall = Wall(dispatcher, admission)
+        serve(sockets, dispatcher, admission, self._wall, plan.has_wall_page)
+        self._chores = asyncio.gather(
+            self._wall.keep_time(), dispatcher.settled(dispatcher.seating.sessions)
+        )
+        if plan.lan and not (admission.lan or admission.public):
             notes.append("This computer is on no network, so no other device can join.")
-        current = hall.seating.activity
+        current = dispatcher.seating.activity
         starts = {repr(one.sample.positions[0]) for one in (current, activity)}
         if current.likeness != activity.likeness or len(starts) > 1:
             notes.append(
@@ -91,12 +93,17 @@ class Host:
             )
         if names := captions_in(current.sample):
             notes.append(f"Files hold no code, so {names} can't be played until it is sent again.")
-        wall = f"{door.address}wall/{hall.keys.wall}/" * plan.has_wall_page
-        found = {"url": door.url, "address": door.address, "code": hall.keys.code, "wall": wall}
+        wall = f"{admission.address}wall/{dispatcher.keys.wall}/" if plan.has_wall_page else ""
+        found = {
+            "url": admission.url,
+            "address": admission.address,
+            "code": dispatcher.keys.code,
+            "wall": wall,
+        }
         return found | {"is_current": current.likeness == activity.likeness}, notes
 
     async def start(self, activity: Activity) -> None:
-        await self._hall.start(activity)
+        await self._dispatcher.start(activity)
         self._wall.revision = {}
 
     async def offer(self, revision: Revision) -> None:
@@ -107,37 +114,39 @@ class Host:
         return await self._wall.send_rules()
 
     async def act(self, message: object) -> None:
-        """An intent from the notebook's wall, which is from now on kept up to date."""
+        """Carry out an intent from the notebook's wall, which is from now on kept up to date."""
         self._told = ""
         self._wall.watchers.add(self._tell)
         await self._wall.handle(message)
 
     def _tell(self) -> None:
-        """Again now and then, for a page that opens while the kernel is too busy to hear it ask."""
+        """Send the wall if it changed, and now and then for a page that a busy kernel missed."""
         if self._writing is None or self._writing.done():
             text = self._wall.text()
             if text != self._told or self._fresh.out:
                 self._told, self._writing = text, self._write((NEWS, text))
                 self._fresh = Budget(_REPEAT_SECONDS)
 
-    async def results(self) -> dict[str, list[Sitting]]:
+    async def results(self) -> dict[str, list[GameResult]]:
         """Each pupil's games in this activity. Those of the class list come first."""
-        seating = self._hall.seating
-        await self._hall.settled([desk for desk in seating.desks if not desk.headways])
-        found: dict[str, list[Sitting]] = {name: [] for name in seating.listed}
+        seating = self._dispatcher.seating
+        await self._dispatcher.settled(
+            [session for session in seating.sessions if not session.scores]
+        )
+        found: dict[str, list[GameResult]] = {name: [] for name in seating.listed}
         for pupil in seating.pupils:
             places = seating.places_of(pupil)
-            found[pupil.name] = [desk.played(p) for desk, p in places if p in desk.headways]
+            found[pupil.name] = [session.played(p) for session, p in places if p in session.scores]
         return found
 
-    async def close(self) -> dict[str, list[Sitting]]:
+    async def close(self) -> dict[str, list[GameResult]]:
         """The last results. Pages hear nothing more, so no move is acknowledged that they lack."""
-        found, self._hall.is_open = await self.results(), False
+        found, self._dispatcher.is_open = await self.results(), False
         return found
 
     def end(self) -> None:
         with suppress(AttributeError):
-            self._hall.ledger.close()
+            self._dispatcher.store.close()
         guard.close()
 
 
@@ -146,11 +155,7 @@ async def _hosting(output: BinaryIO) -> None:
     host, calls = Host(output), set[asyncio.Task[None]]()
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            call = asyncio.create_task(
-                host.answer(*await asyncio.to_thread(pickle.load, sys.stdin.buffer))
-            )
-            calls.add(call)
-            call.add_done_callback(calls.discard)
+            spawn(host.answer(*await asyncio.to_thread(pickle.load, sys.stdin.buffer)), calls)
     host.end()
     os._exit(0)  # A thread may be deep in a search.
 

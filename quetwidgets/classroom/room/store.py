@@ -1,4 +1,4 @@
-"""Ledger: the named JSON entries in the room's file. Each is on the disk before `put` returns."""
+"""Store: the named JSON entries in the room's file. Each is on the disk before `put` returns."""
 
 import json
 import sqlite3
@@ -29,12 +29,13 @@ class Change:
         self._undoing = undoing
 
     def set(self, thing: object, **attributes: object) -> None:
-        self._undoing.callback(vars(thing).update, {a: getattr(thing, a) for a in attributes})
-        vars(thing).update(attributes)
+        for name, value in attributes.items():
+            self._undoing.callback(setattr, thing, name, getattr(thing, name))
+            setattr(thing, name, value)
 
 
-class Ledger:
-    """`trouble` says why the last write failed, if it did."""
+class Store:
+    """Reads and writes the room's entries. `trouble` says why the last write failed, if it did."""
 
     def __init__(self, file: Path) -> None:
         self.file, self.trouble = file, ""

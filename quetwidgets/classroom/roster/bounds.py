@@ -7,7 +7,7 @@ from typing import NamedTuple
 from quetwidgets.classroom.names import name_key
 from quetwidgets.classroom.roster.cells import is_name, is_title, unlisted
 from quetwidgets.classroom.roster.headers import NAMES, Header, find_header, is_like
-from quetwidgets.classroom.tables.table import Row, Rowset
+from quetwidgets.classroom.tables.table import Row, Table
 from quetwidgets.errors import InputError
 
 _REMARK = re.compile(
@@ -19,15 +19,15 @@ _REMARK = re.compile(
 
 
 class Bounds(NamedTuple):
-    """`left_out` holds the other rows that might have been pupils, each with the reason."""
+    """The header and the pupils' rows. `left_out` has other rows that might be, with reasons."""
 
     header: Header | None
     body: list[Row]
     left_out: dict[Row, str]
 
 
-def find_bounds(table: Rowset, line: int | None, chosen: Sequence[str]) -> Bounds:
-    """`line` is the header's, or 0 for none, if the teacher has said. `chosen` names columns."""
+def find_bounds(table: Table, line: int | None, chosen: Sequence[str]) -> Bounds:
+    """Find the pupils' rows. The teacher may give the header's `line`, or `chosen` columns."""
     if line is None:
         header = _holding(table, chosen) or find_header(table)
     else:
@@ -51,7 +51,7 @@ def find_bounds(table: Rowset, line: int | None, chosen: Sequence[str]) -> Bound
     return Bounds(header, rows, left_out)
 
 
-def _on_line(table: Rowset, line: int) -> Header:
+def _on_line(table: Table, line: int) -> Header:
     for row in table.rows:
         if row.line == line:
             return Header.of(row)
@@ -60,7 +60,7 @@ def _on_line(table: Rowset, line: int) -> Header:
     )
 
 
-def _holding(table: Rowset, chosen: Sequence[str]) -> Header | None:
+def _holding(table: Table, chosen: Sequence[str]) -> Header | None:
     """The row with the headings that the teacher named. "A" and "2" are places, not headings."""
     wanted = {name_key(wish) for wish in chosen if not re.fullmatch(r"[A-Za-z]|\d+", wish)}
     rows = (row for row in table.rows if wanted and wanted & set(map(name_key, row.cells)))
@@ -104,7 +104,7 @@ def _start(rows: list[Row]) -> int:
 
 
 def _heads_other_things(rows: list[Row]) -> bool:
-    """Words above a column of numbers or addresses are a header, in whatever language."""
+    """Whether the first row has words above numbers or addresses, as any header has."""
     for column, cell in enumerate(rows[0].cells if len(rows) > 2 else ()):
         below = [row.cell(column) for row in rows[1:] if row.cell(column)]
         if is_name(cell) and len(below) > len(rows) / 2 and not any(map(is_name, below)):

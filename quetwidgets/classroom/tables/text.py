@@ -13,7 +13,7 @@ from quetwidgets.classroom.tables.table import (
     MOST_MEGABYTES,
     MOST_ROWS,
     SAVE_AS,
-    Rowset,
+    Table,
     check_length,
     rows_from,
     tell_cut,
@@ -23,8 +23,9 @@ from quetwidgets.errors import FileError
 _SAMPLE = 200
 
 
-def text_table(text: str, source: str) -> Rowset:
-    """
+def text_table(text: str, source: str) -> Table:
+    """Part lines of text into cells.
+
     >>> text_table("Name;Class\\n\\nLee, Sam; 7B", "a list").rows[1]
     Row(line=3, cells=('Lee, Sam', '7B'))
     """
@@ -43,11 +44,14 @@ def text_table(text: str, source: str) -> Rowset:
     long = [number for number, line in enumerate(lines, 1) if line[LONGEST_LINE:].strip()]
     tell_cut(source, long, f"{LONGEST_LINE:,} characters")
     prose = delimiter == "," and not re.search(r",\S", text)
-    return Rowset(source, rows_from(records, source), prose)
+    return Table(source, rows_from(records, source), prose)
 
 
 def _delimiter(text: str) -> str:
-    """The one that parts the most lines. Names hold commas more often than the others."""
+    """Choose the mark that parts the most lines. Names hold commas more often than the others.
+
+    `csv.Sniffer` can't serve: it misses the tabs of a Teams export, whose lines differ in width.
+    """
     lines = re.sub(r'"[^"]*"|&#?\w{2,8};', "x", text[: 100 * _SAMPLE]).splitlines()[:_SAMPLE]
     counts = Counter(mark for line in lines for mark in "\t;|," if mark in line.strip(" \t"))
     # A mark on only a few lines is part of what they say.

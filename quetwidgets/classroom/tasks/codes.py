@@ -19,8 +19,8 @@ LONG = "Z"
 _HEAD, _CHECK = 8, 4
 
 
-class Content(NamedTuple):
-    """A grid's code has `cells`, and a long one `data`, perhaps with zeros added at the end."""
+class AnswerCode(NamedTuple):
+    """What a code holds: a grid's `cells`, or a long one's `data`, perhaps padded with zeros."""
 
     form: str
     fingerprint: str
@@ -29,7 +29,8 @@ class Content(NamedTuple):
 
 
 def long_code(fingerprint: str, data: bytes) -> str:
-    """
+    """The answer code that holds these bytes.
+
     >>> code = long_code("ABCD", b"odd")
     >>> code, read_code(code).data
     ('QZAB-CD02-DXJ6-8000-VVEW', b'odd\\x00\\x00')
@@ -48,12 +49,12 @@ def due_length(text: str, start: int = 0) -> int:
     return _HEAD + 4 * groups + _CHECK
 
 
-def read_code(code: str) -> Content:
-    """Raises CodeError if it is mistyped."""
+def read_code(code: str) -> AnswerCode:
+    """Read a code of either form. Raises CodeError if it is mistyped."""
     if not plain_code(code[:_HEAD]).startswith("Q" + LONG):
         n, fingerprint, cells = parse_code(code)
-        return Content(ALPHABET[n], fingerprint, cells)
+        return AnswerCode(ALPHABET[n], fingerprint, cells)
     body = unsealed(plain_code(code), due_length(code))
     count, spare = divmod(5 * len(body[_HEAD - 1 :]), 8)
     data = (decode(body[_HEAD - 1 :]) >> spare).to_bytes(count, "big")
-    return Content(LONG, body[1:5], data=data)
+    return AnswerCode(LONG, body[1:5], data=data)

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
-from quetwidgets.classroom.tasks.codes import LONG, Content
-from quetwidgets.classroom.tasks.leaf import Leaf, Patch
+from quetwidgets.classroom.tasks.codes import LONG, AnswerCode
 from quetwidgets.classroom.tasks.own_rules import OwnRules
+from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.core.chance import Seed
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json, Stored
@@ -35,8 +35,9 @@ class Settings:
 
     @property
     def description(self) -> str:
-        parts = [self.task * (self.task != "solve"), f"{self.size}×{self.size}", self.level]
-        parts += [f"on {self.topic}" * bool(self.topic), "own rules" * bool(self.rules)]
+        task = "" if self.task == Settings.task else self.task  # The default goes unsaid.
+        parts = [task, f"{self.size}×{self.size}", self.level]
+        parts += [f"on {self.topic}" if self.topic else "", "own rules" if self.rules else ""]
         return ", ".join(filter(None, parts))
 
 
@@ -79,12 +80,16 @@ class Unsolved(Exception):
 
 
 class Task(ABC):
-    """A task is stored as a saved game and some details, from which `read` makes it again."""
+    """One pupil's task. It is stored as a saved game and details, from which `read` makes it."""
 
     game_type: ClassVar[type[Game[Any]]]
     game_title: ClassVar[str]
     rules_for: ClassVar[str] = "arranging"
     feedbacks: ClassVar[Sequence[str]] = ("live",)
+    scorings: ClassVar[Sequence[str]] = ()
+    """Those of `SCORINGS` by which it can be marked, if it has more than one way."""
+    marks_live_play: ClassVar[bool] = False
+    """Whether `judge` marks its game when that is played in a room."""
     key_note: ClassVar[str]
     """At the foot of each page of the key."""
 
@@ -105,7 +110,7 @@ class Task(ABC):
     @classmethod
     @abstractmethod
     def drawing(cls, settings: Settings, seed: str, redraws: int) -> Work[Self]:
-        """`redraws` counts this pupil's tasks that were turned down as too like another's."""
+        """Draw a task. `redraws` counts this pupil's that were too like another's."""
 
     @classmethod
     @abstractmethod
@@ -119,11 +124,11 @@ class Task(ABC):
     @classmethod
     @abstractmethod
     def read(cls, game: Any, details: Stored, settings: Settings) -> Self:
-        """Raises Damaged or Unsolved."""
+        """Make the task again from its game and details. Raises Damaged or Unsolved."""
 
     @abstractmethod
     def game(self) -> Game[Any]:
-        """A fresh one, to store or to play."""
+        """A fresh game, to store or to play."""
 
     @abstractmethod
     def details(self) -> Json: ...
@@ -134,7 +139,7 @@ class Task(ABC):
 
     @property
     def signs(self) -> list[Hashable]:
-        """No two tasks of one homework share any of these."""
+        """What tells it from other tasks: no two of one homework share any of these."""
         return [self.fingerprint]
 
     @property
@@ -142,7 +147,7 @@ class Task(ABC):
         """The second character of its answer codes."""
         return LONG
 
-    def agrees_with(self, content: Content) -> bool:
+    def agrees_with(self, content: AnswerCode) -> bool:
         """Whether a code with its fingerprint shows no sign of being for another task."""
         return True
 
@@ -152,21 +157,21 @@ class Task(ABC):
         """The best possible score, which is the same for the whole class."""
 
     @abstractmethod
-    def judge(self, content: Content, settings: Settings) -> Result:
-        """Raises CodeError for what no page of this task could have written."""
+    def judge(self, content: AnswerCode, settings: Settings) -> Result:
+        """Mark an answer. Raises CodeError for what no page of this task could have written."""
 
     @abstractmethod
     def page(self, title: str, settings: Settings) -> str: ...
 
     @abstractmethod
-    def draw_sheet(self, leaf: Leaf, top: float, settings: Settings) -> None: ...
+    def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None: ...
 
     @abstractmethod
     def key_layout(self) -> tuple[int, int]:
         """How many keys go across a page, and how many down."""
 
     @abstractmethod
-    def draw_key(self, leaf: Leaf, patch: Patch) -> None: ...
+    def draw_key(self, page: PrintPage, area: Area) -> None: ...
 
     @abstractmethod
     def key_text(self) -> str: ...

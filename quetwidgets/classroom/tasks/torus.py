@@ -6,19 +6,20 @@ from functools import cached_property
 from typing import Any, Self
 
 from quetwidgets.alterations.board.stills import TITLE
-from quetwidgets.alterations.endings import Juncture, finding, set_reply
+from quetwidgets.alterations.endings import Node, finding, set_reply
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.position import Move, Position
 from quetwidgets.arranging.answers import digest
 from quetwidgets.classroom.tasks import torus_page, torus_sheet
-from quetwidgets.classroom.tasks.codes import Content, long_code
-from quetwidgets.classroom.tasks.leaf import Leaf, Patch
+from quetwidgets.classroom.tasks.codes import AnswerCode, long_code
 from quetwidgets.classroom.tasks.own_rules import OwnRules
+from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.classroom.tasks.task import Result, Settings, Task, Unsolved
 from quetwidgets.classroom.tasks.torus_rules import DIFFICULTIES, check_topic, our_rules, own_rules
 from quetwidgets.classroom.tasks.torus_scheme import WIN, Ply, Slip, judged, packed
 from quetwidgets.core.chance import Chance
 from quetwidgets.core.game import Step
+from quetwidgets.core.grid import check_size
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Budget, Work
 from quetwidgets.errors import InputError, RuleError, warn
@@ -31,7 +32,7 @@ _STRAYED = "This game has left its homework's ending, so it has no answer code."
 
 @dataclass(frozen=True)
 class TorusTask(Task):
-    """`history` leads from `deal` to the ending.
+    """An ending to win, to which `history` leads from `deal`.
 
     `own` has each row's and column's place among the teacher's rules, or None for one of ours.
     """
@@ -49,6 +50,7 @@ class TorusTask(Task):
     def check(cls, settings: Settings) -> None:
         super().check(settings)
         check_topic(settings.topic)
+        check_size(settings.size)
 
     @classmethod
     def take_rules(cls, rules: Any, n: int) -> OwnRules:
@@ -112,8 +114,8 @@ class TorusTask(Task):
         return task
 
     @cached_property
-    def _start(self) -> Juncture:
-        return Juncture(Alterations.restored(self.deal, self.history).position, self.length)
+    def _start(self) -> Node:
+        return Node(Alterations.restored(self.deal, self.history).position, self.length)
 
     def game(self) -> Alterations:
         game = Alterations.restored(self.deal, self.history)
@@ -122,7 +124,7 @@ class TorusTask(Task):
         return game
 
     def _code_of(self, game: Alterations) -> str:
-        """Python's moves have no slips."""
+        """The answer code of a game played in Python, whose moves have no slips."""
         before, now, plies = len(self.history), self._start, []
         for move in game.history[before::2][: self.length]:
             if not isinstance(move, Move) or move not in now.onward:
@@ -149,22 +151,22 @@ class TorusTask(Task):
     def best(self) -> int:
         return 2 * self.length + WIN
 
-    def judge(self, content: Content, settings: Settings) -> Result:
+    def judge(self, content: AnswerCode, settings: Settings) -> Result:
         return judged(self._start, content.data)
 
     def page(self, title: str, settings: Settings) -> str:
         # A tree is large, so it is made afresh and not kept.
-        start = Juncture(self._start.position, self.length)
+        start = Node(self._start.position, self.length)
         return torus_page.page(title, self.fingerprint, start, settings.practice)
 
-    def draw_sheet(self, leaf: Leaf, top: float, settings: Settings) -> None:
-        torus_sheet.draw(leaf, top, self._start)
+    def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:
+        torus_sheet.draw(page, top, self._start)
 
     def key_layout(self) -> tuple[int, int]:
         return 2, {2: 5, 3: 4}.get(self.length, 3)
 
-    def draw_key(self, leaf: Leaf, patch: Patch) -> None:
-        torus_sheet.draw_key(leaf, patch, self._start, self._line)
+    def draw_key(self, page: PrintPage, area: Area) -> None:
+        torus_sheet.draw_key(page, area, self._start, self._line)
 
     def key_text(self) -> str:
         return torus_sheet.key_text(self._start, self._line)

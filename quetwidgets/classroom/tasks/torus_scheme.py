@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from enum import IntFlag
 from typing import NamedTuple
 
-from quetwidgets.alterations.endings import Juncture
+from quetwidgets.alterations.endings import Node
 from quetwidgets.alterations.position import LINES, Move, Position
 from quetwidgets.alterations.slips import Landing
 from quetwidgets.classroom.tasks.task import Result
@@ -48,8 +48,8 @@ def packed(plies: Sequence[Ply]) -> bytes:
     return bytes(data)
 
 
-def _unpacked(start: Juncture, data: bytes) -> tuple[list[Ply], Juncture]:
-    """The moves are played again here, so a code can claim no win that is none."""
+def _unpacked(start: Node, data: bytes) -> tuple[list[Ply], Node]:
+    """Play a code's moves again, so that it can claim no win that is none."""
     plies, now = [], start
     for square, how in zip(data[1::2], data[2::2], strict=False):
         if not square:
@@ -66,7 +66,7 @@ def _unpacked(start: Juncture, data: bytes) -> tuple[list[Ply], Juncture]:
     return plies, now
 
 
-def judged(start: Juncture, data: bytes) -> Result:
+def judged(start: Node, data: bytes) -> Result:
     plies, end = _unpacked(start, data)
     score, faults, concepts = 0, [], []
     for turn, (position, move, slips) in enumerate(plies, 1):
@@ -78,12 +78,14 @@ def judged(start: Juncture, data: bytes) -> Result:
                 m = show(position.mover.integer)
                 faults.append(f"Move {turn}: a wrong value of {title_of(rule)} for {m}.")
         concepts.append((Landing(position, move.value).concept, Slip.SQUARE not in slips))
-        faults += [f"Move {turn}: a wrong square."] * (Slip.SQUARE in slips)
+        if Slip.SQUARE in slips:
+            faults.append(f"Move {turn}: a wrong square.")
         score += (not slips & (Slip.ROW | Slip.COLUMN)) + (Slip.SQUARE not in slips)
     is_first = data[:1] == b"\1"
     if end.is_won:
         score += WIN if is_first else LATER_WIN
-        faults += ["The win took more than one go."] * (not is_first)
+        if not is_first:
+            faults.append("The win took more than one go.")
     elif end.onward:
         faults.insert(0, f"Play stopped after {counted(len(plies), 'move')}.")
     else:

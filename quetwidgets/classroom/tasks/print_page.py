@@ -1,4 +1,4 @@
-"""Leaf: one page to print, as it is being laid out."""
+"""PrintPage: one page to print, as it is being laid out."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -13,15 +13,15 @@ MARGIN = 58
 BOLD = 1.1
 
 
-class Patch(NamedTuple):
+class Area(NamedTuple):
     x: float
     y: float
     width: float
     height: float
 
 
-class Leaf:
-    """Whatever sets something below y returns where it ends."""
+class PrintPage:
+    """Collects a page's shapes. Whatever sets something below y returns where it ends."""
 
     def __init__(self, paper: str) -> None:
         self.width, self.height = PAPERS[paper]
@@ -58,8 +58,11 @@ class Leaf:
         self.shapes += moved(scene.shapes, f"{len(self.shapes)}:", x, y, scale)
         return y + scene.height * scale
 
-    def glossary(self, heading: str, terms: dict[Label, str], top: float, size: float) -> float:
-        y = self.heading(MARGIN, top, heading)
+    def glossary(self, heading: str, terms: dict[Label, str], y: float, size: float) -> float:
+        """Set terms and their meanings, a little below y. With no terms, set nothing."""
+        if not terms:
+            return y
+        y = self.heading(MARGIN, y + 10, heading)
         blocks = [lettered(term, 0.4 * self.inner, size, 2, 1.4) for term in terms]
         indent = BOLD * max(block.width for block in blocks) + 14
         for block, meaning in zip(blocks, terms.values(), strict=True):
