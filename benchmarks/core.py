@@ -56,6 +56,22 @@ def growth():
         line(f"{what}, 10.6× the squares", f"{ratio:.1f}×", "about 10.6×", ratio < 10.6 * 1.3)
 
 
+def long_games():
+    def seconds(count):
+        a = qw.Arrangement.random(4, seed=1)
+        deeds = {"swap": partial(a.swap, "A1", "B2"), "undo": a.undo, "redo": a.redo}
+        return {what: best(partial(repeat, deed, count), 1) for what, deed in deeds.items()}
+
+    def repeat(deed, count):
+        for _ in range(count):
+            deed()
+
+    short, long = seconds(3000), seconds(30_000)
+    for what in short:
+        ratio = long[what] / short[what]
+        line(f"{what}, 10× as often", f"{ratio:.1f}×", "about 10×", ratio < 10 * 1.3)
+
+
 def formulas():
     return [
         lambda m: m + 1,
@@ -148,6 +164,7 @@ def refusals(folder):
 
 def main():
     growth()
+    long_games()
     with tempfile.TemporaryDirectory() as folder:
         importing(folder)
         refusals(Path(folder))

@@ -3,139 +3,39 @@
 Start with `Arrangement.sample()` or `Alterations.sample()` as the last line of a cell.
 """
 
-import importlib
 import io
+import os
 import sys
-from typing import TYPE_CHECKING, Any
 
-from quetwidgets.errors import (
-    CodeError,
-    FileError,
-    FormulaError,
-    IllegalMove,
-    InputError,
-    QuetError,
-    RuleError,
-    RuleWarning,
-    Uncomputable,
-)
-from quetwidgets.version import __version__
+import lazy_loader
+
+from quetwidgets.core.displayable import Displayable
 
 # A pipe on Windows lacks most signs, and printing a game there must not raise.
 if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.encoding.lower().startswith("utf"):
     sys.stdout.reconfigure(errors="backslashreplace")
 
-if TYPE_CHECKING:
-    from quetwidgets import alter, classes, plots
-    from quetwidgets.alterations.game import Alterations
-    from quetwidgets.alterations.player import random_player
-    from quetwidgets.arranging.answers import answer_code, read_answer
-    from quetwidgets.arranging.arrangement import Arrangement
-    from quetwidgets.arranging.match import Arranging
-    from quetwidgets.arranging.puzzle import Puzzle
-    from quetwidgets.classes import suggest
-    from quetwidgets.classroom.exercises.lessons import exercise
-    from quetwidgets.classroom.homework.homework import Homework
-    from quetwidgets.classroom.room.room import Room
-    from quetwidgets.core.grid import Grid
-    from quetwidgets.files.autosave import autosave
-    from quetwidgets.files.save import load, save
-    from quetwidgets.formulas.bridge import formula
-    from quetwidgets.jupyter.widget import Board
-    from quetwidgets.laboratory.orbits import dynamics, orbit
-    from quetwidgets.laboratory.starts import winners
-    from quetwidgets.players.computer import Computer
-    from quetwidgets.players.tournaments import survey, tournament
-    from quetwidgets.rules.guard.guard import guard
-    from quetwidgets.rules.pairs import pairwise
-    from quetwidgets.rules.rule import Rule
-    from quetwidgets.web.export import export
-    from quetwidgets.web.play.links import link
+# The names in __init__.pyi load at first use, so that the guard's worker starts at once and
+# engines need no Jupyter.
+if os.path.exists(__file__):
+    __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+else:  # In a page, the package lies in a zip.
+    from importlib.resources import as_file, files
 
-# Names load at first use, so that the guard's worker starts at once and engines need no Jupyter.
-_HOMES = {
-    "Alterations": "alterations.game",
-    "Arrangement": "arranging.arrangement",
-    "Arranging": "arranging.match",
-    "Board": "jupyter.widget",
-    "Computer": "players.computer",
-    "Grid": "core.grid",
-    "Homework": "classroom.homework.homework",
-    "Puzzle": "arranging.puzzle",
-    "Room": "classroom.room.room",
-    "Rule": "rules.rule",
-    "answer_code": "arranging.answers",
-    "autosave": "files.autosave",
-    "dynamics": "laboratory.orbits",
-    "exercise": "classroom.exercises.lessons",
-    "export": "web.export",
-    "formula": "formulas.bridge",
-    "guard": "rules.guard.guard",
-    "link": "web.play.links",
-    "load": "files.save",
-    "orbit": "laboratory.orbits",
-    "pairwise": "rules.pairs",
-    "random_player": "alterations.player",
-    "read_answer": "arranging.answers",
-    "save": "files.save",
-    "suggest": "classes",
-    "survey": "players.tournaments",
-    "tournament": "players.tournaments",
-    "winners": "laboratory.starts",
-}
-
-__all__ = [
-    "Alterations",
-    "Arrangement",
-    "Arranging",
-    "Board",
-    "CodeError",
-    "Computer",
-    "FileError",
-    "FormulaError",
-    "Grid",
-    "Homework",
-    "IllegalMove",
-    "InputError",
-    "Puzzle",
-    "QuetError",
-    "Room",
-    "Rule",
-    "RuleError",
-    "RuleWarning",
-    "Uncomputable",
-    "__version__",
-    "alter",
-    "answer_code",
-    "autosave",
-    "classes",
-    "dynamics",
-    "exercise",
-    "export",
-    "formula",
-    "guard",
-    "link",
-    "load",
-    "orbit",
-    "pairwise",
-    "plots",
-    "random_player",
-    "read_answer",
-    "save",
-    "suggest",
-    "survey",
-    "tournament",
-    "winners",
-]
+    with as_file(files(__name__) / "__init__.pyi") as _stub:
+        __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, str(_stub))
 
 
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'quetwidgets' has no attribute {name!r}")
-    module = importlib.import_module(f"quetwidgets.{_HOMES.get(name, name)}")
-    found = globals()[name] = getattr(module, name) if name in _HOMES else module
-    return found
+def _board_for_marimo(game):
+    from quetwidgets.jupyter.display import board_of
+
+    return board_of(game)
 
 
-def __dir__() -> list[str]:
-    return __all__
+def _show_in_ipython(game):
+    from quetwidgets.jupyter.display import show
+
+    show(game)
+
+
+Displayable._display_, Displayable._ipython_display_ = _board_for_marimo, _show_in_ipython

@@ -67,8 +67,12 @@ class Alterations(Versus[Position]):
     [row rule: write 2, go to B1, row rule: write 2, go to C1, row rule: write 2, go to A2]
     """
 
+    DOCUMENTED = """
+        sample preset rows columns limit seed pawns phase options moves fill_rules deal solve
+        rate_moves winning_moves hint losing_move
+    """
     _first: int | None = None
-    _UNSAVED = Versus._UNSAVED | {"_first"}
+    UNSAVED = Versus.UNSAVED | {"_first"}
 
     def __init__(
         self,
@@ -153,7 +157,7 @@ class Alterations(Versus[Position]):
 
     @limit.setter
     def limit(self, limit: int | None) -> None:
-        self._do(SetLimit(check_limit(limit, self.n)))
+        self.apply(SetLimit(check_limit(limit, self.n)))
 
     @property
     def grid(self) -> Rows:
@@ -210,11 +214,11 @@ class Alterations(Versus[Position]):
 
     @atomic
     def _set_rules(self, steps: list[SetRule]) -> None:
-        self._do(*steps)
+        self.apply(*steps)
         position = self.position
         if not position.pawns and all(position.rows + position.columns):
             with contextlib.suppress(RuleError):  # No deal works yet, and the board says so.
-                self._do(self._draw(position))
+                self.apply(self._draw(position))
 
     def fill_rules(self, seed: Seed | None = None, *, reply: bool = True) -> None:
         """Give each row and column that lacks one a named rule."""
@@ -240,17 +244,16 @@ class Alterations(Versus[Position]):
         self._reseed(seed)
         if not all(self.position.rows + self.position.columns):
             raise IllegalMove("The deal comes when every row and column has a rule.")
-        first = self._positions[0]
+        first = self.positions[0]
         clean = replace(self.position, cells=first.cells, writers=first.writers)
-        self._positions, self._steps, self._undone = (clean.after(self._draw(clean)),), (), ()
-        self._touch()
+        self._restart(clean.after(self._draw(clean)))
 
     def _reseed(self, seed: Seed | None) -> None:
         self.seed = check_seed(seed)
-        self._luck = str(self.seed) if seed is None else ""
+        self.luck = str(self.seed) if seed is None else ""
 
     def _draw(self, position: Position) -> Deal:
-        if self._luck:  # Nobody chose the seed, so we may.
+        if self.luck:  # Nobody chose the seed, so we may.
             self.seed = fair_seed(position, self.seed, self._first)
         dealt = deal(position, self.seed, self._first)
         if dealt is None:

@@ -96,7 +96,7 @@ def answer_code(puzzle: Puzzle) -> str:
 
     It also takes a game from the `puzzles` of a homework with another task.
     """
-    if coder := getattr(puzzle, "_coder", None):
+    if coder := getattr(puzzle, "answer_coder", None):
         return str(coder(puzzle))
     position, number = _check_puzzle(puzzle), 0
     for k in position.cells:

@@ -39,6 +39,8 @@ class Arrangement(Game[Position]):
     '3 (B2) cannot touch 2 (A2): rule 2 wants “One of 1”.'
     """
 
+    DOCUMENTED = "sample random rules swap neighbors check suggest fill_rules puzzle make_puzzle"
+
     def __init__(self, rows: Any, rules: Any = None, *, shape: Grid | None = None) -> None:
         if isinstance(rows, Grid):
             rows, shape = rows_of(range(1, rows.top + 1), rows), shape or rows
@@ -74,7 +76,7 @@ class Arrangement(Game[Position]):
 
     @property
     def rules(self) -> NumberRules:
-        return NumberRules(lambda: self.position, lambda rules: self._do(*setting(rules)))
+        return NumberRules(lambda: self.position, lambda rules: self.apply(*setting(rules)))
 
     @rules.setter
     def rules(self, rules: Any) -> None:
@@ -89,7 +91,7 @@ class Arrangement(Game[Position]):
         """Exchange two numbers, each named by its square or by itself."""
         step = Swap(self._square(first), self._square(second))
         if step.first != step.second:
-            self._do(step)
+            self.apply(step)
 
     def _square(self, thing: str | int) -> str:
         if isinstance(thing, str):
@@ -107,7 +109,7 @@ class Arrangement(Game[Position]):
     def fill_rules(self, seed: Seed = 0) -> None:
         """Give each number that lacks one a named rule that fits."""
         for number in self.rules.missing:
-            self._do(SetRule(number, choose_rule(self.position, number, check_seed(seed))))
+            self.apply(SetRule(number, choose_rule(self.position, number, check_seed(seed))))
 
     def puzzle(self, givens: Mapping[str, int] | None = None) -> Puzzle:
         """An empty grid under the rules as they are now, with these numbers given."""

@@ -34,12 +34,13 @@ class Arranging(Versus[MatchPosition]):
     ('placing', 2)
     """
 
+    DOCUMENTED = "phase note place rules suggest fill_rules give puzzles submit"
     _puzzles: Mapping[int, Puzzle] = MappingProxyType({})
 
     def __init__(self, n: int = 4, opponent: Player | None = None) -> None:
         n = check_size(n, "The two-player game")
         super().__init__(MatchPosition(n, blank(n), (None,) * (n * n)))
-        self._luck = str(check_seed(None))
+        self.luck = str(check_seed(None))
         self.opponent = opponent
 
     @classmethod
@@ -54,7 +55,7 @@ class Arranging(Versus[MatchPosition]):
         game = super().restored(start, history, undone)
         for player, puzzle in (puzzles or {}).items():
             game._adopt(player, puzzle)
-        game._luck = str(check_seed(None))
+        game.luck = str(check_seed(None))
         game._update_puzzles()
         return game
 
@@ -116,7 +117,7 @@ class Arranging(Versus[MatchPosition]):
         self.position.expect("ruling", "fill in the rules")
         for number in sorted(self.position.unruled(1) + self.position.unruled(2)):
             rule = choose_rule(self.position.original(), number, check_seed(seed))
-            self._do(WriteRule(number, rule))
+            self.apply(WriteRule(number, rule))
 
     def give(self, square: str, number: int) -> None:
         """Put a number on the empty grid of the player whose turn it is not."""
@@ -148,10 +149,10 @@ class Arranging(Versus[MatchPosition]):
 
     def _seen_by_opponent(self) -> "Arranging":
         game = Arranging.restored(self.position.seen_by(OPPONENT))
-        game._luck = self._luck
+        game.luck = self.luck
         return game
 
-    def _without_secrets(self, keep: Callable[[str, str], object] | None) -> "Arranging":
+    def without_secrets(self, keep: Callable[[str, str], object] | None) -> "Arranging":
         """While the grid is hidden, the copy starts from the rules, and so never had it."""
         if self.phase not in {"giving", "solving"}:
             return self.copy()
@@ -170,22 +171,22 @@ class Arranging(Versus[MatchPosition]):
         game._opponent, game._record = self._opponent, self._record
         return game
 
-    def _without_past(self) -> "Arranging":
-        game = super()._without_past()
+    def without_past(self) -> "Arranging":
+        game = super().without_past()
         if self.phase != "over":
             game._puzzles = {}
             for player, own in self.parts.items() if self.phase == "solving" else ():
-                game._adopt(player, own._without_past())
+                game._adopt(player, own.without_past())
         return game
 
     @property
-    def _seals(self) -> set[str]:
+    def seals(self) -> set[str]:
         return {seal.digest for seal in self.position.sealed if seal and not self.position.at_work}
 
-    def _unseal(self, fetch: Callable[[str], str | None]) -> None:
-        for text in filter(None, map(fetch, self._seals)):
+    def unseal(self, fetch: Callable[[str], str | None]) -> None:
+        for text in filter(None, map(fetch, self.seals)):
             if not self.position.submitted[(step := Unseal.read(text)).player - 1]:
-                self._do(step)
+                self.apply(step)
 
     def _rewrite(self, kept: int, steps: Iterable[Step]) -> None:
         super()._rewrite(kept, steps)
@@ -203,7 +204,7 @@ class Arranging(Versus[MatchPosition]):
             puzzle._submitted = False
             for number, rule in enumerate(position.rules, 1):
                 if rule and rule.memory is not getattr(puzzle.position.rules[number - 1], "memory"):  # noqa: B009
-                    puzzle._do(SetRule(number, rule))
+                    puzzle.apply(SetRule(number, rule))
             submitted = position.submitted[player - 1]
             if submitted is not None:
                 kinds = {fault.kind for fault in position.verdict(player).faults}
@@ -213,27 +214,27 @@ class Arranging(Versus[MatchPosition]):
 
     def _adopt(self, player: int, puzzle: Puzzle) -> Puzzle:
         puzzle._in_match = True
-        puzzle._join(self)
+        puzzle.join(self)
         self._puzzles = {**self._puzzles, player: puzzle}
         return puzzle
 
-    def _become(self, other: "Arranging") -> None:
+    def become(self, other: "Arranging") -> None:
         """Cells and boards hold on to the players' puzzles, so those stay the same objects."""
         with self.changing():
             ours = self._puzzles
-            super()._become(other)
+            super().become(other)
             self._puzzles = ours
             for player, theirs in other._puzzles.items():
                 puzzle = ours.get(player)
                 if puzzle is None or puzzle.position.givens != theirs.position.givens:
                     self._adopt(player, theirs.copy())
-                elif puzzle._state() != theirs._state():
-                    puzzle._become(theirs)
+                elif puzzle.state() != theirs.state():
+                    puzzle.become(theirs)
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
             puzzles = {player: puzzle.copy() for player, puzzle in self._puzzles.items()}
-            return self._state() | {"_puzzles": puzzles}
+            return self.state() | {"_puzzles": puzzles}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)

@@ -51,12 +51,17 @@ class Puzzle(Game[Position]):
     2 of 4 squares filled, with no fault.
     """
 
+    DOCUMENTED = """
+        generate rules givens level score place erase fill clear check solve solutions
+        count_solutions rate_givens hint explain
+    """
+
     # Both are set by a two-player game on the puzzles that it hands out.
     _in_match = False
     _submitted = False
     # What the hints have found out so far, and the rules for which that holds.
     _hunt: tuple[Rules, Hunt] | None = None
-    _TIES = Game._TIES | {"_hunt"}
+    TIES = Game.TIES | {"_hunt"}
 
     def __init__(self, n: int | Grid, rules: Any, givens: Any = None) -> None:
         shape = check_shape(n)
@@ -101,7 +106,7 @@ class Puzzle(Game[Position]):
     def _set_rules(self, rules: Mapping[int, Rule]) -> None:
         if self._in_match:
             raise IllegalMove("Both players have the same rules: assign it to the game's rules.")
-        self._do(*setting(rules))
+        self.apply(*setting(rules))
 
     def place(self, square: str, number: int) -> None:
         """Write a number, over any other on that square."""
@@ -122,23 +127,23 @@ class Puzzle(Game[Position]):
     def _move(self, step: Step) -> None:
         before, after = self.position, self.position.after(step)
         if (after.cells, after.marks) != (before.cells, before.marks):
-            self._do(step)
+            self.apply(step)
 
     def _rewrite(self, kept: int, steps: Iterable[Step]) -> None:
         if self._submitted:
             raise IllegalMove("This grid has been submitted, so it can't be changed.")
         super()._rewrite(kept, steps)
 
-    def _without_secrets(self, keep: object) -> "Puzzle":
+    def without_secrets(self, keep: object) -> "Puzzle":
         """A player's work in a match is kept from the other player."""
         return Puzzle.restored(self.positions[0]) if self._in_match else self.copy()
 
-    def _without_past(self) -> "Puzzle":
+    def without_past(self) -> "Puzzle":
         """If anything was rubbed out, Undo would bring it back, so the history begins afresh."""
         now, names = self.position, self.shape.squares
         written = {(s, k) for at in self.positions for s, k in enumerate(at.cells) if k}
         if written <= {*enumerate(now.cells)} and all(p.marks <= now.marks for p in self.positions):
-            return super()._without_past()
+            return super().without_past()
         steps: list[Step] = [
             PencilMarks(names[s], now.marks_on(s)) for s in sorted({s for s, _ in now.marks})
         ]

@@ -191,12 +191,12 @@ class Panel(Generic[G]):
 
     def note_try(self, challenge: Challenge, right: bool) -> Challenge:
         """Put a try on the record. That is a change of the game, so call it before `say`."""
-        self.game._keep(lambda record: record.tried(challenge, right))
+        self.game.update_record(lambda record: record.tried(challenge, right))
         return self.game.record.so_far(challenge)
 
     def note_hint(self, player: int = 0) -> None:
         if self.practice:
-            self.game._keep(lambda record: record.hinted(player))
+            self.game.update_record(lambda record: record.hinted(player))
 
     def ask(self, question: Question, deed: Callable[[], object]) -> None:
         """Do the deed only if it is confirmed next, with the game unchanged."""

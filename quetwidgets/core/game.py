@@ -5,10 +5,13 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
+from itertools import takewhile
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 
+from quetwidgets.core.displayable import Displayable
 from quetwidgets.core.grid import Grid, shape_of
 from quetwidgets.core.record import PracticeRecord
+from quetwidgets.core.stack import Stack
 from quetwidgets.errors import IllegalMove, warn
 
 
@@ -56,7 +59,7 @@ def atomic(method: Method) -> Method:
                 return result
             with game.changing():
                 if game.revision == before:
-                    game._become(draft)
+                    game.become(draft)
                     return result
 
     return cast(Method, change)
@@ -71,7 +74,7 @@ class _Hold:
 
 
 def _tell(observers: list[Callable[[], None]]) -> None:
-    """The change has been made, so an observer that raises must not make it look refused."""
+    """Call each observer. The change has been made, so one that raises only causes a warning."""
     failures: list[BaseException] = []
     for observer in observers:
         try:
@@ -84,20 +87,26 @@ def _tell(observers: list[Callable[[], None]]) -> None:
         warn(f"The change was made, but a function that observes the game raised {failure!r}.")
 
 
-class Game(Generic[P]):
+class Game(Displayable, Generic[P]):
     """A position and the steps that led to it. Replaying them always gives that position."""
 
+    DOCUMENTED = """
+        n shape grid undo redo can_undo can_redo position positions history undone record copy
+        observe
+    """
+    """The members that a class adds for users. Tab completion leaves out those for other layers."""
+    TIES = frozenset({"_hold", "_observers", "whole", "_is_draft", "unsaved"})
+    """The attributes that belong to one game object and its boards, and so are never copied."""
+    UNSAVED = frozenset[str]()
+    """The attributes that a file does not hold."""
     unsaved = ""
     """Why the last autosave failed, if it did. Boards show it."""
-    # What belongs to one game object and its boards, and so is never copied.
-    _TIES = frozenset({"_hold", "_observers", "_whole", "_is_draft", "_shown", "unsaved"})
-    _UNSAVED = frozenset[str]()
+    answer_coder: Callable[[Any], str] | None = None
+    """What makes its answer code, if a homework task has handed it out."""
     _record = PracticeRecord()
 
     def __init__(self, start: P) -> None:
-        self._positions: tuple[P, ...] = (start,)
-        self._steps: tuple[Step, ...] = ()
-        self._undone: tuple[Step, ...] = ()
+        self._positions, self._steps, self._undone = Stack([start]), Stack[Step](), Stack[Step]()
         self._revision = 0
         self._detach()
 
@@ -107,19 +116,19 @@ class Game(Generic[P]):
         game = cls.__new__(cls)
         Game.__init__(game, start)
         game._rewrite(0, history)
-        game._undone = tuple(undone)
+        game._undone = Stack(reversed(list(undone)))
         return game
 
     def _detach(self) -> None:
         # Clicks may be handled on one thread while a cell runs on another.
         self._hold = _Hold()
         self._observers: list[Callable[[], None]] = []
-        self._whole: Game[Any] | None = None
+        self.whole: Game[Any] | None = None
         self._is_draft = False
 
-    def _join(self, whole: "Game[Any]") -> None:
+    def join(self, whole: "Game[Any]") -> None:
         """Become a part of another game, which then changes whenever this one does."""
-        self._hold, self._whole = whole._hold, whole
+        self._hold, self.whole = whole._hold, whole
 
     @property
     def _lock(self) -> Any:
@@ -136,21 +145,21 @@ class Game(Generic[P]):
 
     @property
     def position(self) -> P:
-        return self._positions[-1]
+        return self._positions.top
 
     @property
     def positions(self) -> tuple[P, ...]:
         """The first position, then the one after each step of the history."""
-        return self._positions
+        return self._positions.items
 
     @property
     def history(self) -> tuple[Step, ...]:
-        return self._steps
+        return self._steps.items
 
     @property
     def undone(self) -> tuple[Step, ...]:
         """The moves that redo would play, next first."""
-        return self._undone
+        return self._undone.items[::-1]
 
     @property
     def parts(self) -> Mapping[int, "Game[Any]"]:
@@ -162,7 +171,7 @@ class Game(Generic[P]):
         """The first tries and the hints on this game's practice boards."""
         return self._record
 
-    def _keep(self, change: Callable[[PracticeRecord], PracticeRecord]) -> None:
+    def update_record(self, change: Callable[[PracticeRecord], PracticeRecord]) -> None:
         """Add to the record. Boards take that for a change of the game."""
         with self.changing():
             if (record := change(self._record)) is not self._record:
@@ -173,6 +182,10 @@ class Game(Generic[P]):
     def revision(self) -> int:
         """A count that rises with every change, so that a late answer can tell it is stale."""
         return self._revision
+
+    @revision.setter
+    def revision(self, revision: int) -> None:
+        self._revision = revision
 
     @property
     def can_undo(self) -> bool:
@@ -187,20 +200,18 @@ class Game(Generic[P]):
         """Take back the last move. Rules stay as they were last assigned."""
         if not self.can_undo:
             raise IllegalMove("There is no move to undo.")
-        last = len(self._steps) - 1
-        while self._steps[last].edits is not None:
-            last -= 1
-        move, *edits = self._steps[last:]
-        self._rewrite(last, edits)
-        self._undone = (move, *self._undone)
+        edits = [*takewhile(lambda step: step.edits is not None, reversed(self._steps))]
+        played = self._steps.cut(len(self._steps) - len(edits))
+        self._rewrite(len(played) - 1, reversed(edits))
+        self._undone = self._undone.push(played.top)
 
     @atomic
     def redo(self) -> None:
         """Play the last undone move again."""
         if not self._undone:
             raise IllegalMove("There is no move to redo.")
-        self._rewrite(len(self._steps), self._undone[:1])
-        self._undone = self._undone[1:]
+        self._rewrite(len(self._steps), [self._undone.top])
+        self._undone = self._undone.cut(len(self._undone) - 1)
 
     def observe(self, observer: Callable[[], None], *, first: bool = False) -> Callable[[], None]:
         """Call `observer` after every change, until the function returned here is called.
@@ -218,23 +229,23 @@ class Game(Generic[P]):
         """An independent game with the same history, shown on no board."""
         return copy.copy(self)
 
-    def _without_secrets(self, keep: Callable[[str, str], object] | None) -> Self:
+    def without_secrets(self, keep: Callable[[str, str], object] | None) -> Self:
         """A copy with nothing that a player may not see now. See `files.gate`."""
         return self.copy()
 
-    def _without_past(self) -> Self:
+    def without_past(self) -> Self:
         """A copy with no record, and nothing that was taken back, since that may solve it."""
         game = self.copy()
-        game._undone, game._record = (), PracticeRecord()
+        game._undone, game._record = Stack(), PracticeRecord()
         return game
 
     @property
-    def _seals(self) -> set[str]:
+    def seals(self) -> set[str]:
         """The digests of what was sealed, once every player has handed in."""
         return set()
 
-    def _unseal(self, fetch: Callable[[str], str | None]) -> None:
-        """Open each of the `_seals` for which `fetch` has the text that was kept."""
+    def unseal(self, fetch: Callable[[str], str | None]) -> None:
+        """Open each of the `seals` for which `fetch` has the text that was kept."""
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -254,67 +265,65 @@ class Game(Generic[P]):
                 _tell([observer for game in changed for observer in game._observers])
 
     @atomic
-    def _do(self, *steps: Step) -> None:
+    def apply(self, *steps: Step) -> None:
+        """Take these steps, all or none. A move leaves nothing to redo."""
         for step in steps:
             kept = len(self._steps)
             # A slider may set one rule a thousand times: only the last need be remembered.
-            if kept and step.edits is not None and step.edits == self._steps[-1].edits:
+            if kept and step.edits is not None and step.edits == self._steps.top.edits:
                 kept -= 1
             self._rewrite(kept, [step])
             if step.edits is None:
-                self._undone = ()
+                self._undone = Stack()
 
     def _rewrite(self, kept: int, steps: Iterable[Step]) -> None:
         """On a draft: keep so many steps, and follow them with these."""
-        positions, done = [self._positions[kept]], []
+        positions, done = self._positions.cut(kept + 1), self._steps.cut(kept)
         for step in steps:
-            positions.append(positions[-1].after(step))
-            done.append(step)
-        self._steps = (*self._steps[:kept], *done)
-        self._positions = (*self._positions[:kept], *positions)
+            positions, done = positions.push(positions.top.after(step)), done.push(step)
+        self._positions, self._steps = positions, done
         self._touch()
 
-    def _map(self, change: Callable[[Any], Any]) -> None:
+    def _restart(self, start: P) -> None:
+        """On a draft: drop the history, and begin from this position."""
+        self._positions, self._steps, self._undone = Stack([start]), Stack(), Stack()
+        self._touch()
+
+    def map_history(self, change: Callable[[Any], Any]) -> None:
         """Put equivalents in the place of all positions and steps, with no replay."""
         for part in (self, *self.parts.values()):
-            past = change((part._positions, part._steps, part._undone))
-            part._positions, part._steps, part._undone = past
+            past = change((part._positions.items, part._steps.items, part._undone.items))
+            part._positions, part._steps, part._undone = map(Stack, past)
 
-    def _resume(self, saved: Self) -> None:
+    def resume(self, saved: Self) -> None:
         """Go on from a saved game, but for what a file does not hold."""
-        vars(saved).update({name: vars(self)[name] for name in self._UNSAVED & vars(self).keys()})
-        self._become(saved)
+        vars(saved).update({name: vars(self)[name] for name in self.UNSAVED & vars(self).keys()})
+        self.become(saved)
 
-    def _become(self, other: Self) -> None:
+    def become(self, other: Self) -> None:
         """Take over another game's state, keeping our boards."""
         with self.changing():
-            vars(self).update(other._state(), _revision=self._revision)
+            vars(self).update(other.state(), _revision=self._revision)
             self._touch()
 
     def _touch(self) -> None:
         with self.changing():
-            for game in filter(None, (self._whole, self)):
+            for game in filter(None, (self.whole, self)):
                 game._revision += 1
                 self._hold.changed[game] = None
 
-    def _state(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in self._TIES}
+    def state(self) -> dict[str, Any]:
+        """The attributes that a copy takes along."""
+        return {name: value for name, value in vars(self).items() if name not in self.TIES}
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
-            return self._state()
+            return self.state()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._detach()
 
-    def _display_(self) -> Any:
-        """The board that stands for this game in a cell. marimo calls this by name."""
-        from quetwidgets.jupyter.display import board_of
-
-        return board_of(self)
-
-    def _ipython_display_(self) -> None:
-        from quetwidgets.jupyter.display import show
-
-        show(self)
+    def __dir__(self) -> list[str]:
+        listed = " ".join(getattr(base, "DOCUMENTED", "") for base in type(self).__mro__).split()
+        return [name for name in super().__dir__() if name in listed or name.startswith("_")]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal, Protocol, TypeVar
 
 from quetwidgets.core.game import AnyPosition, Game, atomic
@@ -45,10 +46,11 @@ class Outcome:
 class Versus(Game[P]):
     """A game for two. With an opponent, that function plays player 2."""
 
+    DOCUMENTED = "turn play opponent outcome"
+    UNSAVED = frozenset({"luck"})
+    luck = ""
+    """A random text for a game with no seed, so that a computer with none opens it differently."""
     _opponent: Player | None = None
-    _UNSAVED = frozenset({"_luck"})
-    _luck = ""
-    """Drawn for each game that has no seed, so that a computer with none opens it differently."""
 
     @property
     def opponent(self) -> Player | None:
@@ -105,10 +107,10 @@ class Versus(Game[P]):
 
     @atomic
     def _play(self, *moves: Any, revision: int | None = None) -> None:
-        """With a `revision`, the moves were meant for that one only."""
+        """Make the moves, unless they were meant for another `revision`."""
         if revision in (None, self.revision):
             for move in moves:
-                self._do(self._step_for(move))
+                self.apply(self._step_for(move))
 
     def reply(self) -> None:
         """Let the opponent move for as long as it is its turn."""
@@ -124,10 +126,11 @@ class Versus(Game[P]):
 
     @property
     def can_undo(self) -> bool:
-        """An opponent's moves are only ever taken back along with one of yours."""
+        """Whether you have made a move. An opponent's are only taken back along with yours."""
+        before = islice(reversed(self._positions), 1, None)
         return any(
             step.edits is None and (self._opponent is None or at.turn != OPPONENT)
-            for step, at in zip(self._steps, self._positions, strict=False)
+            for step, at in zip(reversed(self._steps), before, strict=True)
         )
 
     @atomic

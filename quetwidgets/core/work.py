@@ -4,8 +4,10 @@ A search is made of Steps. A Budget bounds them, and turns them into Work, which
 Progress. A Job drives Work: to its end in a cell, or in slices between the clicks on a board.
 """
 
+import io
 import math
 import numbers
+import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -178,12 +180,12 @@ def run(work: Work[T], title: str, progress: bool = True) -> T:
 
 @contextmanager
 def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[Progress], None]]:
-    """Gives the function that moves the bar. The bar appears only if the work is long."""
+    """Give the function that moves a bar. The bar appears only if the work is long."""
     due, bar = perf_counter() + _QUIET_SECONDS, None
 
     def show(progress: Progress) -> None:
         nonlocal bar
-        if bar is None and wanted and perf_counter() >= due:
+        if bar is None and wanted and perf_counter() >= due and not _is_log(sys.stderr):
             bar = _new_bar(title)
         if bar is not None:
             bar.set_postfix_str(progress.text, refresh=False)
@@ -194,6 +196,14 @@ def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[Progress
     finally:
         if bar is not None:
             bar.close()
+
+
+def _is_log(stream: object) -> bool:
+    """Whether this is a file or a pipe, which would keep every state of a bar.
+
+    A notebook's stream is no terminal either, but it is no file, and it redraws a line.
+    """
+    return stream is None or (isinstance(stream, io.TextIOWrapper) and not stream.isatty())
 
 
 def _new_bar(title: str) -> Any:

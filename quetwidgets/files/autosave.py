@@ -88,7 +88,7 @@ def autosave(game: G, path: PathLike | None) -> G:
     if earlier is not None:
         _stop_saving(earlier, f"Autosave is off: {file} is taken.")
     if saved is not None:
-        game._resume(cast(G, saved))
+        game.resume(cast(G, saved))
     _savers[key] = _Saver(game, Path(key), data)
     if notes:
         warn(

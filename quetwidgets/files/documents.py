@@ -117,5 +117,5 @@ def read_game(
         stored = document["opponent"]
         game.seat(Computer(stored["level"].text(), **{key: stored[key].value for key in _BUDGET}))
     if "record" in document:
-        game._keep(lambda _: read_record(document["record"]))
+        game.update_record(lambda _: read_record(document["record"]))
     return game

@@ -30,5 +30,5 @@ def outgoing(game: G, way: Exit, keep: Callable[[str, str], object] = local_stor
     A grid that was handed in goes sealed. `keep` is given the text that opens it, and its digest.
     Readers could never have it opened, so for them it is left out.
     """
-    game = game._without_secrets(None if way is Exit.READERS else keep)
-    return game if way is Exit.DOWNLOAD else game._without_past()
+    game = game.without_secrets(None if way is Exit.READERS else keep)
+    return game if way is Exit.DOWNLOAD else game.without_past()

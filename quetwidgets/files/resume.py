@@ -119,7 +119,7 @@ def _restore_rules(saved: Game[Any], game: Game[Any], earlier: Game[Any] | None)
             was = "gave other values" if _gist(wished) == _gist(caption) else f"was {caption.wants}"
             notes.append(f"From now on {name} is {wished.wants}: in the file it {was}.")
             edits.append((book, {list(book._keys()).index(key): wished.reporting(None)}))
-    saved._map(lambda past: _with_rules(past, lambda rule: same.get(rule.memory, rule)))
+    saved.map_history(lambda past: _with_rules(past, lambda rule: same.get(rule.memory, rule)))
     for book, edit in edits:
         book._assign(edit)
     return notes

@@ -35,7 +35,7 @@ def read_saved(path: PathLike) -> Game[Any]:
     document = read_document(file, FORMAT, VERSION, "a saved game")
     try:
         game = read_game(document)
-        game._unseal(local_store.fetch)
+        game.unseal(local_store.fetch)
         return game
     except (Damaged, QuetError) as damage:
         cause = str(damage).rstrip(".")

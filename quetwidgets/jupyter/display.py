@@ -10,7 +10,6 @@ import uuid
 import weakref
 from base64 import b64encode
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from quetwidgets.boards.channel import Channel
@@ -40,6 +39,8 @@ _DESCRIBING = (
 
 
 _stale: "weakref.WeakSet[Picture]" = weakref.WeakSet()
+# By the id of its game, which lasts as long as the board does.
+_boards: "weakref.WeakValueDictionary[int, Any]" = weakref.WeakValueDictionary()
 
 
 def _kernel() -> Any:
@@ -56,10 +57,9 @@ def board_of(game: Game[Any]) -> Any:
     """The board for a game that is displayed by itself. One serves however many cells."""
     from quetwidgets.jupyter.widget import Board
 
-    board = vars(game).get("_shown", lambda: None)()
+    board = _boards.get(id(game))
     if board is None or board.comm is None:
-        board = Board(game)
-        vars(game)["_shown"] = weakref.ref(board)
+        board = _boards[id(game)] = Board(game)
     return board
 
 
@@ -101,10 +101,7 @@ def _show_board(board: Any) -> None:
     data["text/plain"] = ""
     display(data, metadata=metadata | (captured or {}), raw=True)
     if captured is None:  # What an Output widget holds is not saved, so it needs no picture.
-        board._picture = board._picture or Picture(
-            board.channel, partial(setattr, board, "picture")
-        )
-        board._picture.show()
+        board.show_picture()
         display({"text/html": _QUIET + _DESCRIBING, "text/plain": ""}, raw=True)
 
 
@@ -132,7 +129,7 @@ class Picture:
             self._publish(display)
 
     def outdate(self, urgent: bool = False) -> None:
-        """The board may have changed."""
+        """Repaint once clicks have paused, since the board may have changed."""
         hid, self._hiding = self._hiding, self._channel.panel.hides
         # The notebook may be saved at any moment, so a secret can't wait for a pause.
         self._urgent |= urgent or (self._hiding and not hid)
@@ -171,7 +168,7 @@ class Picture:
         return {"output_type": "display_data", **self._bundle}
 
     def may_freeze(self) -> None:
-        """In this host a reload would leave the picture as it is, so it must keep every secret."""
+        """Keep every secret from now on, as in this host a reload leaves the picture as it is."""
         self._lasting = True
         self.update()
 

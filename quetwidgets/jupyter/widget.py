@@ -1,5 +1,6 @@
 """Board: the live widget. It is a Channel's transport in a notebook."""
 
+from functools import partial
 from typing import Any
 
 import anywidget
@@ -9,6 +10,8 @@ from quetwidgets.boards.seat import Seat
 from quetwidgets.drawing.bundle import packed
 from quetwidgets.jupyter.display import Picture, in_kernel, register
 from quetwidgets.players.channels import open_channel
+
+_DOCUMENTED = {"game", "close", "layout", "observe", "unobserve", "add_class", "remove_class"}
 
 
 class Board(anywidget.AnyWidget):
@@ -67,6 +70,11 @@ class Board(anywidget.AnyWidget):
         self.send(acknowledgement)
         self.channel.drive()
 
+    def show_picture(self) -> None:
+        """Display the picture that stands in for the board where there is no kernel."""
+        self._picture = self._picture or Picture(self.channel, partial(setattr, self, "picture"))
+        self._picture.show()
+
     def _tend_picture(self, news: object) -> None:
         if self._picture and news == "wanted":
             self.send({"picture": self._picture.output()})
@@ -82,6 +90,9 @@ class Board(anywidget.AnyWidget):
                 self.layout.close()  # It is a widget too, which ipywidgets would leave open.
         super().close()
 
+    def __dir__(self) -> list[str]:
+        return [name for name in super().__dir__() if name in _DOCUMENTED or name.startswith("_")]
+
     def __repr__(self) -> str:
-        """A notebook keeps this text unseen, for a board in a layout, so there it tells nothing."""
+        """The game as text; in a kernel only its class, since a notebook saves this unseen."""
         return f"<Board: {type(self.game).__name__}>" if in_kernel() else repr(self.game)

@@ -63,7 +63,7 @@ class Computer:
             playable = games.naming([kind for kind in games.KINDS if issubclass(kind.game, Versus)])
             raise InputError(f"The computer plays {playable}, not {quote(game)}.")
         is_free = isinstance(self.seed, _NoSeed) and self.nodes is None
-        seed = (is_free and game._luck) or check_seed(self.seed)
+        seed = (is_free and game.luck) or check_seed(self.seed)
         think = games.kind_of(game).think or negamax.thinking
         return think(game.copy(), Strength(self.level, self.seconds, self.nodes, seed))
 

@@ -107,7 +107,7 @@ class RulePractice:
             return record.tried(tightening, rating.credit >= TIGHT) if rating.fits else record
 
         if rating.cause != "unknown":
-            game._keep(tried)
+            game.update_record(tried)
 
     def sections(self) -> list[Json]:
         """The verdict on the rule that was written last, for as long as it stands."""

@@ -46,14 +46,14 @@ class Tries:
 
     def note(self, puzzle: Puzzle) -> None:
         """A player's grid in the two-player game is on that game's record."""
-        game, position = puzzle._whole or puzzle, puzzle.position
+        game, position = puzzle.whole or puzzle, puzzle.position
         player = next((player for player, part in game.parts.items() if part is puzzle), 0)
         tries = [
             (Challenge(f"{k} by rule {number}", concept_of(rule), player), right)
             for (number, k), right in claims(position).items()
             if (number, k) not in self._told and (rule := position.rules[number - 1])
         ]
-        game._keep(lambda record: reduce(_with_first, tries, record))
+        game.update_record(lambda record: reduce(_with_first, tries, record))
 
 
 def _with_first(record: PracticeRecord, tried: tuple[Challenge, bool]) -> PracticeRecord:

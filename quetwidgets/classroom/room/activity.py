@@ -54,7 +54,7 @@ class Activity:
     def of(cls, games: Mapping[str, Game[Any]], pairs: bool, practice: bool, feedback: str) -> Self:
         games = {name: kind_of(game).handed_out(game) for name, game in games.items()}
         for game in games.values():
-            game._keep(lambda _: PracticeRecord())
+            game.update_record(lambda _: PracticeRecord())
         found = cls(games, bool(pairs), bool(practice), feedback)
         open_channel(found.sample, feedback=feedback).close()  # It checks the feedback.
         if pairs and not isinstance(found.sample, Versus):

@@ -169,13 +169,13 @@ class Desk:
                 game = self.activity.game_for(self.name)
             else:
                 game = self.activity.restore(self.document, self.name)
-            self._game, game._revision = game, self._revision
+            self._game, game.revision = game, self._revision
         if self._players != self._channels.keys() - {ONLOOKER}:
             self._close(*self._channels)
             is_pair, revision = 2 in self._players, game.revision
             if isinstance(game, Versus):
                 game.seat(None if is_pair else self.activity.opponent)
-                game._revision = revision
+                game.revision = revision
             seats = {1: Seat.ONE, 2: Seat.TWO} if is_pair else {1: Seat.BOTH}
             self._channels = {player: self._open(game, seat) for player, seat in seats.items()}
             self._channels[1].settle()

@@ -115,7 +115,7 @@ class InventTask(Task):
 
     def game(self) -> Arrangement:
         game = Arrangement(rows_of(self.position.cells, self.position.n))
-        vars(game)["_coder"] = self._code_of
+        game.answer_coder = self._code_of
         return game
 
     def _code_of(self, game: Arrangement) -> str:

@@ -26,11 +26,11 @@ class IssuedPuzzle(Puzzle):
             raise IllegalMove(_FIXED)
         super()._rewrite(kept, steps)
 
-    def _become(self, other: Self) -> None:
+    def become(self, other: Self) -> None:
         """Resuming from a saved game could bring other rules."""
         if _as_issued(other) != _as_issued(self):
             raise IllegalMove(_FIXED)
-        super()._become(other)
+        super().become(other)
 
     def __copy__(self) -> Any:
         """A copy is no part of the homework, so it is an ordinary puzzle."""

@@ -118,7 +118,7 @@ class TorusTask(Task):
     def game(self) -> Alterations:
         game = Alterations.restored(self.deal, self.history)
         game.seat(_set_opponent)
-        vars(game)["_coder"] = self._code_of
+        game.answer_coder = self._code_of
         return game
 
     def _code_of(self, game: Alterations) -> str:

@@ -35,7 +35,7 @@ def link(game: Game[Any], address: str) -> str:
     packed = pack(outgoing(game, Exit.FRIEND))
     for problem in packed["problems"]:
         warn(f"The link's game can be looked at, but no page can play on with it. {problem}")
-    luck = isinstance(game, Versus) and game._luck
+    luck = isinstance(game, Versus) and game.luck
     document = packed["game"] | ({"thread": digest(luck)} if luck else {})
     return f"{page}#{fragment(document, likeness(document))}"
 

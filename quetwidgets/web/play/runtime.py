@@ -65,7 +65,8 @@ def building(sympy: bool) -> Work[Files]:
             standard = {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
         spare = {name: standard.pop(name) for name in list(standard) if _is_spare(name)}
         groups = {name: _installed(*LIBRARIES[name]) for name in LIBRARIES if name != "sympy"}
-        groups["engine"] = standard | _package("quetwidgets", KEPT_HOME) | _installed("cloudpickle")
+        ours = _package("quetwidgets", KEPT_HOME) | _installed("cloudpickle", "lazy_loader")
+        groups["engine"] = standard | ours
         parts = yield from _cached(home, "engine", groups, _PLAYING, _pyodide_parts)
         if sympy:
             groups = {"sympy": _installed("sympy") | spare, "mpmath": groups["mpmath"]}

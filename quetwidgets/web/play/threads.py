@@ -30,13 +30,13 @@ class Thread:
 
     def receive(self, game: Game[Any]) -> str:
         """Open what this browser has sealed. Returns what is wrong with the game, if anything."""
-        game._unseal(self._openings.get)
+        game.unseal(self._openings.get)
         has_answered = "" in self.seals.values()
-        is_changed = has_answered and _is_over(game) and game._seals.isdisjoint(self.seals)
+        is_changed = has_answered and _is_over(game) and game.seals.isdisjoint(self.seals)
         return _CHANGED if is_changed else ""
 
     def note_move(self, game: Game[Any]) -> None:
-        self.seals = dict.fromkeys(game._seals, "") | self.seals
+        self.seals = dict.fromkeys(game.seals, "") | self.seals
 
     def send(self, game: Game[Any], way: Exit) -> Game[Any]:
         return outgoing(game, way, lambda text, digest: self.seals.update({digest: text}))

@@ -464,7 +464,7 @@ def test_a_link_needs_a_whole_address(address):
 
 def test_a_game_too_long_for_a_link_is_refused():
     game, dice = qw.Arrangement.random(8, seed=1), random.Random(1)
-    game._do(*(Swap(*dice.sample(squares(8), 2)) for _ in range(12_000)))
+    game.apply(*(Swap(*dice.sample(squares(8), 2)) for _ in range(12_000)))
     with pytest.raises(qw.InputError, match=r"too long for a link.*saved game"):
         qw.link(game, ADDRESS)
 
