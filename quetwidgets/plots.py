@@ -17,12 +17,12 @@ from quetwidgets.drawing.poster import poster
 from quetwidgets.drawing.scene import Scene
 from quetwidgets.drawing.theme import accent, palette
 from quetwidgets.errors import InputError
+from quetwidgets.files.pictures import need_matplotlib
 from quetwidgets.games import check_game, kind_of
 from quetwidgets.laboratory import orbits, starts
 from quetwidgets.players.standings import Survey, Tournament
 from quetwidgets.rules.report import survey
 from quetwidgets.rules.rule import as_rule
-from quetwidgets.web.export import need_matplotlib
 from quetwidgets.words import quote, superscript
 
 if TYPE_CHECKING:

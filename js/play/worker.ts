@@ -15,10 +15,10 @@ const HOME = "https://parts.invalid/";
 
 interface Python {
   setInterruptBuffer(buffer?: object): void;
-  pyimport(name: string): { start(page: object, settings: string): Porter };
+  pyimport(name: string): { start(page: object, settings: string): Host };
 }
 
-interface Porter {
+interface Host {
   handle(request: string): void;
   advance(): boolean;
 }
@@ -47,7 +47,7 @@ function limitMemory(): void {
   };
 }
 
-async function start({ parts, own, runaways }: Start): Promise<Porter> {
+async function start({ parts, own, runaways }: Start): Promise<Host> {
   const unzipped = (name: string, type: string) =>
     new Response(
       new Blob([bytesOf(parts[name])]).stream().pipeThrough(new DecompressionStream("gzip")),
@@ -105,10 +105,10 @@ async function start({ parts, own, runaways }: Start): Promise<Porter> {
   return python.pyimport("quetwidgets.web.play.worker").start(page, settings);
 }
 
-let ready: Promise<Porter> | undefined;
+let ready: Promise<Host> | undefined;
 let isDriving = false;
 
-function run(action: (host: Porter) => void): void {
+function run(action: (host: Host) => void): void {
   ready?.then(action).catch((error) => signal({ crash: String(error) }));
 }
 

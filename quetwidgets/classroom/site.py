@@ -12,6 +12,7 @@ from typing import Any
 
 from quetwidgets.classroom import site_runtime as runtime
 from quetwidgets.classroom.notebooks import notebook_folder
+from quetwidgets.core.processes import running
 from quetwidgets.core.work import Progress, Work, run
 from quetwidgets.errors import FileError, QuetError
 from quetwidgets.files.disk import read_bytes
@@ -86,7 +87,7 @@ def _building(target: Path, files: dict[str, bytes]) -> Work[None]:
             (source / "files" / name).write_bytes(data)
         _configure(source, packages, list(extensions.values()))
         command = [sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={built}"]
-        yield from pyodide.running(command, source, Progress(0.6, "running JupyterLite"), _INSTALL)
+        yield from running(command, source, Progress(0.6, "running JupyterLite"), _INSTALL)
         yield Progress(0.95, "copying")
         # Added last: had JupyterLite seen it, it would have named pyodide.mjs as the loader.
         shutil.copytree(python, built / _PYODIDE)

@@ -12,9 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from quetwidgets.core.processes import running
 from quetwidgets.core.work import Progress, Work
 from quetwidgets.version import __version__
-from quetwidgets.web.play.pyodide import LOCK, RUNTIME, checksum, running
+from quetwidgets.web.play.pyodide import LOCK, RUNTIME, checksum
 
 LOADER = "loader.js"
 _LOADING = """\

@@ -1,21 +1,20 @@
 """Reading and writing whole files, with errors that name the cause."""
 
+import codecs
 import contextlib
+import json
 import os
-import time
+import sys
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
-from quetwidgets.core.work import Budget
 from quetwidgets.errors import FileError
 from quetwidgets.words import quote
 
 PathLike = str | os.PathLike[str]
 
-# A draft that has lain this long was left by a writer that was killed.
-_DRAFT_SECONDS = 2.0
+_LOCK_SECONDS = 30
 
 
 def as_path(path: object) -> Path:
@@ -38,55 +37,71 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
         raise FileError(f"{path} can't be read: {error.strerror}.") from None
 
 
+def read_text(path: Path, megabytes: int) -> str:
+    return decoded(read_bytes(path, megabytes))[0]
+
+
+def decoded(data: bytes, codec: str | None = None) -> tuple[str, bool]:
+    """The text, and whether its encoding is a guess."""
+    from bs4.dammit import UnicodeDammit
+
+    # Latin-1 takes any bytes, so the result never rests on a detector that happens to be installed.
+    encodings = [codec or json.detect_encoding(data), "cp1252", "latin-1"]
+    read = UnicodeDammit(data or b" ", user_encodings=encodings)  # It complains of no bytes.
+    taken = codecs.lookup(read.original_encoding or "utf-8").name
+    return read.unicode_markup or "", taken != codec and not taken.startswith("utf")
+
+
 class Overtaken(FileError):
     """Someone else has written the file since we last saw it."""
 
 
 def write_atomically(path: Path, data: bytes, replacing: bytes | None = None) -> None:
-    """The file holds either all of the new bytes or what it held before, whatever happens.
+    """Write a file so that it holds all of the new bytes or what it held before, whatever happens.
 
     With `replacing`, a file that holds anything else is left alone.
     """
     target = Path(os.path.realpath(path))
+    # A file has one draft, so the next write clears what a killed one left.
+    draft = target.with_name(f".{zlib.crc32(os.fsencode(target.name)):08x}.tmp")
     try:
-        with _drafting(target) as (draft, file):
-            with file:
+        target.parent.stat()  # The lock would make a missing folder.
+        with _locked(draft.with_suffix(".lock")), _removing(draft):
+            draft.unlink(missing_ok=True)
+            with draft.open("xb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-                ours = os.path.samestat(os.fstat(file.fileno()), draft.stat())
             if target.is_file():
                 draft.chmod(target.stat().st_mode)
-                ours &= replacing is None or target.read_bytes() == replacing
-            if not ours:
-                raise Overtaken(f"{path} has been written by another notebook or program.")
+                if replacing is not None and target.read_bytes() != replacing:
+                    raise Overtaken(f"{path} has been written by another notebook or program.")
             draft.replace(target)
     except FileNotFoundError:
         raise FileError(f"{path} can't be written: there is no folder {path.parent}.") from None
     except OSError as error:
-        raise FileError(f"{path} can't be written: {error.strerror}.") from None
+        cause = error.strerror or "another notebook or program is still writing it"
+        raise FileError(f"{path} can't be written: {cause}.") from None
 
 
 @contextlib.contextmanager
-def _drafting(target: Path) -> Iterator[tuple[Path, BinaryIO]]:
-    """A file has one draft. So writers take turns, and the next clears what a killed one left."""
-    draft = target.with_name(f".{zlib.crc32(os.fsencode(target.name)):08x}.tmp")
-    seen, patience = None, Budget(_DRAFT_SECONDS)
-    while True:
-        try:
-            file = draft.open("xb")
-            break
-        except FileExistsError:
-            with contextlib.suppress(FileNotFoundError):
-                if (written := draft.stat().st_mtime) != seen:
-                    seen, patience = written, Budget(_DRAFT_SECONDS)
-                # Only a great age counts, as a file server's clock may differ from ours.
-                if patience.out or time.time() - written > 30 * _DRAFT_SECONDS:
-                    draft.unlink()
-            time.sleep(0.01)
+def _locked(file: Path) -> Iterator[None]:
+    """Let one writer in at a time, and leave no file behind."""
+    if sys.platform == "emscripten":  # A browser has one thread, and no locks.
+        yield
+        return
+    from filelock import FileLock
+
+    # It is removed while still held: filelock lets go of a file that has lost its name.
+    # Windows refuses that, and there filelock removes it. In a shared folder, others need it too.
+    with FileLock(file, timeout=_LOCK_SECONDS, mode=0o666), _removing(file):
+        yield
+
+
+@contextlib.contextmanager
+def _removing(file: Path) -> Iterator[None]:
     try:
-        yield draft, file
-    except BaseException:
+        yield
+    finally:
         with contextlib.suppress(OSError):
-            draft.unlink()
-        raise
+            file.unlink()

@@ -6,7 +6,7 @@ from typing import Any
 
 from quetwidgets.core.stored import DEEPEST, Damaged, Stored, depth_of
 from quetwidgets.errors import FileError
-from quetwidgets.files.disk import read_bytes, write_atomically
+from quetwidgets.files.disk import read_text, write_atomically
 from quetwidgets.words import quote
 
 MOST_MEGABYTES = 20
@@ -40,14 +40,6 @@ def document_bytes(path: Path, document: dict[str, Any]) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    encodings = [json.detect_encoding(data), "cp1252", "latin-1"]
-    # Given no bytes at all, it would log a complaint.
-    return UnicodeDammit(data or b" ", user_encodings=encodings).unicode_markup or ""
-
-
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
@@ -57,7 +49,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def read_document(path: Path, format_name: str, version: int, what: str) -> Stored:
     """A document of this format and no later version. `what` names it, as in "a saved game"."""
-    text, too_deep = decode(read_bytes(path, MOST_MEGABYTES)), f"over {DEEPEST} levels deep"
+    text, too_deep = read_text(path, MOST_MEGABYTES), f"over {DEEPEST} levels deep"
     if not text.strip():
         raise FileError(f"{path} is empty.")
     try:

@@ -1,27 +1,20 @@
 """export: any game as a picture, an animation or an offline page."""
 
-import importlib.util
-import io
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from quetwidgets.core.game import Game
-from quetwidgets.core.work import Progress, Work, run
-from quetwidgets.drawing import svg, tikz
-from quetwidgets.drawing.poster import poster
-from quetwidgets.drawing.stills import Film, Reel, moves_of
+from quetwidgets.core.work import run
 from quetwidgets.drawing.theme import palette
-from quetwidgets.errors import FileError, InputError, QuetError, warn
+from quetwidgets.errors import FileError, InputError
 from quetwidgets.files.disk import PathLike, as_path, write_atomically
+from quetwidgets.files.pictures import ENDINGS, picture, reel_for
 from quetwidgets.games import check_game, kind_of
 from quetwidgets.web.pages import puzzle_page, replay_page
 from quetwidgets.web.replays import rated
 from quetwidgets.words import listing, quote
 
-FORMATS = (".html", ".svg", ".png", ".pdf", ".gif", ".tex")
-_WRITTEN = {".svg": svg.paint, ".tex": tikz.paint}
-MOST_STILLS = {".gif": 300, ".html": 3000}
-_GIF_WIDTH, _GIF_MILLISECONDS = 900, 1200
+FORMATS = (".html", *ENDINGS)
 
 
 def export(
@@ -72,57 +65,9 @@ def export(
         if kind.page:
             text = puzzle_page(game, title or "A number puzzle", feedback, practice)
         else:
-            reel = rated(lambda: _reel(game, ending))
+            reel = rated(lambda: reel_for(game, ending))
             text = replay_page(reel, title or "A game to step through", kind.instructions_for(game))
         data = text.encode("utf-8", "replace")
-    elif ending in _WRITTEN:
-        data = _WRITTEN[ending](poster(kind.pictures.still(game)), theme).encode()
     else:
-        data = _painted(game, ending, theme)
+        data = picture(game, ending, theme)
     write_atomically(file, data)
-
-
-def need_matplotlib(what: str) -> None:
-    if importlib.util.find_spec("matplotlib") is None:
-        raise QuetError(
-            f"{what} needs matplotlib, which is not installed here. "
-            "Boards work without it, and so does exporting to .svg, .tex or .html."
-        )
-
-
-def _reel(game: Game[Any], ending: str) -> Reel:
-    reel = kind_of(game).pictures.reel(game)
-    stills = reel.film
-    if len(stills) == 1 and moves_of(game):
-        warn("The grid is hidden, so the replay shows only the present. Export it again when over.")
-    if len(stills) > MOST_STILLS[ending]:
-        raise FileError(
-            f"The game has {len(stills):,} steps: a {ending} file takes {MOST_STILLS[ending]:,}."
-        )
-    return reel
-
-
-def _painted(game: Game[Any], ending: str, theme: str) -> bytes:
-    need_matplotlib(f"A {ending} file")
-    from quetwidgets.drawing import figure
-
-    if ending == ".gif":
-        return run(_animating(_reel(game, ending).film, theme), "Drawing")
-    scene = poster(kind_of(game).pictures.still(game))
-    return figure.png(scene, theme) if ending == ".png" else figure.pdf([scene], theme)
-
-
-def _animating(stills: Film, theme: str) -> Work[bytes]:
-    from quetwidgets.drawing import figure
-
-    drawn = [draw() for draw in stills]
-    sizes = [(scene.width, scene.height) for scene in map(poster, drawn)]
-    size = max(width for width, _ in sizes), max(height for _, height in sizes)
-    frames = []
-    for i, moment in enumerate(drawn):
-        yield Progress(i / len(drawn))
-        image = figure.pixels(poster(moment, size), theme, min(1.5, _GIF_WIDTH / size[0]))
-        frames.append(figure.reduced(image, theme))
-    file, pauses = io.BytesIO(), [_GIF_MILLISECONDS] * (len(frames) - 1) + [4 * _GIF_MILLISECONDS]
-    frames[0].save(file, "gif", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
-    return file.getvalue()

@@ -221,14 +221,36 @@ def test_two_kernels_never_write_over_each_other(file):
     assert aside.name in two.unsaved and not one.unsaved
 
 
-def test_what_a_killed_write_leaves_is_cleared_by_the_next(file, monkeypatch):
+def test_what_a_killed_write_leaves_is_cleared_by_the_next(file):
     qw.save(question(), file)
     program = "import os, sys, quetwidgets as qw\nos.fsync = os._exit\n"
     subprocess.run([sys.executable, "-c", program + "qw.save(qw.Arranging(), sys.argv[1])", file])
-    assert len(list(file.parent.iterdir())) == 2
-    monkeypatch.setattr(disk, "_DRAFT_SECONDS", 0.05)
+    assert {path.suffix for path in file.parent.iterdir()} == {".json", ".tmp", ".lock"}
     assert qw.autosave(question(), file).givens == {"D1": 3}
     assert list(file.parent.iterdir()) == [file]
+
+
+def test_a_writer_that_never_ends_is_named(file, monkeypatch):
+    monkeypatch.setattr(disk, "_LOCK_SECONDS", 0)
+    with ThreadPoolExecutor(1) as pool, pytest.raises(qw.FileError, match="still writing it"):
+        monkeypatch.setattr(
+            disk.os, "fsync", lambda _: pool.submit(qw.save, question(), file).result()
+        )
+        qw.save(question(), file)
+    assert list(file.parent.iterdir()) == []
+
+
+def test_no_write_is_lost_between_checking_a_file_and_replacing_it(file):
+    def count(_):
+        while True:
+            held = file.read_bytes()
+            with contextlib.suppress(disk.Overtaken):
+                return disk.write_atomically(file, held + b"|", replacing=held)
+
+    file.touch()
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(count, range(60)))
+    assert len(file.read_bytes()) == 60
 
 
 def test_writers_take_turns(file):

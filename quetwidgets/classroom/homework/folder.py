@@ -15,8 +15,8 @@ from quetwidgets.classroom.tasks.task import Settings
 from quetwidgets.core.work import Progress, progress_bar
 from quetwidgets.errors import FileError, QuetError
 from quetwidgets.files.json_files import write_document
+from quetwidgets.files.pictures import need_matplotlib
 from quetwidgets.files.save import save
-from quetwidgets.web.export import need_matplotlib
 from quetwidgets.words import listing
 
 T = TypeVar("T")

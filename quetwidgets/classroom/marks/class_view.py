@@ -10,6 +10,7 @@ from quetwidgets.classroom.tables.write import Cell
 from quetwidgets.classroom.tasks.task import SCORINGS, Invention
 from quetwidgets.drawing.glyphs import EM
 from quetwidgets.drawing.line_breaks import broken
+from quetwidgets.web import shell
 from quetwidgets.words import counted
 
 if TYPE_CHECKING:
@@ -18,24 +19,14 @@ if TYPE_CHECKING:
 MOST_LISTED = 10
 _NAME_WIDTH, _FORMULA_EMS, _FORMULA_SIZE = 32, 24, 1.2
 _LEFT = ' style="text-align:left"'
-_DOCUMENT = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}</title>
-<style>
-body {{ max-width: 70em; margin: 0 auto; padding: 1em; font: 15px/1.4 system-ui, sans-serif }}
-main > div {{ overflow-x: auto }}
-p {{ margin: 2em 0 .4em }}
-table {{ border-collapse: collapse; font-variant-numeric: tabular-nums }}
-th, td {{ padding: .35em 1em .35em 0; border-bottom: 1px solid #8885; vertical-align: baseline }}
-@media (min-width: 50em) {{ td:first-child {{ white-space: nowrap }} }}
-</style>
-<main><h1>{title}</h1>{body}</main>
-</html>
-"""
+_STYLE = """<style>
+body { max-width: 70em; margin: 0 auto; padding: 1em; font: 15px/1.4 system-ui, sans-serif }
+main > div { overflow-x: auto }
+p { margin: 2em 0 .4em }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+th, td { padding: .35em 1em .35em 0; border-bottom: 1px solid #8885; vertical-align: baseline }
+@media (min-width: 50em) { td:first-child { white-space: nowrap } }
+</style>"""
 
 
 class _Tally(NamedTuple):
@@ -120,7 +111,9 @@ def html(marks: "Marks") -> str:
 
 
 def document(marks: "Marks") -> str:
-    return _DOCUMENT.format(title=escape(f"{marks._settings.title}: marks"), body=html(marks))
+    title = f"{marks._settings.title}: marks"
+    body = f"<main><h1>{escape(title)}</h1>{html(marks)}</main>"
+    return shell.document(title, _STYLE, body, shell.STATIC)
 
 
 def _typeset(invention: Invention) -> str:

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from quetwidgets.core.processes import start_python
 from quetwidgets.core.score import Score
 from quetwidgets.core.stored import Json
 from quetwidgets.errors import InputError, QuetError
 from quetwidgets.rules.guard.freeze import freeze
-from quetwidgets.rules.guard.process import start_python
 
 NEWS = -1
 """The ticket of a wall that is sent unasked."""

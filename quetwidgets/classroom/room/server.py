@@ -16,6 +16,7 @@ from quetwidgets.classroom.room.wall import Wall
 from quetwidgets.core.stored import Json
 from quetwidgets.drawing.bundle import script, sheet, styles
 from quetwidgets.errors import InputError, QuetError
+from quetwidgets.web.shell import SCRIPTED, document
 
 MOST_BYTES = 4096
 BURST, RATE = 40, 20
@@ -24,24 +25,12 @@ MOST_STRANGERS, STRANGER_SECONDS = 500, 20
 """The sockets from one address that have not joined, and how long each may be silent."""
 _LEAST_TOKEN = 32
 
-_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>{styles}</style>
-<body class="qw-page">
-<noscript>This page needs JavaScript.</noscript>
+_BODY = """<noscript>This page needs JavaScript.</noscript>
 <main id="room"></main>
 <footer>Games by Leroy Quet. Nothing here leaves the teacher's computer.</footer>
-<script type="module">{script}</script>
-</html>
-"""
+<script type="module">{script}</script>"""
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; "
-    "style-src 'unsafe-inline'; img-src data:; connect-src 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"{SCRIPTED}; connect-src 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
@@ -67,8 +56,8 @@ class _Page(_Guarded):
         title, name = ("The class", "wall-page") if secret else ("Join the class", "pupil")
         for header, value in _HEADERS.items():
             self.set_header(header, value)
-        look = styles() + sheet("room")
-        self.write(_PAGE.format(title=title, styles=look, script=script(name)))
+        head = f"<style>{styles()}{sheet('room')}</style>"
+        self.write(document(title, head, _BODY.format(script=script(name)), body_class="qw-page"))
 
 
 class _Socket(_Guarded, websocket.WebSocketHandler):

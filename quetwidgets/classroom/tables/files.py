@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import json
 import re
 import warnings
 import zipfile
@@ -24,7 +23,7 @@ from quetwidgets.classroom.tables.table import (
 )
 from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.errors import FileError, InputError, QuetError, warn
-from quetwidgets.files.disk import read_bytes
+from quetwidgets.files.disk import decoded, read_bytes
 from quetwidgets.words import listing, quote
 
 _ENCODINGS = (
@@ -73,17 +72,6 @@ def _codec(encoding: Any) -> str | None:
     except (LookupError, TypeError, ValueError):
         raise InputError(f"There is no encoding {quote(encoding)}. Try {_ENCODINGS}.") from None
     return codecs.lookup(encoding).name
-
-
-def decoded(data: bytes, codec: str | None = None) -> tuple[str, bool]:
-    """The text, and whether its encoding is a guess."""
-    from bs4.dammit import UnicodeDammit
-
-    # Latin-1 takes any bytes, so the result never rests on a detector that happens to be installed.
-    encodings = [codec or json.detect_encoding(data), "cp1252", "latin-1"]
-    read = UnicodeDammit(data or b" ", user_encodings=encodings)  # It complains of no bytes.
-    taken = _codec(read.original_encoding) or ""
-    return read.unicode_markup or "", taken != codec and not taken.startswith("utf")
 
 
 def _text(data: bytes, path: Path, codec: str | None) -> Rowset:

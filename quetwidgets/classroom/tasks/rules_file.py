@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable
 
 from quetwidgets.classroom.names import LONGEST, tidy
-from quetwidgets.classroom.tables.files import decoded
 from quetwidgets.errors import FileError, FormulaError, RuleError, warn
-from quetwidgets.files.disk import PathLike, as_path, read_bytes
+from quetwidgets.files.disk import PathLike, as_path, decoded, read_bytes
 from quetwidgets.rules.pools import MOST_RULES
 from quetwidgets.rules.rule import Rule, as_rule
 from quetwidgets.words import listing, quote

@@ -1,19 +1,16 @@
 """The kernel's end of the worker process: starting it, asking it, and stopping it."""
 
 import contextlib
-import json
 import os
 import pickle
 import subprocess
-import sys
 import threading
 import time
 import weakref
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from quetwidgets import errors
+from quetwidgets.core.processes import import_path, start_python
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.call import Way
 from quetwidgets.rules.guard.parcel import Parcel
@@ -71,25 +68,6 @@ class _Request:
         return None
 
 
-def _import_path() -> list[str]:
-    # An editable install may be found by a hook, not through sys.path.
-    home = str(Path(errors.__file__).parent.parent)
-    return [*(entry for entry in sys.path if isinstance(entry, str)), home]
-
-
-def start_python(code: str, *arguments: str) -> "subprocess.Popen[bytes]":
-    """This Python again, on pipes and with our import path. The arguments are from argv[2] on."""
-    code = f"import json, sys; sys.path[:] = json.loads(sys.argv[1]); {code}"
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", code, json.dumps(_import_path()), *arguments],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,  # The kernel's interrupt is not meant for it.
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
-
-
 class _Ended(subprocess.Popen[bytes]):
     """A process that has been waited for. Popen's own finalizer could swallow an interrupt."""
 
@@ -130,7 +108,7 @@ class Worker:
                 self._keep(bulk)
                 self._data_megabytes = self._held()
         bulks = [bulk.token for bulk in snapshot.bulks]
-        place = _import_path(), os.getcwd(), dict(os.environ)
+        place = import_path(), os.getcwd(), dict(os.environ)
         contents = snapshot.data, bulks, parcel.settings, parcel.reads_board, parcel.harmless
         watch = pickle.dumps(parcel.watch)  # Unpacked later, where a failure can be told of.
         if problem := self._send("load", (parcel.token, place, *contents, watch)):

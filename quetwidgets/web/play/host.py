@@ -57,8 +57,8 @@ class OpenBoard:
         return marked(game) | {"thread": self.thread.name}
 
 
-class Porter:
-    """It answers each request by `post`, and has long work done by `advance`."""
+class Host:
+    """A page's boards. It answers each request by `post`, and does long work in `advance`."""
 
     def __init__(self, post: Post, sources: dict[str, Json]) -> None:
         self._post, self._rules = post, PageRules(sources)

@@ -3,15 +3,14 @@
 import hashlib
 import http.client
 import shutil
-import subprocess
 import tarfile
 import tempfile
-import time
 import urllib.request
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from quetwidgets.core.processes import running
 from quetwidgets.core.work import Progress, Work
 from quetwidgets.errors import FileError
 from quetwidgets.words import listing
@@ -32,30 +31,10 @@ _ONCE = (
     "Pyodide, the Python that runs in a browser, is not in the cache yet. Connect to the "
     "network and try again: it is fetched only once."
 )
-_POLL_SECONDS = 0.1
 
 
 def cache_folder() -> Path:
     return user_cache_path("quetwidgets") / f"pyodide-{PYODIDE}"
-
-
-def running(command: list[str], folder: Path, step: Progress, cure: str) -> Work[None]:
-    """Run a program in a folder. If it fails, raise with its last words and the cure."""
-    with tempfile.TemporaryFile() as log:
-        with subprocess.Popen(
-            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
-        ) as process:
-            try:
-                while process.poll() is None:
-                    yield step
-                    time.sleep(_POLL_SECONDS)
-            finally:
-                process.kill()
-        if process.returncode:
-            log.seek(0)
-            last = log.read().decode(errors="replace").strip().splitlines()[-6:]
-            said = "".join(f"\n  {line[:200]}" for line in last)
-            raise FileError(f"Something failed while {step.text}. {cure}{said}")
 
 
 def fetching_pyodide(home: Path, version: str = PYODIDE, mirror: str = _MIRROR) -> Work[None]:

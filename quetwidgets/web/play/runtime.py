@@ -20,6 +20,7 @@ import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from quetwidgets.core.processes import running
 from quetwidgets.core.work import Progress, Work
 from quetwidgets.errors import FileError, QuetError, warn
 from quetwidgets.files.disk import write_atomically
@@ -159,7 +160,7 @@ def _compiling(node: str, home: Path, sources: bytes, use: str) -> Work[Files]:
         command = [node, str(Path(bytecode.__file__).with_suffix(".mjs")), str(home)]
         step = Progress(0.3, "compiling Python for the browser")
         try:
-            yield from pyodide.running(command, folder, step, "It needs Node.js 20 or later.")
+            yield from running(command, folder, step, "It needs Node.js 20 or later.")
         except FileError as error:
             warn(f"The page will work, but start more slowly. {error}")
             return {}

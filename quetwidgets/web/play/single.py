@@ -17,13 +17,11 @@ from quetwidgets.players.channels import open_channel
 from quetwidgets.players.computer import Computer
 from quetwidgets.web.play import markup, runtime
 from quetwidgets.web.play.packs import MOST_TOLD, needs_sympy, pack
-from quetwidgets.web.play.verify import Consent, rehearsing
+from quetwidgets.web.play.verify import Consent, verifying
+from quetwidgets.web.shell import STATIC
 
 # A worker takes its page's policy, so no rule can make a request either.
-_POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:; "
-    "style-src 'unsafe-inline'; img-src data:"
-)
+_POLICY = f"{STATIC}; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:"
 
 
 def making_page(
@@ -36,19 +34,18 @@ def making_page(
         game.seat(None)
     still = open_channel(game, feedback=feedback, practice=practice).still()
     packed = pack(game, feedback, practice)
-    trial = rehearsing([(packed, Consent(named=share))])
-    first = packed if packed["problems"] else (yield from trial)[0]
+    first = packed
+    if not packed["problems"]:
+        [first] = yield from verifying([(packed, Consent(named=share))])
     if problems := first.get("problems"):
-        rest = len(problems) - MOST_TOLD
-        lines = [*problems[:MOST_TOLD], *[f"And so on, for {rest} more."] * (rest > 0)]
-        raise RuleError("\n".join(["The game can't be played in a page.", *lines]))
+        lines = ["The game can't be played in a page.", *problems[:MOST_TOLD]]
+        if rest := problems[MOST_TOLD:]:
+            lines.append(f"And so on, for {len(rest)} more.")
+        raise RuleError("\n".join(lines))
     parts = yield from runtime.building(needs_sympy(packed))
     drawn = base64.b64encode(svg.paint(poster(still)).encode()).decode()
     image = markup.picture(f"data:image/svg+xml;base64,{drawn}", still.in_words())
-    head = (
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<style>{styles()}{sheet('play')}</style>"
-    )
+    head = f"<style>{styles()}{sheet('play')}</style>"
     body = (
         f"<main>\n<h1>{escape(title)}</h1>\n<p>{escape(kind_of(game).instructions_for(game))}</p>\n"
         f"{markup.figure(packed, first, title, image)}\n</main>\n"
@@ -57,4 +54,6 @@ def making_page(
     # The script comes first, so that the board shows while the rest is still being read.
     tail = [f"<script>{script('play')}</script>", *map(markup.embedded, parts, parts.values())]
     sizes = {name: {"size": len(part)} for name, part in parts.items()}
-    return markup.page(title, head, body, "\n".join(tail), [packed], sizes, alone=True)
+    return markup.page(
+        title, head, body, "\n".join(tail), [packed], sizes, alone=True, policy=_POLICY
+    )

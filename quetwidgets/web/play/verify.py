@@ -1,7 +1,6 @@
 """Opening packs in a fresh process, as a page will: to check their rules and draw their boards."""
 
 import json
-import sys
 import tempfile
 import warnings
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from quetwidgets.core.grid import Grid
+from quetwidgets.core.processes import python_command, running
 from quetwidgets.core.stored import Damaged, Json, Stored
 from quetwidgets.core.work import Progress, Work
 from quetwidgets.errors import QuetError
@@ -19,15 +19,10 @@ from quetwidgets.web.play import questions
 from quetwidgets.web.play.host import OpenBoard
 from quetwidgets.web.play.notebook_packs import DAMAGED
 from quetwidgets.web.play.page_rules import PageRules
-from quetwidgets.web.play.pyodide import running
 from quetwidgets.web.play.rebuild import rebuild
 from quetwidgets.web.play.variables import Spelling, private_variables
 from quetwidgets.words import listing
 
-_START = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]);"
-    "from quetwidgets.web.play.verify import main; main()"
-)
 _PACKS, _RESULTS = "packs.json", "results.json"
 _CURE = (
     "Let it depend only on its arguments: not on chance, the time, a file, earlier calls, or "
@@ -46,13 +41,12 @@ class Consent(NamedTuple):
     how: str = "share=[{!r}]"
 
 
-def rehearsing(packs: list[tuple[Json, Consent]]) -> Work[list[Json]]:
+def verifying(packs: list[tuple[Json, Consent]]) -> Work[list[Json]]:
     """For each pack its first `view` and `glyphs`, or else its `problems`. It runs their code."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / _PACKS).write_text(json.dumps(packs), "utf-8")
-        home = str(Path(__file__).parents[3])
-        command = [sys.executable, "-c", _START, json.dumps([home, *filter(None, sys.path)])]
+        command = python_command("from quetwidgets.web.play.verify import main; main()")
         step = Progress(0.02, "trying the rules in a fresh Python")
         yield from running(command, folder, step, "See whether a rule ends the process.")
         results: list[Json] = json.loads((folder / _RESULTS).read_bytes())
@@ -62,11 +56,12 @@ def rehearsing(packs: list[tuple[Json, Consent]]) -> Work[list[Json]]:
 def main() -> None:
     warnings.simplefilter("ignore")
     packs = json.loads(Path(_PACKS).read_bytes())
-    results = [_rehearse(packed, Consent(*consent)) for packed, consent in packs]
+    results = [verify(packed, Consent(*consent)) for packed, consent in packs]
     Path(_RESULTS).write_text(json.dumps(results), "utf-8")
 
 
-def _rehearse(packed: Json, consent: Consent) -> Json:
+def verify(packed: Json, consent: Consent) -> Json:
+    """Open one pack in this process, and give what `verifying` does."""
     try:
         if problems := packed["problems"]:
             return {"problems": problems}

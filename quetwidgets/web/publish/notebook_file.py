@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from quetwidgets.errors import FileError
-from quetwidgets.files.disk import read_bytes
-from quetwidgets.files.json_files import decode
+from quetwidgets.files.disk import read_text
 
 MOST_MEGABYTES = 100
 
@@ -18,7 +17,7 @@ MOST_MEGABYTES = 100
 def read_notebook(path: Path) -> Any:
     import nbformat
 
-    text = decode(read_bytes(path, MOST_MEGABYTES))
+    text = read_text(path, MOST_MEGABYTES)
     if not text.strip():
         raise FileError(f"{path} is empty.")
     try:
@@ -47,7 +46,7 @@ def is_trusted(path: Path) -> bool:
     """Whether Jupyter has signed it for this user, who ran and saved it or said `jupyter trust`."""
     import nbformat.sign
 
-    notebook = nbformat.reader.reads(decode(read_bytes(path, MOST_MEGABYTES)))  # type: ignore[no-untyped-call]
+    notebook = nbformat.reader.reads(read_text(path, MOST_MEGABYTES))  # type: ignore[no-untyped-call]
     notary = nbformat.sign.NotebookNotary(log=logging.Logger("nbformat", logging.ERROR))  # type: ignore[no-untyped-call]
     with contextlib.suppress(OSError), contextlib.closing(notary.store):
         return bool(notary.check_signature(notebook))  # type: ignore[no-untyped-call]

@@ -19,7 +19,7 @@ from quetwidgets.drawing.bundle import fonts, script, sheet, styles
 from quetwidgets.errors import FileError, QuetError, warn
 from quetwidgets.web.play import markup, runtime
 from quetwidgets.web.play.packs import needs_sympy
-from quetwidgets.web.play.verify import Consent, rehearsing
+from quetwidgets.web.play.verify import Consent, verifying
 from quetwidgets.web.publish import notebook_file
 from quetwidgets.web.publish.boards import StoredBoard, take_boards
 from quetwidgets.web.publish.hidden import remove_hidden
@@ -118,7 +118,7 @@ class Edition:
             for article in self.articles
             for board in article.boards
         ]
-        firsts = yield from rehearsing(packs)
+        firsts = yield from verifying(packs)
         live = [packed for (packed, _), first in zip(packs, firsts, strict=True) if "view" in first]
         parts = yield from runtime.building(any(map(needs_sympy, live)))
         # A server might unpack a name that ends in .gz, or refuse one that it has no type for.
@@ -191,11 +191,10 @@ class Edition:
         return markup.picture(self._asset("board.png", data), words, width)
 
     def _contents(self, current: Article) -> str:
-        links = (
-            f'<a href="{quote(article.name)}.html"{" aria-current=page" * (article is current)}>'
-            f"{escape(article.title)}</a>"
-            for article in self.articles
-        )
+        links = []
+        for article in self.articles:
+            mark = " aria-current=page" if article is current else ""
+            links.append(f'<a href="{quote(article.name)}.html"{mark}>{escape(article.title)}</a>')
         return f'<nav aria-label="Pages">{"".join(links)}</nav>' if self.articles[1:] else ""
 
     def _link(self, article: Article, soup: BeautifulSoup) -> None:
@@ -206,7 +205,8 @@ class Edition:
             key = "src" if element.has_attr("src") else "href"
             parts = urlsplit(str(element[key]))
             if parts.netloc:
-                outside += [parts.netloc] * (element.name != "a")
+                if element.name != "a":
+                    outside.append(parts.netloc)
             elif parts.scheme or parts.path in {"", *self.files}:
                 continue
             elif page := pages.get((article.path.parent / unquote(parts.path)).resolve()):

@@ -14,6 +14,7 @@ import pytest
 import quetwidgets as qw
 from quetwidgets.classroom import site
 from quetwidgets.classroom import site_runtime as runtime
+from quetwidgets.core.processes import running
 from quetwidgets.core.work import Progress, finish
 from quetwidgets.web.play import pyodide
 
@@ -126,7 +127,7 @@ def test_a_package_from_npm_is_checked_too(tmp_path, mirror, monkeypatch):
 def test_a_failing_program_is_quoted(tmp_path):
     command = [sys.executable, "-c", "raise SystemExit('no route')"]
     with pytest.raises(qw.FileError, match=r"while fetching\. Try again\.\n  no route"):
-        finish(pyodide.running(command, tmp_path, Progress(text="fetching"), "Try again."))
+        finish(running(command, tmp_path, Progress(text="fetching"), "Try again."))
 
 
 def test_cached_wheels_are_found_however_they_are_spelled(tmp_path):

@@ -29,11 +29,11 @@ from quetwidgets.core.work import finish
 from quetwidgets.files.documents import read_game
 from quetwidgets.players.channels import open_channel
 from quetwidgets.web.play import links, pyodide
-from quetwidgets.web.play.host import Porter
+from quetwidgets.web.play.host import Host
 from quetwidgets.web.play.notebook_packs import for_notebook
 from quetwidgets.web.play.packs import needs_sympy, pack
 from quetwidgets.web.play.page_rules import PageRules
-from quetwidgets.web.play.verify import Consent, rehearsing
+from quetwidgets.web.play.verify import Consent, verifying
 from tests.support.games import BEST, SAMPLE, match, one_of_each, played, question
 from tests.support.paths import ROOT
 
@@ -169,7 +169,7 @@ def test_a_rule_that_has_travelled_offers_the_same_moves(name):
 
 def test_all_of_them_pass_in_a_fresh_process():
     consent = Consent(named=["DIGITS", "Scaled"])
-    results = finish(rehearsing([(pack(torus(rule)), consent) for rule in TRAVELLERS.values()]))
+    results = finish(verifying([(pack(torus(rule)), consent) for rule in TRAVELLERS.values()]))
     assert [result.get("problems") for result in results] == [None] * len(TRAVELLERS)
 
 
@@ -195,7 +195,7 @@ def test_a_module_of_the_authors_goes_by_value(tmp_path, monkeypatch):
     packed = pack(torus(lambda m: my_rules.f(m)))
     del sys.modules["my_rules"]
     (tmp_path / "my_rules.py").unlink()
-    assert "view" in finish(rehearsing([(packed, Consent())]))[0]
+    assert "view" in finish(verifying([(packed, Consent())]))[0]
     (source,) = packed["own"].values()
     assert source["answers"][0] == "8" and b"answers" not in base64.b64decode(source["ties"])
 
@@ -372,7 +372,7 @@ class Page:
     def __init__(self, game):
         self.packed, self.replies = json.loads(json.dumps(pack(game))), []
         self.threads = {}
-        self.host = Porter(lambda text: self.replies.append(json.loads(text)), self.packed["own"])
+        self.host = Host(lambda text: self.replies.append(json.loads(text)), self.packed["own"])
 
     def ask(self, **request):
         self.host.handle(json.dumps({"board": "b", **request}))

@@ -11,7 +11,7 @@ import quetwidgets as qw
 from quetwidgets.files import local_store
 from quetwidgets.web.play.notebook_packs import for_notebook, from_notebook
 from quetwidgets.web.play.packs import pack
-from quetwidgets.web.play.verify import Consent, _rehearse
+from quetwidgets.web.play.verify import Consent, verify
 from tests.support.leaks import KEY, holds
 
 pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
@@ -85,7 +85,7 @@ def torus(tmp_path, monkeypatch):
 
 def problems(game, *consent):
     return " ".join(
-        _rehearse(json.loads(json.dumps(pack(game))), Consent(*consent)).get("problems", ())
+        verify(json.loads(json.dumps(pack(game))), Consent(*consent)).get("problems", ())
     )
 
 
