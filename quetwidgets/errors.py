@@ -52,7 +52,7 @@ class Uncomputable(RuleError):
 
 
 class TooLarge(Uncomputable):
-    """It keeps the number apart from the words, for a sentence that has named it already."""
+    """A number is too large. It is kept apart from the words, for a sentence that has named it."""
 
     def __init__(self, number: int, shown: str, rest: str) -> None:
         super().__init__(f"{shown} is too large {rest}.")

@@ -121,7 +121,7 @@ def touching(game: Arrangement | Puzzle | Arranging, ax: "Axes | None" = None) -
         value = None if rule is None or rule.reads_board else rule.test(m).value
         return 1 if value is None else 2 * int(value)
 
-    rows = [[min(accepts(j, k), accepts(k, j)) * (j != k) for k in numbers] for j in numbers]
+    rows = [[0 if j == k else min(accepts(j, k), accepts(k, j)) for k in numbers] for j in numbers]
     ax = _axes(ax, 7.2, 5)
     colors = {2: (_COLORS["one"], "may touch"), 1: ("#9dbce8", "depends on the board")}
     if not all(rules):
@@ -211,7 +211,8 @@ def dynamics(rule: Any, n: Any = None, ax: "Axes | None" = None) -> "Axes":
     from quetwidgets.laboratory.clock import draw_clock
 
     draw_clock(graph, ax)
-    _title(ax, f"{graph.label}, mod {n}" + f", for m from 1 to {n}" * bool(graph.caveat))
+    title = f"{graph.label}, mod {n}"
+    _title(ax, f"{title}, for m from 1 to {n}" if graph.caveat else title)
     return ax
 
 

@@ -33,7 +33,8 @@ def _head(m: int) -> tuple[str, int]:
 
 
 def digit_count(m: int) -> int:
-    """
+    """How many digits m has, without writing them out.
+
     >>> digit_count(10**5000 - 1), digit_count(-(10**5000))
     (5000, 5001)
     """
@@ -91,7 +92,8 @@ def quote(thing: object) -> str:
 
 
 def listing(items: Iterable[object], last: str = "and", most: int = 8) -> str:
-    """
+    """Items as a list in a sentence, of which only the first `most` are named.
+
     >>> listing([2, 3, 5]), listing(range(9), most=3)
     ('2, 3 and 5', '0, 1, 2 and 6 more')
     """
@@ -106,7 +108,8 @@ def one(noun: str) -> str:
 
 
 def capital(text: str) -> str:
-    """
+    """The text with its first letter in upper case.
+
     >>> capital("row B"), capital("(odd) + 1")
     ('Row B', '(Odd) + 1')
     """
@@ -114,7 +117,8 @@ def capital(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """
+    """A count with its noun, in the plural if need be.
+
     >>> counted(1, "square"), counted(2, "square")
     ('1 square', '2 squares')
     """
@@ -122,15 +126,16 @@ def counted(count: int, noun: str) -> str:
 
 
 def name_numbers(noun: str, numbers: Sequence[int]) -> str:
-    """
+    """A noun, in the plural if need be, and its numbers.
+
     >>> name_numbers("rule", [3, 5])
     'rules 3 and 5'
     """
-    return f"{noun}{'s' * (len(numbers) > 1)} {listing(numbers)}"
+    return f"{noun}{'s' if len(numbers) > 1 else ''} {listing(numbers)}"
 
 
 def with_digits(text: str) -> str:
-    """Only where the number ends a phrase, since "sum of two squares" is a name.
+    """The text with digits for a small number that ends a phrase, and so is no part of a name.
 
     >>> with_digits("power of two or sum of two squares")
     'power of 2 or sum of two squares'

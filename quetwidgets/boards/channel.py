@@ -18,7 +18,7 @@ _MOST_GLYPHS = 300
 
 
 class Channel:
-    """A host passes each message to `receive`, sends its reply, and then calls `drive`.
+    """Drives a panel. A host passes each message to `receive`, replies, and then calls `drive`.
 
     `show` is given each new view as JSON text. Every change, from a click, a job, a cell or another
     board, reaches it by one route: the view is marked as due, and drawn when the panel is let go.
@@ -101,7 +101,7 @@ class Channel:
         self._repaint()
 
     def _repaint(self) -> None:
-        """It never waits, or two boards could wait for each other: whoever holds on will paint."""
+        """Draw a view if one is due. Boards must not wait for each other, so the holder draws."""
         while self._due and self._lock.acquire(blocking=False):
             with self._held():
                 self._due = False  # First, so that a change during the drawing is due again.

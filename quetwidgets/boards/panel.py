@@ -44,7 +44,7 @@ class Setup:
 
 
 class Panel(Generic[G]):
-    """An intent {"do": "x"} is carried out by the method `do_x`, if the seat may do it.
+    """A board's state and deeds. The intent {"do": "x"} calls `do_x`, if the seat may do it.
 
     Its Channel lets one thread in at a time.
     """
@@ -101,7 +101,7 @@ class Panel(Generic[G]):
         return ""
 
     def seen(self) -> object:
-        """It changes whenever something does that concerns this seat."""
+        """A value that changes whenever something does that concerns this seat."""
         return self.game.revision
 
     def played(self) -> Game[Any]:
@@ -114,13 +114,13 @@ class Panel(Generic[G]):
         return False
 
     def reset(self) -> None:
-        """The game has changed: drop whatever was true of the old position only."""
+        """Drop whatever was true of the old position only, once the game has changed."""
 
     def follow(self, game: G) -> None:
-        """The live game has changed, on any thread and by any hand. This may add to its record."""
+        """Take note of a change to the live game, on any thread. This may add to its record."""
 
     def settle(self) -> None:
-        """An intent has been carried out: start whatever follows from it."""
+        """Start whatever follows from the intent that has been carried out."""
 
     @contextmanager
     def frozen(self) -> Iterator[None]:
@@ -150,7 +150,7 @@ class Panel(Generic[G]):
         return view
 
     def _for_seat(self, screen: Screen) -> Screen:
-        """Offer nothing that would be refused."""
+        """The screen without the buttons that this seat would be refused."""
         if self.owns:
             return screen
 
@@ -167,15 +167,12 @@ class Panel(Generic[G]):
             else:
                 item["disabled"] = True
         if not self.has_turn:
-            screen.status, screen.typing, screen.swaps = (
-                self.waiting() or screen.status,
-                False,
-                False,
-            )
+            screen.status = self.waiting() or screen.status
+            screen.typing = screen.swaps = False
         return screen
 
     def _offer_clicker(self, screen: Screen) -> None:
-        """It presses the tool that stands out, unless that would change the game."""
+        """Let a clicker press the tool that stands out, unless that would change the game."""
         for button in screen.tools:
             action = getattr(self, f"do_{button['intent']['do']}")
             if button.get("primary") and need_of(action) is Need.NOTHING:
@@ -319,11 +316,11 @@ class Panel(Generic[G]):
 
     @looking
     def do_decline(self, _: Intent) -> None:
-        """Doing anything but confirm drops the question. This does nothing else."""
+        """Drop the question, as any intent but confirm does, and do nothing else."""
 
     @looking
     def do_select(self, _: Intent) -> None:
-        """The arrow keys reached a square. Most boards follow them."""
+        """Follow the arrow keys to a square. Most boards override this."""
 
     @looking
     def do_stop(self, _: Intent) -> None:

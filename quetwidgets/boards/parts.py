@@ -63,7 +63,7 @@ def tool(do: str, text: str, enabled: bool = True, **extras: Any) -> Json:
 
 
 def hiding_tool(do: str, is_hidden: bool, hide: str, show: str) -> Json:
-    """Its intent says which way, so a second press of Hide on a busy board shows nothing."""
+    """A button that hides or shows. Its intent says which, so a second Hide shows nothing."""
     return item(do, show if is_hidden else hide, intent(do, to="show" if is_hidden else "hide"))
 
 

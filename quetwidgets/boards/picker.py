@@ -36,7 +36,7 @@ class Picker:
         named: Sequence[Rule],
         preview: Callable[[Rule], Preview],
     ) -> Json:
-        """`slot` is where the choice goes, and `named` what the catalog has for the text."""
+        """The box in a view. `slot` is where the choice goes, `named` the catalog's matches."""
         self._shown, self._slot, self._game = self.text, str(slot), game
         search: Json = {"text": self.text, "hint": hint, "slot": self._slot}
         try:
@@ -61,7 +61,7 @@ class Picker:
         return section("picker", "choices", heading, choices, search=search)
 
     def pick(self, intent: Intent) -> Rule:
-        """A choice counts only for the list that it was made from, which may since have gone."""
+        """The rule that was chosen. It counts only if the list that offered it is still shown."""
         label, text = intent.get("label", ""), intent.get("text", "")
         if intent.get("slot", self._slot) == self._slot and self._game:
             if label in self._offered:
@@ -71,7 +71,7 @@ class Picker:
         raise IllegalMove("That rule is no longer on offer. Choose one from the list.")
 
     def _entered(self, text: str) -> Rule:
-        """Enter takes just what was typed, and never one of the readings that were offered."""
+        """The rule that Enter takes: just what was typed, never a reading that was offered."""
         self.text = text
         try:
             rule = as_rule(text, self._game)
@@ -88,7 +88,7 @@ def _agree(one: Preview, other: Preview) -> bool:
 
 
 def _is_mathematics(text: str) -> bool:
-    """Letters alone are more likely words to search for."""
+    """Whether the text is meant as a formula. Letters alone are more likely a search."""
     return not text.replace(" ", "").isalpha()
 
 

@@ -45,7 +45,7 @@ class VersusPanel(Panel[V]):
         self.settle()
 
     def replied(self) -> None:
-        """The computer has moved: say what it did."""
+        """Say what the computer did, once it has moved."""
 
     def expect_human(self) -> None:
         if self.game.awaits_reply:
@@ -56,8 +56,8 @@ class VersusPanel(Panel[V]):
         self.game.play(move, reply=False)
 
     def opponent_tools(self) -> list[Json]:
-        tools = [tool("opponents", "Computer…", pressed=self._choosing_opponent, seldom=True)]
-        tools *= bool(self.setup.computer)
+        choose = tool("opponents", "Computer…", pressed=self._choosing_opponent, seldom=True)
+        tools = [choose] if self.setup.computer else []
         if self.game.awaits_reply and not self.job:
             clicker = ONWARD if self.projector else None
             tools.append(tool("reply", "Let it move", primary=True, shortcut=clicker))

@@ -52,7 +52,7 @@ class Shelf(Protocol):
 
 
 class Codec(Generic[G]):
-    """It serves as it is where a position and its steps hold integers, text and tuples of them."""
+    """Writes and reads one kind of game. It serves as it is for integers, text and their tuples."""
 
     rules_for: ClassVar[str] = ""
     """The `game` of its rules, if it has any."""
@@ -81,7 +81,7 @@ class Codec(Generic[G]):
         return {"start": start, "history": history, "undone": undone}
 
     def read(self, body: Stored, shelf: Shelf, **more: Any) -> G:
-        """Every step is played anew, so that a tampered one is caught."""
+        """The game in a document. Every step is played anew, so that a tampered one is caught."""
         start, place = self.read_start(body["start"], shelf), ""
 
         def steps(key: str) -> Iterator[Step]:
@@ -104,7 +104,7 @@ class Codec(Generic[G]):
         return self._read_fields(self._position, start, shelf)
 
     def readers(self, shelf: Shelf) -> Readers:
-        """For the fields, by name, that need more checking than their types say."""
+        """The readers of those fields, by name, that need more checking than their types say."""
         return {}
 
     def write_field(self, name: str, value: Any, shelf: Shelf) -> Any:

@@ -139,7 +139,7 @@ class Grid:
 
     @property
     def most_apart(self) -> int:
-        """No more squares than this can be chosen so that none touches another."""
+        """An upper bound on how many squares can be chosen so that none touches another."""
         rows, columns = self.rows, self.columns
         down, across = (max(1, (n + (not self.wrap)) // 2) for n in (rows, columns))
         if self.diagonals and not self.is_strip:  # Two lines side by side hold no more than one.
@@ -174,15 +174,19 @@ class Grid:
         return row % self.rows * self.columns + column % self.columns
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """It goes to the guard's worker with each question, and must not be worked out anew."""
+        """Pickle it as a `known_grid`, since it goes to the guard's worker with each question."""
         return known_grid, (self.rows, self.columns, self.wrap, self.diagonals)
 
     def __str__(self) -> str:
-        joined = (" ring" if self.wrap else " strip") if self.is_strip else " torus" * self.wrap
-        return f"{self.rows}×{self.columns}{joined}{' with diagonals' * self.diagonals}"
+        words = [f"{self.rows}×{self.columns}"]
+        if self.is_strip:
+            words.append("ring" if self.wrap else "strip")
+        elif self.wrap:
+            words.append("torus")
+        return " ".join([*words, "with diagonals"] if self.diagonals else words)
 
     def __repr__(self) -> str:
-        options = f"{', wrap=True' * self.wrap}{', diagonals=True' * self.diagonals}"
+        options = "".join(f", {name}=True" for name in ("wrap", "diagonals") if getattr(self, name))
         return f"Grid({self.rows}, {self.columns}{options})"
 
 
@@ -207,7 +211,7 @@ def check_shape(shape: object) -> Grid:
 
 
 def side_of(shape: object, user: str) -> object:
-    """For what takes only a plain square. `user` begins the sentence that says so."""
+    """The n of a plain square grid. `user` begins the sentence that refuses any other."""
     if isinstance(shape, Grid) and not shape.is_plain:
         raise InputError(
             f"{user} needs a plain square grid, not {shape!r}. "
@@ -239,7 +243,8 @@ def in_reading_order(names: Iterable[str]) -> list[str]:
 
 
 def index_of(square: object, shape: GridLike) -> int:
-    """
+    """A square's place in reading order, from 0.
+
     >>> index_of(" d1", 4)
     12
     """

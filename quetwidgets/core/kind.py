@@ -33,7 +33,8 @@ class Strength(NamedTuple):
 
 @dataclass(frozen=True)
 class Kind:
-    """
+    """One kind of game, as the functions and data that shared code needs.
+
     name          what files call it; it never changes
     instructions  how it is played, for the head of a page; or a function of a game that says so
     think         the computer's move in a two-player game; without it, a search that suits any

@@ -9,7 +9,7 @@ Upshot = Literal["solved", "valid", "forfeit", "won", "lost", "drawn", "playing"
 
 
 class Score(NamedTuple):
-    """All of it may be shown to anyone, so it holds no secret of the game's.
+    """How far one player has come. Anyone may see it, so it holds no secret of the game's.
 
     squares  each square's text, and whose it is: "one", "two", "given", "bad" or nobody's
     waits    whether it is up to someone else to move
@@ -28,7 +28,7 @@ class Score(NamedTuple):
 
 
 def score_of(game: Any, player: int) -> Score:
-    """What can be said of any game."""
+    """The score of a game whose kind has no way of its own: its moves, and who won."""
     moves = counted(sum(step.edits is None for step in game.history), "move")
     if not isinstance(game, Versus):
         return Score(moves)

@@ -78,7 +78,7 @@ class Versus(Game[P]):
 
     @property
     def outcome(self) -> Outcome | None:
-        """None while play goes on, and while it hangs on a value that can't be computed."""
+        """How it ended; None while play goes on, or hangs on a value that can't be computed."""
         return self.position.outcome
 
     @property

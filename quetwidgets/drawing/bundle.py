@@ -33,7 +33,7 @@ def sheet(name: str) -> str:
 
 
 def fonts() -> dict[str, bytes]:
-    """Those of the typesetter for published prose, by their files' names."""
+    """The fonts of the typesetter for published prose, by their files' names."""
     found = (files("quetwidgets") / "static" / "fonts").iterdir()
     return {font.name: font.read_bytes() for font in found if font.name.endswith(".woff")}
 

@@ -32,7 +32,7 @@ _TEXT: dict[str, Any] = {"style": "normal", "variant": "normal", "stretch": "nor
 
 
 class _Scaler(Artist):
-    """Drawn first, it sizes text and lines to suit however large the axes have become."""
+    """An artist, drawn first, that sizes text and lines to suit the axes' present size."""
 
     zorder = -1
 
@@ -60,7 +60,7 @@ class _Pause(Artist):
 
 
 def paint(scene: Scene, ax: Axes, theme: str = "light", pause: Pause = None) -> None:
-    """`pause` is called before each shape is made, and again before it is drawn."""
+    """Draw a scene on axes. `pause` is called before each shape is made, and before it is drawn."""
     colors, scaler = palette(theme), _Scaler(ax)
     ax.set(xlim=(0, scene.width), ylim=(scene.height, 0), aspect="equal")
     ax.set_axis_off()

@@ -33,7 +33,7 @@ def spelled_out(run: str) -> str:
 
 
 def shifted(run: str, right: float) -> str:
-    """Only a run's M commands are absolute."""
+    """A run moved by so much. Only its M commands are absolute."""
     return re.sub(r"M(-?\d+)", lambda match: f"M{int(match[1]) + round(right)}", run)
 
 

@@ -10,7 +10,7 @@ _SYMBOLIC = {"residue", "with_order"}
 
 
 class Label(NamedTuple):
-    """`latex` is typeset in place of `text`, if it can be."""
+    """How a rule is shown. `latex` is typeset in place of `text`, if it can be."""
 
     text: str
     latex: str = ""

@@ -59,7 +59,7 @@ class Text(NamedTuple):
 
     @property
     def baseline(self) -> Point:
-        """Painters agree on where a baseline is, and on little else about text."""
+        """Where the text stands. Painters agree on that, and on little else about text."""
         drop = 0.35 * self.size
         return (self.x + drop, self.y) if self.upright else (self.x, self.y + drop)
 
@@ -117,7 +117,7 @@ class Spot(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    """`squares` holds the grid's spots, row by row; `headings` those of the rules beside it.
+    """A drawing. `squares` holds the grid's spots, row by row; `headings` those of its rules.
 
     `spoken` reads out its formulas, where it has no spots to do so. `across` is how many
     squares lie on a line, if they form no square; a `course` leads on from one line to the next.

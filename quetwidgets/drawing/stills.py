@@ -24,7 +24,9 @@ class Alternative(NamedTuple):
 
 @dataclass(frozen=True)
 class Still:
-    """`rules` pairs each rule's number or letter with how it is shown. One for all has none.
+    """One moment of a game: a scene, with its words and its rules.
+
+    `rules` pairs each rule's number or letter with how it is shown. One for all has none.
 
     Only a replay shows the rest: whose move it was, what else they had, a `remark` on that, and
     the rules that are `in_use` in its caption.

@@ -38,7 +38,8 @@ FOREIGN = r"\def\qwletter#1{\ifdefined\Umathchar#1\else?\fi}"
 
 
 def escaped(text: str) -> str:
-    r"""
+    r"""Plain text as TeX.
+
     >>> print(escaped(r"50% é \x"))
     50\% \'{e} \textbackslash{}x
     """

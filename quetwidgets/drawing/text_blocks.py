@@ -12,7 +12,9 @@ MATCHING = 1.2
 
 
 class Block(NamedTuple):
-    """`leading` is the height of an ordinary line, in ems. `label` is a formula in plain text.
+    """Lines of words or mathematics, ready to be placed.
+
+    `leading` is the height of an ordinary line, in ems. `label` is a formula in plain text.
 
     `ink` is the size at which its words are written, if that is less than they have room for.
     """
@@ -52,7 +54,7 @@ class Block(NamedTuple):
     def shapes(
         self, key: str, role: str, x: float, y: float, anchor: Anchor, upright: bool = False
     ) -> list[Shape]:
-        """From y down or, if upright, from x to the right."""
+        """Its lines as shapes, from y down or, if upright, from x to the right."""
         found: list[Shape] = []
         done = 0.0
         for i, (line, (above, below)) in enumerate(zip(self.lines, self.reaches, strict=False)):
@@ -73,7 +75,7 @@ def in_words(text: str, room: float, size: float, most: int, leading: float) -> 
 
 
 def in_symbols(shown: Label, room: float, size: float, leading: float) -> Block | None:
-    """None if the LaTeX is bad, or can't be broken to fit."""
+    """A formula as a block; None if the LaTeX is bad, or can't be broken to fit."""
     block = Block(broken(shown.latex, room / size), size, leading, shown.text)
     return block if block.lines and block.width <= room else None
 

@@ -31,7 +31,7 @@ THEMES = ("light", "dark", "print")
 
 
 class Style(NamedTuple):
-    """`fill` and `stroke` name colors."""
+    """How a shape is painted. `fill` and `stroke` name colors."""
 
     fill: str | None = None
     stroke: str | None = None

@@ -72,7 +72,7 @@ def _command(shape: Shape) -> str:
     if isinstance(shape, Math):
         course = " ".join(_traced(shape))
     elif isinstance(shape, Path):
-        course = " -- ".join([*map(_at, shape.points), *["cycle"] * shape.closed])
+        course = " -- ".join(map(_at, shape.points)) + (" -- cycle" if shape.closed else "")
     else:
         far = shape.x + shape.width, shape.y + shape.height
         course = f"{_at((shape.x, shape.y))} rectangle {_at(far)}"
@@ -91,12 +91,14 @@ def _options(style: Style) -> list[str]:
 
 def _node(shape: Text | Math, place: Point, size: float, content: str) -> str:
     options = [f"text=qw-{STYLES[shape.role].fill}", f"anchor={_ANCHORS[shape.anchor]}"]
-    options += [f"scale={size * _POINTS / 10:.3g}", *["rotate=90"] * shape.upright]
+    options.append(f"scale={size * _POINTS / 10:.3g}")
+    if shape.upright:
+        options.append("rotate=90")
     return rf"\node[{', '.join(options)}] at {_at(place)} {{{content}}};"
 
 
 def _traced(shape: Math) -> Iterator[str]:
-    """A formula that TeX might not take is drawn as the other painters draw it."""
+    """A formula's outline as a TikZ path, for LaTeX that TeX might not take."""
     pen = (0.0, 0.0)
     for name, points in shape.strokes():
         if name == "Z":

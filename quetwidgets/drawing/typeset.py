@@ -27,7 +27,7 @@ _lock = threading.Lock()
 
 
 class Outline(NamedTuple):
-    """From the left end of the baseline, with y down. Fill it by the nonzero rule.
+    """A typeset formula, from the left end of its baseline, y down, filled by the nonzero rule.
 
     The measures are in ems: `height` above the baseline, and `depth` below.
     """
@@ -46,7 +46,7 @@ class Outline(NamedTuple):
 
 @lru_cache(maxsize=512)
 def typeset(latex: str) -> Outline | None:
-    """None if the LaTeX is empty, wrong, or past a limit.
+    """The outline of a formula; None if the LaTeX is empty, wrong, or past a limit.
 
     >>> typeset(r"\\frac{m}{2}").depth > 0, typeset(r"\\frac{m")
     (True, None)
@@ -128,9 +128,9 @@ def _mended(markup: str) -> str:
 
 
 def _work(markup: str) -> int:
-    """ziamath lays out each row twice, with all that is in it."""
+    """How much work the MathML is for ziamath, which lays out each row twice, with all in it."""
     tags = re.findall(r"<(/?)(\w+)[^>]*?(/?)>", markup)
-    steps = ((name in _ROWS) * (-1 if closes else not empty) for closes, name, empty in tags)
+    steps = (0 if name not in _ROWS or empty else -1 if end else 1 for end, name, empty in tags)
     return sum(1 << max(0, depth) for depth in accumulate(steps))
 
 

@@ -112,7 +112,7 @@ def _bytes_of(game: Game[Any], file: Path) -> bytes:
 
 
 def _set_aside(file: Path, data: bytes) -> Path:
-    """Named by its content, so that running a cell again makes no further copies."""
+    """Write a copy beside the file, named by its content so that a rerun makes no more."""
     for attempt in range(100):
         aside = file.with_stem(f"{file.stem}-{zlib.crc32(data, attempt):08x}")
         try:

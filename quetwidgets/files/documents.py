@@ -102,7 +102,7 @@ def read_shape(document: Stored, takes_shapes: bool = True) -> Grid:
 def read_game(
     document: Stored, reader: Callable[[Stored, str, Grid], Rule] = read_rule
 ) -> Game[Any]:
-    """Raises Damaged, or a QuetError from the game itself. `reader` reads each of its rules."""
+    """The game in a document, with each rule read by `reader`. Raises Damaged or a QuetError."""
     codecs = {kind.name: kind.codec for kind in games.KINDS}
     codec = codecs.get(document["game"].text())
     if codec is None:

@@ -47,24 +47,34 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def read_document(path: Path, format_name: str, version: int, what: str) -> Stored:
-    """A document of this format and no later version. `what` names it, as in "a saved game"."""
-    text, too_deep = read_text(path, MOST_MEGABYTES), f"over {DEEPEST} levels deep"
-    if not text.strip():
-        raise FileError(f"{path} is empty.")
+def parse(text: str) -> Any:
+    """The value of JSON text from a stranger. Raises JSONDecodeError, or Damaged past a limit."""
+    too_deep = Damaged(f"it is nested over {DEEPEST} levels deep, which is past the limit")
     try:
         value = json.loads(text, object_pairs_hook=_unique)
     except RecursionError:
-        raise FileError(f"{path} is nested {too_deep}, which is past the limit.") from None
+        raise too_deep from None
+    except json.JSONDecodeError:
+        raise
+    except ValueError:
+        raise Damaged("a number in it is too long") from None
+    if depth_of(value) > DEEPEST:
+        raise too_deep
+    return value
+
+
+def read_document(path: Path, format_name: str, version: int, what: str) -> Stored:
+    """A document of this format and no later version. `what` names it, as in "a saved game"."""
+    text = read_text(path, MOST_MEGABYTES)
+    if not text.strip():
+        raise FileError(f"{path} is empty.")
+    try:
+        value = parse(text)
     except json.JSONDecodeError as error:
         verdict = "is damaged or cut short" if f'"{format_name}"' in text else f"is not {what}"
         raise FileError(f"{path} {verdict}: line {error.lineno} is not valid JSON.") from None
     except Damaged as damage:
         raise FileError(f"{path} is damaged: {damage}.") from None
-    except ValueError:
-        raise FileError(f"{path} is damaged: a number in it is too long.") from None
-    if depth_of(value) > DEEPEST:
-        raise FileError(f"{path} is nested {too_deep}, which is past the limit.")
     if not isinstance(value, dict) or value.get("format") != format_name:
         raise FileError(f'{path} is not {what}: it does not say "format": "{format_name}".')
     found = value.get("version")

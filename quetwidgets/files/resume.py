@@ -36,10 +36,10 @@ def _gist(rule: Rule) -> str:
 
 
 def _trails(game: Game[Any], redoing: bool = False) -> Trails:
-    return {
-        key: _with_rules((part.positions[0], *part.history, *part.undone * redoing), _gist)
-        for key, part in {0: game, **game.parts}.items()
-    }
+    def trail(part: Game[Any]) -> tuple[Any, ...]:
+        return part.positions[0], *part.history, *(part.undone if redoing else ())
+
+    return {key: _with_rules(trail(part), _gist) for key, part in {0: game, **game.parts}.items()}
 
 
 def _covers(longer: Trails, shorter: Trails) -> bool:

@@ -28,9 +28,9 @@ def _radius(n: int) -> float:
 
 
 def _bend(graph: Dynamics, m: int, to: int) -> float:
-    """A short chord bends inward, clear of the remainders it passes. Opposite ones bend apart."""
+    """How far an arrow bends: inward if short, to clear remainders, and apart from its opposite."""
     n = len(graph)
-    ahead, apart = (to - m) % n, 0.15 * (m in graph.rows[to].to)
+    ahead, apart = (to - m) % n, 0.15 if m in graph.rows[to].to else 0
     if n <= _HEADED and 1 < min(ahead, n - ahead) < n / 6:
         return apart + (0.45 if 2 * ahead < n else -0.45)
     return apart
@@ -55,7 +55,7 @@ def _arrow(graph: Dynamics, m: int, to: int) -> Circle | FancyArrowPatch:
 
 
 def draw_clock(graph: Dynamics, ax: Axes) -> None:
-    """Cycles are filled and bold, so that they show without color too."""
+    """Draw the graph on a circle. Cycles are filled and bold, to show without color too."""
     n, cyclic = len(graph), {(c[i - 1], m) for c in graph.cycles for i, m in enumerate(c)}
     width, every = 1.0 if n <= _NAMED else 0.6, 5 * -(-n // 100)
     for pair in sorted(((row.m, to) for row in graph for to in row.to), key=cyclic.__contains__):

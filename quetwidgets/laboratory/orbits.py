@@ -39,7 +39,8 @@ def _round(cycle: Cycle) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Orbit:
-    """
+    """The integers that a rule leads through, from one start.
+
     tail    the integers that come only once, from the first
     cycle   those that then repeat for ever; empty if no repeat was reached
     reason  why none was, as a sentence
@@ -116,7 +117,8 @@ def _following(rule: Rule, m: int, mod: int | None, most: int) -> Work[Orbit]:
 
 
 class Residue(NamedTuple):
-    """
+    """One remainder's row in an alteration's graph.
+
     m      a remainder
     to     the remainders that the rule takes it to: one, unless it has none or offers a choice
     steps  the fewest steps from it to a cycle; None if it reaches none
@@ -152,16 +154,15 @@ class Dynamics:
         lengths = sorted(Counter(map(len, self.cycles)).items())
         kinds = listing(f"{counted(many, 'cycle')} of length {k}" for k, many in lengths)
         longest = max((row.steps or 0 for row in self.rows), default=0)
-        has_choices = any(row.to[1:] for row in self.rows) and bool(self.cycles)
-        lines = [
-            f"{self.label}, mod {len(self)}: {kinds or 'no cycle'}.",
-            *(f"  {_round(cycle)}" for cycle in self.cycles[:12]),
-            *(["  …"] if self.cycles[12:] else []),
-            *([f"The longest way to a cycle takes {counted(longest, 'step')}."] if longest else []),
-            *(["With choices, these are the shortest cycles through the arrows."] * has_choices),
-            self.caveat,
-        ]
-        return "\n".join(lines).strip()
+        lines = [f"{self.label}, mod {len(self)}: {kinds or 'no cycle'}."]
+        lines += [f"  {_round(cycle)}" for cycle in self.cycles[:12]]
+        if self.cycles[12:]:
+            lines.append("  …")
+        if longest:
+            lines.append(f"The longest way to a cycle takes {counted(longest, 'step')}.")
+        if self.cycles and any(row.to[1:] for row in self.rows):
+            lines.append("With choices, these are the shortest cycles through the arrows.")
+        return "\n".join([*lines, self.caveat]).strip()
 
 
 def dynamics(rule: Any, n: int) -> Dynamics:

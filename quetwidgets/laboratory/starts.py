@@ -19,7 +19,9 @@ LARGEST = 6
 
 
 class Start(NamedTuple):
-    """Player 1 moves first, from `square1` with `integer1`.
+    """One start of a game, and who wins from it.
+
+    Player 1 moves first, from `square1` with `integer1`.
 
     winner    1 or 2, with best play; None if that is not proved
     openings  how many moves player 1 has. With none, no deal gives this start.
@@ -51,7 +53,9 @@ class Winners:
         planned = self.n**4 * (self.n**2 - 1)
         winners = [row.winner for row in self.rows]
         stuck = sum(row.winner == 2 and not row.openings for row in self.rows)
-        lines = [f"Stopped after {len(self):,} of {planned:,} starts."] * (len(self) < planned)
+        lines = []
+        if len(self) < planned:
+            lines.append(f"Stopped after {len(self):,} of {planned:,} starts.")
         if winners:
             first, second = (
                 f"{winners.count(player):,} ({winners.count(player) / len(self):.0%})"
@@ -105,7 +109,7 @@ def _pawns(n: int) -> list[Pawn]:
 
 
 def _solving_from(empty: Position, nodes: int | None, first: Pawn) -> Work[Winners]:
-    """All the starts that share player 1's pawn: enough to be worth a trip to a worker."""
+    """Solve all the starts that share player 1's pawn: enough to be worth a trip to a worker."""
     rows, caveat = [], ""
     for second in _pawns(empty.n):
         if second.square != first.square:

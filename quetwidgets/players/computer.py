@@ -14,7 +14,7 @@ from quetwidgets.words import listing, quote
 
 
 class _NoSeed(int):
-    """Counts as 0, but shows that nobody asked for repeatable play."""
+    """The default seed. It counts as 0, but shows that nobody asked for repeatable play."""
 
 
 _NO_SEED = _NoSeed()
@@ -58,7 +58,7 @@ class Computer:
         return run(self.think(game), "Thinking")
 
     def think(self, game: Versus[Any]) -> Work[Any]:
-        """The same, as work that can be paused."""
+        """Choose the move, as work that can be paused."""
         if not isinstance(game, Versus):
             playable = games.naming([kind for kind in games.KINDS if issubclass(kind.game, Versus)])
             raise InputError(f"The computer plays {playable}, not {quote(game)}.")

@@ -22,7 +22,7 @@ def thinking(game: Any, strength: Strength) -> Work[Any]:
     budget.best = lambda: moves[0]
 
     def worth(before: Any, move: Any, depth: int) -> Steps[int]:
-        """For the player who makes the move."""
+        """The worth of a move, for the player who makes it."""
         if budget.count():
             yield
         after = before.after(move)

@@ -14,7 +14,7 @@ _Z = 1.959964  # 95% of a normal distribution lies within so many standard devia
 
 
 class Record(NamedTuple):
-    """One game.
+    """The result of one game.
 
     seed     `game.deal(seed)` deals it again
     players  the names of player 1 and player 2
@@ -179,7 +179,7 @@ class Survey(_Results):
         return [self._conclusion(), spread, *super()._notes()]
 
     def _conclusion(self) -> str:
-        """Only best play tells of the rules. A weaker player may even turn their bias around."""
+        """What the games say of the rules. Only best play tells: weaker play may reverse a bias."""
         first = self.first_mover
         ahead = "" if first.low <= 0.5 <= first.high else "first" if first.rate > 0.5 else "second"
         unsolved = [record for record in self.records if record.players[0] != BEST_PLAY]

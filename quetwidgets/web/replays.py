@@ -17,7 +17,7 @@ _POOLED = ("shapes", "squares", "headings")
 
 
 def rated(make: Callable[[], Reel]) -> Reel:
-    """If time ends first, no rating is kept, since a faster machine would have found more."""
+    """A reel with its moves rated; with none if time ends, as a faster machine would find more."""
     reel, budget = make(), Budget(RATING_SECONDS, RATING_NODES)
     if reel.rating:
         run(reel.rating(budget), "Rating the moves")
@@ -33,7 +33,7 @@ def replay_data(reel: Reel) -> Json:
 
 
 def pooled_views(screens: Iterable[Screen]) -> Json:
-    """Most shapes last many steps, so each is stored once, and the steps point at them."""
+    """The views, with each shape stored once in a pool, since most last many steps."""
     pool: dict[str, int] = {}
 
     def pooled(things: list[Any]) -> list[int]:

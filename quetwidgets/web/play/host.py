@@ -32,7 +32,7 @@ class OpenBoard:
         self._view, self._glyphs, self._told = "", dict[str, str](), ""
 
     def receive(self, intent: Json) -> Json:
-        """An intent with no revision was made while the board slept, on its first view."""
+        """Carry out an intent. One with no revision was made on the sleeping board's first view."""
         return self.channel.receive({"rev": self._first} | intent)
 
     def news(self) -> Json:
@@ -90,7 +90,7 @@ class Host:
         return any(opened.channel.panel.job for opened in self._boards.values())
 
     def _open(self, request: Json) -> Json:
-        """The first that can be read: the reader's own work, a link's game, the author's game."""
+        """Open the first that can be read: the reader's own work, a link's game, the author's."""
         packed, reply = request["pack"], dict[str, Any]()
         guard.seconds = packed["seconds"]
         self._boards.pop(request["board"], None)

@@ -1,18 +1,18 @@
 """link: a position in an address, after its #, which a browser never sends to a server."""
 
 import base64
-import json
 import re
 import zlib
 from typing import Any
 from urllib.parse import urlsplit
 
 from quetwidgets.core.game import Game
-from quetwidgets.core.stored import DEEPEST, Damaged, Json, Stored, depth_of
+from quetwidgets.core.stored import Damaged, Json, Stored
 from quetwidgets.core.versus import Versus
 from quetwidgets.errors import InputError, warn
 from quetwidgets.files.documents import FORMAT, VERSION
 from quetwidgets.files.gate import Exit, outgoing
+from quetwidgets.files.json_files import parse
 from quetwidgets.games import check_game
 from quetwidgets.web.play.packs import compact, digest, likeness, pack
 from quetwidgets.words import quote
@@ -54,7 +54,7 @@ def _page_at(address: object) -> str:
 
 
 def fragment(document: Json, board: str) -> str:
-    """`board` tells the page which of its boards to open the game on."""
+    """What follows a link's #. `board` tells the page which board to open the game on."""
     data = compact(document).encode()
     text = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
     found = f"game={board}.{text}"
@@ -77,11 +77,11 @@ def read_link(text: str) -> Stored:
             raise Damaged("it is too long")
         if not unpacker.eof:
             raise Damaged(_CUT)
-        value = json.loads(data)
-    except (ValueError, RecursionError, zlib.error):
+        value = parse(data.decode())
+    except (ValueError, zlib.error):
         raise Damaged(_CUT) from None
     document = Stored(value)
-    if depth_of(value) > DEEPEST or not isinstance(value, dict) or value.get("format") != FORMAT:
+    if not isinstance(value, dict) or value.get("format") != FORMAT:
         raise Damaged("it holds no game")
     if document["version"].integer() > VERSION:
         raise Damaged("it was made by a newer quetwidgets than this page was")

@@ -16,7 +16,7 @@ _INPUTS = (*range(1, 25), 0, -1, -2, -7, -12, 30, 36, 49, 60, 64, 97, 100, 210, 
 
 
 def questions(rule: Rule, game: str, shape: Grid) -> Iterator[tuple[int, Site | None]]:
-    """Notebooks of release 2 hold the answers to these, so they never change."""
+    """Each m and site to ask. Notebooks of release 2 hold the answers, so they never change."""
     top = shape.top
     for turn, m in enumerate(_INPUTS if game == "alterations" else range(1, min(top, 40) + 1)):
         cells: list[Any] = [(square + turn) % top + 1 for square in range(top)]

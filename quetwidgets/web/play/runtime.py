@@ -58,7 +58,7 @@ def check_can_build() -> None:
 
 
 def building(sympy: bool) -> Work[Files]:
-    """Each part, by its name."""
+    """Build each part of the runtime, or take it from the cache. Returns them by name."""
     home = pyodide.cache_folder()
     try:
         yield from pyodide.fetching_pyodide(home)
@@ -172,7 +172,7 @@ def _gzip(data: bytes) -> bytes:
 
 
 def _zip(files: Files) -> bytes:
-    """Not compressed: the whole is, which is far smaller than each file by itself."""
+    """A zip with no compression. Compressing the whole gives far less than file by file."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():

@@ -16,7 +16,7 @@ _CHANGED = (
 
 
 class Thread:
-    """All links of one game have its `name`. js/play/store.ts keeps what is `remembered`.
+    """One game that is played by links, which all have its `name`. See js/play/store.ts.
 
     `seals` has the digests that this browser has sent, each with the text that opens it, and those
     that it has answered with a grid of its own, with no text.

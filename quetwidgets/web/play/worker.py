@@ -25,7 +25,7 @@ from quetwidgets.words import show
 
 
 def start(page: Any, settings: str) -> Host:
-    """`page` has the functions of js/play/worker.ts."""
+    """Set Python up, and make the host. `page` has the functions of js/play/worker.ts."""
     chosen = json.loads(settings)
     sys.setrecursionlimit(USUAL_DEPTH)
     sys.dont_write_bytecode = True

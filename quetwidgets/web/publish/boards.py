@@ -16,7 +16,7 @@ _EARLIER = (
 
 @dataclass
 class StoredBoard:
-    """`output` is its picture, and `cell` the number of its cell."""
+    """A board in a saved notebook. `output` is its picture, and `cell` the number of its cell."""
 
     cell: int
     output: Any

@@ -22,7 +22,7 @@ _FOLDERS = re.compile(
 
 
 def _tags(cell: Any) -> set[str]:
-    """With those that its state in Jupyter, or in Colab, amounts to."""
+    """A cell's tags, with those that its state in Jupyter, or in Colab, amounts to."""
     about, state = cell.metadata, cell.metadata.get("jupyter", {})
     found = {tag.replace("_", "-") for tag in about.get("tags", ())}
     if state.get("source_hidden") or about.get("hide_input") or about.get("cellView") == "form":
@@ -53,7 +53,7 @@ def remove_hidden(notebook: Any, folder: Path) -> None:
 
 
 def _without_paths(output: Any, folder: Path) -> Any:
-    """Warnings and tracebacks name files, and so the author's account and folders."""
+    """Strip the folders from warnings and tracebacks, since they name the author's account."""
 
     def cleaned(text: str) -> str:
         for known in (folder.resolve(), Path.home()):  # These may have spaces in them.
@@ -89,6 +89,6 @@ def fold(soup: BeautifulSoup) -> None:
 
 
 def _level(cell: Tag) -> int:
-    """That of its highest heading; 7 if it has none."""
+    """The level of a cell's highest heading; 7 if it has none."""
     headings = cell.select(":is(h1, h2, h3, h4, h5, h6):not(.output *)")
     return min((int(heading.name[1]) for heading in headings), default=7)

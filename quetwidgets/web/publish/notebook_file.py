@@ -79,7 +79,7 @@ def execute(notebook: Any, path: Path) -> None:
 
 
 def _flaw(error: Exception) -> str:
-    """nbformat's own words may quote a whole cell, or say nothing that an author could use."""
+    """What is wrong with a notebook, in brief. nbformat's own words may quote a whole cell."""
     match list(getattr(error, "absolute_path", ())):
         case ["cells", int(index), *rest]:
             field = f"the field “{rest[0]}” of " if rest else ""

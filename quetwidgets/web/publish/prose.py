@@ -23,7 +23,7 @@ _NO_WIDGET = '<p class="qw-note">A widget stands here, which works only in Jupyt
 
 class _Renderer(IPythonRenderer):
     def text(self, text: str) -> str:
-        """A dollar that is no part of a formula is kept from pairing with another."""
+        """Text as HTML, in which a dollar that is no part of a formula can't pair with another."""
         return str(super().text(text)).replace("$", "<span>$</span>")
 
 
@@ -35,13 +35,13 @@ def _markdown(context: Any, source: str) -> str:
 
 
 def _closed(html: str) -> str:
-    """With each tag closed where a browser closes it. nbconvert's parser would close some early."""
+    """The HTML with each tag closed where a browser would. nbconvert closes some too early."""
     body = BeautifulSoup(f"<body>{html}", "html5lib").body
     return body.decode_contents() if body else ""
 
 
 def as_html(notebook: Any, folder: Path) -> BeautifulSoup:
-    """`folder` is where the notebook's own pictures are looked for."""
+    """A notebook as HTML. `folder` is where its own pictures are looked for."""
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
             data = output.get("data", {})
@@ -74,7 +74,7 @@ def _is_comment(text: object) -> bool:
 
 
 def _embedded(address: str, folder: Path) -> str:
-    """Only a picture in the notebook's folder, lest a stranger's notebook name a private file."""
+    """A picture as a data address, if it is in the notebook's folder. Others may be private."""
     kind = mimetypes.guess_type(address)[0] or ""
     if ":" in address or not kind.startswith("image/"):
         return address

@@ -10,18 +10,18 @@ _PAGE = re.compile(rb'<script src="assets/play-[0-9a-f]{10}\.js"(?: data-page="(
 
 
 def asset_name(name: str, data: bytes) -> str:
-    """A file that pages share is named by its content, for caches."""
+    """The name of a file that pages share. It depends on the content, for caches."""
     stem, _, ending = name.partition(".")
     return f"{stem}-{hashlib.sha256(data).hexdigest()[:10]}.{ending}"
 
 
 def script_tag(address: str, page: str) -> str:
-    """It names its page, which tells that page from a copy that somebody has kept."""
+    """A page's script element. It names the page, which tells it from somebody's copy."""
     return f'<script src="{address}" data-page="{quote(page)}"></script>'
 
 
 def _is_ours(file: Path) -> bool:
-    """By its content, so that no list of files has to lie in the site."""
+    """Whether publishing wrote this file. Its content tells, so the site needs no list."""
     if file.is_symlink() or not file.is_file():
         return False
     if file.suffix != ".html":
@@ -32,7 +32,7 @@ def _is_ours(file: Path) -> bool:
 
 
 def replace_site(folder: Path, files: dict[str, bytes]) -> list[str]:
-    """Returns the names of the pages that were removed."""
+    """Write the files, and remove our older ones. Returns the names of the removed pages."""
     earlier = sorted([*folder.glob("*.html"), *folder.glob(f"{ASSETS}/*")])
     stale = [f for f in earlier if f.relative_to(folder).as_posix() not in files and _is_ours(f)]
     for file in stale:

@@ -440,7 +440,7 @@ def test_a_damaged_link_is_told_and_no_part_of_a_link_is_run(tmp_path):
         (good[:-9], "missing or has been changed"),
         (f"{good[:-30]}AAAA{good[-26:]}", "missing or has been changed"),
         (encoded(b" " * 10**7), "too long"),
-        (encoded(b"[" * 10**5), "missing or has been changed"),
+        (encoded(b"[" * 10**5), "over 60 levels deep"),
         (encoded(b"[1]"), "holds no game"),
         (encoded(b'{"format": "quetwidgets", "version": 99}'), "newer"),
         (links.fragment(illegal, "b"), "not a legal move"),
