@@ -15,10 +15,10 @@ const HOME = "https://parts.invalid/";
 
 interface Python {
   setInterruptBuffer(buffer?: object): void;
-  pyimport(name: string): { start(page: object, settings: string): Host };
+  pyimport(name: string): { start(page: object, settings: string): PageHost };
 }
 
-interface Host {
+interface PageHost {
   handle(request: string): void;
   advance(): boolean;
 }
@@ -47,7 +47,7 @@ function limitMemory(): void {
   };
 }
 
-async function start({ parts, own, runaways }: Start): Promise<Host> {
+async function start({ parts, own, runaways }: Start): Promise<PageHost> {
   const unzipped = (name: string, type: string) =>
     new Response(
       new Blob([bytesOf(parts[name])]).stream().pipeThrough(new DecompressionStream("gzip")),
@@ -105,10 +105,10 @@ async function start({ parts, own, runaways }: Start): Promise<Host> {
   return python.pyimport("quetwidgets.web.play.worker").start(page, settings);
 }
 
-let ready: Promise<Host> | undefined;
+let ready: Promise<PageHost> | undefined;
 let isDriving = false;
 
-function run(action: (host: Host) => void): void {
+function run(action: (host: PageHost) => void): void {
   ready?.then(action).catch((error) => signal({ crash: String(error) }));
 }
 

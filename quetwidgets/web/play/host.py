@@ -57,7 +57,7 @@ class OpenBoard:
         return marked(game) | {"thread": self.thread.name}
 
 
-class Host:
+class PageHost:
     """A page's boards. It answers each request by `post`, and does long work in `advance`."""
 
     def __init__(self, post: Post, sources: dict[str, Json]) -> None:

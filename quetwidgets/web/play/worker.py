@@ -19,12 +19,12 @@ from quetwidgets.rules.guard.process import Stopped
 from quetwidgets.rules.guard.settings import USUAL_DEPTH
 from quetwidgets.rules.results import Answer
 from quetwidgets.web.play.contents import LIBRARIES
-from quetwidgets.web.play.host import Host
+from quetwidgets.web.play.host import PageHost
 from quetwidgets.web.play.page_rules import mark_of
 from quetwidgets.words import show
 
 
-def start(page: Any, settings: str) -> Host:
+def start(page: Any, settings: str) -> PageHost:
     """Set Python up, and make the host. `page` has the functions of js/play/worker.ts."""
     chosen = json.loads(settings)
     sys.setrecursionlimit(USUAL_DEPTH)
@@ -32,7 +32,7 @@ def start(page: Any, settings: str) -> Host:
     warnings.simplefilter("ignore")
     sys.meta_path.insert(0, Unpacker(lambda name: page.part(name).to_bytes(), chosen["parts"]))
     guard._call_here = Clock(page.arm, page.disarm, chosen["runaways"]).call
-    return Host(page.post, chosen["own"])
+    return PageHost(page.post, chosen["own"])
 
 
 class Unpacker:

@@ -29,7 +29,7 @@ from quetwidgets.core.work import finish
 from quetwidgets.files.documents import read_game
 from quetwidgets.players.channels import open_channel
 from quetwidgets.web.play import links, pyodide
-from quetwidgets.web.play.host import Host
+from quetwidgets.web.play.host import PageHost
 from quetwidgets.web.play.notebook_packs import for_notebook
 from quetwidgets.web.play.packs import needs_sympy, pack
 from quetwidgets.web.play.page_rules import PageRules
@@ -372,7 +372,7 @@ class Page:
     def __init__(self, game):
         self.packed, self.replies = json.loads(json.dumps(pack(game))), []
         self.threads = {}
-        self.host = Host(lambda text: self.replies.append(json.loads(text)), self.packed["own"])
+        self.host = PageHost(lambda text: self.replies.append(json.loads(text)), self.packed["own"])
 
     def ask(self, **request):
         self.host.handle(json.dumps({"board": "b", **request}))
