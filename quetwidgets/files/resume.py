@@ -36,10 +36,10 @@ def _gist(rule: Rule) -> str:
 
 
 def _trails(game: Game[Any], redoing: bool = False) -> Trails:
-    return {
-        key: _with_rules((part.positions[0], *part.history, *part.undone * redoing), _gist)
-        for key, part in {0: game, **game.parts}.items()
-    }
+    def trail(part: Game[Any]) -> tuple[Any, ...]:
+        return part.positions[0], *part.history, *(part.undone if redoing else ())
+
+    return {key: _with_rules(trail(part), _gist) for key, part in {0: game, **game.parts}.items()}
 
 
 def _covers(longer: Trails, shorter: Trails) -> bool:
@@ -118,7 +118,7 @@ def _restore_rules(saved: Game[Any], game: Game[Any], earlier: Game[Any] | None)
             was = "gave other values" if _gist(wished) == _gist(caption) else f"was {caption.wants}"
             notes.append(f"From now on {name} is {wished.wants}: in the file it {was}.")
             edits.append((book, {list(book._keys()).index(key): wished.reporting(None)}))
-    saved._map(lambda past: _with_rules(past, lambda rule: same.get(rule.memory, rule)))
+    saved.map_history(lambda past: _with_rules(past, lambda rule: same.get(rule.memory, rule)))
     for book, edit in edits:
         book._assign(edit)
     return notes

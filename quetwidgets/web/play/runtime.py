@@ -20,6 +20,7 @@ import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from quetwidgets.core.processes import running
 from quetwidgets.core.work import Progress, Work
 from quetwidgets.errors import FileError, QuetError, warn
 from quetwidgets.files.disk import write_atomically
@@ -57,7 +58,7 @@ def check_can_build() -> None:
 
 
 def building(sympy: bool) -> Work[Files]:
-    """Each part, by its name."""
+    """Build each part of the runtime, or take it from the cache. Returns them by name."""
     home = pyodide.cache_folder()
     try:
         yield from pyodide.fetching_pyodide(home)
@@ -65,7 +66,8 @@ def building(sympy: bool) -> Work[Files]:
             standard = {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
         spare = {name: standard.pop(name) for name in list(standard) if _is_spare(name)}
         groups = {name: _installed(*LIBRARIES[name]) for name in LIBRARIES if name != "sympy"}
-        groups["engine"] = standard | _package("quetwidgets", KEPT_HOME) | _installed("cloudpickle")
+        ours = _package("quetwidgets", KEPT_HOME) | _installed("cloudpickle", "lazy_loader")
+        groups["engine"] = standard | ours
         parts = yield from _cached(home, "engine", groups, _PLAYING, _pyodide_parts)
         if sympy:
             groups = {"sympy": _installed("sympy") | spare, "mpmath": groups["mpmath"]}
@@ -158,7 +160,7 @@ def _compiling(node: str, home: Path, sources: bytes, use: str) -> Work[Files]:
         command = [node, str(Path(bytecode.__file__).with_suffix(".mjs")), str(home)]
         step = Progress(0.3, "compiling Python for the browser")
         try:
-            yield from pyodide.running(command, folder, step, "It needs Node.js 20 or later.")
+            yield from running(command, folder, step, "It needs Node.js 20 or later.")
         except FileError as error:
             warn(f"The page will work, but start more slowly. {error}")
             return {}
@@ -170,7 +172,7 @@ def _gzip(data: bytes) -> bytes:
 
 
 def _zip(files: Files) -> bytes:
-    """Not compressed: the whole is, which is far smaller than each file by itself."""
+    """A zip with no compression. Compressing the whole gives far less than file by file."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():

@@ -16,7 +16,7 @@ _CHANGED = (
 
 
 class Thread:
-    """All links of one game have its `name`. js/play/store.ts keeps what is `remembered`.
+    """One game that is played by links, which all have its `name`. See js/play/store.ts.
 
     `seals` has the digests that this browser has sent, each with the text that opens it, and those
     that it has answered with a grid of its own, with no text.
@@ -30,13 +30,13 @@ class Thread:
 
     def receive(self, game: Game[Any]) -> str:
         """Open what this browser has sealed. Returns what is wrong with the game, if anything."""
-        game._unseal(self._openings.get)
+        game.unseal(self._openings.get)
         has_answered = "" in self.seals.values()
-        is_changed = has_answered and _is_over(game) and game._seals.isdisjoint(self.seals)
+        is_changed = has_answered and _is_over(game) and game.seals.isdisjoint(self.seals)
         return _CHANGED if is_changed else ""
 
     def note_move(self, game: Game[Any]) -> None:
-        self.seals = dict.fromkeys(game._seals, "") | self.seals
+        self.seals = dict.fromkeys(game.seals, "") | self.seals
 
     def send(self, game: Game[Any], way: Exit) -> Game[Any]:
         return outgoing(game, way, lambda text, digest: self.seals.update({digest: text}))
