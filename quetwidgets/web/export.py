@@ -72,7 +72,7 @@ def export(
         if kind.page:
             text = puzzle_page(game, title or "A number puzzle", feedback, practice)
         else:
-            reel = rated(lambda: _reel(game, ending))
+            reel = rated(_reel(game, ending))
             text = replay_page(reel, title or "A game to step through", kind.instructions_for(game))
         data = text.encode("utf-8", "replace")
     elif ending in _WRITTEN:

@@ -1,7 +1,7 @@
 """A replay for a page: every view, drawn beforehand."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from quetwidgets.boards.parts import Screen
@@ -9,21 +9,26 @@ from quetwidgets.boards.replay import replay_screen
 from quetwidgets.core.stored import Json
 from quetwidgets.core.work import Budget, run
 from quetwidgets.drawing.stills import Reel
-from quetwidgets.errors import warn
 
-# The positions bound the work, so that every machine writes the same page.
-RATING_NODES, RATING_SECONDS = 500_000, 20
+# Positions alone bound the work, so that every machine writes the same page. Slow rules are bounded
+# too: each question to a user's function is charged as many positions, and the guard cuts it short.
+RATING_NODES = 500_000
 _POOLED = ("shapes", "squares", "headings")
 
 
-def rated(make: Callable[[], Reel]) -> Reel:
-    """If time ends first, no rating is kept, since a faster machine would have found more."""
-    reel, budget = make(), Budget(RATING_SECONDS, RATING_NODES)
+class _SteadyBudget(Budget):
+    @property
+    def overdue(self) -> bool:
+        """Never, since a pause within a position would let the clock choose where a search ends."""
+        return False
+
+
+def rated(reel: Reel) -> Reel:
+    """Rate the reel's moves. An interrupt keeps what is proved so far."""
     if reel.rating:
+        budget = _SteadyBudget(None, RATING_NODES)
+        budget.best = lambda: reel
         run(reel.rating(budget), "Rating the moves")
-        if budget.out:
-            warn("The rules are too slow to rate the moves, so the replay calls each not settled.")
-            return make()
     return reel
 
 

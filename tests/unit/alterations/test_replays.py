@@ -2,15 +2,19 @@
 
 import json
 import re
-import time
+from itertools import count
+from unittest import mock
 
 import pytest
 
 import quetwidgets as qw
 from quetwidgets.alterations.board.scene import moves_played
 from quetwidgets.alterations.review import Review
+from quetwidgets.alterations.search.torus import Torus
 from quetwidgets.boards.seat import Seat
+from quetwidgets.core import work
 from quetwidgets.core.work import Budget, finish
+from quetwidgets.drawing.stills import Reel
 from quetwidgets.web import replays
 from tests.support.games import played
 from tests.support.hands import Hands
@@ -97,9 +101,15 @@ def test_an_arrangements_new_rules_are_no_moves():
     assert hands.section("rules")["items"][1]["text"] == a.rules[2].label
 
 
-def test_a_page_is_the_same_each_time_and_holds_ratings(tmp_path):
+@pytest.mark.parametrize(
+    "nodes", [5_000, pytest.param(replays.RATING_NODES, marks=pytest.mark.slow)]
+)
+def test_a_page_is_the_same_each_time_and_holds_ratings(tmp_path, monkeypatch, nodes):
+    monkeypatch.setattr(replays, "RATING_NODES", nodes)
     files = tmp_path / "a.html", tmp_path / "b.html"
-    for file in files:
+    for file, tick in zip(files, (0, 60), strict=True):
+        # A machine on which no time passes, and one that stalls a minute at every turn.
+        monkeypatch.setattr(work, "perf_counter", count(0, tick).__next__)
         qw.export(played(qw.Alterations.sample(seed=5, limit=10_000)), file)
     assert files[0].read_bytes() == files[1].read_bytes()
     assert all(
@@ -107,11 +117,40 @@ def test_a_page_is_the_same_each_time_and_holds_ratings(tmp_path):
     )
 
 
-def test_a_page_whose_rules_are_too_slow_claims_nothing(tmp_path, monkeypatch):
-    game = played(
-        qw.Alterations([lambda m: time.sleep(0.01) or m + 1] * 5, [qw.alter.collatz] * 5, seed=1)
-    )
-    monkeypatch.setattr(replays, "RATING_SECONDS", 0.1)
-    with pytest.warns(UserWarning, match="too slow to rate"):
-        qw.export(game, tmp_path / "slow.html")
-    assert '"badge":"loses"' not in (tmp_path / "slow.html").read_text("utf-8")
+def test_the_clock_has_no_say_in_where_a_pages_search_ends(monkeypatch):
+    game = played(qw.Alterations.sample(seed=5, limit=10_000))
+
+    def ratings(tick):
+        monkeypatch.setattr(work, "perf_counter", count(0, tick).__next__)
+        review = Review([before for before, _ in moves_played(game)])
+        replays.rated(Reel([], "move", review.rating))
+        return review.ratings
+
+    for nodes in range(50, 1000, 50):
+        monkeypatch.setattr(replays, "RATING_NODES", nodes)
+        assert ratings(0) == ratings(60), nodes
+
+
+def test_a_page_puts_few_questions_to_a_users_function(tmp_path, monkeypatch):
+    game = played(qw.Alterations([lambda m: int(str(m)) + 1] * 7, [qw.alter.collatz] * 7, seed=1))
+    monkeypatch.setattr(replays, "RATING_NODES", replays.RATING_NODES // 50)
+    with mock.patch.object(Torus, "ask", autospec=True, side_effect=Torus.ask) as ask:
+        qw.export(game, tmp_path / "own.html")
+    # The manual's 10,000 calls, two to a question. The last position is still finished.
+    assert 0 < ask.call_count <= 5_000 // 50 + 20
+    assert '"badge":"not settled"' in (tmp_path / "own.html").read_text("utf-8")
+
+
+def test_an_interrupted_page_keeps_the_ratings_so_far(tmp_path, monkeypatch):
+    real, calls = work.Job.advance, count()
+
+    def advance(job):
+        if next(calls) == 2_000:
+            raise KeyboardInterrupt
+        real(job)
+
+    monkeypatch.setattr(work, "perf_counter", count().__next__)
+    monkeypatch.setattr(work.Job, "advance", advance)
+    qw.export(played(qw.Alterations.sample(seed=5, limit=10_000)), tmp_path / "cut.html")
+    page = (tmp_path / "cut.html").read_text("utf-8")
+    assert '"badge":"loses"' in page and '"badge":"not settled"' in page
