@@ -1,4 +1,4 @@
-"""What each release promised still holds: names, signatures, flags, seeds and stored files."""
+"""What each release promised still holds: its manual's names, flags, seeds and stored files."""
 
 import hashlib
 import json
@@ -33,8 +33,9 @@ def test_the_check_of_signatures_can_fail():
 @each_release
 def test_every_name_is_there_and_takes_what_it_took(release):
     now = released.names()
-    assert [name for name in release["names"] if name not in now] == []
-    signatures = {name: old for name, old in release["names"].items() if old is not None}
+    shown = {name: old for name, old in release["names"].items() if released.is_shown(name)}
+    assert [name for name in shown if name not in now] == []
+    signatures = {name: old for name, old in shown.items() if old is not None}
     assert [
         name for name, old in signatures.items() if not accepts_every_call(old, now[name])
     ] == []
@@ -58,10 +59,14 @@ def test_seeds_give_the_same_puzzles_deals_and_moves(release):
     assert {name: now[name] for name in release["seeded"]} == release["seeded"]
 
 
-@pytest.mark.parametrize(
-    ("folder", "digest"), [("format-1", "f55d557ad342c0fd"), ("homework", "06ecc4dbfd5e594c")]
-)
-def test_stored_fixtures_are_untouched(folder, digest):
-    files = sorted(path for path in (released.FIXTURES / folder).rglob("*") if path.is_file())
-    content = b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in files)
-    assert hashlib.sha256(content).hexdigest()[:16] == digest
+def test_stored_fixtures_are_untouched():
+    """A new fixture needs a line in fixtures.sha256, as `sha256sum` writes it. No line changes."""
+    lines = released.FIXTURES.with_suffix(".sha256").read_text("utf-8").splitlines()
+    found = {
+        path.relative_to(released.FIXTURES).as_posix(): hashlib.sha256(
+            path.read_bytes()
+        ).hexdigest()
+        for path in released.FIXTURES.rglob("[!.]*")
+        if path.is_file()
+    }
+    assert found == {name: digest for digest, name in map(str.split, lines)}

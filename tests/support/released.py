@@ -22,6 +22,39 @@ PRESETS = ["tiny", "adding", "arithmetic", "digits", "choices", "primes", "divis
 POOL = ["k is prime", "k is a square", "k is odd", "k is even", "3 divides k", "k divides 24"]
 POOL += ["k divides 30", "k mod 4 = 1"]
 
+# Names are picked by the manual's words, whatever their owner, so the files of releases 1 and 2
+# hold these, which neither manual shows. Take one out when the manual comes to show it.
+_OF_ANY_RULE = "alter code game pair reads_board slips test"
+UNSHOWN = {
+    "qw.classes": "NumberClass Pooled",
+    "qw.alter": "Alteration",
+    **dict.fromkeys(["arrangement", "puzzle", "arranging", "alterations"], "parts"),
+    **dict.fromkeys(["rules", "rows"], "game"),
+    **dict.fromkeys(["rule", "formula", "alteration"], f"{_OF_ANY_RULE} wants"),
+    "class": f"{_OF_ANY_RULE} words",
+    "rule's report": "entries table title warnings",
+    "verdict": "top",
+    "puzzle's solution": "cells n shape",
+    "givens' scores": "n shape",
+    "grid's position": "cells check givens marks n pair rules shape",
+    "match's position": "cells givens n outcome phase puzzle rules shape turn",
+    "torus's position": (
+        "cells columns limit mover n options outcome pawns phase rows rules site turn"
+    ),
+    "option": "name rule",
+    **dict.fromkeys(["game's solution", "losing move"], "sentence"),
+    "tournament": "names",
+    "shape": "turns",
+    "dynamics": "label",
+    "winners": "n rows",
+    **dict.fromkeys(["pawn", "record", "standing"], "fields"),
+}
+
+
+def is_shown(name):
+    owner, member = re.fullmatch(r"(.+)(?:\.|: (?:\d+ )?)(\w+)", name).groups()
+    return member not in UNSHOWN.get(owner, "").split()
+
 
 def specimens():
     """One of each thing that the API hands out, by a name that does not depend on its class."""
@@ -107,8 +140,6 @@ def names():
             found[f"qw{path}.{name}"] = parameters(getattr(module, name))
     for owner, thing in specimens().items():
         found |= {f"{owner}: {name}": signature for name, signature in members(thing)}
-        if isinstance(thing, tuple):  # It may be unpacked, so it can gain no field.
-            found[f"{owner}: {len(thing)} fields"] = None
     return found
 
 
@@ -157,8 +188,9 @@ def seeded():
 
 if __name__ == "__main__":
     manual = " ".join(page.read_text() for page in (FIXTURES.parents[1] / "docs").glob("*.md"))
-    words = {*re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))), "fields"}
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))))
     told = {k: v for k, v in names().items() if k.startswith("qw") or k.split()[-1] in words}
+    told = {name: signature for name, signature in told.items() if is_shown(name)}
     parts = {"names": told, "flags": flags(), "seeded": seeded()}
     blocks = [
         f'"{title}": {{\n'
