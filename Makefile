@@ -9,6 +9,9 @@ REFUSE_OLD := -c 'import sys; sys.version_info >= (3, 11) or sys.exit( \
   "quetwidgets needs Python 3.11 or later, but %s is %d.%d. %s" \
   % ((sys.executable,) + sys.version_info[:2] + (sys.argv[1],)))'
 NAME_ONE := Install a recent Python, and name it, as in: make $(or $(MAKECMDGOALS),lab) PYTHON=python3.13
+# The tests start hundreds of Pythons, and each would compile the package anew if it kept no bytecode.
+PYTEST := TQDM_DISABLE=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 2 --dist loadscope
+MARKS := not slow
 
 .PHONY: lab test test-slow test-oldest test-windows check bundle outlines notebooks screenshots bench
 .PRECIOUS: $(VENV)/with-%
@@ -17,15 +20,16 @@ lab: $(VENV)/with-lab
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(ARGS) notebooks/tour.ipynb
 
 test: $(VENV)/with-test
-	TQDM_DISABLE=1 $(BIN)/pytest -n 2 --dist loadscope --nbval --nbval-current-env $(ARGS)
+	$(PYTEST) -m "$(MARKS)" --nbval --nbval-current-env $(ARGS)
 
 test-slow: $(VENV)/with-dev js/node_modules
-	$(BIN)/pytest -m slow $(ARGS)
+	$(PYTEST) -m "slow or hypothesis" $(ARGS)
 
 # The package's own dependencies at the lowest versions that pyproject.toml allows.
 test-oldest:
 	@$(PYTHON) $(REFUSE_OLD) "$(NAME_ONE)"
-	pins=$$($(PYTHON) -m tests.support.oldest) && $(MAKE) test VENV=$(VENV)/oldest PINS="$$pins"
+	pins=$$($(PYTHON) -m tests.support.oldest) && \
+	  $(MAKE) test VENV=$(VENV)/oldest PINS="$$pins" MARKS="not dev"
 
 # The tests that need no browser, on Windows' Python. It needs Wine and micromamba.
 test-windows: $(VENV)/with-windows

@@ -1,6 +1,9 @@
+import gc
 import os
 import shlex
 import signal
+from collections import defaultdict
+from itertools import count
 from unittest import mock
 
 import pytest
@@ -12,7 +15,7 @@ from tests.browser.servers import Notebook, jupyter, write_notebook
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.load_profile("seeded")
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=20)
 
 # A run that a script starts in the background ignores Ctrl+C, and so would what the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -94,10 +97,28 @@ def run(tmp_path, monkeypatch, capsys):
     return running
 
 
+def pytest_configure(config):
+    """`make test-slow` runs every property test again, with all its examples."""
+    settings.load_profile("quick" if config.option.markexpr == "not slow" else "seeded")
+
+
 def pytest_collection_modifyitems(items):
+    cases = defaultdict(count)
     for item in items:
+        if (mark := item.get_closest_marker("sampled")) and next(cases[item.function]) % mark.args[
+            0
+        ]:
+            item.add_marker(pytest.mark.slow)
         if "browser" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.browser)
+        if item.get_closest_marker("dev"):
+            item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    """Or each full collection of garbage would walk through every test and library."""
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -52,14 +52,14 @@ def test_the_lowest_versions_allowed_are_the_ones_played_here():
     assert {name: floors()[name] for name in COLAB} == COLAB
 
 
-@pytest.mark.slow
+@pytest.mark.dev
 def test_both_boards_play_and_a_runaway_rule_is_stopped(classic):
     play_both(classic)
     expect(classic.locator(".output").nth(len(CELLS))).to_contain_text("stopped")
     assert not classic.outside
 
 
-@pytest.mark.slow
+@pytest.mark.dev
 def test_a_board_shows_once(classic):
     LiveBoard(classic.locator(".qw").nth(1))
     pictures = classic.locator(".output img")

@@ -8,7 +8,7 @@ from tests.browser.servers import jupyter, write_notebook
 from tests.browser.test_hosts import CELLS
 from tests.support.games import question
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser]
+pytestmark = [pytest.mark.dev, pytest.mark.browser]
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.servers import LiveBoard, Notebook, server, setting, write_notebook
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 PUZZLE = "p = qw.Arrangement.sample().puzzle({'D1': 3}); p.rules[3] = lambda k: k % 2 == 0"
 TORUS = (

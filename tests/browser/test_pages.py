@@ -14,8 +14,9 @@ from tests.browser.chromium import new_page
 from tests.browser.servers import exported, opened
 from tests.support.games import BEST, HOSTILE, filled, one_of_each, question
 from tests.support.hands import Hands
+from tests.support.rule_warnings import may_warn
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")]
+pytestmark = pytest.mark.dev
 AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
 
 
@@ -67,7 +68,8 @@ def odd_puzzle():
         lambda k, at: k % 2 == 0,
         qw.classes.prime - 1,
     ]
-    return qw.Puzzle(3, rules)
+    with may_warn("raised ZeroDivisionError"):
+        return qw.Puzzle(3, rules)
 
 
 def odd_torus():
@@ -77,7 +79,8 @@ def odd_torus():
 def odd_ring():
     """Its rule is not the same both ways round, and fails for some pairs."""
     rule = qw.pairwise(lambda a, b: 12 // (a - b + 2) % 3 > 0)
-    return qw.Puzzle(qw.Grid(1, 9, wrap=True), rule, {"A2": 9})
+    with may_warn("raised ZeroDivisionError"):
+        return qw.Puzzle(qw.Grid(1, 9, wrap=True), rule, {"A2": 9})
 
 
 def kings():

@@ -80,6 +80,7 @@ def test_arranging_by_clicks_with_no_lambda_typed(notebook):
     assert notebook.value("m.outcome.winner") == 1
 
 
+@pytest.mark.slow
 def test_arranging_by_keys_alone(notebook):
     board = notebook.board("m = qw.Arranging(4)\nm")
     keys = Keys(board)
@@ -138,6 +139,7 @@ def test_alterations_by_clicks_with_no_lambda_typed(notebook):
     expect(board.status).to_contain_text(notebook.value("g.outcome.reason"))
 
 
+@pytest.mark.slow
 def test_alterations_by_keys_alone(notebook):
     board = notebook.board(SMALL_TORUS)
     keys = Keys(board)
@@ -160,6 +162,7 @@ def test_a_lambda_in_another_cell_judges_every_board_again(notebook):
     )
 
 
+@pytest.mark.slow
 def test_no_key_leaks_to_the_notebook_but_there_is_a_way_out(notebook):
     notebook.run("p = qw.Arrangement.sample().puzzle({'D1': 3})")
     board = notebook.board("p")
@@ -178,6 +181,7 @@ def test_no_key_leaks_to_the_notebook_but_there_is_a_way_out(notebook):
     expect(board.square("A1")).not_to_be_focused()
 
 
+@pytest.mark.slow
 def test_200_keystrokes_at_full_speed_are_all_kept(notebook):
     board = notebook.board("p = qw.Puzzle(8, [qw.classes.anything] * 64)\np")
     board.square("A1").click()
@@ -194,6 +198,7 @@ def test_200_keystrokes_at_full_speed_are_all_kept(notebook):
     assert dict(filled(notebook.value("p.grid"))) == typed
 
 
+@pytest.mark.slow
 def test_a_runaway_rule_met_by_a_click_is_named_on_the_board(notebook):
     notebook.run("qw.guard.seconds = 0.5\np = qw.Arrangement.sample().puzzle({'D1': 3})")
     notebook.run("p.rules[3] = lambda k: k < 16 or k**k**k > 0")
@@ -205,6 +210,7 @@ def test_a_runaway_rule_met_by_a_click_is_named_on_the_board(notebook):
     notebook.run("qw.guard.seconds = 2")
 
 
+@pytest.mark.slow
 def test_a_long_search_shows_progress_takes_clicks_and_stops(notebook):
     board = notebook.board(
         "a = qw.Arrangement.random(9, seed=1); a.fill_rules()\np = a.puzzle({'A1': 1})\np"
@@ -229,6 +235,7 @@ def test_the_computer_answers_on_the_board(notebook):
     assert notebook.value("[m.turn, len(m.history)]") == [1, 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "screen"),
     [
@@ -260,6 +267,7 @@ def test_the_projector_needs_no_scrolling(notebook, game, screen):
         notebook.page.set_viewport_size(size)
 
 
+@pytest.mark.slow
 def test_a_drag_may_cross_the_corner_where_four_squares_meet(notebook):
     board, mouse = notebook.board("qw.Arrangement.sample()"), notebook.page.mouse
     board.square("A1").hover()
@@ -271,6 +279,7 @@ def test_a_drag_may_cross_the_corner_where_four_squares_meet(notebook):
     board.expect_square("B2", 1)
 
 
+@pytest.mark.slow
 def test_the_board_follows_the_theme(notebook):
     board = notebook.board("qw.Arranging(3)")
     try:

@@ -32,7 +32,7 @@ from tests.support.execute_notebooks import execute
 from tests.support.hands import Hands
 from tests.support.soak import offered
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")]
+pytestmark = pytest.mark.dev
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}

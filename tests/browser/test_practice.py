@@ -7,7 +7,7 @@ from tests.browser.chromium import new_page
 from tests.browser.servers import Notebook, write_notebook
 from tests.browser.test_pages import serious_violations
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 TORUS = """import quetwidgets as qw
 rows, columns = ["d(m)", "sigma(m)", "phi(m) + 1"], ["m + 1", "m - 15", "2m"]

@@ -14,7 +14,7 @@ from tests.browser.servers import Notebook, exported, write_notebook
 from tests.browser.test_pages import serious_violations
 from tests.support.games import filled
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 MAKE = "qw.Puzzle.generate(4, 'easy', 1)"

@@ -14,7 +14,6 @@ from tests.browser.test_pages import serious_violations
 from tests.integration.test_room import torus
 from tests.support.games import question
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
 
 
@@ -40,6 +39,7 @@ def joining(browser):
         page.context.close()
 
 
+@pytest.mark.slow
 def test_the_torus_is_played_over_a_reload_and_a_restart_to_a_rematch(joining, tmp_path):
     room = qw.Room(torus(), pairs=True, file=tmp_path / "room.db")
     boards = [joining(room.url, "Ada"), joining(room._address, "<i>Ben</i>", room.code.lower())]
@@ -114,6 +114,7 @@ def test_arranging_is_played_through_its_phases_with_no_secret_sent(joining, tmp
         assert seen == allowed
 
 
+@pytest.mark.slow
 def test_the_wall_in_a_notebook_follows_a_pupil_while_a_cell_runs(notebook, joining):
     cell = notebook.run("room = qw.Room(qw.Puzzle.generate(4, 'starter', seed=1))\nroom")
     wall, (url, code) = cell.locator(".qw-wall"), notebook.value("[room.url, room.code]")
@@ -152,7 +153,7 @@ PROXY = """location /maths/ {{
 }}"""
 
 
-@pytest.mark.slow
+@pytest.mark.dev
 def test_it_works_under_a_path_behind_nginx_and_axe_finds_nothing(joining, tmp_path):
     inner, outer = free_port(), free_port()
     options = {"port": inner, "address": f"http://127.0.0.1:{outer}/maths"}

@@ -1,10 +1,13 @@
 """Both games from empty rules, with every rule typed on the board."""
 
+import pytest
 from playwright.sync_api import expect
 
 TORUS = {"A": "3m + 1", "1": "m² + 1", "B": "phi(m) + 1", "2": "m + 1 if m is odd, else m/2 + 3"}
 TORUS |= {"C": "2m − 1", "3": "m + count(row) + 1"}
 GRID = {1: "2^j + 1", 2: "k mod 3 = 1", 3: "k is a square", 4: "one of 2, 3"}
+
+pytestmark = pytest.mark.slow
 
 
 def box(board):

@@ -8,7 +8,7 @@ from tests.browser.stage import Stage
 from tests.browser.test_toolbar import stays, torus
 from tests.support.games import match, one_of_each, played
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")]
+pytestmark = pytest.mark.dev
 
 # Words by their font, and formulas by their em, each times the scale that it is painted at.
 SIZES = """board => {

@@ -10,7 +10,7 @@ from tests.browser.chromium import new_page
 from tests.browser.servers import exported
 from tests.browser.stage import Stage
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 COPRIME = qw.pairwise("gcd(a, b) = 1")
 RING, STRIP = qw.Grid(1, 12, wrap=True), qw.Grid(1, 15)

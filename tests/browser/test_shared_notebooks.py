@@ -16,7 +16,7 @@ from quetwidgets.web.publish.notebook_file import read_notebook
 from tests.browser.chromium import new_page
 from tests.browser.servers import LiveBoard, Notebook, write_notebook
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 CELL = "import quetwidgets as qw\np = qw.Arrangement.sample().puzzle({'D1': 3})\np"
 OUTPUTS = "jupyterapp.shell.currentWidget.content.widgets[0].model.outputs"

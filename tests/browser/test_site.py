@@ -16,7 +16,7 @@ from tests.browser.nginx import nginx
 from tests.browser.servers import LiveBoard, Notebook
 from tests.support.execute_notebooks import WIDGET
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 LESSON = "lesson-1-divisibility-and-primes.ipynb"
 PUPILS = sorted(path.name for path in notebook_folder().glob("*.ipynb"))

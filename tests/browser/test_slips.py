@@ -8,7 +8,7 @@ from tests.browser.chromium import new_page
 from tests.browser.servers import exported
 from tests.support.games import SAMPLE, filled, one_of_each, question
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 PUZZLE = "p = qw.Arrangement.sample().puzzle({'D1': 3})\np"
 RULING = (

@@ -9,7 +9,7 @@ from tests.browser.stage import Stage
 from tests.browser.test_pages import serious_violations
 from tests.support.games import played
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 KEYS = {"ArrowRight": 1, "PageDown": 2, "ArrowDown": 3, "PageUp": 2, "ArrowLeft": 1, "Home": 0}
 

@@ -48,6 +48,7 @@ class Week:
         return canvas_import(grades)["Homework"]
 
 
+@pytest.mark.slow
 def test_a_puzzle_of_the_teachers_rules(page, tmp_path):
     rules = tmp_path / "roots.txt"
     rules.write_text("<b>Root</b>: k is a primitive root mod 17\nord(k, 17) = 8\nord(k, 17) < 8\n")
@@ -72,6 +73,7 @@ def test_a_puzzle_of_the_teachers_rules(page, tmp_path):
     assert week.marks[EMMY].scores == {"quet": 0, "partial": partial} and week.marks.missed
 
 
+@pytest.mark.slow
 def test_rules_to_invent(page, tmp_path):
     week = Week(page, tmp_path, "--task", "invent")
     board, key = week.open(ADA), week.homework.solutions[ADA]
@@ -127,6 +129,7 @@ def move(board, step):
     board.square(step.to).click()
 
 
+@pytest.mark.slow
 def test_an_ending_on_the_torus(page, tmp_path):
     week = Week(page, tmp_path, "--task", "torus")
     board, game = week.open(ADA), week.homework.puzzles[ADA]
@@ -175,7 +178,7 @@ def test_an_ending_on_the_torus(page, tmp_path):
     assert "more than one go" in week.marks[CARL].fault
 
 
-@pytest.mark.slow
+@pytest.mark.dev
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_in_the_tasks(page, tmp_path, scheme):
     page.emulate_media(color_scheme=scheme)

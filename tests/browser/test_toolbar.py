@@ -8,7 +8,7 @@ from tests.browser.chromium import new_page
 from tests.browser.stage import Stage
 from tests.support.games import one_of_each, played
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 
 def torus(moves=0):

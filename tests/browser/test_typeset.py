@@ -8,7 +8,7 @@ from quetwidgets.drawing.typeset import typeset
 from tests.browser.chromium import new_page
 from tests.browser.servers import LiveBoard, Notebook, exported, write_notebook
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 INK = {"light": "rgb(34, 38, 46)", "dark": "rgb(238, 235, 227)"}
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.chromium import new_page
 from tests.browser.servers import Notebook, setting, write_notebook
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.dev
 
 PUZZLE = "p = qw.Arrangement.sample().puzzle({'D1': 3})\np"
 WAIT = """

@@ -69,6 +69,7 @@ def test_a_mistake_gets_one_sentence_and_leaves_nothing(run, line, cause):
     assert sorted(os.listdir()) == ["answers.csv", "class.csv"]
 
 
+@pytest.mark.slow
 def test_homework_then_a_late_pupil(run, tmp_path):
     status, out, _ = run("homework class.csv --out w --seed 3 --paper letter --title Primes")
     assert status == 0 and "Primes for 1 pupil" in out

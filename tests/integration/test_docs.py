@@ -9,18 +9,23 @@ import pytest
 import quetwidgets as qw
 from quetwidgets import cli
 from tests.support.manual import PAGES, ROOT, anchors, examples, run_cell
+from tests.support.rule_warnings import warns
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+LONG = {"homework.md", "players.md", "sharing.md", "teach-a-lesson.md"}
 
 
-@every_page
-@pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(p, id=p.name, marks=pytest.mark.slow if p.name in LONG else ()) for p in PAGES],
+)
 def test_each_example_prints_what_stands_under_it(page, tmp_path, monkeypatch):
     names = {"qw": qw, "__name__": "__main__"}
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
     for code, shown in examples(page):
-        printed, value = run_cell(code, names)
+        with warns("Your rules alone were not", when='"medium", seed=1, rules=pool' in code):
+            printed, value = run_cell(code, names)
         # A board or a plot that ends a cell has a picture under it, or nothing.
         printed += f"{value!r}\n" if shown and value is not None else ""
         leniency = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -21,7 +21,9 @@ from quetwidgets.rules.rule import Rule
 STEP = 2
 
 
-@pytest.fixture(scope="module", params=["threads", "processes", "dask"])
+@pytest.fixture(
+    scope="module", params=["threads", "processes", pytest.param("dask", marks=pytest.mark.slow)]
+)
 def executor(request):
     if request.param == "threads":
         with ThreadPoolExecutor(3) as pool:

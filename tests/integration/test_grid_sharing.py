@@ -11,6 +11,7 @@ from quetwidgets.arranging.board.charts import chart_of
 from quetwidgets.drawing.scene import CELL
 from tests.support.hands import Hands
 from tests.support.paths import ROOT
+from tests.support.rule_warnings import warns
 
 FIXTURES = ROOT / "tests/fixtures/format-2"
 COPRIME = qw.pairwise(lambda a, b: gcd(a, b) == 1)
@@ -41,12 +42,12 @@ def square():
     return qw.Puzzle(2, qw.pairwise(lambda a, b: (a + b) % 2 == 1), {"A1": 1, "A2": 3})
 
 
-@pytest.mark.filterwarnings("ignore:Files hold no code")
 @pytest.mark.parametrize("make", [ring, torus, opaque, reading, square])
 def test_a_file_keeps_the_shape_the_rule_and_the_verdict(make, tmp_path):
     game, file = make(), tmp_path / "game.json"
     qw.save(game, file)
-    back = qw.load(file)
+    with warns("Files hold no code", when=make is reading):
+        back = qw.load(file)
     assert json.loads(file.read_text())["version"] == 2
     assert (back.shape, back.grid, back.check().faults) == (
         game.shape,

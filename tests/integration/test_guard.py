@@ -17,8 +17,7 @@ from jupyter_client.manager import start_new_kernel
 import quetwidgets as qw
 from quetwidgets.rules.guard import process
 from tests.support.games import match
-
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+from tests.support.rule_warnings import warns
 
 RUNAWAYS = {
     "loop": "def rule(m):\n    while True: pass",
@@ -63,6 +62,7 @@ def kernel():
     manager.shutdown_kernel(now=True)
 
 
+@pytest.mark.sampled(7)
 @pytest.mark.parametrize("code", RUNAWAYS.values(), ids=RUNAWAYS)
 def test_a_real_kernel_survives(kernel, code):
     printed = kernel(f"""
@@ -116,6 +116,7 @@ def stops(monkeypatch):
     return made
 
 
+@warns("was stopped after")
 def test_a_failure_is_remembered_and_not_paid_for_again(hasty, stops):
     a = qw.Arrangement.sample()
     a.rules[3] = forever
@@ -128,6 +129,8 @@ def test_a_failure_is_remembered_and_not_paid_for_again(hasty, stops):
     assert len(stops) == paid
 
 
+@pytest.mark.slow
+@warns("was stopped after")
 def test_a_rule_that_hangs_for_one_input_still_answers_for_the_others(hasty):
     qw.guard.seconds = 1
     a = qw.Arrangement.sample()
@@ -135,6 +138,8 @@ def test_a_rule_that_hangs_for_one_input_still_answers_for_the_others(hasty):
     assert [fault.number for fault in a.check().faults] == [4]
 
 
+@pytest.mark.slow
+@warns("was stopped after")
 def test_a_runaway_decides_no_match(hasty):
     m = match("ruling")
     m.rules.update({**qw.Arrangement.sample().rules, 3: forever})
@@ -163,6 +168,7 @@ def test_it_works_from_many_threads_at_once(hasty):
     assert values == [(10,), (11,), None, (13,), (14,), (15,)]
 
 
+@warns("was stopped after|can't be copied")
 def test_a_rule_that_cannot_be_sent_runs_here_under_a_deadline(hasty):
     lock = threading.Lock()
     rule = qw.Rule(lambda m: forever(m) if m == 2 else m + lock.locked())
@@ -180,6 +186,7 @@ def test_with_no_processes_a_loop_is_still_stopped(hasty, monkeypatch):
     assert qw.guard.isolate and "runs in the kernel" in rule.report().warnings[0]
 
 
+@pytest.mark.slow
 def test_raising_a_limit_undoes_the_stops_made_under_the_old_one(hasty):
     slow = qw.Rule(lambda m: time.sleep(0.15) or m)
     assert [slow.alter(m, brief=True).kind for m in (1, 2, 3)] == ["unknown"] * 3
@@ -252,6 +259,7 @@ def test_a_rules_print_reaches_the_cell(capsys):
     assert capsys.readouterr().out == "m is 3\n"
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     "ending",
     ["pass", "threading.Timer(0.3, os._exit, [1]).start(); qw.Rule(lambda m: 9**9**m).alter(9)"],

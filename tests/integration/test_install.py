@@ -37,7 +37,7 @@ def built(tmp_path_factory):
     return folder
 
 
-@pytest.mark.slow
+@pytest.mark.dev
 @pytest.mark.parametrize("source", ["*.whl", "*.tar.gz", "git"])
 def test_both_games_and_the_command_run(built, source, tmp_path):
     scripts = built / "env" / ("Scripts" if os.name == "nt" else "bin")

@@ -19,7 +19,6 @@ from tests.support.hands import Hands
 from tests.support.paths import ROOT
 from tests.support.soak import offered, soak
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 KINDS = [*games.KINDS, COUNTERS]
 FRESH = {
     "arrangement": qw.Arrangement.sample,
@@ -61,6 +60,7 @@ def test_undo_redo_files_and_pickle_keep_a_game_whole(kind, tmp_path):
     qw.autosave(resumed, None)
 
 
+@pytest.mark.sampled(3)
 @each(KINDS)
 def test_it_has_pictures_a_page_and_a_live_board(kind, tmp_path):
     game = under_way(kind)
@@ -77,6 +77,7 @@ def test_it_has_pictures_a_page_and_a_live_board(kind, tmp_path):
     board.close()
 
 
+@pytest.mark.slow
 @each(KINDS)
 def test_it_comes_through_the_soak(kind, tmp_path):
     assert soak(200, 1, tmp_path / "game.json", [FRESH[kind.name]])["changes"] > 3

@@ -16,7 +16,6 @@ from quetwidgets.files import autosave, disk
 from quetwidgets.files.documents import game_json
 from tests.support.games import match, played, question
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 START = [("A1", 1), ("B2", 1)]
 
 

@@ -43,6 +43,7 @@ def old_python(file):
     script(file, f'PYTHONPATH="{file.parent}/claim" exec "{sys.executable}" "$@"')
 
 
+@pytest.mark.slow
 def test_lab_and_test_start_in_a_folder_with_spaces(folder):
     # An environment with no pip, as a first try leaves on Debian, has to be made again.
     venv.create(folder / ".venv", symlinks=True)

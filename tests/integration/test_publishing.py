@@ -126,6 +126,7 @@ def trusted(source, folder):
     return path
 
 
+@pytest.mark.slow
 def test_a_notebook_of_release_2_is_played_if_it_is_trusted_or_run(tmp_path):
     soup, notes = published(tmp_path / "signed", trusted(RELEASE_2, tmp_path))
     assert (len(boards_in(soup)), notes) == (2, "")
@@ -135,6 +136,7 @@ def test_a_notebook_of_release_2_is_played_if_it_is_trusted_or_run(tmp_path):
     assert len(boards_in(soup)) == 1 and "jupyter trust" in notes and '"ties"' not in str(soup)
 
 
+@pytest.mark.slow
 def test_a_notebook_of_pack_version_2_plays_its_data_anywhere_and_its_code_when_run(tmp_path):
     soup, notes = published(tmp_path / "as it is", PACKS_2)
     assert [board["name"] for board in boards_in(soup)] == ["alterations", "arrangement"]
@@ -152,6 +154,7 @@ class Trap:
         return Path.touch, (self.mark,)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [0, 1, 2])
 def test_nothing_of_a_strangers_is_run_or_read(tmp_path, monkeypatch, version):
     mark, notebook = tmp_path / "ran", nbformat.read(RELEASE_2, 4)
@@ -175,6 +178,7 @@ def test_nothing_of_a_strangers_is_run_or_read(tmp_path, monkeypatch, version):
     assert mark.exists() == (version == 1)
 
 
+@pytest.mark.slow
 def test_a_cell_that_fails_is_named_and_nothing_is_published(tmp_path):
     shown = new_code_cell("1 / 0", outputs=[new_output("error", ename="", evalue="", traceback=[])])
     path = written(tmp_path / "a.ipynb", shown, new_code_cell("open('data.txt')"))
@@ -183,6 +187,7 @@ def test_a_cell_that_fails_is_named_and_nothing_is_published(tmp_path):
     assert not (tmp_path / "public").exists()
 
 
+@pytest.mark.slow
 def test_a_variable_is_in_no_notebook_and_on_a_page_only_if_spelled_out_or_named(tmp_path):
     cells = [
         f"import quetwidgets as qw\nsettings = {{'step': 2, 'key': {KEY[::-1]!r}[::-1]}}\nstep = 3",
@@ -219,6 +224,7 @@ def test_several_notebooks_share_one_runtime_and_link_to_each_other(tmp_path):
         publish([second, second], tmp_path / "again")
 
 
+@pytest.mark.slow
 def test_the_typesetter_comes_only_with_formulas(tmp_path):
     for name, text, count in [("plain", "No formula", 1), ("set", "$x^2$", 2)]:
         path = written(tmp_path / f"{name}.ipynb", new_markdown_cell(text))
@@ -227,6 +233,7 @@ def test_the_typesetter_comes_only_with_formulas(tmp_path):
         assert all((tmp_path / name / "public" / script["src"]).is_file() for script in scripts)
 
 
+@pytest.mark.slow
 def test_overwriting_removes_what_was_withdrawn_and_nothing_of_the_authors(post, tmp_path):
     first, site = written(tmp_path / "one.ipynb", new_markdown_cell("# One")), tmp_path / "public"
     published(tmp_path, first, post)
@@ -253,6 +260,7 @@ def test_tags_keep_a_cell_or_its_code_off_the_site(post, tmp_path):
     assert "Arranging(2)" not in soup.text and "twist(m) + 1" not in str(soup)
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_notebook_reads_the_same_however_it_was_saved(tmp_path, encoding):
     text = nbformat.writes(new_notebook(cells=[new_markdown_cell("# Café")]))
@@ -282,6 +290,7 @@ def test_what_is_no_notebook_is_refused_and_nothing_is_written(tmp_path, capsys,
     assert words in capsys.readouterr().err and not (tmp_path / "public").exists()
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("play", ["{", "[]", 7, '{"version": 1, "problems": [], "seconds": 1}'])
 def test_a_damaged_board_is_a_picture(tmp_path, play):
     notebook = nbformat.read(RELEASE_2, 4)

@@ -10,8 +10,7 @@ import quetwidgets as qw
 from quetwidgets.core.grid import squares
 from tests.support.games import question
 from tests.support.phones import Phone, Teacher
-
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+from tests.support.rule_warnings import warns
 
 
 def shift(m):
@@ -169,6 +168,7 @@ def test_the_large_board_has_no_name_and_no_grid_that_is_secret(opening):
     assert not any("C3: 12" in text for text in ada.sync().heard)
 
 
+@pytest.mark.slow
 def test_one_pupils_long_work_and_a_busy_kernel_hold_up_nobody(opening):
     hard = qw.Arrangement.random(9, seed=1)
     hard.fill_rules()
@@ -179,6 +179,7 @@ def test_one_pupils_long_work_and_a_busy_kernel_hold_up_nobody(opening):
     assert "busy" in ada.sync().view
 
 
+@pytest.mark.slow
 def test_one_pupils_costly_formula_holds_up_nobody(opening):
     room = opening(qw.Arrangement.random(4, seed=1))
     ada, ben = Phone(room.url, "Ada"), Phone(room.url, "Ben")
@@ -191,6 +192,7 @@ def test_one_pupils_costly_formula_holds_up_nobody(opening):
     assert ada.wait().view["sections"][0]["items"][0]["key"].startswith("sum(sum(")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("task", "status"), [("invent", "valid"), ("torus", "playing")])
 def test_the_other_tasks_of_homework_are_played_as_games(opening, task, status):
     homework = qw.Homework(["Ada", "Emmy"], seed=1, task=task, progress=False)
@@ -201,6 +203,7 @@ def test_the_other_tasks_of_homework_are_played_as_games(opening, task, status):
     assert [mark.status for mark in room.marks()] == [status, "missing"]
 
 
+@warns("not the other way round")
 def test_a_ring_with_one_rule_is_played_and_shown_on_the_wall(opening):
     room = opening(qw.Puzzle(qw.Grid(1, 6, wrap=True), qw.pairwise(lambda a, b: shift(a) != b)))
     ada = Phone(room.url, "Ada").do("place", square="A1", number=1)
@@ -209,6 +212,7 @@ def test_a_ring_with_one_rule_is_played_and_shown_on_the_wall(opening):
     assert (tile["columns"], len(tile["squares"])) == (6, 6)
 
 
+@pytest.mark.slow
 def test_a_page_that_has_stopped_reading_holds_up_nobody(opening):
     room = opening(qw.Arranging(10), pairs=True)
     ada, ben = Phone(room.url, "Ada"), Phone(room.url, "Ben")

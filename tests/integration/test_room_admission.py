@@ -19,8 +19,6 @@ from quetwidgets.classroom.room import admission, server
 from tests.support.games import question
 from tests.support.phones import Phone, Teacher, connect
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
-
 
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
@@ -34,7 +32,8 @@ def status(url, **headers):
         with direct.open(urllib.request.Request(url, headers=headers), timeout=20) as reply:
             return reply.status
     except urllib.error.HTTPError as error:
-        return error.code
+        with error:
+            return error.code
 
 
 def test_it_listens_on_loopback_only(room):

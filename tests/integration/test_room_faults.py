@@ -21,11 +21,11 @@ from tests.support.games import question
 from tests.support.paths import ROOT
 from tests.support.phones import Phone, Teacher
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 FIXTURE = ROOT / "tests/fixtures/room-1/class.db"
 DROPPED = (OSError, websocket.WebSocketException)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_dropped_lines_and_a_killed_server_lose_no_move_and_repeat_none(tmp_path, seed):
     """Undo shows a move that was applied twice, as placing alone would not."""
@@ -67,6 +67,7 @@ sys.stdin.read()
 """
 
 
+@pytest.mark.slow
 def test_after_the_kernel_is_killed_the_same_cell_goes_on_with_its_lambdas(tmp_path):
     command = [sys.executable, "-c", f"import sys; sys.path[:0] = {sys.path!r}\n{CELL}"]
     pipes, phones, urls = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}, [], set()
@@ -88,6 +89,7 @@ def test_after_the_kernel_is_killed_the_same_cell_goes_on_with_its_lambdas(tmp_p
         assert psutil.Process(int(pid)).status() in {psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD}
 
 
+@pytest.mark.slow
 def test_a_cell_run_again_takes_over_and_one_that_was_closed_starts_afresh(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     first = qw.Room(question())
@@ -100,6 +102,7 @@ def test_a_cell_run_again_takes_over_and_one_that_was_closed_starts_afresh(tmp_p
         assert again.marks()["Ada"].score == 2
 
 
+@pytest.mark.slow
 def test_later_cells_that_deal_anew_take_up_their_own_activities_after_a_restart(tmp_path):
     for run in range(2):
         with qw.Room(question(), file=tmp_path / "room.db") as room:
@@ -152,6 +155,7 @@ CRASHES = {
 }
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("ending", CRASHES)
 def test_what_a_crash_left_beside_the_file_is_taken_into_it(tmp_path, ending):
     file = Path(shutil.copy(FIXTURE, tmp_path))
@@ -165,6 +169,7 @@ def test_what_a_crash_left_beside_the_file_is_taken_into_it(tmp_path, ending):
         assert (list(tmp_path.iterdir()), entries(file)["pupil/2"]["name"]) == ([file], "Dot")
 
 
+@pytest.mark.slow
 def test_the_kernel_may_copy_the_file_and_still_no_other_room_gets_it(tmp_path):
     file = tmp_path / "a #1 100%.db"
     with qw.Room(question(), file=file) as room:
@@ -187,6 +192,7 @@ def test_no_move_is_acknowledged_while_the_file_is_gone(tmp_path):
         assert "trouble" not in ada.do("place", square="C1", number=16).head
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="It limits another process.")
 @pytest.mark.parametrize("limit", [0, 5000, 30_000])
 def test_a_room_that_is_closed_on_a_failing_disk_leaves_one_whole_file(
@@ -219,6 +225,7 @@ def test_a_file_that_cannot_be_renamed_is_named_and_closing_again_mends_it(tmp_p
     assert list(tmp_path.iterdir()) == [room.file] != [first]
 
 
+@pytest.mark.slow
 def test_a_computers_move_that_was_not_stored_is_played_once_the_disk_works(tmp_path, monkeypatch):
     disk = Disk(monkeypatch, tmp_path)
     with qw.Room(torus(), file=tmp_path / "room.db") as room:
@@ -231,6 +238,7 @@ def test_a_computers_move_that_was_not_stored_is_played_once_the_disk_works(tmp_
         assert "trouble" not in ada.head
 
 
+@pytest.mark.slow
 def test_moves_made_while_the_same_game_is_started_again_are_all_kept(tmp_path):
     with qw.Room(question(), file=tmp_path / "room.db") as room:
         phones, starts = [Phone(room.url, f"{i}") for i in range(8)], []

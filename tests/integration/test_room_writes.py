@@ -15,7 +15,6 @@ import quetwidgets as qw
 from tests.support.disks import Disk, entries
 from tests.support.phones import Phone
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 FULL = "its disk is full. Free some space"
 
 
@@ -231,6 +230,7 @@ def gist(step, game):
     return step.get("to") or (step["square"], step["number"])
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("seed", range(2))
 def test_what_was_acknowledged_is_in_the_file_and_nothing_refused_has_happened(
     tmp_path, monkeypatch, seed

@@ -4,6 +4,7 @@ import random
 from types import SimpleNamespace
 
 from quetwidgets.arranging.puzzle import Puzzle
+from tests.support.rule_warnings import may_warn
 
 
 class Empty(BaseException):
@@ -133,7 +134,8 @@ def random_case(n, seed):
     count = draw.choice([0, 1, 1, 2] if n == 2 else [2, 2, 3])
     spots, numbers = draw.sample(range(n * n), count), draw.sample(range(1, n * n + 1), count)
     given = dict(zip(spots, numbers, strict=True))
-    puzzle = Puzzle(n, rules, {name(n, square): k for square, k in given.items()})
+    with may_warn():
+        puzzle = Puzzle(n, rules, {name(n, square): k for square, k in given.items()})
     return puzzle, rules, tuple(map(given.get, range(n * n)))
 
 

@@ -9,14 +9,15 @@ import itertools
 import json
 import random
 import re
-import warnings
 from collections import Counter
 
 import quetwidgets as qw
 from quetwidgets.arranging import Give, Submit
 from quetwidgets.boards.seat import Seat
 from quetwidgets.core.grid import index_of, rows_of, squares
+from quetwidgets.files.gate import Exit, outgoing
 from tests.support.hands import Hands
+from tests.support.rule_warnings import may_warn
 
 FEEDBACK = ["live", "on request", "strict"]
 SHAPES = [
@@ -428,6 +429,7 @@ class MatchLesson(Lesson):
 
     def outward(self, hands):
         readers = hands.channel.for_readers()
+        readers = readers and outgoing(readers, Exit.READERS)
         past = readers and [(part.positions, part.undone) for part in readers.parts.values()]
         cells = readers and [(at.cells, at.submitted) for at in readers.positions]
         view = hands.view | {"rev": 0}  # It counts the rival's moves.
@@ -466,8 +468,7 @@ class MatchLesson(Lesson):
 def soak_hidden(lesson, lessons, actions, seed, **options):
     """Returns how many of each action were made, and how many views each oracle judged."""
     made = Counter()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", qw.RuleWarning)
-        for i in range(lessons):
+    for i in range(lessons):
+        with may_warn("accepts (every|no) number"):
             lesson(random.Random(f"{seed} {i}"), made, **options).run(actions)
     return made

@@ -4,6 +4,7 @@ import itertools
 import json
 import secrets
 import time
+import weakref
 from urllib.parse import parse_qs, urlsplit
 
 import websocket
@@ -13,9 +14,11 @@ PATIENCE = 60
 
 def connect(url, **options):
     address = urlsplit(url)._replace(scheme="ws", query="").geturl()
-    return websocket.create_connection(
+    socket = websocket.create_connection(
         f"{address}socket", PATIENCE, http_no_proxy=["127.0.0.1"], **options
     )
+    weakref.finalize(socket, socket.sock.close)  # So a test may just drop a phone.
+    return socket
 
 
 class Phone:

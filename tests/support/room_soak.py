@@ -1,7 +1,6 @@
 """Random use of a room by three pupils and their teacher, and then a kill that changes nothing."""
 
 import random
-import warnings
 from collections import Counter
 
 import quetwidgets as qw
@@ -59,23 +58,21 @@ ACTIONS = {_use: 85, _garble: 7, _drop: 4, _teach: 4}
 def soak_room(actions, seed, file):
     """`actions` for each activity. Returns how many of each were made."""
     chance, made = random.Random(seed), Counter()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        with qw.Room(question(), file=file) as room:
-            phones, teacher = [Phone(room.url, name) for name in "ABC"], Teacher(room)
-            for game, pairs in ACTIVITIES:
-                room.start(game(), pairs, practice=chance.random() < 0.5)
-                for phone in phones:
-                    phone.close(), phone.open()
-                for action in chance.choices(list(ACTIONS), list(ACTIONS.values()), k=actions):
-                    action(phone := chance.choice(phones).sync(), teacher, chance)
-                    assert "Unexpected" not in phone.notice
-                    assert not phone.head.get("trouble")
-                    made[action.__name__[1:]] += 1
+    with qw.Room(question(), file=file) as room:
+        phones, teacher = [Phone(room.url, name) for name in "ABC"], Teacher(room)
+        for game, pairs in ACTIVITIES:
+            room.start(game(), pairs, practice=chance.random() < 0.5)
             for phone in phones:
-                phone.do("stop")
-            before = room._link.call("results")
-            room._link._process.kill()
-        with qw.Room(game(), file=file) as room:
-            assert room._link.call("results") == before
+                phone.close(), phone.open()
+            for action in chance.choices(list(ACTIONS), list(ACTIONS.values()), k=actions):
+                action(phone := chance.choice(phones).sync(), teacher, chance)
+                assert "Unexpected" not in phone.notice
+                assert not phone.head.get("trouble")
+                made[action.__name__[1:]] += 1
+        for phone in phones:
+            phone.do("stop")
+        before = room._link.call("results")
+        room._link._process.kill()
+    with qw.Room(game(), file=file) as room:
+        assert room._link.call("results") == before
     return made

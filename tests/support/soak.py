@@ -3,13 +3,13 @@
 import contextlib
 import functools
 import random
-import warnings
 from collections import Counter
 
 import quetwidgets as qw
 from quetwidgets.games import kind_of
 from tests.support.games import match, question
 from tests.support.hands import Hands
+from tests.support.rule_warnings import may_warn
 
 CLASSES = [
     qw.classes.anything,
@@ -133,21 +133,21 @@ def _save(hands, chance, file):
 ACTIONS = {_use: 62, _type: 8, _garble: 10, _stale: 4, _edit: 5, _undo: 7, _save: 4}
 
 
-def soak(actions, seed, file, games=(*GAMES, *SHAPED)):
+def soak(actions, seed, file, games=(*GAMES, *SHAPED), each=100):
     """Returns how many of each action were made, and how many changed a game."""
     chance, made = random.Random(seed), Counter()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", qw.RuleWarning)
-        for i in range(actions):
-            if i % 100 == 0:
-                feedback = chance.choice(["live", "on request", "strict"])
-                game = games[i // 100 % len(games)]()
-                looks = {"projector": chance.random() < 0.3, "practice": chance.random() < 0.4}
-                hands = Hands(game, feedback=feedback, **looks)
-            (action,) = chance.choices(list(ACTIONS), list(ACTIONS.values()))
-            before = game.position
+    for i in range(actions):
+        if i % each == 0:
+            feedback = chance.choice(["live", "on request", "strict"])
+            with may_warn():
+                game = games[i // each % len(games)]()
+            looks = {"projector": chance.random() < 0.3, "practice": chance.random() < 0.4}
+            hands = Hands(game, feedback=feedback, **looks)
+        (action,) = chance.choices(list(ACTIONS), list(ACTIONS.values()))
+        before = game.position
+        with may_warn():
             action(hands, chance, file)
-            assert game.position == replayed(game)
-            assert hands.view["status"].endswith((".", "!", "?"))
-            made.update([action.__name__[1:], *["changes"] * (game.position != before)])
+        assert game.position == replayed(game)
+        assert hands.view["status"].endswith((".", "!", "?"))
+        made.update([action.__name__[1:], *["changes"] * (game.position != before)])
     return made

@@ -17,7 +17,7 @@ VERSION = "3.12"
 # Later builds of numpy and rpds-py call functions that Wine 8 lacks.
 NEEDS = (".[test]", "numpy<2", "rpds-py<0.18.1", "pytest-timeout")
 # A test that hangs ends the run, and shows where it stood.
-OPTIONS = ("-m", "not browser and not slow", "--timeout=300", "-p", "tests.support.wine_plugin")
+OPTIONS = ("-m", "not browser and not dev", "--timeout=300", "-p", "tests.support.wine_plugin")
 
 
 def install_python(home):

@@ -8,7 +8,7 @@ import cloudpickle
 import mpmath
 import pytest
 import sympy
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from quetwidgets import alter
@@ -17,6 +17,7 @@ from quetwidgets.arithmetic.primes import count_primes, is_prime
 from quetwidgets.errors import InputError, Uncomputable
 from quetwidgets.rules.at import Site, TorusAt
 from quetwidgets.rules.rule import Rule
+from tests.support.tiers import examples
 
 SAMPLE = dict(zip("ABCDEF123456", sum(preset_rules("quet"), ()), strict=True))
 INPUTS = [-3, -2, -1, *range(1, 13)]
@@ -137,7 +138,7 @@ def test_the_secant_is_right_next_to_multiples_of_half_pi():
         assert [alter.secant(k * m) for k in (1, -2, 4)] == [secant(k * m) for k in (1, -2, 4)]
 
 
-@settings(derandomize=True, deadline=None, max_examples=40)
+@examples(40)
 @given(st.integers(0, 3 * 10**6), st.integers(0, 10**24))
 def test_prime_counts_and_tests_agree_with_sympy(top, m):
     assert count_primes(top) == sympy.primepi(top)

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 import quetwidgets as qw
 from quetwidgets.alterations import Move
 from tests.support import referee
-
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+from tests.support.rule_warnings import may_warn, warns
 
 
 def written(cells):
@@ -47,7 +46,8 @@ def test_whole_games_agree_with_the_referee_and_undo_to_their_start(data):
     homes = data.draw(st.permutations(range(n * n)))[:2]
     pawns = [(*divmod(home, n), data.draw(st.integers(-9, 9).filter(bool))) for home in homes]
     start = [(referee.name(r, c), m) for r, c, m in pawns]
-    g = qw.Alterations([r for r, _ in rows], [r for r, _ in columns], start, first, limit)
+    with may_warn():
+        g = qw.Alterations([r for r, _ in rows], [r for r, _ in columns], start, first, limit)
     naive = referee.Torus([r for _, r in rows], [r for _, r in columns], pawns, first, limit)
     while True:
         moves = g.moves()
@@ -73,6 +73,7 @@ def game(row, column=lambda m: 0, m=1, n=6, **options):
     return qw.Alterations([row] * n, [column] * n, [("A3", m), ("B2", 1)], **options)
 
 
+@warns("often gives 0|nearly always gives −7")
 def test_right_7_from_column_3_is_column_4_and_the_sign_is_kept():
     g = game(lambda m: -7)
     assert {str(move.to) for move in g.moves()} == {"A2", "A4", "B3", "F3"}
@@ -87,6 +88,7 @@ def test_a_rule_may_use_the_crossing_rule_and_sees_it_change():
     assert g.options().row.values == (11,)
 
 
+@warns("more than 1,000 values")
 def test_a_choice_in_the_crossing_rule_is_a_choice_in_the_caller():
     def values(rule):
         return game(rule, lambda m: {m - 1, m + 1}, m=5).options().row.values
@@ -98,11 +100,13 @@ def test_a_choice_in_the_crossing_rule_is_a_choice_in_the_caller():
 
 
 @pytest.mark.parametrize("rule", [lambda m: int(m**0.5), lambda m: len(str(m))])
+@warns("often gives 0")
 def test_a_number_too_large_for_pythons_own_functions_decides_nothing(rule):
     assert game(rule, m=10**5000).phase == "undecided"
 
 
 @pytest.mark.parametrize("step", [0, 1])
+@warns("call each other")
 def test_rules_that_call_each_other_without_end_are_unavailable(step):
     g = game(lambda m, at: at.column_rule(m + step), lambda m, at: at.row_rule(m))
     # Only a question that comes round again shows that there is no end.
@@ -116,6 +120,7 @@ def test_rules_that_call_each_other_to_an_end_give_their_value():
     assert g.options().row.values == (50,)
 
 
+@warns("often gives 0|nearly always gives")
 def test_a_value_out_of_reach_never_decides_the_game():
     g = game(qw.alter.power_of_2_minus_m, m=10**9)
     assert (g.phase, g.outcome, g.moves()) == ("undecided", None, [])
@@ -133,6 +138,7 @@ def test_nor_does_one_that_a_crossing_rule_was_refused():
     assert game(qw.alter.power_of_2_minus_m, lenient, m=10**9).options().column.unknown
 
 
+@warns("often gives 0|nearly always gives")
 def test_the_limit_keeps_both_values_and_can_be_set_in_play():
     g = game(lambda m: -(10**5000) - 1)
     squares = {move.to for move in g.moves()}
@@ -143,6 +149,7 @@ def test_the_limit_keeps_both_values_and_can_be_set_in_play():
     assert {move.to for move in g.moves()} == squares
 
 
+@warns("often gives 0")
 def test_a_limit_rescues_an_undecided_game_and_lifting_it_at_once_loses_nothing():
     g = game(qw.alter.power_of_2_minus_m, m=101)
     g.play(g.moves()[0])
@@ -155,6 +162,7 @@ def test_a_limit_rescues_an_undecided_game_and_lifting_it_at_once_loses_nothing(
     assert g.grid[0][2] == 2**101 - 101
 
 
+@warns("often gives 0|nearly always gives")
 def test_huge_integers_print_everywhere():
     g = game(lambda m: 10**5000 + 1)
     g.play(g.moves()[0])
@@ -186,6 +194,7 @@ def test_rules_that_allow_no_deal_say_so():
         qw.Alterations([qw.alter.times(3)] * 3, [qw.alter.times(3)] * 3)
 
 
+@warns("often gives 0|nearly always gives")
 def test_an_explicit_start_is_never_dealt_again():
     assert game(lambda m: 6).outcome.reason == "Player 2 wins: player 1 has no move from A3."
 
@@ -213,6 +222,7 @@ def test_an_explicit_start_is_never_dealt_again():
         (lambda g: qw.Alterations.sample(opponent="hard"), "qw.Computer"),
     ],
 )
+@warns("often gives 0")
 def test_bad_input_names_its_cause_and_changes_nothing(act, cause):
     g = game(lambda m: [1, 7])
     before = g.position

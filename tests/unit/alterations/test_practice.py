@@ -4,7 +4,6 @@ import contextlib
 import json
 import random
 import re
-import warnings
 
 import pytest
 
@@ -15,6 +14,7 @@ from quetwidgets.boards.seat import Seat
 from quetwidgets.core.grid import squares
 from tests.support.hands import Hands
 from tests.support.paths import ROOT
+from tests.support.rule_warnings import may_warn, warns
 
 
 def torus(row, m=12, column="m + 101", n=6, **options):
@@ -136,7 +136,8 @@ def test_what_is_too_large_for_a_person_is_given(rule, m):
     ],
 )
 def test_a_rule_that_uses_the_crossing_rule_is_practised_too(row, column, is_asked, working):
-    hands = chosen(row, column=column)
+    with warns("without end", when=column == "row_rule(m) + 1"):
+        hands = chosen(row, column=column)
     assert Reckoning(hands.game.position, "row").is_given != is_asked
     for wrong in (1000, 1001, 1002) if is_asked else ():
         hands.do("answer", value=wrong)
@@ -153,7 +154,7 @@ def test_every_formula_in_the_manual_can_be_practised():
     manual = (ROOT / "docs/formulas.md").read_text("utf-8")
     games = []
     for text in sorted({*re.findall(r"`([^`\n]+)`", manual.replace("\\|", "|"))}):
-        with contextlib.suppress(qw.RuleError), warnings.catch_warnings(action="ignore"):
+        with contextlib.suppress(qw.RuleError), may_warn():
             games += [torus(text, m, n=3) for m in (-7, 12)]
     assert len(games) > 150
     for game in games:
@@ -196,6 +197,7 @@ def secret(offset):
     return qw.Rule(lambda m: int(str(m)) + offset, "A secret")
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("seed", range(8))
 def test_no_view_depends_on_an_answer_before_it_is_earned(seed):
     """Two games differ only in what their rules give, and so must look the same."""

@@ -8,11 +8,13 @@ from quetwidgets.alterations.presets import PRESETS, preset_rules
 from quetwidgets.errors import InputError
 from quetwidgets.players.tournaments import survey
 from quetwidgets.rules.at import TorusAt
+from tests.support.tiers import sizes
 
 
-def test_1000_random_games_of_the_unlimited_sample():
+@sizes("games", 100, 1000)
+def test_random_games_of_the_unlimited_sample(games):
     undecided = 0
-    for seed in range(1000):
+    for seed in range(games):
         game = Alterations.sample(seed=seed)
         while game.phase == "playing":
             game.play(random_player(game))
@@ -23,9 +25,10 @@ def test_1000_random_games_of_the_unlimited_sample():
         hangs = any(option.unknown for option in game.options())
         assert (game.outcome is None) == hangs == (game.phase == "undecided")
         undecided += hangs
-    assert 0 < undecided < 300
+    assert 0 < undecided < 0.3 * games
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("name", PRESETS)
 def test_each_preset_makes_a_real_game(name):
     game = Alterations.preset(name)

@@ -18,9 +18,9 @@ from quetwidgets.drawing.stills import Reel
 from quetwidgets.web import replays
 from tests.support.games import played
 from tests.support.hands import Hands
+from tests.support.tiers import sizes
 from tests.unit.alterations.test_solve import random_game, worth
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 WORDS = {1: "wins", -1: "loses", 0: "not settled"}
 
 
@@ -35,9 +35,10 @@ def edited_game():
 
 
 @pytest.mark.parametrize("nodes", [None, 150])
-def test_every_rating_is_the_brute_forces(nodes):
+@sizes("games", 8, 25)
+def test_every_rating_is_the_brute_forces(games, nodes):
     said = []
-    for seed in range(25):
+    for seed in range(games):
         game = played(random_game(seed))
         turns = [before for before, _ in moves_played(game)][4 if game.n == 4 else 0 :]
         review = Review(turns)
@@ -101,9 +102,7 @@ def test_an_arrangements_new_rules_are_no_moves():
     assert hands.section("rules")["items"][1]["text"] == a.rules[2].label
 
 
-@pytest.mark.parametrize(
-    "nodes", [5_000, pytest.param(replays.RATING_NODES, marks=pytest.mark.slow)]
-)
+@sizes("nodes", 5_000, replays.RATING_NODES)
 def test_a_page_is_the_same_each_time_and_holds_ratings(tmp_path, monkeypatch, nodes):
     monkeypatch.setattr(replays, "RATING_NODES", nodes)
     files = tmp_path / "a.html", tmp_path / "b.html"

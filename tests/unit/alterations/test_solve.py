@@ -4,7 +4,7 @@ import time
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from quetwidgets import alter, random_player
@@ -18,9 +18,10 @@ from quetwidgets.core.work import Budget, finish
 from quetwidgets.errors import IllegalMove, InputError, Uncomputable
 from quetwidgets.players.computer import Computer
 from quetwidgets.rules.rule import Rule
+from tests.support.rule_warnings import may_warn, warns
+from tests.support.tiers import examples
 
 # Some rules here are faulty on purpose.
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 
 
 def declines_large(m):
@@ -57,7 +58,8 @@ def random_game(seed):
     while True:
         rows, columns = ([chance.choice(pool) for _ in range(n)] for _ in range(2))
         start = [(square, chance.below(n) + 1) for square in ("A1", "B2")]
-        game = Alterations(rows, columns, start, limit=chance.choice([None, 9]), seed=seed)
+        with may_warn():
+            game = Alterations(rows, columns, start, limit=chance.choice([None, 9]), seed=seed)
         while n == 4 and len(game.history) < 4 and game.moves():
             game.play(random_player(game))
         if game.phase != "over":
@@ -91,13 +93,15 @@ def check_solution(position):
     assert truth < 1 or worth(position, solution.move) == 1
 
 
-@settings(derandomize=True, deadline=None, max_examples=120)
+@examples(120)
 @given(games())
 def test_solutions_ratings_and_hints_agree_with_brute_force(game):
     position, truth = game.position, brute_force(game.position)
     check_solution(position)
     ratings = {1: True, 0: None, -1: False}
-    assert game.rate_moves(None) == {m: ratings[worth(position, m)] for m in game.moves()}
+    with may_warn("rests on a rule that fails"):
+        rated = game.rate_moves(None)
+    assert rated == {m: ratings[worth(position, m)] for m in game.moves()}
     if game.moves():
         hint = game.hint(None)
         assert ("You can" in hint.nudge) == (truth == 1) == (worth(position, hint.move) == 1)
@@ -108,7 +112,7 @@ def test_solutions_ratings_and_hints_agree_with_brute_force(game):
         assert (ahead.score >= torus.WON) - (ahead.score <= -torus.WON) == truth
 
 
-@settings(derandomize=True, deadline=None, max_examples=40)
+@examples(40)
 @given(games())
 def test_tiny_tables_and_constant_pauses_change_nothing(game):
     with pytest.MonkeyPatch.context() as patch:
@@ -119,6 +123,7 @@ def test_tiny_tables_and_constant_pauses_change_nothing(game):
         check_solution(game.position)
 
 
+@warns("can't be computed")
 def test_a_known_value_beside_an_unknown_one_still_follows_the_board():
     game = Alterations([declines_large] * 3, [alter.plus_neighbors] * 3, [("A1", 7), ("B2", 1)])
     board = torus.Torus(game.position, Budget(None))
@@ -194,6 +199,7 @@ def test_a_search_pauses_between_slow_rule_calls_with_an_answer_in_hand(search):
     assert game.rows["A"].memory._size < 15
 
 
+@pytest.mark.slow
 def test_the_largest_grid_outlasts_the_recursion_limit():
     game = Alterations([alter.plus(1)] * 26, [alter.plus(3)] * 26, seed=1)
     assert game.solve(None, nodes=8000).move in game.moves()

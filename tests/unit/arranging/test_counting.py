@@ -14,6 +14,7 @@ from quetwidgets.arranging.search.count_model import Census
 from quetwidgets.core.work import finish, run
 from tests.support import arranging_oracle as oracle
 from tests.support.counts import FITS, KNOWN, QUETS_QUESTION
+from tests.support.rule_warnings import may_warn
 
 COPRIME = qw.pairwise(FITS["coprime"])
 SHAPES = [(1, 2), (1, 6), (1, 7), (2, 2), (2, 3), (3, 2), (2, 4)]
@@ -97,6 +98,7 @@ def valid_grids(shape, fit, givens):
     return grids if all(fit(a, b) for a, b in touching if a and b) else []
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("seed", range(70))
 def test_both_ways_on_any_shape_with_givens(monkeypatch, seed):
     draw = random.Random(seed)
@@ -117,8 +119,9 @@ def test_both_ways_on_any_shape_with_givens(monkeypatch, seed):
             assert puzzle.count_solutions(up_to_symmetry=True, full=full) == len(orbits)
 
 
-@pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(("n", "seed"), oracle.CASES[30:70])
+@may_warn("rests on a rule that fails")
 def test_ordinary_rules_that_may_fail_or_read_the_board(n, seed):
     puzzle, rules, givens = oracle.random_case(n, seed)
     grids = [grid for grid in oracle.valid_grids(n, rules, givens) if all(grid)]
@@ -140,6 +143,7 @@ def test_a_rule_that_fails_is_told_of():
         assert puzzle.count_solutions(full=True) == 8
 
 
+@pytest.mark.slow
 def test_a_table_that_outgrows_its_memory_leaves_the_count_to_listing(monkeypatch):
     monkeypatch.setattr(count_table, "MEGABYTES", 0)
     assert qw.Puzzle(3, COPRIME).count_solutions(full=True) == 2016

@@ -7,12 +7,13 @@ import cloudpickle
 import numpy
 import pytest
 import sympy
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import quetwidgets as qw
 from tests.support import referee
 from tests.support.games import BEST, SAMPLE, match, question
+from tests.support.tiers import examples
 
 ROW_RULE = qw.Rule(lambda k, at: (k + sum(at.row)) % 2 == 0)
 
@@ -29,7 +30,7 @@ def puzzles(draw):
     return accepts, [cells[r * n : r * n + n] for r in range(n)]
 
 
-@settings(max_examples=400)
+@examples(400)
 @given(puzzles())
 def test_the_judge_agrees_with_the_referee(case):
     accepts, grid = case

@@ -34,6 +34,7 @@ def test_one_solution_the_right_level_and_no_spare_given(n, level, seed):
         assert len(two_solutions(fewer)) == 2 or level_of(fewer, None) != level
 
 
+@pytest.mark.sampled(5)
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("topic", classes.TOPICS)
 def test_topics(topic, level):

@@ -19,6 +19,7 @@ from quetwidgets.arranging.search.table import Table
 from quetwidgets.arranging.solve import hunt_from
 from quetwidgets.core.chance import Chance
 from quetwidgets.core.work import finish, within
+from tests.support.rule_warnings import warns
 
 COPRIME = qw.pairwise(lambda a, b: gcd(a, b) == 1)
 SIDES = [(1, 2), (1, 3), (1, 6), (5, 1), (2, 2), (2, 3), (3, 2)]
@@ -30,8 +31,6 @@ LARGER = [
     for sides in [(1, 11), (3, 3), (3, 4), (5, 2), (4, 4), (2, 9)]
     for options in product([False, True], repeat=2)
 ]
-
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 
 
 def touch(shape, s, t):
@@ -232,7 +231,8 @@ def test_a_rule_reads_the_board_of_any_shape():
 
     a = qw.Arrangement(qw.Grid(2, 3, wrap=True), {1: seen, 2: "sum(column(3)) = 9"})
     assert not a.check().faults
-    a.rules[1] = lambda k, at: k < at.n
+    with warns("no one size n"):
+        a.rules[1] = lambda k, at: k < at.n
     assert "no one size n" in a.check().faults[0]
 
 

@@ -20,8 +20,6 @@ from tests.support.arranging_oracle import (
     valid_grids,
 )
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
-
 
 def extends(grid, cells):
     return all(k in (None, j) for k, j in zip(cells, grid, strict=True))
@@ -113,6 +111,7 @@ def check_claims(n, rules, cells, hint, best):
     assert not re.search(rf"\b{k}\b", hint.nudge) or hint.square not in hint.nudge
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize(("n", "seed"), CASES)
 def test_hints_are_true_and_lead_from_any_grid_to_a_best_one(n, seed):
     puzzle, rules, givens = random_case(n, seed)

@@ -13,8 +13,6 @@ from quetwidgets.errors import IllegalMove, InputError
 from quetwidgets.rules.rule import Rule
 from tests.support.arranging_oracle import random_case
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
-
 LEVELS = ["easy", "medium", "hard"]
 
 

@@ -44,7 +44,7 @@ def assert_sound(puzzle, level):
     assert level_of(puzzle.position) == ("easy" if level == "starter" else level)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.sampled(5)
 @pytest.mark.parametrize("level", GRADES)
 @pytest.mark.parametrize(("n", "seed"), [(4, 1), (4, 2), (4, "Ada"), (5, 1)])
 def test_a_rich_pool_needs_no_help_and_is_well_spread(n, seed, level):
@@ -55,6 +55,7 @@ def test_a_rich_pool_needs_no_help_and_is_well_spread(n, seed, level):
     assert repr(puzzle) == repr(qw.Puzzle.generate(n, level, seed, rules=tuple(DOZEN)))
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("level", GRADES[1:])
 def test_a_thin_pool_is_combined_before_the_catalog_is_asked(level):
     with pytest.warns(qw.RuleWarning, match="combine yours") as told:
@@ -106,6 +107,7 @@ def test_a_bad_pool_is_refused_with_its_cause(pool, cause, monkeypatch):
         qw.Puzzle.generate(4, rules=pool)
 
 
+@pytest.mark.slow
 def test_a_pool_that_no_help_can_save_says_what_to_add(monkeypatch):
     monkeypatch.setattr("quetwidgets.arranging.generate.GRIDS_PER_RUNG", (1, 1))
     with pytest.raises(qw.RuleError, match=r"No easy 6×6 puzzle.*accepts 2.*among them 3, 4"):
@@ -126,7 +128,7 @@ def test_a_generated_puzzle_has_the_level_that_was_asked(n, level):
     assert qw.Puzzle.generate(n, level, 3).level == level
 
 
-@pytest.mark.filterwarnings("ignore")
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize(("n", "seed"), oracle.CASES)
 def test_only_a_puzzle_with_one_full_solution_has_a_level(n, seed):
     puzzle, rules, givens = oracle.random_case(n, seed)
@@ -134,6 +136,7 @@ def test_only_a_puzzle_with_one_full_solution_has_a_level(n, seed):
     assert (puzzle.level is not None) == (len(full) == 1)
 
 
+@pytest.mark.slow
 def test_levels_of_thinned_and_spoilt_puzzles():
     draw, seen = random.Random(1), Counter()
     for seed in range(40):
@@ -159,6 +162,7 @@ def test_givens_for_the_posts_own_grid(level):
     assert puzzle.givens == sample.make_puzzle(level, seed=1).givens
 
 
+@pytest.mark.sampled(5)
 @pytest.mark.parametrize("level", GRADES)
 @pytest.mark.parametrize("n", [4, 5])
 def test_givens_for_any_grid(n, level):

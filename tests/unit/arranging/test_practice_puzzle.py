@@ -16,7 +16,6 @@ from quetwidgets.web.pages import puzzle_page
 from tests.support.games import BEST, SAMPLE, filled, match, question
 from tests.support.hands import Hands
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 FEEDBACK = ["live", "on request", "strict"]
 RECORD = "record Your practice"
 
@@ -70,6 +69,7 @@ BOARDS = {
 }
 
 
+@pytest.mark.sampled(9)
 @pytest.mark.parametrize("feedback", FEEDBACK)
 @pytest.mark.parametrize("board", BOARDS)
 def test_no_view_depends_on_what_the_rules_accept_until_the_judge_is_asked(board, feedback):

@@ -26,9 +26,9 @@ from tests.support.arranging_oracle import (
     random_case,
     valid_grids,
 )
+from tests.support.rule_warnings import may_warn, warns
 
 # Some rules here are faulty on purpose.
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 
 
 def table_of(puzzle):
@@ -71,7 +71,9 @@ def test_every_given_of_the_sample():
     assert ("E1", 3) not in scores and "A1" not in scores
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize(("n", "seed"), CASES)
+@may_warn("rests on a rule that fails")
 def test_agrees_with_brute_force(n, seed):
     puzzle, rules, givens = random_case(n, seed)
     most, grids = best_of(valid_grids(n, rules, givens))
@@ -85,6 +87,7 @@ def test_agrees_with_brute_force(n, seed):
     assert puzzle.count_solutions(up_to_symmetry=True) == len(orbits)
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("seed", range(12))
 def test_each_search_alone_with_any_number_of_empty_squares(seed):
     """One given on an axis, and few kinds of rule, bring in the mirrors and the twins."""
@@ -124,6 +127,7 @@ def test_ratings_agree_with_brute_force(n, seed):
     assert dict(puzzle.rate_givens(seconds=None)) == expected
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("seed", [0, 2])
 def test_ratings_agree_with_solving_each_given(seed):
     puzzle = random_case(3, seed)[0]
@@ -131,6 +135,7 @@ def test_ratings_agree_with_solving_each_given(seed):
         assert Puzzle(3, puzzle.position.rules, {square: k}).solve(seconds=None).score == score
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", instances.LEVELS)
 @pytest.mark.parametrize(("n", "seed"), [(4, 20), (4, 21), (4, 22), (4, 23), (5, 21)])
 def test_agrees_with_cpsat(n, level, seed):
@@ -186,6 +191,7 @@ def test_solutions_are_lazy():
 
 
 @pytest.mark.parametrize("ask", ["solve", "count_solutions", "rate_givens", "hint", "explain"])
+@warns("ran out of memory")
 def test_a_rule_without_an_answer_proves_nothing(ask):
     puzzle = Puzzle(2, [range(5), gives_up, range(5), range(5)])
     with pytest.raises(Uncomputable, match=r"Rule 2 .* for 3"):

@@ -18,18 +18,26 @@ from tests.support.hidden_soak import (
 )
 
 
+@pytest.mark.slow
 def test_no_lesson_on_a_grid_shows_what_was_not_revealed():
     made = soak_hidden(GridLesson, 70, 40, "tests")
     assert made["compared"] > 1000 and made["checked"] == 2800
     assert min(made[do] for do in ("solve", "restart", "undo", "redo", "hint", "click")) > 15
 
 
+@pytest.mark.slow
 def test_no_lesson_on_the_torus_shows_a_turn_before_reveal():
     made = soak_hidden(TorusLesson, 9, 40, "tests")
     assert made["compared"] > 150
     assert min(made[do] for do in ("only", "solve", "hint", "reveal", "undo", "rule")) > 3
 
 
+@pytest.mark.parametrize(("lesson", "lessons"), [(GridLesson, 7), (TorusLesson, 1)])
+def test_nor_does_one_of_the_first_few(lesson, lessons):
+    assert soak_hidden(lesson, lessons, 40, "tests")["compared"] > 10 * lessons
+
+
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("seat", Seat)
 def test_no_seat_sees_the_hidden_grid_or_the_rivals(seat):
     made = soak_hidden(MatchLesson, 4, 50, seat.name, seat=seat)

@@ -16,8 +16,6 @@ from tests.support.games import BEST, filled, match
 from tests.support.hands import Hands
 from tests.support.soak import offered
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
-
 
 def seated(game):
     return {1: Hands(game, seat=Seat.ONE), 2: Hands(game, seat=Seat.TWO)}
@@ -57,6 +55,7 @@ def shown(hands):
     return json.dumps(view), hands.channel.still(), hands.channel.still(lasting=True)
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("seat", [Seat.ONE, Seat.TWO, Seat.SPECTATOR])
 @pytest.mark.parametrize("phase", ["giving", "solving"])
 def test_a_view_does_not_depend_on_the_hidden_grid_or_the_others_work(seat, phase):
@@ -88,6 +87,7 @@ def author(step, before):
     return {"row": 1, "column": 2}.get(getattr(step, "line", None), before.turn)
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("make", [qw.Arranging, qw.Alterations], ids=["arranging", "alterations"])
 def test_whatever_a_seat_sends_it_moves_only_for_its_own_player(make, seed):

@@ -10,6 +10,7 @@ from quetwidgets.core.work import Job
 from quetwidgets.jupyter import display
 from tests.support.games import BEST, SAMPLE, filled, match, played, question, still
 from tests.support.hands import Hands
+from tests.support.rule_warnings import warns
 
 
 def test_selecting_a_number_lights_its_rule_neighbors_reads_and_tray():
@@ -219,6 +220,7 @@ def test_limit_says_what_it_rewrote_and_a_second_press_restores_it():
     assert hands.do("limit").game.pawns[1].integer == 10_003
 
 
+@warns("nearly always gives")
 def test_an_undecided_game_is_replayed_or_dealt_again():
     g = torus(lambda m: 10**9 + 1, qw.alter.plus(1))
     for _ in range(2):
@@ -349,6 +351,7 @@ def test_a_board_that_cannot_be_drawn_says_so(monkeypatch):
     assert "ZeroDivisionError" in hands.notice and hands.tools() == ["undo"]
 
 
+@warns("nearly always gives")
 def test_a_huge_integer_travels_as_short_text():
     g = torus(lambda m: 10**5000 + 1, qw.alter.plus(1))
     g.play(g.moves()[0])
@@ -399,7 +402,8 @@ def test_the_rule_box_says_that_a_rule_fits_just_when_the_judge_does(text):
     a = qw.Arrangement.sample()
     hands = Hands(a).do("click", square="B2").do("change")
     fits = offers(hands, text)["items"][0].get("tone") != "bad"
-    hands.do("pick", text=text, slot=3).do("confirm")
+    with warns("accepts no number", when=text == "1/k = 0"):
+        hands.do("pick", text=text, slot=3).do("confirm")
     assert a.history and a.check().ok == fits
 
 

@@ -5,7 +5,7 @@ import re
 import cloudpickle
 import pytest
 import sympy
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from quetwidgets import classes
@@ -15,6 +15,7 @@ from quetwidgets.classes import BUILDERS, NumberClass, even, multiple_of, odd, p
 from quetwidgets.errors import InputError, QuetError, RuleError
 from quetwidgets.rules.rule import Rule
 from tests.support.paths import ROOT
+from tests.support.tiers import examples
 
 SPAN = range(-30, 60)
 LEAVES = [
@@ -49,7 +50,7 @@ def accepted(rule):
     return [k for k in SPAN if rule(k)]
 
 
-@settings(derandomize=True, deadline=None, max_examples=120)
+@examples(120)
 @given(pairs)
 def test_a_combination_means_the_same_however_it_is_written_down(pair):
     rule, referee = pair

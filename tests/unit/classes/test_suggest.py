@@ -4,14 +4,12 @@ import hashlib
 import itertools
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from quetwidgets import classes
 from quetwidgets.classes import TOPICS, catalog, members, pool, search, suggest
 from quetwidgets.errors import InputError, RuleError
-
-seeded = settings(derandomize=True, deadline=None, max_examples=100)
 
 
 def naive_mask(rule, top):
@@ -37,7 +35,6 @@ def test_the_natural_answer_comes_first(numbers, name):
     assert suggest(numbers)[0].name == name
 
 
-@seeded
 @given(
     st.lists(st.integers(-3, 70), max_size=5), st.sampled_from([1, 4, 16, 64]), st.integers(1, 30)
 )
@@ -156,7 +153,6 @@ def test_search_finds_nothing_for_nonsense(text):
 WORDS = "prime odd not and or ( ) + - 1 0 7 mod between of power ~ & | ² ٣ , residue( than less"
 
 
-@seeded
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join) | st.text())
 def test_any_text_can_be_searched(text):
     assert all(isinstance(rule, classes.NumberClass) for rule in search(text, [3]))

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from quetwidgets.classroom.names import file_stem, name_key, told_apart
 from quetwidgets.classroom.roster.class_lists import read_class_list
 from quetwidgets.errors import FileError, InputError, QuetError
+from tests.support.rule_warnings import may_warn, warns
 
 # What the notes say is tested in test_rosters.py.
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 
 CLASS = ["Ada Lovelace", "José Núñez", "Seán O'Brien", "Sam Lee"]
 LINES = "\n".join(CLASS)
@@ -82,14 +82,16 @@ def workbook(**sheets):
     ],
 )
 def test_a_list_reads_as_the_clean_one(read, text):
-    assert read(text) == CLASS
+    with may_warn("no header was found"):
+        assert read(text) == CLASS
 
 
 @pytest.mark.parametrize(
     "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
 def test_encodings(read, encoding):
-    assert read(table("First\tLast", "{0}\t{1}").encode(encoding)) == CLASS
+    with warns("encoding is a guess", when=encoding == "cp1252"):
+        assert read(table("First\tLast", "{0}\t{1}").encode(encoding)) == CLASS
 
 
 @pytest.mark.parametrize(
@@ -105,7 +107,7 @@ def test_encodings(read, encoding):
     ],
 )
 def test_what_is_left_out_is_mentioned(read, text, skipped):
-    with pytest.warns(UserWarning, match=re.escape(skipped)):
+    with may_warn("no header was found"), pytest.warns(UserWarning, match=re.escape(skipped)):
         assert read(text) == CLASS
 
 
@@ -124,7 +126,8 @@ def test_what_is_left_out_is_mentioned(read, text, skipped):
     ],
 )
 def test_unusual_names_are_kept(read, text, names):
-    assert read(text) == names
+    with may_warn("no header was found|a pupil was taken"):
+        assert read(text) == names
 
 
 def test_a_workbook(read):
@@ -164,7 +167,7 @@ def zipped(name, data):
     ],
 )
 def test_a_refusal_names_its_cause(read, make, cause):
-    with pytest.raises(QuetError, match=cause):
+    with may_warn("was taken|only the first"), pytest.raises(QuetError, match=cause):
         read(make())
 
 
@@ -185,7 +188,8 @@ def test_what_is_no_list_of_names(pupils):
 @given(st.lists(st.sampled_from([*',;\t"\n\n |1é', "Name", "Last", "Ada", "Class 7B"])))
 def test_any_text_gives_names_or_a_sentence(parts):
     try:
-        names = names_in("".join(parts) + "\n")
+        with may_warn():
+            names = names_in("".join(parts) + "\n")
     except QuetError as error:
         assert str(error).endswith(".")
     else:

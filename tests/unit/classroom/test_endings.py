@@ -71,7 +71,6 @@ def test_an_ending_is_a_forced_win_by_one_first_square(size, topic, level):
     assert_endings(homework, LENGTHS[level])
 
 
-@pytest.mark.filterwarnings("error")
 def test_the_teachers_functions_play_on_from_a_folder_that_holds_no_code(tmp_path, unprinted):
     functions = {
         "Digits twice": lambda m: 2 * sum(map(int, str(abs(m)))) + 1,
@@ -87,6 +86,7 @@ def test_the_teachers_functions_play_on_from_a_folder_that_holds_no_code(tmp_pat
     assert not any("str(abs" in file.read_text("utf-8") for file in tmp_path.rglob("*.json"))
 
 
+@pytest.mark.slow
 def test_where_the_catalog_helps_the_win_still_needs_the_teachers_rule():
     with pytest.warns(qw.RuleWarning, match="have one from the catalog"):
         homework = qw.Homework([*NAMES, "Sophie", "Pál"], seed=1, task="torus", rules=["m + 5"])

@@ -6,8 +6,8 @@ import pytest
 
 import quetwidgets as qw
 from tests.support.importers import CANVAS_EXPORT, canvas_import, moodle_import, rows_of
+from tests.support.rule_warnings import warns
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*pupil was taken")
 MOODLE_EXPORT = """\
 First name,Last name,ID number,Institution,Department,Email address,Course total (Real)
 Ada,Lovelace,0071,,,ada@school.example,-
@@ -18,7 +18,8 @@ Carl,Gauss,0073,,,carl@school.example,-
 
 def marks_of(class_list, **options):
     """The first pupil solves the puzzle, the second breaks a rule, and the third is missing."""
-    homework = qw.Homework(class_list, seed=1, **options)
+    with warns("Points Possible|a pupil was taken from line 3"):
+        homework = qw.Homework(class_list, seed=1, **options)
     (ada, first), (emmy, second), *_ = homework.puzzles.items()
     first.fill(homework.solutions[ada])
     second.fill([[k or 1 for k in row] for row in second.grid])

@@ -69,6 +69,7 @@ def test_a_puzzle_depends_on_no_other_pupil(homework):
     assert dealt(qw.Homework(["Ada"], seed="another"))["Ada"] != dealt(homework)["Ada"]
 
 
+@pytest.mark.slow
 def test_a_large_class_needs_no_second_draw(monkeypatch):
     """A second draw is the one thing that could make a puzzle depend on another pupil."""
     drawing, attempts = deal._drawing, []

@@ -137,7 +137,6 @@ def test_the_teacher_sees_every_rule_typeset_and_the_unexpected_first(homework):
     assert "sigma(k)" in original.split("<tr>")[2] and every.count('role="img"') == 4 * len(NAMES)
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "pool",
     [

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import quetwidgets as qw
 from tests.support.paths import ROOT
+from tests.support.rule_warnings import warns
 
 FOLDER = ROOT / "tests/fixtures" / "homework"
 PUPILS = ["Ada Lovelace", "José Núñez", "Sam Lee", "Sam Lee (2)"]
@@ -84,10 +85,10 @@ def lines(header, row):
     ],
     ids=lambda text: text[:40],
 )
-@pytest.mark.filterwarnings("ignore:.*only the first 100,000 characters")
 def test_answers_read_as_the_clean_file(homework, tmp_path, text):
     (tmp_path / "answers.csv").write_text(text, "utf-8")
-    marks = homework.mark(tmp_path / "answers.csv")
+    with warns("only the first 100,000 characters", when=len(text) > 100_000):
+        marks = homework.mark(tmp_path / "answers.csv")
     assert [mark.row for mark in marks] == [(name, 16, 16, "solved", "", "", "") for name in PUPILS]
     assert not marks.strays
 

@@ -15,6 +15,7 @@ from quetwidgets.core.grid import rows_of
 from quetwidgets.drawing.scene import Text, measure
 from tests.support.pools import DOZEN, forever, order
 from tests.support.referee import beside
+from tests.support.rule_warnings import may_warn, warns
 from tests.unit.arranging.test_own_puzzles import assert_sound
 from tests.unit.classroom.test_marking import CODES, FOLDER, PUPILS
 
@@ -42,7 +43,6 @@ def flat(rows):
     return [k for row in rows for k in row]
 
 
-@pytest.mark.filterwarnings("error")
 def test_lambdas_go_through_a_folder_to_marks_and_a_late_pupil(tmp_path, unprinted):
     homework = qw.Homework.open(qw.Homework(NAMES[:2], 1, rules=DOZEN).write(tmp_path))
     homework.add(["Carl"])
@@ -58,7 +58,7 @@ def test_lambdas_go_through_a_folder_to_marks_and_a_late_pupil(tmp_path, unprint
         assert homework.mark({name: code})[name].score == 16
 
 
-@pytest.mark.filterwarnings("ignore")
+@warns("Your rules alone were not enough")
 def test_the_teachers_reasons_reach_the_page_and_the_marks(tmp_path, unprinted):
     pool = [
         qw.Rule(lambda k, d=d: order(k) == d, f"<b>Order {d}", why=lambda k: f"ORDER {order(k)}")
@@ -72,7 +72,7 @@ def test_the_teachers_reasons_reach_the_page_and_the_marks(tmp_path, unprinted):
     assert [rule.why(k) for k in (2, 3)] == ["ORDER 8", "ORDER 16"]
 
 
-@pytest.mark.filterwarnings("ignore")
+@warns("Your rules alone were not enough")
 def test_a_glossary_explains_a_formula_but_gives_no_list_away(tmp_path, unprinted):
     pool = [
         qw.Rule("ord(k, 17) = 8", "Halfway"),
@@ -88,7 +88,6 @@ def test_a_glossary_explains_a_formula_but_gives_no_list_away(tmp_path, unprinte
     assert "3, 5, 6" not in glossary and "1, 4, 13" not in glossary
 
 
-@pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 @pytest.mark.parametrize(
     "data",
     [
@@ -202,7 +201,6 @@ def test_a_folder_of_release_1_takes_a_late_pupil_on_the_same_terms(run, tmp_pat
     assert [m.score for m in homework.mark(zip(homework.pupils, codes, strict=True))] == [16] * 5
 
 
-@pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 @pytest.mark.parametrize("task", TASKS)
 def test_the_stored_folder_of_each_task_opens_marks_and_takes_a_late_pupil(
     task, tmp_path, unprinted
@@ -210,7 +208,8 @@ def test_the_stored_folder_of_each_task_opens_marks_and_takes_a_late_pupil(
     stored = FOLDER.with_name(f"homework-2-{task}")
     answers = json.loads((stored / "answers.json").read_bytes())
     homework = qw.Homework.open(stored)
-    homework.add(["Sophie Germain"])
+    with warns("Your rules alone were not enough", when=task == "solve"):
+        homework.add(["Sophie Germain"])
     homework = qw.Homework.open(homework.write(tmp_path))
     marks = homework.mark({name: code for name, (code, _) in answers.items()})
     assert [mark.score for mark in marks] == [*(score for _, score in answers.values()), None]
@@ -237,7 +236,7 @@ WORDY = [
 ]
 
 
-@pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("paper", sheets.PAPERS)
 @pytest.mark.parametrize(
     ("task", "size", "lines"),
@@ -253,7 +252,8 @@ WORDY = [
 )
 def test_sheets_and_keys_keep_within_their_margins(task, size, lines, paper, tmp_path):
     (file := tmp_path / "rules.txt").write_text("\n".join(lines), "utf-8")
-    homework = qw.Homework(NAMES[:2], 1, size, "hard", task=task, rules=file if lines else None)
+    with may_warn("Your rules alone were not enough"):
+        homework = qw.Homework(NAMES[:2], 1, size, "hard", task=task, rules=file if lines else None)
     settings, assignments = homework.settings, homework._assignments
     scenes = [sheets.sheet(one, settings, paper) for one in assignments]
     scenes.append(sheets.key_page(sheets.key_pages(assignments * 8)[0], settings, paper))

@@ -13,6 +13,7 @@ from quetwidgets.classroom.names import spoken_key
 from quetwidgets.classroom.roster.class_lists import read_class_list
 from quetwidgets.classroom.roster.merge import join
 from quetwidgets.classroom.roster.pupil import Pupil
+from tests.support.rule_warnings import may_warn
 
 FOUR = ["Tilda Quorn", "Osric Vandermolen", "Yara Pellucid", "Bram Oakhollow"]
 MANY = [*FOUR, "Ines Marlow", "Jo Child", "Kofi Thistle", "Lena Brack", "Milo Fenn", "Nia Week"]
@@ -250,13 +251,13 @@ def test_a_file_that_is_not_unicode_is_said_to_be_a_guess(tmp_path, encoding, na
 SPELLINGS = ["{0} {1}", "{1}, {0}", "{1} {0}", "{1},{0}"]
 
 
-@pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 @given(st.lists(st.sampled_from(MANY), min_size=1), st.data())
 def test_adding_a_list_again_in_any_form_adds_only_the_newcomer(names, data):
     known = join([], [Pupil(name) for name in names]).new
     forms = [data.draw(st.sampled_from(SPELLINGS)).format(*name.split()) for name in names]
     listed = data.draw(st.permutations([*map(str.upper, forms), "Zed, Newcomer"]))
-    assert join(known, [Pupil(name) for name in listed]) == (known, [Pupil("Zed, Newcomer")])
+    with may_warn("though the name, ID or email differs"):
+        assert join(known, [Pupil(name) for name in listed]) == (known, [Pupil("Zed, Newcomer")])
 
 
 def test_ids_tell_a_namesake_from_a_pupil_under_a_new_name():

@@ -43,7 +43,7 @@ def test_it_never_overwrites_unasked(tmp_path):
     assert (tmp_path / "index.html").read_text() == "mine"
 
 
-@pytest.mark.slow
+@pytest.mark.dev
 def test_overwriting_withdraws_what_is_no_longer_named_and_leaves_the_teachers_own(
     tmp_path, monkeypatch
 ):

@@ -3,7 +3,6 @@
 import importlib.util
 import io
 import re
-import warnings
 from xml.etree import ElementTree
 
 import pytest
@@ -18,6 +17,7 @@ from quetwidgets.drawing.poster import poster
 from quetwidgets.drawing.theme import palette
 from quetwidgets.rules.at import Site
 from tests.support.games import BEST, HOSTILE, film, match, one_of_each, played, question, still
+from tests.support.rule_warnings import may_warn, warns
 
 
 def texts(svg):
@@ -40,6 +40,7 @@ def test_every_painter_paints_the_one_scene(kind, tmp_path):
     assert len({shape.key for shape in scene.shapes}) == len(scene.shapes)
 
 
+@pytest.mark.slow
 def test_a_gif_has_a_frame_for_each_step(tmp_path):
     game = played(qw.Alterations.sample(seed=5), 4)
     qw.export(game, tmp_path / "x.gif")
@@ -71,6 +72,7 @@ def test_labels_stay_text(tmp_path):
     assert ax.get_title("left") == "$\\bad{$"
 
 
+@pytest.mark.slow
 def test_the_samples_page_is_small_and_the_same_whatever_was_played(tmp_path):
     p = question()
     qw.export(p, tmp_path / "empty.html")
@@ -86,6 +88,7 @@ def with_rule_7(n, rule):
     return qw.Puzzle(n, {k: rule if k == 7 else qw.classes.odd for k in range(1, n * n + 1)})
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     ("n", "rule"),
     [
@@ -111,7 +114,7 @@ def test_a_rule_that_runs_away_is_refused_a_table(at_once, tmp_path, monkeypatch
 
     monkeypatch.setattr(qw.guard, "seconds", 0.25)
     monkeypatch.setattr("quetwidgets.arranging.board.tables.TREE_SECONDS", 0.25)
-    with warnings.catch_warnings(action="ignore", category=qw.RuleWarning):
+    with may_warn("was stopped"):
         p = with_rule_7(3, rule)
     # One call has 0.25 s, or a fifth of that once the rule has been stopped; a tree has 0.5 s.
     seconds = r"0\.(25|05)" if at_once else r"0\.5"
@@ -156,7 +159,8 @@ def test_plots_show_the_right_data():
     assert [t.get_text() for t in on_axes(qw.plots.givens, p).get_legend().texts] == ["2"]
     moving, stuck = on_axes(qw.plots.values, lambda m: -2 * m, 6).lines
     assert (list(moving.get_ydata()[:4]), list(stuck.get_xdata()[:2])) == ([2, 4, 2, 4], [3, 6])
-    g = played(qw.Alterations([lambda m: 10**5000] * 3, [abs] * 3, [("A1", 10), ("B2", 1)]), 1)
+    with warns("nearly always gives"):
+        g = played(qw.Alterations([lambda m: 10**5000] * 3, [abs] * 3, [("A1", 10), ("B2", 1)]), 1)
     assert list(on_axes(qw.plots.sizes, g).lines[0].get_ydata()) == pytest.approx([1, 5000])
     assert [t.get_text() for t in on_axes(qw.plots.paths, g).texts].count("end") == 2
     result = qw.tournament(

@@ -12,6 +12,7 @@ import quetwidgets as qw
 from quetwidgets.drawing import figure
 from quetwidgets.drawing.poster import poster
 from tests.support.games import played, still
+from tests.support.rule_warnings import warns
 
 LOOKS = {
     "font.family": "serif",
@@ -64,6 +65,7 @@ def under(theirs, make):
     return made
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("ending", ["png", "pdf", "gif"])
 def test_an_export_is_the_same_under_any_settings(tmp_path, ending):
     def exported():
@@ -118,6 +120,7 @@ def test_a_plot_takes_the_users_style_but_stays_true():
     assert under(theirs | {"axes.labelcolor": "green"}, is_dark) == {(1, 2), (2, 1)}
 
 
+@warns("nearly always gives")
 def test_powers_of_ten_need_no_mathtext():
     def labels():
         game = qw.Alterations([lambda m: 10**40] * 3, [abs] * 3, [("A1", 10), ("B2", 1)])

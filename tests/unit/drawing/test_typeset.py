@@ -28,6 +28,7 @@ from quetwidgets.players.channels import open_channel
 from tests.support import outlines
 from tests.support.games import one_of_each
 from tests.support.hands import Hands
+from tests.support.rule_warnings import warns
 
 WIDE = ["m^3 + 2m^2 + 3m + 4", "m + 3 if m is prime, else m^2", "2^m mod 17", "m + sum(row)"]
 
@@ -94,7 +95,7 @@ def test_words_do_not_wrap_inside_their_arithmetic():
     [
         lambda: qw.Alterations.sample(seed=1),
         lambda: torus(WIDE),
-        lambda: torus(["gcd(m + 100, m^2 + 1)", "2m"], 4),
+        warns("nearly always")(lambda: torus(["gcd(m + 100, m^2 + 1)", "2m"], 4)),
         lambda: torus(WIDE, 9),
     ],
 )
@@ -152,6 +153,7 @@ def test_a_board_keeps_no_more_for_many_formulas_than_for_a_few():
     assert channel.glyphs is before
 
 
+@pytest.mark.slow
 def test_a_page_stores_each_glyph_once(tmp_path):
     page = exported(one_of_each()["alterations"], tmp_path, "html")
     paths = glyphs.glyphs_in(page).values()

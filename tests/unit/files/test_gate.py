@@ -14,9 +14,9 @@ from quetwidgets.players.channels import open_channel
 from quetwidgets.web.play import links
 from tests.support.games import BEST, filled, match, question
 from tests.support.paths import ROOT
+from tests.support.rule_warnings import warns
 from tests.unit.web.test_packs import ADDRESS, Page, document_in, in_notebook
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 SEALED = ROOT / "tests/fixtures/format-3/sealed.json"
 
 
@@ -25,7 +25,8 @@ def shuffled_match(secrets, progress):
     game = qw.Arranging(3)
     for square in secrets.sample(game.shape.squares, 9):
         game.place(square)
-    game.rules = ["k > 0"] * 9
+    with warns("accepts every number"):
+        game.rules = ["k > 0"] * 9
     steps = [lambda: game.give("A1", 1), lambda: game.give("A1", 2)]
     for player in (1, 2, 1):
         square, number = secrets.choice(game.shape.squares[1:]), secrets.randint(3, 9)
@@ -52,7 +53,8 @@ def all_that_leaves(game, folder):
         json.loads(page.ask(wants="file")["file"]),
     ]
     for ending in ("svg", "tex", "html"):
-        qw.export(game, folder / f"game.{ending}")
+        with warns("The grid is hidden", when=ending == "html"):
+            qw.export(game, folder / f"game.{ending}")
     return [*map(without_luck, documents)], [file.read_bytes() for file in sorted(folder.iterdir())]
 
 

@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import warnings
 from math import gcd
 
 import pytest
@@ -11,10 +10,11 @@ import pytest
 import quetwidgets as qw
 from tests.support.games import BEST, HOSTILE, match, one_of_each, played, question
 from tests.support.paths import ROOT
+from tests.support.rule_warnings import may_warn, warns
+from tests.support.tiers import sizes
 
 FIXTURES = ROOT / "tests/fixtures" / "format-1"
 KINDS = ["arrangement", "puzzle", "arranging", "alterations"]
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 
 
 @pytest.fixture
@@ -83,10 +83,9 @@ def test_sets_ranges_and_combinations_come_back_whole(file):
 
 def test_a_one_argument_lambda_comes_back_as_its_table(file):
     p = question()
-    p.rules[3] = lambda k: 12 // (k - 5) > 0
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        back = again(again(p, file), file)
+    with warns("ZeroDivisionError"):
+        p.rules[3] = lambda k: 12 // (k - 5) > 0
+    back = again(again(p, file), file)
     assert back.rules[3].label == "lambda k: 12 // (k - 5) > 0"
     for k in range(1, 17):
         p.place("C1", k), back.place("C1", k)
@@ -112,7 +111,8 @@ def lambdas():
 
 def test_other_lambdas_replay_from_their_record_and_play_on_once_assigned(file):
     finished = played(lambdas())
-    assert again(again(finished, file), file).outcome == finished.outcome
+    with warns("Files hold no code"):
+        assert again(again(finished, file), file).outcome == finished.outcome
     game = played(lambdas(), 2)
     qw.save(game, file)
     words = "row A.* caption, with the played values on record.*replayed, and played on once that"
@@ -125,6 +125,7 @@ def test_other_lambdas_replay_from_their_record_and_play_on_once_assigned(file):
     assert played(back).outcome is not None
 
 
+@warns("nearly always gives|Files hold no code")
 def test_huge_integers_survive(file):
     g = qw.Alterations([lambda m: -(7**99_999)] * 3, [abs] * 3, [("A1", 2**53 + 1), ("B2", 1)])
     g.play(g.moves()[0])
@@ -242,9 +243,11 @@ JUNK = [
 
 
 @pytest.mark.parametrize("name", [*KINDS, "captions", "tables", "edits"])
-def test_a_mutated_file_gives_a_working_game_or_a_file_error(name, file):
+@may_warn("Files hold no code")
+@sizes("files", 30, 250)
+def test_a_mutated_file_gives_a_working_game_or_a_file_error(files, name, file):
     chance, refused = random.Random(name), 0
-    for _ in range(250):
+    for _ in range(files):
         document = json.loads(fixture(name))
         holder, key = chance.choice(list(places(document)))
         if chance.random() < 0.25:
@@ -262,9 +265,10 @@ def test_a_mutated_file_gives_a_working_game_or_a_file_error(name, file):
             continue
         qw.Board(game).close()
         assert repr(again(game, file)) == repr(game)
-    assert 100 < refused < 250
+    assert 0.4 * files < refused < files
 
 
+@warns("Files hold no code")
 def test_the_files_of_format_1_open():
     games = {path.stem: qw.load(path) for path in FIXTURES.glob("*.json")}
     assert games["arrangement"].grid[0] == [8, 4, 9, 16]
@@ -288,14 +292,13 @@ def test_every_rule_name_of_format_1_still_builds():
 
 def test_autosave_costs_no_moves_and_no_lambdas_over_a_restart(file):
     before = played(qw.autosave(lambdas(), file), 3)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        after = qw.autosave(lambdas(), file)
+    after = qw.autosave(lambdas(), file)
     assert after.grid == before.grid
     assert played(after).outcome == played(before).outcome
-    assert qw.load(file).grid == after.grid
-    qw.autosave(after, None).undo()
-    assert qw.load(file).grid != after.grid
+    with warns("Files hold no code"):
+        assert qw.load(file).grid == after.grid
+        qw.autosave(after, None).undo()
+        assert qw.load(file).grid != after.grid
 
 
 def test_autosave_follows_the_players_of_a_match(file):
@@ -313,6 +316,7 @@ def test_autosave_says_when_it_resumes_something_else_and_when_it_stops(file):
     assert "Autosave is off" in qw.Board(first).view
 
 
+@warns("not set up as this one")
 def test_autosave_takes_an_edited_lambda_in_place_of_its_caption(file):
     qw.autosave(qw.Alterations([lambda m: m + 1] * 3, [abs] * 3, seed=1), file)
     g = qw.autosave(qw.Alterations([lambda m: 1 + m] * 3, [abs] * 3, seed=1), file)

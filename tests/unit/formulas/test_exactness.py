@@ -16,8 +16,8 @@ import sympy
 import quetwidgets as qw
 from quetwidgets.errors import NoValue
 from quetwidgets.rules.at import Site
+from tests.support.rule_warnings import may_warn, warns
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 BIG, SQUARE = 2**53 + 1, (2**26 + 1) ** 2
 THIRD = 1 / 3
 
@@ -63,7 +63,8 @@ def anywhere(request, monkeypatch):
     ids=lambda part: qw.Rule(part).caption if callable(part) else "",
 )
 def test_a_plain_lambda_is_exact_in_play_in_a_call_and_from_a_file(function, m, due, tmp_path):
-    game = game_of(function)
+    with may_warn():
+        game = game_of(function)
     for each in (game, pickle.loads(pickle.dumps(game)), reloaded(game, tmp_path)):
         assert (each.rows["A"].alter(m).value, each.rows["A"](m)) == ((due,), due)
 
@@ -170,6 +171,7 @@ def by_array(m):
     ],
     ids=lambda part: qw.Rule(part).caption[:30] if callable(part) else "",
 )
+@pytest.mark.filterwarnings("ignore:overflow encountered in scalar multiply")  # It is numpy's.
 def test_any_other_function_is_unknown_once_digits_are_lost(
     anywhere, function, small, value, large
 ):
@@ -216,7 +218,8 @@ def test_call_why_latex_and_play_agree_after_a_variable_changes():
     ],
 )
 def test_what_is_past_our_limits_decides_no_game(row, column):
-    assert game_of(row, 1, column).phase == "undecided"
+    with warns("can't be computed|go(es)? nowhere"):
+        assert game_of(row, 1, column).phase == "undecided"
 
 
 def test_rules_that_ask_each_other_the_same_thing_have_no_value():

@@ -10,8 +10,9 @@ import quetwidgets as qw
 from quetwidgets.errors import NoValue
 from quetwidgets.formulas.closures import closure, new_scope
 from quetwidgets.rules.rule import as_rule
+from tests.support.rule_warnings import warns
+from tests.support.tiers import sizes
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 PELL = "x^2 - 61y^2"  # 453² − 61·58² = 5
 
 
@@ -31,7 +32,8 @@ def form(draw, depth, letters):
     return draw.choice(shapes).format(*(form(draw, draw.randrange(depth), letters) for _ in "ab"))
 
 
-def test_generated_forms_agree_with_brute_force(monkeypatch, seed=1, count=100):
+@sizes("count", 25, 100)
+def test_generated_forms_agree_with_brute_force(count, monkeypatch, seed=1):
     """With a short list of first values, most answers have to come from a proof."""
     monkeypatch.setattr("quetwidgets.formulas.forms.MOST_TRIED", 40)
     monkeypatch.setattr("quetwidgets.formulas.forms._MOST_RANGES", 30)
@@ -89,7 +91,8 @@ def test_a_long_fraction_is_not_taken_for_a_large_one():
 def test_not_found_is_undecided_and_forfeits_nothing():
     assert verdicts("d(j)")[11] and verdicts("d(j)", 17)[17] is None
     assert [k for k, verdict in verdicts(PELL).items() if verdict is None] == [5]
-    puzzle = qw.Puzzle(4, {n: PELL if n == 1 else range(17) for n in range(1, 17)}, {"A1": 1})
+    with warns("For 5, rule 1 is undecided"):
+        puzzle = qw.Puzzle(4, {n: PELL if n == 1 else range(17) for n in range(1, 17)}, {"A1": 1})
     puzzle.place("A2", 5)
     assert puzzle.check().undecided and "5 is not found with x and y up to 69" in str(
         puzzle.check()

@@ -16,7 +16,6 @@ from quetwidgets.formulas.python import PYTHON
 from quetwidgets.rules.at import Site
 from tests.support.paths import ROOT
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 FIXTURE = ROOT / "tests/fixtures/format-2/formulas.json"
 
 

@@ -19,9 +19,8 @@ from quetwidgets.errors import NoValue
 from quetwidgets.formulas.vocabulary import spellings
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.rule import as_rule
+from tests.support.tiers import sizes
 from tests.unit.alter.test_alter import INPUTS, REFERENCE
-
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 
 TORUS = {
     "A": "m = m+1",
@@ -201,6 +200,7 @@ def test_past_a_limit_of_length_or_depth(text):
         qw.formula(text)
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     "text",
     [
@@ -269,9 +269,10 @@ def outcome(function, m):
         return None
 
 
-def test_random_formulas_agree_with_fractions_and_so_does_their_own_text():
+@sizes("count", 60, 400)
+def test_random_formulas_agree_with_fractions_and_so_does_their_own_text(count):
     draw = random.Random(1)
-    for text, value in (drawn(draw, 4) for _ in range(400)):
+    for text, value in (drawn(draw, 4) for _ in range(count)):
         rule = as_rule(f"floor(720{'*' + text})", "alterations")
         again = as_rule(rule._meaning.text, "alterations")
         for m in (-5, 0, 3, 12):
@@ -280,9 +281,10 @@ def test_random_formulas_agree_with_fractions_and_so_does_their_own_text():
             assert due is None or rule.why(m).endswith(("digits)", str(abs(due)))), (text, m)
 
 
-def test_random_forms_agree_with_listing_their_values():
+@sizes("count", 12, 60)
+def test_random_forms_agree_with_listing_their_values(count):
     draw = random.Random(2)
-    for _ in range(60):
+    for _ in range(count):
         a, b, c = draw.randint(1, 4), draw.randint(-30, 9), draw.randint(-9, 40)
         text, f = draw.choice(
             [
@@ -296,7 +298,8 @@ def test_random_forms_agree_with_listing_their_values():
     assert qw.formula("2^j + 1")(2**500 + 1) and not qw.formula("2^j + 1")(2**500 + 3)
 
 
-def test_random_words_give_a_rule_or_a_typed_error(seed=3, count=5000):
+@sizes("count", 700, 5000)
+def test_random_words_give_a_rule_or_a_typed_error(count, seed=3):
     draw, words, rules = random.Random(seed), sorted(spellings()), 0
     common = [*"mmmkkj1237+-*/^()||,=<!²±", "is", "mod", "or", "and", "if", "else", "(m)", "row"]
     for _ in range(count):

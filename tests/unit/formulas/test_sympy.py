@@ -9,6 +9,7 @@ from sympy import Contains, Interval, Range, Rational, S
 import quetwidgets as qw
 from quetwidgets.errors import NoValue
 from quetwidgets.rules.rule import as_rule
+from tests.support.tiers import sizes
 
 m, j = sympy.symbols("m j")
 INPUTS = (-8, -3, -2, -1, 0, 1, 2, 4, 6, 9)
@@ -85,7 +86,8 @@ def is_real_throughout(thing, k):
         return False
 
 
-def test_generated_expressions_have_sympys_values(seed=1, count=120):
+@sizes("count", 20, 120)
+def test_generated_expressions_have_sympys_values(count, seed=1):
     draw, compared = random.Random(seed), 0
     for turn in range(count):
         try:
@@ -114,7 +116,8 @@ def text(draw, depth):
     return draw.choice(shapes).format(*(text(draw, draw.randrange(depth)) for _ in "abc"))
 
 
-def test_generated_formulas_keep_their_values_in_sympy(seed=2, count=70):
+@sizes("count", 15, 70)
+def test_generated_formulas_keep_their_values_in_sympy(count, seed=2):
     draw, compared = random.Random(seed), 0
     for _ in range(count):
         rule = as_rule(f"floor(6 * {text(draw, 2)})", "alterations")

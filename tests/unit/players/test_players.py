@@ -31,6 +31,7 @@ def test_the_seed_varies_the_play():
     assert len({Computer("easy", seed=seed)(game) for seed in range(10)}) > 1
 
 
+@pytest.mark.slow
 def test_each_level_beats_the_one_below():
     game = Alterations.preset("arithmetic")
     for weak, strong in [("easy", "medium"), ("medium", "hard")]:

@@ -11,6 +11,7 @@ from quetwidgets.errors import IllegalMove, InputError
 from quetwidgets.players.computer import Computer
 from quetwidgets.players.standings import Record, Survey
 from quetwidgets.players.tournaments import survey, tournament
+from tests.support.rule_warnings import warns
 
 GAME = Alterations.preset("adding", seed=1)
 
@@ -124,6 +125,7 @@ def test_otherwise_it_says_whose_play_was_measured(name, player):
     assert "With Computer('medium', nodes=1000) in both seats" in said and "favor" not in said
 
 
+@warns("nearly always gives 1")
 def test_a_survey_finds_unfair_rules():
     # On a 2×2 grid there are two open squares, and whoever takes the second wins.
     result = survey(Alterations([lambda m: 1] * 2, [lambda m: 1] * 2), deals=20)

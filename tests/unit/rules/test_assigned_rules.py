@@ -32,8 +32,7 @@ from quetwidgets.rules.guard import snapshot
 from quetwidgets.rules.guard.freeze import freeze
 from quetwidgets.rules.guard.process import Worker
 from tests.support.games import one_of_each, played
-
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+from tests.support.rule_warnings import may_warn
 
 ROOT_2 = "int(Decimal(2).sqrt() * 10**m) % 1000"
 # A cell that makes `rule`, and a later cell that would change its values.
@@ -136,6 +135,7 @@ def game_of(rule, m=1):
     return qw.Alterations([rule] * 3, [qw.alter.plus(1)] * 3, [("A1", m), ("B2", 1)])
 
 
+@pytest.mark.sampled(6)
 @pytest.mark.parametrize("place", ["worker", "kernel", "threads", "processes", "pickle"])
 @pytest.mark.parametrize("name", CELLS)
 def test_later_cells_change_no_value(notebook, processes, name, place):
@@ -149,7 +149,8 @@ def test_later_cells_change_no_value(notebook, processes, name, place):
         except ValueError:
             return None
 
-    due, game = plain(), game_of(rule)
+    with may_warn("nearly always gives"):
+        due, game = plain(), game_of(rule)
     notebook(later)
     afterwards = plain()
     assert afterwards != due
@@ -198,6 +199,7 @@ def test_a_reloaded_package_gives_its_new_values_under_its_new_label(notebook, t
     assert after.rows["A"].label == "step(m): return m + 1000"
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("isolate", [True, False])
 @pytest.mark.parametrize("how", ["__import__", "__import__('importlib').import_module"])
 def test_a_slow_import_is_not_the_rules_fault(notebook, tmp_path, isolate, how):
@@ -209,6 +211,7 @@ def test_a_slow_import_is_not_the_rules_fault(notebook, tmp_path, isolate, how):
         assert [rule.alter(m, brief=True).value for m in (0, 1)] == [(value,), (value + 1,)]
 
 
+@pytest.mark.slow
 def test_rules_that_read_one_large_array_share_it_and_are_not_blamed_for_it():
     table = numpy.arange(15_000_000, dtype="int64")
     qw.guard.megabytes = 100
@@ -222,6 +225,7 @@ def test_rules_that_read_one_large_array_share_it_and_are_not_blamed_for_it():
     assert len({bulk for rule in rules for bulk in rule._parcel.snapshot.bulks}) == 1
 
 
+@pytest.mark.slow
 def test_a_rule_is_not_blamed_for_its_array_when_the_machine_stalls(monkeypatch):
     members = Worker._members
 

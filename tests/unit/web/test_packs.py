@@ -37,8 +37,6 @@ from quetwidgets.web.play.verify import Consent, rehearsing
 from tests.support.games import BEST, SAMPLE, match, one_of_each, played, question
 from tests.support.paths import ROOT
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
-
 ADDRESS = "https://example.org/games/"
 STEP, SECRET, TABLE = 3, "not for readers", {k: Fraction(k, 3) for k in range(5)}
 LOCK, DIGITS = threading.Lock(), re.compile(r"[1-5]")
@@ -167,6 +165,7 @@ def test_a_rule_that_has_travelled_offers_the_same_moves(name):
     assert len(here.history) > 1
 
 
+@pytest.mark.slow
 def test_all_of_them_pass_in_a_fresh_process():
     consent = Consent(named=["DIGITS", "Scaled"])
     results = finish(rehearsing([(pack(torus(rule)), consent) for rule in TRAVELLERS.values()]))
@@ -462,6 +461,7 @@ def test_a_link_needs_a_whole_address(address):
         qw.link(question(), address)
 
 
+@pytest.mark.slow
 def test_a_game_too_long_for_a_link_is_refused():
     game, dice = qw.Arrangement.random(8, seed=1), random.Random(1)
     game._do(*(Swap(*dice.sample(squares(8), 2)) for _ in range(12_000)))

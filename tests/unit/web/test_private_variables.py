@@ -14,8 +14,6 @@ from quetwidgets.web.play.packs import pack
 from quetwidgets.web.play.verify import Consent, _rehearse
 from tests.support.leaks import KEY, holds
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
-
 HEAD = """
 import collections, decimal, fractions, functools, math, re, types
 import quetwidgets as qw
@@ -89,6 +87,7 @@ def problems(game, *consent):
     )
 
 
+@pytest.mark.sampled(6)
 @pytest.mark.parametrize(("holder", "name"), HOLDERS, ids=range(len(HOLDERS)))
 def test_a_secret_stays_at_home_unless_it_is_named_or_spelled_out(torus, holder, name):
     for secret in SECRETS:
