@@ -30,6 +30,7 @@ from tests.browser.servers import LiveBoard
 from tests.browser.test_pages import serious_violations
 from tests.support.execute_notebooks import execute
 from tests.support.hands import Hands
+from tests.support.rule_warnings import may_warn, warns
 from tests.support.soak import offered
 
 pytestmark = pytest.mark.dev
@@ -187,7 +188,8 @@ class PageBoard(LiveBoard):
         with self.page.expect_download() as coming:
             self.action("Download").click()
         coming.value.save_as(folder / "download.json")
-        return qw.load(folder / "download.json")
+        with may_warn("Files hold no code"):
+            return qw.load(folder / "download.json")
 
     def copy_link(self):
         self.action("Copy link").click()
@@ -407,7 +409,8 @@ def test_a_match_by_links_shows_no_hidden_grid_and_no_rivals(reader, site, tmp_p
     game = qw.Arranging(2)
     for square in ("B2", "A1", "B1", "A2"):
         game.place(square)
-    game.rules = ["k > 0"] * 3 + [None]
+    with warns("accepts every number"):
+        game.rules = ["k > 0"] * 3 + [None]
     early = qw.link(game, site)
     first = PageBoard(reader(early, **CLIPBOARD))
     first.expect_square("B2", 1)
@@ -443,7 +446,8 @@ def test_a_match_by_links_shows_no_hidden_grid_and_no_rivals(reader, site, tmp_p
 
 def test_a_rule_that_gives_other_values_in_the_page_decides_no_game(reader, tmp_path):
     rule = lambda m: m + sys.maxsize.bit_length() + 1  # noqa: E731
-    game = qw.Alterations([rule] * 3, ["3m"] * 3, [("A1", 1), ("B2", 1)], 1)
+    with warns("multiples of 3"):
+        game = qw.Alterations([rule] * 3, ["3m"] * 3, [("A1", 1), ("B2", 1)], 1)
     assert game.moves()  # In the page, 1 + 32 would go nowhere, and so would lose.
     qw.export(game, tmp_path / "game.html", play=True)
     board = PageBoard(reader(tmp_path / "game.html"))

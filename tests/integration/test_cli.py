@@ -129,6 +129,7 @@ def test_site_hands_over_to_its_builder(run, monkeypatch):
     assert calls == [(("public",), {"overwrite": True, "notebooks": []})]
 
 
+@pytest.mark.slow
 def test_a_list_is_read_as_told_and_a_pupil_is_removed(run, tmp_path):
     (tmp_path / "class.csv").write_bytes("7B\nA1;B1\nDębowy;Paweł\nŻak;Ola\n".encode("cp1250"))
     status, out, err = run("homework class.csv --out w --header 2 --columns B,A --encoding cp1250")

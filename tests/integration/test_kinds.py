@@ -60,7 +60,7 @@ def test_undo_redo_files_and_pickle_keep_a_game_whole(kind, tmp_path):
     qw.autosave(resumed, None)
 
 
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(5)
 @each(KINDS)
 def test_it_has_pictures_a_page_and_a_live_board(kind, tmp_path):
     game = under_way(kind)

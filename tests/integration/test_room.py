@@ -93,6 +93,7 @@ def test_a_homework_gives_each_their_own_and_marks_as_it_would_the_codes(opening
     assert room.marks()["Emmy"].check
 
 
+@pytest.mark.slow
 def test_the_odd_one_plays_the_computer_until_a_partner_takes_its_place(opening):
     room = opening(torus(), pairs=True)
     ada = Phone(room.url, "Ada")
@@ -134,6 +135,7 @@ def test_the_teacher_pauses_locks_renames_frees_removes_and_pairs_again(opening)
     assert sorted(teacher.sitters) == ["<b>Ada</b>", "B", "D"]
 
 
+@pytest.mark.slow
 def test_a_rule_is_sent_to_all_and_the_class_moves_on_and_back(opening):
     game = torus()
     room = opening(game, practice=True)

@@ -14,6 +14,7 @@ import pytest
 import quetwidgets as qw
 from tests.support.disks import Disk, entries
 from tests.support.phones import Phone
+from tests.support.rule_warnings import warns
 
 FULL = "its disk is full. Free some space"
 
@@ -232,6 +233,7 @@ def gist(step, game):
 
 @pytest.mark.sampled(2)
 @pytest.mark.parametrize("seed", range(2))
+@warns("accepts every number")
 def test_what_was_acknowledged_is_in_the_file_and_nothing_refused_has_happened(
     tmp_path, monkeypatch, seed
 ):

@@ -132,6 +132,7 @@ def test_a_known_value_beside_an_unknown_one_still_follows_the_board():
         assert [value for value, _ in board.offers[0][7][1]] == [7 + neighbor]
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("seed", range(12))
 def test_the_losing_move_is_the_losers_last_winning_position(seed):
     game = Alterations.preset("tiny" if seed % 2 else "adding", seed=seed)

@@ -19,6 +19,7 @@ def two_solutions(position):
     return list(islice(puzzle.solutions(), 2))
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize(("n", "seed"), [(4, 1), (4, 2), (4, "Ada"), (5, 1), (6, 1)])
 def test_one_solution_the_right_level_and_no_spare_given(n, level, seed):

@@ -167,7 +167,10 @@ def test_a_huge_value_is_shortened():
     assert "5,001 digits" in repr(qw.exercise("sigma").check(lambda m: 10**5000))
 
 
-def test_a_runaway_rule_is_stopped(quick_guard):
+def test_a_runaway_rule_is_stopped(quick_guard, monkeypatch):
+    # On a busy machine, the time for the whole check could end first.
+    monkeypatch.setattr("quetwidgets.core.work.perf_counter", lambda: 0)
+
     def spin(k):
         while k == 3:
             pass

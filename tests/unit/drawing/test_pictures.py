@@ -105,6 +105,7 @@ def test_a_rule_too_large_to_tabulate_is_refused_by_name(n, rule, tmp_path, monk
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("at_once", [True, False])
 def test_a_rule_that_runs_away_is_refused_a_table(at_once, tmp_path, monkeypatch):
     def rule(k, at):

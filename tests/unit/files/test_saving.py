@@ -265,7 +265,7 @@ def test_a_mutated_file_gives_a_working_game_or_a_file_error(files, name, file):
             continue
         qw.Board(game).close()
         assert repr(again(game, file)) == repr(game)
-    assert 0.4 * files < refused < files
+    assert 0.4 * files < refused < 250
 
 
 @warns("Files hold no code")

@@ -32,7 +32,7 @@ from quetwidgets.rules.guard import snapshot
 from quetwidgets.rules.guard.freeze import freeze
 from quetwidgets.rules.guard.process import Worker
 from tests.support.games import one_of_each, played
-from tests.support.rule_warnings import may_warn
+from tests.support.rule_warnings import may_warn, warns
 
 ROOT_2 = "int(Decimal(2).sqrt() * 10**m) % 1000"
 # A cell that makes `rule`, and a later cell that would change its values.
@@ -149,7 +149,7 @@ def test_later_cells_change_no_value(notebook, processes, name, place):
         except ValueError:
             return None
 
-    with may_warn("nearly always gives"):
+    with may_warn("nearly always gives|often gives 0"):
         due, game = plain(), game_of(rule)
     notebook(later)
     afterwards = plain()
@@ -172,7 +172,8 @@ def test_crossing_rules_keep_a_precision_each_and_leave_none_behind(notebook, is
     qw.guard.isolate = isolate
     digits = notebook("import mpmath\nrule = lambda m: mpmath.mp.dps")
     game = game_of(qw.alter.plus(1))
-    game.columns[1] = digits
+    with warns("nearly always gives 15"):
+        game.columns[1] = digits
     game.rows["A"] = notebook(
         "mpmath.mp.dps = 40\nrule = lambda m, at: 100 * at.column_rule(m) + mpmath.mp.dps"
     )
@@ -365,7 +366,8 @@ def test_a_constructor_warns_as_assigning_does_but_once(rule):
     assigned = warnings_of(lambda: qw.Puzzle(3, sets).rules.update({1: rule}))
     assert assigned and warnings_of(lambda: qw.Puzzle(3, [rule] * 9)) == assigned
     assert warnings_of(lambda: qw.Puzzle(3, [qw.Rule(rule), *sets[1:]])) == assigned
-    a = qw.Arrangement([[1, 2], [3, 4]], [rule] * 4)
+    with pytest.warns(qw.RuleWarning):
+        a = qw.Arrangement([[1, 2], [3, 4]], [rule] * 4)
     assert not warnings_of(a.puzzle)
 
 
@@ -376,8 +378,9 @@ def test_bits_that_are_meant_get_no_warning_and_a_slip_needs_no_source():
 
 
 def test_every_result_that_rests_on_a_failing_rule_says_so():
-    p = qw.Puzzle(3, [lambda a, b: gcd(a, b) == 1] * 9)
-    g = game_of(lambda m: m + undefined)  # noqa: F821
+    with warns("takes b for a number|TypeError|NameError"):
+        p = qw.Puzzle(3, [lambda a, b: gcd(a, b) == 1] * 9)
+        g = game_of(lambda m: m + undefined)  # noqa: F821
     for result in (p.solve(), p.hint(), p.explain(), p.rate_givens()):
         assert "TypeError" in repr(result)
     for result in (g.solve(), g.hint(), qw.survey(g, deals=3), played(g.copy()).outcome):

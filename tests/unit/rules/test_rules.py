@@ -13,6 +13,7 @@ from sympy import isprime
 
 import quetwidgets as qw
 from tests.support.games import HOSTILE
+from tests.support.rule_warnings import warns
 
 X = sympy.Symbol("x")
 
@@ -193,6 +194,7 @@ def test_a_late_bound_loop_variable_is_pointed_out():
     assert not warned(lambda: qw.Alterations(bound, bound))
 
 
+@warns("raised KeyError")
 def test_an_error_shows_the_input_and_the_users_line_and_no_stack():
     def helper(m):
         return {}[10**5000] + m
@@ -232,12 +234,14 @@ def test_a_displayed_rule_shows_what_it_does():
         (lambda m: sum(m % d for d in range(m)), "a range start at 0"),
     ],
 )
+@warns("[Rr]ow A")
 def test_a_beginners_slip_gets_its_own_hint(rule, hint):
     assert (
         hint in qw.Alterations([rule] * 2, [abs] * 2, [("A1", 3), ("B2", 1)]).options().row.reason
     )
 
 
+@warns("raised AttributeError")
 def test_a_wrong_use_of_at_lists_what_it_has():
     g = qw.Alterations([lambda m, at: at.number] * 2, [abs] * 2, [("A1", 3), ("B2", 1)])
     assert "it has column, column_rule, n, neighbors, row" in g.options().row.reason

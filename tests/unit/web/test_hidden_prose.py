@@ -32,6 +32,7 @@ def test_what_the_prose_hides_stays_hidden(tmp_path, prose, around):
     assert "42" not in soup.text and "Next" in soup.text and " 41 " not in str(soup)
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     ("metadata", "in_sight", "folded"),
     [

@@ -36,6 +36,7 @@ from quetwidgets.web.play.page_rules import PageRules
 from quetwidgets.web.play.verify import Consent, rehearsing
 from tests.support.games import BEST, SAMPLE, match, one_of_each, played, question
 from tests.support.paths import ROOT
+from tests.support.rule_warnings import warns
 
 ADDRESS = "https://example.org/games/"
 STEP, SECRET, TABLE = 3, "not for readers", {k: Fraction(k, 3) for k in range(5)}
@@ -152,9 +153,10 @@ def unguarded(monkeypatch):
 
 @pytest.mark.parametrize("name", TRAVELLERS)
 def test_a_rule_that_has_travelled_offers_the_same_moves(name):
-    here = qw.Alterations(
-        [TRAVELLERS[name]] * 4, [qw.alter.plus(k) for k in (1, 2, 3, 5)], limit=10_000, seed=2
-    )
+    with warns("ZeroDivisionError", when=name == "error"):
+        here = qw.Alterations(
+            [TRAVELLERS[name]] * 4, [qw.alter.plus(k) for k in (1, 2, 3, 5)], limit=10_000, seed=2
+        )
     there, dice = arrived(here), random.Random(1)
     assert there.rows["A"].label == here.rows["A"].label
     for _ in range(8):
@@ -226,7 +228,7 @@ BIG = list(range(10**6, 10**6 + 300_000))
         (lambda m: m + LOCK.locked() + 1, r"can't be copied \(lock\). Work out"),
         (lambda m: m + len(os.listdir()), "reaches outside Python, through os"),
         (lambda m: m + Path(__file__).exists(), "reaches outside Python, through pathlib"),
-        (lambda m: m + len(open(__file__).name), "through open"),  # noqa: SIM115
+        (lambda m: open(__file__).close() or m + 1, "through open"),
         (eval("lambda m: helper(m)"), "Python has none. Define it in an ordinary cell"),
         (lambda m: m + GAME.n, "uses a game"),
         (lambda m: Pair(m, 1).a + 1, "uses Pair, which is more than a plain class"),
@@ -236,11 +238,14 @@ BIG = list(range(10**6, 10**6 + 300_000))
     ],
 )
 def test_a_rule_that_cannot_travel_is_refused_by_name(rule, words, tmp_path):
+    with warns("can't be copied", when="lock" in words):
+        game = torus(rule)
     with pytest.raises(qw.RuleError, match=f"Row A, “.*”, .*{words}"):
-        qw.export(torus(rule), tmp_path / "game.html", play=True)
+        qw.export(game, tmp_path / "game.html", play=True)
     assert list(tmp_path.iterdir()) == []
 
 
+@warns("Files hold no code")
 def test_a_caption_from_a_file_is_refused(tmp_path):
     qw.save(torus(TRAVELLERS["helper"]), tmp_path / "game.json")
     with pytest.raises(qw.RuleError, match=r"Row A.*Assign the rule again"):
@@ -399,6 +404,7 @@ def test_a_link_opens_on_any_page(name):
     assert repr(page.game) == repr(game) and page.game.history == game.history
 
 
+@warns("nearly always gives 3")
 def test_a_link_uses_the_pages_own_rules_and_brings_none():
     game = qw.Alterations([adder(k) for k in (2, 3, 5, 6)], [TRAVELLERS["helper"]] * 4, seed=1)
     page, stranger = Page(game), Page(question())

@@ -13,6 +13,7 @@ from quetwidgets.web.play.notebook_packs import for_notebook, from_notebook
 from quetwidgets.web.play.packs import pack
 from quetwidgets.web.play.verify import Consent, _rehearse
 from tests.support.leaks import KEY, holds
+from tests.support.rule_warnings import warns
 
 HEAD = """
 import collections, decimal, fractions, functools, math, re, types
@@ -131,6 +132,7 @@ def test_an_exported_file_names_the_variable_and_the_cure(torus, tmp_path):
 
 
 @pytest.mark.parametrize("rule", ["int(KEY)", "{}[KEY]", "KEY", "[KEY]", "fail()"])
+@warns("For 1, row A")
 def test_an_errors_words_stay_at_home(torus, rule):
     game = torus(f"def fail(): raise qw.Uncomputable(KEY)\nf = lambda m: {rule}")
     assert KEY in game.options().row.reason
@@ -139,6 +141,7 @@ def test_an_errors_words_stay_at_home(torus, rule):
 
 
 @pytest.mark.parametrize("rule", ["k: int(KEY)", "k: KEY", "k, at: {}[KEY * at.number]"])
+@warns("For 1, rule 1|accepts every number")
 def test_a_small_page_has_no_errors_words(rule, tmp_path):
     puzzle = qw.Puzzle(2, [eval(f"lambda {rule}"), "k > 0", "k > 0", "k > 0"], {"A1": 1})
     qw.export(puzzle, tmp_path / "puzzle.html")
