@@ -81,6 +81,7 @@ def unprinted(monkeypatch):
 def run(tmp_path, monkeypatch, capsys):
     """Runs a line of the command beside a class list and answers. STORED is release 1's folder."""
     from quetwidgets import cli
+    from tests.support.rule_warnings import as_notes
     from tests.unit.classroom.test_marking import ADA, FOLDER
 
     monkeypatch.chdir(tmp_path)
@@ -89,7 +90,8 @@ def run(tmp_path, monkeypatch, capsys):
 
     def running(line):
         try:
-            status = cli.main(shlex.split(line.replace("STORED", shlex.quote(str(FOLDER)))))
+            with as_notes():
+                status = cli.main(shlex.split(line.replace("STORED", shlex.quote(str(FOLDER)))))
         except SystemExit as stop:
             status = stop.code
         return status, *capsys.readouterr()

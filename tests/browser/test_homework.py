@@ -6,6 +6,7 @@ import quetwidgets as qw
 from quetwidgets.cli import main
 from quetwidgets.core.grid import squares
 from tests.browser.servers import LiveBoard
+from tests.support.rule_warnings import as_notes
 
 CLASS_LIST = (
     "Class 7B – spring;;\r\n;;\r\nNo.;SURNAME ;First name\r\n"
@@ -24,7 +25,8 @@ def play(page, file, moves):
 def test_from_a_messy_class_list_to_the_marks(page, tmp_path):
     pupils, folder = tmp_path / "class.csv", tmp_path / "week3"
     pupils.write_bytes(CLASS_LIST.encode("cp1252"))
-    assert main(["homework", str(pupils), "--out", str(folder), "--seed", "week 3"]) == 0
+    with as_notes():
+        assert main(["homework", str(pupils), "--out", str(folder), "--seed", "week 3"]) == 0
     homework = qw.Homework.open(folder)
 
     def solution(name):
@@ -51,7 +53,8 @@ def test_from_a_messy_class_list_to_the_marks(page, tmp_path):
         f"3/2/2026 9:03,c@example.org,Zoe,{zoe}",
     ]
     answers.write_text("\n".join(rows), "utf-16")
-    assert main(["mark", str(folder), str(answers), "--out", str(marks)]) == 0
+    with as_notes():
+        assert main(["mark", str(folder), str(answers), "--out", str(marks)]) == 0
     _, *found = csv.reader(marks.read_text("utf-8-sig").splitlines())
     assert [row[:4] for row in found] == [
         ["José Núñez", "16", "16", "solved"],

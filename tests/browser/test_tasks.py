@@ -11,6 +11,7 @@ from quetwidgets.core.grid import squares
 from tests.browser.servers import LiveBoard
 from tests.browser.test_pages import serious_violations
 from tests.support.importers import CANVAS_EXPORT, canvas_import
+from tests.support.rule_warnings import as_notes
 
 ADA, EMMY, CARL = "Lovelace, Ada", "Noether, Emmy", "Gauss, Carl"
 pytestmark = pytest.mark.usefixtures("unprinted")
@@ -22,7 +23,8 @@ class Week:
         (home / "class.csv").write_text(CANVAS_EXPORT, "utf-8")
         self.folder = home / "week"
         command = ["homework", home / "class.csv", "--out", self.folder, "--seed", "1", *options]
-        assert main([*map(str, command)]) == 0
+        with as_notes():
+            assert main([*map(str, command)]) == 0
         self.homework = qw.Homework.open(self.folder)
 
     def open(self, name):
@@ -43,7 +45,8 @@ class Week:
         with answers.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("Name", "Answer code"), *self.codes.items()])
         command = ["mark", self.folder, answers, "--out", grades, "--gradebook", "canvas"]
-        assert main([*map(str, command)]) == 0
+        with as_notes():
+            assert main([*map(str, command)]) == 0
         self.marks = self.homework.mark(answers)
         return canvas_import(grades)["Homework"]
 

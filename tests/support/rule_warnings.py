@@ -21,3 +21,8 @@ def may_warn(match=""):
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", f"(?s).*(?:{match})", qw.RuleWarning)
         yield
+
+
+def as_notes():
+    """Around the command's `main`, which prints warnings as notes, unless they are errors."""
+    return warnings.catch_warnings(action="always", category=UserWarning)
