@@ -11,6 +11,7 @@ from quetwidgets.core.grid import squares
 from tests.browser.servers import LiveBoard
 from tests.browser.test_pages import serious_violations
 from tests.support.importers import CANVAS_EXPORT, canvas_import
+from tests.support.rule_warnings import as_notes
 
 ADA, EMMY, CARL = "Lovelace, Ada", "Noether, Emmy", "Gauss, Carl"
 pytestmark = pytest.mark.usefixtures("unprinted")
@@ -22,7 +23,8 @@ class Week:
         (home / "class.csv").write_text(CANVAS_EXPORT, "utf-8")
         self.folder = home / "week"
         command = ["homework", home / "class.csv", "--out", self.folder, "--seed", "1", *options]
-        assert main([*map(str, command)]) == 0
+        with as_notes():
+            assert main([*map(str, command)]) == 0
         self.homework = qw.Homework.open(self.folder)
 
     def open(self, name):
@@ -43,11 +45,13 @@ class Week:
         with answers.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("Name", "Answer code"), *self.codes.items()])
         command = ["mark", self.folder, answers, "--out", grades, "--gradebook", "canvas"]
-        assert main([*map(str, command)]) == 0
+        with as_notes():
+            assert main([*map(str, command)]) == 0
         self.marks = self.homework.mark(answers)
         return canvas_import(grades)["Homework"]
 
 
+@pytest.mark.slow
 def test_a_puzzle_of_the_teachers_rules(page, tmp_path):
     rules = tmp_path / "roots.txt"
     rules.write_text("<b>Root</b>: k is a primitive root mod 17\nord(k, 17) = 8\nord(k, 17) < 8\n")
@@ -72,6 +76,7 @@ def test_a_puzzle_of_the_teachers_rules(page, tmp_path):
     assert week.marks[EMMY].scores == {"quet": 0, "partial": partial} and week.marks.missed
 
 
+@pytest.mark.slow
 def test_rules_to_invent(page, tmp_path):
     week = Week(page, tmp_path, "--task", "invent")
     board, key = week.open(ADA), week.homework.solutions[ADA]
@@ -127,6 +132,7 @@ def move(board, step):
     board.square(step.to).click()
 
 
+@pytest.mark.slow
 def test_an_ending_on_the_torus(page, tmp_path):
     week = Week(page, tmp_path, "--task", "torus")
     board, game = week.open(ADA), week.homework.puzzles[ADA]
@@ -175,7 +181,7 @@ def test_an_ending_on_the_torus(page, tmp_path):
     assert "more than one go" in week.marks[CARL].fault
 
 
-@pytest.mark.slow
+@pytest.mark.dev
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_in_the_tasks(page, tmp_path, scheme):
     page.emulate_media(color_scheme=scheme)

@@ -17,7 +17,6 @@ from quetwidgets.files.documents import game_json
 from quetwidgets.rules.bodies import Function
 from tests.support.games import match, played, question
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 START = [("A1", 1), ("B2", 1)]
 
 

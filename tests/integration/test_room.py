@@ -10,8 +10,7 @@ import quetwidgets as qw
 from quetwidgets.core.grid import squares
 from tests.support.games import question
 from tests.support.phones import Phone, Teacher
-
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+from tests.support.rule_warnings import warns
 
 
 def shift(m):
@@ -94,6 +93,7 @@ def test_a_homework_gives_each_their_own_and_marks_as_it_would_the_codes(opening
     assert room.marks()["Emmy"].check
 
 
+@pytest.mark.slow
 def test_the_odd_one_plays_the_computer_until_a_partner_takes_its_place(opening):
     room = opening(torus(), pairs=True)
     ada = Phone(room.url, "Ada")
@@ -135,6 +135,7 @@ def test_the_teacher_pauses_locks_renames_frees_removes_and_pairs_again(opening)
     assert sorted(teacher.sitters) == ["<b>Ada</b>", "B", "D"]
 
 
+@pytest.mark.slow
 def test_a_rule_is_sent_to_all_and_the_class_moves_on_and_back(opening):
     game = torus()
     room = opening(game, practice=True)
@@ -169,6 +170,7 @@ def test_the_large_board_has_no_name_and_no_grid_that_is_secret(opening):
     assert not any("C3: 12" in text for text in ada.sync().heard)
 
 
+@pytest.mark.slow
 def test_one_pupils_long_work_and_a_busy_kernel_hold_up_nobody(opening):
     hard = qw.Arrangement.random(9, seed=1)
     hard.fill_rules()
@@ -179,6 +181,7 @@ def test_one_pupils_long_work_and_a_busy_kernel_hold_up_nobody(opening):
     assert "busy" in ada.sync().view
 
 
+@pytest.mark.slow
 def test_one_pupils_costly_formula_holds_up_nobody(opening):
     room = opening(qw.Arrangement.random(4, seed=1))
     ada, ben = Phone(room.url, "Ada"), Phone(room.url, "Ben")
@@ -191,6 +194,7 @@ def test_one_pupils_costly_formula_holds_up_nobody(opening):
     assert ada.wait().view["sections"][0]["items"][0]["key"].startswith("sum(sum(")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("task", "status"), [("invent", "valid"), ("torus", "playing")])
 def test_the_other_tasks_of_homework_are_played_as_games(opening, task, status):
     homework = qw.Homework(["Ada", "Emmy"], seed=1, task=task, progress=False)
@@ -201,6 +205,7 @@ def test_the_other_tasks_of_homework_are_played_as_games(opening, task, status):
     assert [mark.status for mark in room.marks()] == [status, "missing"]
 
 
+@warns("not the other way round")
 def test_a_ring_with_one_rule_is_played_and_shown_on_the_wall(opening):
     room = opening(qw.Puzzle(qw.Grid(1, 6, wrap=True), qw.pairwise(lambda a, b: shift(a) != b)))
     ada = Phone(room.url, "Ada").do("place", square="A1", number=1)
@@ -209,6 +214,7 @@ def test_a_ring_with_one_rule_is_played_and_shown_on_the_wall(opening):
     assert (tile["columns"], len(tile["squares"])) == (6, 6)
 
 
+@pytest.mark.slow
 def test_a_page_that_has_stopped_reading_holds_up_nobody(opening):
     room = opening(qw.Arranging(10), pairs=True)
     ada, ben = Phone(room.url, "Ada"), Phone(room.url, "Ben")

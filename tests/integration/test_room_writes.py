@@ -14,8 +14,8 @@ import pytest
 import quetwidgets as qw
 from tests.support.disks import Disk, entries
 from tests.support.phones import Phone
+from tests.support.rule_warnings import warns
 
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 FULL = "its disk is full. Free some space"
 
 
@@ -231,7 +231,9 @@ def gist(step, game):
     return step.get("to") or (step["square"], step["number"])
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("seed", range(2))
+@warns("accepts every number")
 def test_what_was_acknowledged_is_in_the_file_and_nothing_refused_has_happened(
     tmp_path, monkeypatch, seed
 ):

@@ -29,8 +29,7 @@ from quetwidgets.rules.guard import snapshot
 from quetwidgets.rules.guard.freeze import freeze
 from quetwidgets.rules.guard.process import Worker
 from tests.support.games import one_of_each, played
-
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+from tests.support.rule_warnings import may_warn, warns
 
 ROOT_2 = "int(Decimal(2).sqrt() * 10**m) % 1000"
 # A cell that makes `rule`, and a later cell that would change its values.
@@ -133,6 +132,7 @@ def game_of(rule, m=1):
     return qw.Alterations([rule] * 3, [qw.alter.plus(1)] * 3, [("A1", m), ("B2", 1)])
 
 
+@pytest.mark.sampled(6)
 @pytest.mark.parametrize("place", ["worker", "kernel", "threads", "processes", "pickle"])
 @pytest.mark.parametrize("name", CELLS)
 def test_later_cells_change_no_value(notebook, processes, name, place):
@@ -146,7 +146,8 @@ def test_later_cells_change_no_value(notebook, processes, name, place):
         except ValueError:
             return None
 
-    due, game = plain(), game_of(rule)
+    with may_warn("nearly always gives|often gives 0"):
+        due, game = plain(), game_of(rule)
     notebook(later)
     afterwards = plain()
     assert afterwards != due
@@ -168,7 +169,8 @@ def test_crossing_rules_keep_a_precision_each_and_leave_none_behind(notebook, is
     qw.guard.isolate = isolate
     digits = notebook("import mpmath\nrule = lambda m: mpmath.mp.dps")
     game = game_of(qw.alter.plus(1))
-    game.columns[1] = digits
+    with warns("nearly always gives 15"):
+        game.columns[1] = digits
     game.rows["A"] = notebook(
         "mpmath.mp.dps = 40\nrule = lambda m, at: 100 * at.column_rule(m) + mpmath.mp.dps"
     )
@@ -195,6 +197,7 @@ def test_a_reloaded_package_gives_its_new_values_under_its_new_label(notebook, t
     assert after.rows["A"].label == "step(m): return m + 1000"
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("isolate", [True, False])
 @pytest.mark.parametrize("how", ["__import__", "__import__('importlib').import_module"])
 def test_a_slow_import_is_not_the_rules_fault(notebook, tmp_path, isolate, how):
@@ -206,6 +209,7 @@ def test_a_slow_import_is_not_the_rules_fault(notebook, tmp_path, isolate, how):
         assert [rule.alter(m, brief=True).value for m in (0, 1)] == [(value,), (value + 1,)]
 
 
+@pytest.mark.slow
 def test_rules_that_read_one_large_array_share_it_and_are_not_blamed_for_it():
     table = numpy.arange(15_000_000, dtype="int64")
     qw.guard.megabytes = 100
@@ -219,6 +223,7 @@ def test_rules_that_read_one_large_array_share_it_and_are_not_blamed_for_it():
     assert len({bulk for rule in rules for bulk in rule.body.parcel.snapshot.bulks}) == 1
 
 
+@pytest.mark.slow
 def test_a_rule_is_not_blamed_for_its_array_when_the_machine_stalls(monkeypatch):
     members = Worker._members
 
@@ -341,7 +346,8 @@ def test_a_constructor_warns_as_assigning_does_but_once(rule):
     assigned = warnings_of(lambda: qw.Puzzle(3, sets).rules.update({1: rule}))
     assert assigned and warnings_of(lambda: qw.Puzzle(3, [rule] * 9)) == assigned
     assert warnings_of(lambda: qw.Puzzle(3, [qw.Rule(rule), *sets[1:]])) == assigned
-    a = qw.Arrangement([[1, 2], [3, 4]], [rule] * 4)
+    with pytest.warns(qw.RuleWarning):
+        a = qw.Arrangement([[1, 2], [3, 4]], [rule] * 4)
     assert not warnings_of(a.puzzle)
 
 
@@ -352,8 +358,9 @@ def test_bits_that_are_meant_get_no_warning_and_a_slip_needs_no_source():
 
 
 def test_every_result_that_rests_on_a_failing_rule_says_so():
-    p = qw.Puzzle(3, [lambda a, b: gcd(a, b) == 1] * 9)
-    g = game_of(lambda m: m + undefined)  # noqa: F821
+    with warns("takes b for a number|TypeError|NameError"):
+        p = qw.Puzzle(3, [lambda a, b: gcd(a, b) == 1] * 9)
+        g = game_of(lambda m: m + undefined)  # noqa: F821
     for result in (p.solve(), p.hint(), p.explain(), p.rate_givens()):
         assert "TypeError" in repr(result)
     for result in (g.solve(), g.hint(), qw.survey(g, deals=3), played(g.copy()).outcome):

@@ -36,8 +36,7 @@ from quetwidgets.web.play.page_rules import PageRules
 from quetwidgets.web.play.verify import Consent, verifying
 from tests.support.games import BEST, SAMPLE, match, one_of_each, played, question
 from tests.support.paths import ROOT
-
-pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
+from tests.support.rule_warnings import warns
 
 ADDRESS = "https://example.org/games/"
 STEP, SECRET, TABLE = 3, "not for readers", {k: Fraction(k, 3) for k in range(5)}
@@ -154,9 +153,10 @@ def unguarded(monkeypatch):
 
 @pytest.mark.parametrize("name", TRAVELLERS)
 def test_a_rule_that_has_travelled_offers_the_same_moves(name):
-    here = qw.Alterations(
-        [TRAVELLERS[name]] * 4, [qw.alter.plus(k) for k in (1, 2, 3, 5)], limit=10_000, seed=2
-    )
+    with warns("ZeroDivisionError", when=name == "error"):
+        here = qw.Alterations(
+            [TRAVELLERS[name]] * 4, [qw.alter.plus(k) for k in (1, 2, 3, 5)], limit=10_000, seed=2
+        )
     there, dice = arrived(here), random.Random(1)
     assert there.rows["A"].label == here.rows["A"].label
     for _ in range(8):
@@ -167,6 +167,7 @@ def test_a_rule_that_has_travelled_offers_the_same_moves(name):
     assert len(here.history) > 1
 
 
+@pytest.mark.slow
 def test_all_of_them_pass_in_a_fresh_process():
     consent = Consent(named=["DIGITS", "Scaled"])
     results = finish(verifying([(pack(torus(rule)), consent) for rule in TRAVELLERS.values()]))
@@ -233,7 +234,7 @@ BIG = list(range(10**6, 10**6 + 300_000))
         (lambda m: m + LOCK.locked() + 1, r"can't be copied \(lock\). Work out"),
         (lambda m: m + len(os.listdir()), "reaches outside Python, through os"),
         (lambda m: m + Path(__file__).exists(), "reaches outside Python, through pathlib"),
-        (lambda m: m + len(open(__file__).name), "through open"),  # noqa: SIM115
+        (lambda m: open(__file__).close() or m + 1, "through open"),
         (eval("lambda m: helper(m)"), "Python has none. Define it in an ordinary cell"),
         (lambda m: m + GAME.n, "uses a game"),
         (lambda m: Pair(m, 1).a + 1, "uses Pair, which is more than a plain class"),
@@ -243,11 +244,14 @@ BIG = list(range(10**6, 10**6 + 300_000))
     ],
 )
 def test_a_rule_that_cannot_travel_is_refused_by_name(rule, words, tmp_path):
+    with warns("can't be copied", when="lock" in words):
+        game = torus(rule)
     with pytest.raises(qw.RuleError, match=f"Row A, “.*”, .*{words}"):
-        qw.export(torus(rule), tmp_path / "game.html", play=True)
+        qw.export(game, tmp_path / "game.html", play=True)
     assert list(tmp_path.iterdir()) == []
 
 
+@warns("Files hold no code")
 def test_a_caption_from_a_file_is_refused(tmp_path):
     qw.save(torus(TRAVELLERS["helper"]), tmp_path / "game.json")
     with pytest.raises(qw.RuleError, match=r"Row A.*Assign the rule again"):
@@ -406,6 +410,7 @@ def test_a_link_opens_on_any_page(name):
     assert repr(page.game) == repr(game) and page.game.history == game.history
 
 
+@warns("nearly always gives 3")
 def test_a_link_uses_the_pages_own_rules_and_brings_none():
     game = qw.Alterations([adder(k) for k in (2, 3, 5, 6)], [TRAVELLERS["helper"]] * 4, seed=1)
     page, stranger = Page(game), Page(question())
@@ -468,6 +473,7 @@ def test_a_link_needs_a_whole_address(address):
         qw.link(question(), address)
 
 
+@pytest.mark.slow
 def test_a_game_too_long_for_a_link_is_refused():
     game, dice = qw.Arrangement.random(8, seed=1), random.Random(1)
     game.apply(*(Swap(*dice.sample(squares(8), 2)) for _ in range(12_000)))
