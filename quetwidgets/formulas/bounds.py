@@ -30,7 +30,7 @@ ERRATIC: dict[str, Callable[[Any], Extent]] = {
 
 
 def _coefficients(term: Term) -> list[Fraction] | None:
-    """Those of a polynomial in one letter, lowest first."""
+    """The coefficients of a polynomial in one letter, lowest first."""
     if term.op in {"number", "letter"}:
         return [Fraction(term.value)] if term.op == "number" else [Fraction(0), Fraction(1)]
     if term.op == "neg":

@@ -120,7 +120,7 @@ def _binary(quick: Callable[..., Any], run: Callable[..., Any], *parts: Closure)
 
 
 def _shortcut(term: Term) -> Closure | None:
-    """Pairs of operations whose result is quicker to reach than the inner value."""
+    """One closure for two operations, if their result is quicker to reach than the inner value."""
     inner = term.args[0] if term.args else term
     pair = term.op, inner.op
     if pair == ("mod", "^"):

@@ -30,7 +30,7 @@ Unrounded.__name__ = "float"  # For Python's own messages.
 
 
 def constant(text: str) -> Unrounded:
-    """0.1 stands for a tenth, and 0.3333333333333333 for a third."""
+    """A float and the fraction that it stands for: a tenth for 0.1, a third for 0.3333…3."""
     simple = Fraction(text).limit_denominator(10_000)
     return _unrounded(0, exact.tidy(simple if float(simple) == float(text) else Fraction(text)))
 
@@ -50,7 +50,7 @@ def _true(x: Any) -> Any:
 
 
 def exactly(run: Callable[..., Any], twin: Callable[..., Any]) -> Callable[..., Any]:
-    """`run` keeps its errors and its types. Where a float is met, `twin` has the value."""
+    """`run`, with its errors and its types, but the value of `twin` where a float is met."""
 
     def both(*args: Any) -> Any:
         flat = [x for arg in args for x in (arg if isinstance(arg, tuple) else [arg])]

@@ -18,7 +18,7 @@ def _power_of_ten(exponent: int) -> int:
 
 
 class Domain(NamedTuple):
-    """Below `least` there is no value, and past 10 to the power `size` it is out of reach."""
+    """The numbers that `what` takes: none below `least`, nor past 10 to the power `size`."""
 
     what: str
     size: int
@@ -48,7 +48,7 @@ class InCatalog(NamedTuple):
 
 
 class FunctionRecord(NamedTuple):
-    """Only the first two fields are needed. Each of the others makes it work in one more place."""
+    """One function. It needs a name and a value; each other field makes it work in one more way."""
 
     name: str
     """In formulas and in files, so it never changes."""

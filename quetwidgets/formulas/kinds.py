@@ -53,7 +53,7 @@ def kind_of(term: Term, python: bool = False) -> str:
 
 
 def _python_kind(term: Term, operation: Operation, takes: str, kinds: list[str]) -> str:
-    """Python mixes truths and numbers freely. Lists are kept from arithmetic, as in `[0] * m`."""
+    """The kind in a lambda, where truths and numbers mix, but `[0] * m` is still refused."""
     for due, kind in zip(takes, kinds, strict=True):
         gathers = due == "*" and len(kinds) == 1 and term.op != "choice"
         if kind in MANY and not (gathers or due in "l?"):

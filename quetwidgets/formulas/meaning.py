@@ -73,7 +73,7 @@ class Meaning:
 
     @cached_property
     def trusted(self) -> int | None:
-        """Up to this input a lambda's floats surely round nothing. None if it has no floats."""
+        """The input up to which a lambda's floats surely round nothing. None if it has none."""
         return trusted_inputs(self.term) if self.python and makes_floats(self.term) else None
 
     def __eq__(self, other: object) -> bool:

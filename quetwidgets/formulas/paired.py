@@ -65,7 +65,7 @@ def _with_inputs(term: Term) -> Term:
 
 
 def _equation_as_form(part: Term) -> Term | None:
-    """a + b = j^2 asks whether there is such a j."""
+    """Read a + b = j^2 as asking whether there is such a j."""
     if part.op == "each":
         return part
     for subject, body in (part.args, part.args[::-1]) if part.op == "=" else ():

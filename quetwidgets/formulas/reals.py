@@ -21,7 +21,7 @@ class _Unsettled(Exception):
 
 
 class Real:
-    """`name` is one of mpmath's interval functions, or "pi".
+    """An irrational number: the result of mpmath's interval function `name` on `args`.
 
     `radical` is (q, n) where the number is known to be the nth root of |q|, with the sign of q.
     """

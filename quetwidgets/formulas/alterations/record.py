@@ -17,7 +17,10 @@ ABS_M = make("abs", M)
 
 
 class AlterationRecord(Record):
-    """A rule whose values are those of its term. See `alter.Alteration` for the rest."""
+    """A rule whose values are those of its term. See `alter.Alteration` for the rest.
+
+    `working` takes m and the result; then `at`, if it reads the board.
+    """
 
     game = "alterations"
 
@@ -35,7 +38,6 @@ class AlterationRecord(Record):
         reads_board: bool = False,
         in_prose: bool = False,
     ) -> None:
-        """`working` takes m and the result; then `at`, if it reads the board."""
         value, domain = value_of(term), Domain(label, size) if size else None
 
         def checked(m: int, at: Any = None) -> Any:
