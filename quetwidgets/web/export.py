@@ -10,8 +10,8 @@ from quetwidgets.errors import FileError, InputError
 from quetwidgets.files.disk import PathLike, as_path, write_atomically
 from quetwidgets.files.pictures import ENDINGS, picture, reel_for
 from quetwidgets.games import check_game, kind_of
-from quetwidgets.web.pages import puzzle_page, replay_page
-from quetwidgets.web.replays import rated
+from quetwidgets.web.pages import html_page, puzzle_page
+from quetwidgets.web.replays import rated, replay_data
 from quetwidgets.words import listing, quote
 
 FORMATS = (".html", *ENDINGS)
@@ -65,8 +65,8 @@ def export(
         if kind.page:
             text = puzzle_page(game, title or "A number puzzle", feedback, practice)
         else:
-            reel = rated(lambda: reel_for(game, ending))
-            text = replay_page(reel, title or "A game to step through", kind.instructions_for(game))
+            views = replay_data(rated(lambda: reel_for(game, ending)))
+            text = html_page(title or "A game to step through", kind.instructions_for(game), views)
         data = text.encode("utf-8", "replace")
     else:
         data = picture(game, ending, theme)

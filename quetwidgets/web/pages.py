@@ -9,10 +9,8 @@ from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json
 from quetwidgets.drawing.bundle import script, styles
 from quetwidgets.drawing.glyphs import glyphs_in
-from quetwidgets.drawing.stills import Reel
 from quetwidgets.games import kind_of
 from quetwidgets.players.channels import open_channel
-from quetwidgets.web.replays import replay_data
 from quetwidgets.web.shell import SCRIPTED, document, json_element
 
 _STYLE = """
@@ -48,7 +46,3 @@ def puzzle_page(game: Game[Any], title: str, feedback: str = "live", practice: b
     playable = kind_of(game).page
     assert playable is not None
     return html_page(title, *playable(game, board_of))
-
-
-def replay_page(reel: Reel, title: str, lead: str) -> str:
-    return html_page(title, lead, replay_data(reel))
