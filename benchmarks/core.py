@@ -59,16 +59,16 @@ def growth():
 def long_games():
     def seconds(count):
         a = qw.Arrangement.random(4, seed=1)
-        deeds = {"swap": partial(a.swap, "A1", "B2"), "undo": a.undo, "redo": a.redo}
-        return {what: best(partial(repeat, deed, count), 1) for what, deed in deeds.items()}
+        for deed in (partial(a.swap, "A1", "B2"), a.undo, a.redo):
+            start = time.process_time()
+            for _ in range(count):
+                deed()
+            yield time.process_time() - start
 
-    def repeat(deed, count):
-        for _ in range(count):
-            deed()
-
-    short, long = seconds(3000), seconds(30_000)
-    for what in short:
-        ratio = long[what] / short[what]
+    runs = [[[*seconds(count)] for _ in range(5)] for count in (3000, 30_000)]
+    for i, what in enumerate(["swap", "undo", "redo"]):
+        short, long = (min(run[i] for run in same) for same in runs)
+        ratio = long / short
         line(f"{what}, 10× as often", f"{ratio:.1f}×", "about 10×", ratio < 10 * 1.3)
 
 
