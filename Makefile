@@ -26,10 +26,11 @@ test-slow: $(VENV)/with-dev js/node_modules
 	$(PYTEST) -m "slow or hypothesis" $(ARGS)
 
 # The package's own dependencies at the lowest versions that pyproject.toml allows.
+# Those use what newer libraries have deprecated.
 test-oldest:
 	@$(PYTHON) $(REFUSE_OLD) "$(NAME_ONE)"
 	pins=$$($(PYTHON) -m tests.support.oldest) && \
-	  $(MAKE) test VENV=$(VENV)/oldest PINS="$$pins" MARKS="not dev"
+	  PYTEST_ADDOPTS=-Wdefault::DeprecationWarning $(MAKE) test VENV=$(VENV)/oldest PINS="$$pins" MARKS="not dev"
 
 # The tests that need no browser, on Windows' Python. It needs Wine and micromamba.
 test-windows: $(VENV)/with-windows

@@ -107,9 +107,8 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     cases = defaultdict(count)
     for item in items:
-        if (mark := item.get_closest_marker("sampled")) and next(cases[item.function]) % mark.args[
-            0
-        ]:
+        sampled = item.get_closest_marker("sampled")
+        if sampled and next(cases[item.function]) % sampled.args[0]:
             item.add_marker(pytest.mark.slow)
         if "browser" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.browser)

@@ -24,6 +24,7 @@ from quetwidgets.web.publish.publish import publish
 from tests.support.games import HOSTILE
 from tests.support.leaks import KEY, files_holding
 from tests.support.paths import ROOT
+from tests.support.rule_warnings import as_notes
 
 RELEASE_1 = ROOT / "tests/fixtures/notebooks/release-1.json"
 RELEASE_2 = ROOT / "tests/fixtures/notebooks/release-2.json"
@@ -303,7 +304,8 @@ def test_the_command_never_overwrites_unasked(tmp_path, capsys):
     command = ["publish", str(RELEASE_2), "--out", str(tmp_path)]
     (tmp_path / "index.html").write_text("mine")
     assert main(command) == 1 and (tmp_path / "index.html").read_text() == "mine"
-    assert main([*command, "--overwrite"]) == 0
+    with as_notes():
+        assert main([*command, "--overwrite"]) == 0
     assert "with 1 board to play" in capsys.readouterr().out
 
 

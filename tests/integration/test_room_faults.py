@@ -20,6 +20,7 @@ from tests.support.disks import Disk, entries
 from tests.support.games import question
 from tests.support.paths import ROOT
 from tests.support.phones import Phone, Teacher
+from tests.support.rule_warnings import warns
 
 FIXTURE = ROOT / "tests/fixtures/room-1/class.db"
 DROPPED = (OSError, websocket.WebSocketException)
@@ -29,7 +30,8 @@ DROPPED = (OSError, websocket.WebSocketException)
 @pytest.mark.parametrize("seed", range(2))
 def test_dropped_lines_and_a_killed_server_lose_no_move_and_repeat_none(tmp_path, seed):
     """Undo shows a move that was applied twice, as placing alone would not."""
-    chance, puzzle = random.Random(seed), qw.Puzzle(3, [lambda k: str(k) > ""] * 9)
+    with warns("accepts every number"):
+        chance, puzzle = random.Random(seed), qw.Puzzle(3, [lambda k: str(k) > ""] * 9)
     room = qw.Room(puzzle, file=tmp_path / "faults.db")
     url, phones = room.url, [Phone(room.url, name) for name in "ABC"]
     copies = [puzzle.copy() for _ in phones]
@@ -105,7 +107,9 @@ def test_a_cell_run_again_takes_over_and_one_that_was_closed_starts_afresh(tmp_p
 @pytest.mark.slow
 def test_later_cells_that_deal_anew_take_up_their_own_activities_after_a_restart(tmp_path):
     for run in range(2):
-        with qw.Room(question(), file=tmp_path / "room.db") as room:
+        with warns("The class goes on with the game in room.db", when=run):
+            room = qw.Room(question(), file=tmp_path / "room.db")
+        with room:
             room.start(qw.Alterations([lambda m: int(str(m)) + 1] * 5, ["2m"] * 5, first=1), True)
             if not run:
                 ada, _ = Phone(room.url, "Ada"), Phone(room.url, "Ben")

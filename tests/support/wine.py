@@ -18,6 +18,8 @@ VERSION = "3.12"
 NEEDS = (".[test]", "numpy<2", "rpds-py<0.18.1", "pytest-timeout")
 # A test that hangs ends the run, and shows where it stood.
 OPTIONS = ("-m", "not browser and not dev", "--timeout=300", "-p", "tests.support.wine_plugin")
+# Its old numpy, and zmq on Windows' event loop, have warnings of their own.
+OPTIONS += ("-Wdefault::DeprecationWarning", "-Wdefault::RuntimeWarning")
 
 
 def install_python(home):
