@@ -24,7 +24,7 @@ class NumberClass(NamedRule[ClassRecord]):
     'Odd and not prime'
     """
 
-    SHOWN = (*NamedRule.SHOWN, "topics", "wants")
+    SHOWN = (*NamedRule.SHOWN, "rarity", "topics", "wants")
     _HOME = "quetwidgets.classes"
 
     def __init__(self, record: ClassRecord) -> None:

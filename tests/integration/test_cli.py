@@ -95,7 +95,7 @@ def test_an_interrupt(run, monkeypatch):
 def test_marking_on_a_console_without_accents(run, tmp_path):
     command = [sys.executable, "-m", "quetwidgets", "mark", FOLDER, "answers.csv", "--out", "m.csv"]
     out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
-    assert b"Jose Nunez" in out and b"16/16" in out
+    assert rb"Jos\xe9 N\xfa\xf1ez" in out and b"16/16" in out
     assert "José Núñez" in (tmp_path / "m.csv").read_text("utf-8")
 
 

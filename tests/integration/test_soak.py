@@ -35,8 +35,8 @@ def test_a_short_run_on_each_game_and_shape(tmp_path):
     assert soak(20 * len(games), "tests", tmp_path / "soak.json", games, each=20)["changes"] > 20
 
 
-@sizes("count", 20, 200)
-def test_boards_made_and_closed_leave_nothing_behind(count):
+@sizes("many", 20, 200)
+def test_boards_made_and_closed_leave_nothing_behind(many):
     p = question()
     p.rules[3] = lambda k: pow(k, 1, 2) == 0  # No mere formula, so it needs the worker.
     qw.Board(p).close()
@@ -47,7 +47,7 @@ def test_boards_made_and_closed_leave_nothing_behind(count):
         return len(p._observers), len(widget._instances), threading.active_count(), children
 
     before, boards = count(), weakref.WeakSet()
-    for _ in range(count):
+    for _ in range(many):
         board = qw.Board(p)
         boards.add(board)
         board.close()

@@ -249,7 +249,7 @@ def test_a_name_that_no_font_can_print_is_mentioned(tmp_path, unprinted):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda m: m.update(version=3), "Upgrade"),
+        (lambda m: m.update(version=4), "Upgrade"),
         (lambda m: m.update(pupils=[]), "one or more pupils"),
         (lambda m: m.pop("size"), "size is missing"),
         (lambda m: m["pupils"][0].update(file="../../notes"), "plain file name"),

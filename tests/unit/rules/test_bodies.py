@@ -91,6 +91,6 @@ def test_tab_completion_offers_only_what_the_manual_shows():
     for rule, due in [
         (qw.Rule(abs), common),
         (qw.alter.phi, named | {"size"}),
-        (qw.classes.prime, named | {"topics", "wants"}),
+        (qw.classes.prime, named | {"rarity", "topics", "wants"}),
     ]:
         assert set(dir(rule)) == due and all(hasattr(rule, name) for name in due)

@@ -182,8 +182,10 @@ def test_only_what_a_rule_uses_goes_along():
 
 
 def test_no_path_of_ours_is_in_what_is_stored():
-    for rule in TRAVELLERS.values():
-        (source,) = pack(torus(rule))["own"].values()
+    for name, rule in TRAVELLERS.items():
+        with warns("ZeroDivisionError", when=name == "error"):
+            game = torus(rule)
+        (source,) = pack(game)["own"].values()
         assert not re.search(rb"quetwidgets\.\w", base64.b64decode(source["ties"]))
 
 
