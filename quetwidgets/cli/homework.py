@@ -36,8 +36,7 @@ def add_homework_commands(command: Command) -> None:
     add(
         "--task",
         type=str.lower,
-        choices=("solve", "invent", "torus"),
-        help="solve a puzzle (the default), invent rules for a grid, or win an ending on the torus",
+        help="solve (a puzzle; the default), invent (rules for a grid) or torus (an ending to win)",
     )
     add("--rules", metavar="FILE", help='your own rules, one on each line, as "Label: formula"')
     add(

@@ -10,6 +10,7 @@ from quetwidgets.files.save import books_of, recorded_rules
 from quetwidgets.files.stored_rules import needs_records
 from quetwidgets.games import kind_of
 from quetwidgets.players.computer import Computer
+from quetwidgets.rules.book import carry_over
 from quetwidgets.rules.rule import Rule
 from quetwidgets.rules.table import Table
 from quetwidgets.words import listing
@@ -117,8 +118,8 @@ def _restore_rules(saved: Game[Any], game: Game[Any], earlier: Game[Any] | None)
         elif _gist(wished) == _gist(caption) or _gist(wished) not in replaced:
             was = "gave other values" if _gist(wished) == _gist(caption) else f"was {caption.wants}"
             notes.append(f"From now on {name} is {wished.wants}: in the file it {was}.")
-            edits.append((book, {list(book._keys()).index(key): wished.reporting(None)}))
+            edits.append((book, key, wished.reporting(None)))
     saved.map_history(lambda past: _with_rules(past, lambda rule: same.get(rule.memory, rule)))
-    for book, edit in edits:
-        book._assign(edit)
+    for book, key, rule in edits:
+        carry_over(book, key, rule)
     return notes

@@ -158,7 +158,8 @@ class _Rules:
             term = make("floor" if opener.value == "⌊" else "ceil", *items)
         elif len(items) > 1:
             return Piece(
-                _placed(make("choice", *items), opener, closer), "list" * (opener.value == "(")
+                _placed(make("choice", *items), opener, closer),
+                "list" if opener.value == "(" else "",
             )
         elif opener.value == "[" and items[0].op == "/":
             raise _ask(items[0], f"floor({_text(items[0])})", f"({_text(items[0])})")
@@ -214,7 +215,9 @@ class _Rules:
         if base.style == "bare":
             inner = make("^", base.term.args[0], exponent.term)
             other = _text(base.term.with_args(inner, *base.term.args[1:]))
-            raise _ask(term, _text(term), other.replace("√", "sqrt(") + ")" * ("√" in other))
+            raise _ask(
+                term, _text(term), f"{other.replace('√', 'sqrt(')})" if "√" in other else other
+            )
         plain = exponent.term.op == "number" and not exponent.style
         return Piece(term, "power" if plain else "")
 
@@ -251,7 +254,7 @@ class _Rules:
             term = make("choice", make("neg", term), term, place=word.place)
         elif word.value == "-":
             term = make("neg", term, place=word.place)
-        return Piece(term, "implied" * piece.style.startswith("implied"))
+        return Piece(term, "implied" if piece.style.startswith("implied") else "")
 
     @staticmethod
     def multiplied(left: Piece, word: Word, right: Piece) -> Piece:

@@ -163,3 +163,8 @@ class RuleBook(Mapping[K, Rule]):
             f"{key!s:>{width}}: {rule.label if rule else '(no rule yet)'}"
             for key, rule in zip(self._keys(), self._rules(), strict=True)
         )
+
+
+def carry_over(book: RuleBook[K], key: K, rule: Rule) -> None:
+    """Assign a rule from another game as it is: already frozen, and already warned of."""
+    book._assign({slot_of(key, book._keys(), book.noun): rule})
