@@ -14,6 +14,7 @@ from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.mistakes import mistakes
 from quetwidgets.rules.at import Site, TorusAt
 from quetwidgets.rules.by_hand import calculation
+from tests.support.paths import ROOT
 
 pytestmark = pytest.mark.filterwarnings("ignore::quetwidgets.RuleWarning")
 INPUTS = range(1, 17)
@@ -155,6 +156,15 @@ def test_a_homework_says_the_version_that_its_rules_need(text, version, tmp_path
     rules = [text, "k is odd", "k is even", "k is prime", "3 divides k"]
     folder = qw.Homework(["Ada"], 1, rules=rules, progress=False).write(tmp_path)
     assert json.loads((folder / "teacher/homework.json").read_text("utf-8"))["version"] == version
+
+
+def test_the_stored_game_and_folder_of_version_3_open():
+    game = qw.load(ROOT / "tests/fixtures/format-3/carmichael.json")
+    assert [game.rows[row](15) for row in "AB"] == [4, 5]
+    homework = qw.Homework.open(ROOT / "tests/fixtures/homework-3")
+    rule = homework.puzzles["Ada Lovelace"].rules[5]
+    assert [k for k in range(1, 17) if rule(k)] == [3, 4, 6, 8, 12]
+    assert homework.mark("Ada Lovelace: Q4AE-ZY0V-4EE1-NEJ1-ZJD8-H98R")["Ada Lovelace"].score == 16
 
 
 @pytest.mark.parametrize("text", ["k is a Carmichael number", "k is not a harmonic number"])
