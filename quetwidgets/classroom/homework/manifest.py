@@ -45,7 +45,7 @@ def manifest_json(
         }
         for one in assignments
     ]
-    version = max(2, version_for(settings.rules.as_json() or ()))
+    version = max(TASKS[settings.task].since, version_for(settings.rules.as_json() or ()))
     head = {"format": FORMAT, "version": version, **vars(settings)}
     return head | {"rules": settings.rules.as_json(), "paper": paper, "pupils": pupils}
 

@@ -147,14 +147,18 @@ class SolveTask(Task):
 
         return (2 * n * n * sum(map(is_right, empty)) + len(empty)) // (2 * len(empty))
 
+    def scoring_text(self, settings: Settings) -> str:
+        """How `judge` scores, as the page and the sheet tell the pupil."""
+        return _STATED[settings.scoring]
+
     def page(self, title: str, settings: Settings) -> str:
         def board_of(fresh: Puzzle) -> Panel[Puzzle]:
             return open_channel(fresh, feedback=settings.feedback, practice=settings.practice).panel
 
-        return html_page(title, *playable(self.game(), board_of, _STATED[settings.scoring]))
+        return html_page(title, *playable(self.game(), board_of, self.scoring_text(settings)))
 
     def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:
-        scoring = _STATED[settings.scoring]
+        scoring = self.scoring_text(settings)
         solve_sheet.draw(page, top, self.position, scoring, glossary(self.position))
 
     def key_layout(self) -> tuple[int, int]:

@@ -60,6 +60,7 @@ class Invention(NamedTuple):
 class Result:
     """What an answer earns.
 
+    status    "solved", "valid", "attempted" or "forfeit"
     scores    its score by each of `SCORINGS`, where the task has more than one way to score
     concepts  each that the answer put to the test, and whether the pupil got it right
     doubt     why the teacher should look at it, if they should
@@ -84,6 +85,8 @@ class Task(ABC):
 
     game_type: ClassVar[type[Game[Any]]]
     game_title: ClassVar[str]
+    since: ClassVar[int] = 2
+    """The first version of a homework folder that may hold it."""
     rules_for: ClassVar[str] = "arranging"
     feedbacks: ClassVar[Sequence[str]] = ("live",)
     scorings: ClassVar[Sequence[str]] = ()
@@ -119,7 +122,8 @@ class Task(ABC):
 
     @classmethod
     @abstractmethod
-    def fingerprint_of(cls, game: Any) -> str: ...
+    def fingerprint_of(cls, game: Any) -> str:
+        """The `fingerprint` of the task that has this game."""
 
     @classmethod
     @abstractmethod
@@ -131,11 +135,13 @@ class Task(ABC):
         """A fresh game, to store or to play."""
 
     @abstractmethod
-    def details(self) -> Json: ...
+    def details(self) -> Json:
+        """What is stored beside the game. Pupils never get it."""
 
     @property
     @abstractmethod
-    def solution(self) -> Any: ...
+    def solution(self) -> Any:
+        """What `Homework.solutions` gives the teacher."""
 
     @property
     def signs(self) -> list[Hashable]:
@@ -161,17 +167,21 @@ class Task(ABC):
         """Mark an answer. Raises CodeError for what no page of this task could have written."""
 
     @abstractmethod
-    def page(self, title: str, settings: Settings) -> str: ...
+    def page(self, title: str, settings: Settings) -> str:
+        """The pupil's HTML file, which ends in an answer code."""
 
     @abstractmethod
-    def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None: ...
+    def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:
+        """Draw the pupil's printed sheet, below its heading."""
 
     @abstractmethod
     def key_layout(self) -> tuple[int, int]:
         """How many keys go across a page, and how many down."""
 
     @abstractmethod
-    def draw_key(self, page: PrintPage, area: Area) -> None: ...
+    def draw_key(self, page: PrintPage, area: Area) -> None:
+        """Draw the solution for the teacher's key."""
 
     @abstractmethod
-    def key_text(self) -> str: ...
+    def key_text(self) -> str:
+        """The solution as plain text."""

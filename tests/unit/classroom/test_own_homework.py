@@ -201,7 +201,21 @@ def test_a_folder_of_release_1_takes_a_late_pupil_on_the_same_terms(run, tmp_pat
     assert [m.score for m in homework.mark(zip(homework.pupils, codes, strict=True))] == [16] * 5
 
 
-@pytest.mark.parametrize("task", TASKS)
+def test_a_new_task_writes_a_folder_of_its_own_version(tmp_path, monkeypatch, unprinted):
+    class Later(TASKS["solve"]):
+        since = 3
+
+        def scoring_text(self, settings):
+            return "Only corners count."
+
+    monkeypatch.setitem(TASKS, "later", Later)
+    folder = qw.Homework(["Ada"], 1, task="later", progress=False).write(tmp_path)
+    assert json.loads((folder / "teacher/homework.json").read_bytes())["version"] == 3
+    assert "Only corners count." in next(folder.glob("pupils/*.html")).read_text("utf-8")
+    assert isinstance(qw.Homework.open(folder).assignments[0].task, Later)
+
+
+@pytest.mark.parametrize("task", ["solve", "invent", "torus"])
 def test_the_stored_folder_of_each_task_opens_marks_and_takes_a_late_pupil(
     task, tmp_path, unprinted
 ):

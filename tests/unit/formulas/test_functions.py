@@ -9,6 +9,7 @@ import sympy
 
 import quetwidgets as qw
 from quetwidgets.arranging.board.meanings import terms_in
+from quetwidgets.files.documents import VERSION
 from quetwidgets.formulas.functions import FUNCTIONS
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.mistakes import mistakes
@@ -156,6 +157,14 @@ def test_a_homework_says_the_version_that_its_rules_need(text, version, tmp_path
     rules = [text, "k is odd", "k is even", "k is prime", "3 divides k"]
     folder = qw.Homework(["Ada"], 1, rules=rules, progress=False).write(tmp_path)
     assert json.loads((folder / "teacher/homework.json").read_text("utf-8"))["version"] == version
+
+
+def test_the_file_format_names_each_function_that_came_with_a_version():
+    manual = (ROOT / "docs/file-format.md").read_text("utf-8")
+    for function in FUNCTIONS.values():
+        if function.since > 2:
+            assert function.since <= VERSION, "Raise VERSION in files/documents.py."
+            assert f"`{function.name}`" in manual.split(f"### Version {function.since}")[1]
 
 
 def test_the_stored_game_and_folder_of_version_3_open():
