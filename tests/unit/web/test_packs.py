@@ -168,6 +168,7 @@ def test_a_rule_that_has_travelled_offers_the_same_moves(name):
 
 
 @pytest.mark.slow
+@warns("ZeroDivisionError")
 def test_all_of_them_pass_in_a_fresh_process():
     consent = Consent(named=["DIGITS", "Scaled"])
     results = finish(rehearsing([(pack(torus(rule)), consent) for rule in TRAVELLERS.values()]))
