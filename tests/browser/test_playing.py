@@ -125,7 +125,8 @@ def site(folder):
         tour.cells.append(nbformat.v4.new_code_cell(code, metadata={"tags": [name]}))
     nbformat.write(tour, folder / TOUR)
     execute(folder / TOUR)
-    publish([folder / TOUR], folder / "a b/games")
+    with warns("loses its links"):
+        publish([folder / TOUR], folder / "a b/games")
     with nginx(folder) as host:
         yield f"{host}/a%20b/games/"
 

@@ -107,7 +107,7 @@ def test_a_cell_run_again_takes_over_and_one_that_was_closed_starts_afresh(tmp_p
 @pytest.mark.slow
 def test_later_cells_that_deal_anew_take_up_their_own_activities_after_a_restart(tmp_path):
     for run in range(2):
-        with warns("The class goes on with the game in room.db", when=run):
+        with warns("goes on with the game in room.db|until it is sent again", when=run):
             room = qw.Room(question(), file=tmp_path / "room.db")
         with room:
             room.start(qw.Alterations([lambda m: int(str(m)) + 1] * 5, ["2m"] * 5, first=1), True)
