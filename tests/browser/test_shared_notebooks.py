@@ -64,7 +64,7 @@ def test_the_png_and_its_text_are_as_last_played(author):
 
 
 def test_the_game_that_would_be_published_is_as_last_played(author):
-    (board,) = take_boards(read_notebook(author[1]))
+    (board,) = take_boards(read_notebook(author[1]), lambda: False)
     assert board.packed["game"]["history"] == [{"do": "place", "square": "C1", "number": 6}]
 
 
