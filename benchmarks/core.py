@@ -9,12 +9,13 @@ import tracemalloc
 from functools import partial
 from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import quetwidgets as qw
 from benchmarks.table import line
 from quetwidgets.drawing.bundle import script, styles
-from quetwidgets.rules import rule
+from quetwidgets.rules import bodies
 from tests.support.hands import Hands
 
 
@@ -114,7 +115,7 @@ def guarding():
                 g.play(player(g))
             board and board.close()
 
-    def unguarded(self, m, site, way, brief):
+    def unguarded(self, m, site, way, brief, extra):
         return way(self.code, m, site)
 
     ways = {
@@ -126,10 +127,13 @@ def guarding():
         ours, peers = [], []
         for _ in range(5):
             ours.append(best(partial(play, make, *way), 1))
-            # The peer has no guard at all: it packs no rule, and sets no deadline.
+            # The peer has no guard at all: it calls the lambda itself, with no deadline.
             with (
-                patch.object(qw.Rule, "_compute", unguarded),
-                patch.object(rule, "Parcel", lambda code: None),
+                patch.object(bodies.Body, "_guarded", unguarded),
+                patch.object(
+                    bodies, "Parcel", lambda code, _: SimpleNamespace(code=code, caveat="")
+                ),
+                patch.object(bodies, "recognized", lambda function: None),
             ):
                 peers.append(best(partial(play, make, *way), 1))
         ratio = min(ours) / min(peers)
