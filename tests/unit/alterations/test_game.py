@@ -89,7 +89,9 @@ def test_a_rule_may_use_the_crossing_rule_and_sees_it_change():
 
 
 @warns("more than 1,000 values")
-def test_a_choice_in_the_crossing_rule_is_a_choice_in_the_caller():
+def test_a_choice_in_the_crossing_rule_is_a_choice_in_the_caller(monkeypatch):
+    monkeypatch.setattr(qw.guard, "seconds", 600)  # The count must stop it, and not the clock.
+
     def values(rule):
         return game(rule, lambda m: {m - 1, m + 1}, m=5).options().row.values
 
