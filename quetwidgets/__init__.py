@@ -26,13 +26,13 @@ else:  # In a page, the package lies in a zip.
         __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, str(_stub))
 
 
-def _board_for_marimo(game):
+def _board_for_marimo(game: Displayable) -> object:
     from quetwidgets.jupyter.display import board_of
 
     return board_of(game)
 
 
-def _show_in_ipython(game):
+def _show_in_ipython(game: Displayable) -> None:
     from quetwidgets.jupyter.display import show
 
     show(game)

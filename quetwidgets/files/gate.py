@@ -1,6 +1,6 @@
 """The gate: the one place that decides how much of a game may leave, for every way out.
 
-`playing/variables.py` does the same for what the author's functions hold.
+`web/play/variables.py` does the same for what the author's functions hold.
 """
 
 from collections.abc import Callable
