@@ -76,6 +76,7 @@ class FormulaError(RuleError):
     problem      the sentence that says so
     text, place  the formula, and the start and end of the part at fault, where they are known
     suggestions  what might stand in that place
+    readings     for suggestions that are whole readings, their first values in words
     """
 
     def __init__(
@@ -83,11 +84,15 @@ class FormulaError(RuleError):
     ) -> None:
         super().__init__(problem)
         self.problem, self.place, self.suggestions = problem, place, tuple(suggestions)
-        self.text = ""
+        self.text, self.readings = "", suggestions if isinstance(suggestions, dict) else {}
 
     @property
     def offer(self) -> str:
-        return f"Do you mean {' or '.join(self.suggestions)}?" if self.suggestions else ""
+        offers = [
+            f"“{text}” ({values})" if (values := self.readings.get(text)) else f"“{text}”"
+            for text in self.suggestions
+        ]
+        return f"Do you mean {' or '.join(offers)}?" if offers else ""
 
     def __str__(self) -> str:
         offer = self.offer and f" {self.offer}"

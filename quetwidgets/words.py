@@ -10,8 +10,6 @@ from collections.abc import Iterable, Sequence
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _HEAD = 40
-_NAMES = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_AFTER = r"of|by|to|mod|than|least|most|plus|minus|add|subtract|times"
 
 
 def _head(m: int) -> tuple[str, int]:
@@ -132,13 +130,3 @@ def name_numbers(noun: str, numbers: Sequence[int]) -> str:
     'rules 3 and 5'
     """
     return f"{noun}{'s' if len(numbers) > 1 else ''} {listing(numbers)}"
-
-
-def with_digits(text: str) -> str:
-    """The text with digits for a small number that ends a phrase, and so is no part of a name.
-
-    >>> with_digits("power of two or sum of two squares")
-    'power of 2 or sum of two squares'
-    """
-    pattern = rf"\b({_AFTER}) ({'|'.join(_NAMES)})\b(?! (?!and\b|or\b|plus\b|minus\b)[a-z])"
-    return re.sub(pattern, lambda found: f"{found[1]} {_NAMES.index(found[2]) + 1}", text)

@@ -1,35 +1,19 @@
-"""Searching the named alterations. Typed text is matched, never evaluated."""
+"""The search box: the alteration that a text spells out, and those whose words it mentions."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations
 
 from quetwidgets.alter.index import Alteration, catalog, named
-from quetwidgets.errors import InputError
-from quetwidgets.words import quote, with_digits
+from quetwidgets.errors import InputError, NoValue, QuetError
+from quetwidgets.formulas.alterations.index import FAMILIES
+from quetwidgets.formulas.meaning import Meaning
+from quetwidgets.formulas.terms import LONGEST
+from quetwidgets.formulas.text import meaning_for, read
+from quetwidgets.words import quote
 
-_SIGNS = str.maketrans(
-    {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "²": "^2", "³": "^3", "_": " "}
-    | dict.fromkeys("()⌈⌉|", " ")
-)
-# Matched against text with no spaces. K stands for an integer.
-_PATTERNS: dict[str, Callable[..., Alteration]] = {
-    r"m?(?:\+|plus|add)K": named.plus,
-    r"K\+m": named.plus,
-    r"m?(?:-|minus|subtract)K": named.minus,
-    r"m?(?:\*|x|times|multiply(?:by)?)K": named.times,
-    r"K\*?m": named.times,
-    r"K\*?m(?=[-+])\+?K": named.linear,
-    r"linearK,K": named.linear,
-    r"K-m": named.subtract_from,
-    r"subtractfromK": named.subtract_from,
-    r"m?(?://?|divided?(?:by)?)K": named.divided_by,
-    r"m?(?:\^|\*\*|power)K": named.power,
-    r"m?(?:±|\+/?-|plusorminus)K": named.plus_or_minus,
-    r"m?(?:\^|\*\*|power)K(?:mod|%)K": named.power_mod,
-    r"K(?:\^|\*\*)m(?:mod|%)K": named.exponential_mod,
-    r"(?:inverse(?:ofm)?|m\^-1|m⁻¹)modK": named.inverse_mod,
-    r"ord(?:er)?(?:ofm)?modK": named.order_mod,
-}
+_SAMPLES = (*range(1, 13), 97, 1000)
 # What people type, and the catalog's word for it.
 _SYNONYMS = {
     r"sqrt": "square root",
@@ -45,7 +29,6 @@ _SYNONYMS = {
     r"reciprocal": "inverse",
     r"cubed?": "power 3",
 }
-_LONGEST = 200
 
 
 def search(text: str) -> list[Alteration]:
@@ -56,41 +39,48 @@ def search(text: str) -> list[Alteration]:
     """
     if not isinstance(text, str):
         raise InputError(f"Search for text, such as 'prime' or 'm + 5', not {quote(text)}.")
-    text = _plain(text[:_LONGEST])
-    for typed, usual in _SYNONYMS.items():
-        text = re.sub(rf"\b(?:{typed})(?=s?\b)", usual, text)
-    text = with_digits(text)
-    words = text.split()
+    words = _words(text[:LONGEST])
     found = [rule for rule in catalog if all(word in _about(rule) for word in words)]
     # A match in the name or the label counts for more than one in the definition.
     found.sort(key=lambda rule: -sum(word in _about(rule, briefly=True) for word in words))
-    exact = [rule for rule in catalog if words in (_words(rule.name), _words(rule.label))]
-    # "double" means the rule that is defined as "Double it."
-    exact += [rule for rule in catalog if rule.definition.lower().startswith(f"{text.strip()} it")]
-    spelled = _spelled("".join(words).removeprefix("m="))
-    return list(dict.fromkeys([*exact, *(spelled or found)]))
-
-
-def _plain(text: str) -> str:
-    return text.lower().translate(_SIGNS)
+    exact = [rule for rule in catalog if text.strip() in (rule.name, rule.label)]
+    return list(dict.fromkeys([*exact, *(_spelled(text) or found)]))
 
 
 def _words(text: str) -> list[str]:
-    return _plain(text).split()
+    text = text.lower().replace("_", " ")
+    for typed, usual in _SYNONYMS.items():
+        text = re.sub(rf"\b(?:{typed})(?=s?\b)", usual, text)
+    return text.split()
 
 
 def _about(rule: Alteration, briefly: bool = False) -> str:
     board = "board" if rule.reads_board else ""
     rest = "" if briefly else f"{rule.definition} {rule.oeis or ''} {board}"
-    return _plain(f"{rule.name} {rule.label} {rest}")
+    return f"{rule.name} {rule.label} {rest}".lower().replace("_", " ")
 
 
 def _spelled(text: str) -> list[Alteration]:
-    members = []
-    for pattern, make in _PATTERNS.items():
-        if match := re.fullmatch(pattern.replace("K", "(-?[0-9]{1,10})"), text):
-            try:
-                members.append(make(*map(int, match.groups())))
-            except InputError:  # Such as m/0: a search box just finds nothing.
-                continue
-    return members
+    """The families' members that have the text's values, wherever it has any."""
+    try:
+        meaning = meaning_for(read(text, "alterations"), "alterations")
+        values = {} if meaning.reads_board else dict(_values(meaning))
+    except QuetError:
+        return []
+    numbers = [part.value for part in meaning.term.walk() if part.op == "number"]
+    found = []
+    for name in FAMILIES if values and len(numbers) < 3 else ():
+        for signs in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+            for ordered in permutations(numbers):
+                with suppress(QuetError, TypeError):
+                    rule = getattr(named, name)(
+                        *(n * s for n, s in zip(ordered, signs, strict=False))
+                    )
+                    found += [rule] if all(rule(m) == value for m, value in values.items()) else []
+    return found
+
+
+def _values(meaning: Meaning) -> Iterator[tuple[int, object]]:
+    for m in _SAMPLES:
+        with suppress(NoValue):
+            yield m, meaning(m)

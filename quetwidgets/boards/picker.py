@@ -43,9 +43,8 @@ class Picker:
             typed = [as_rule(self.text, game)] if self.text.strip() else []
             search["readable"] = bool(typed)
         except RuleError as error:
-            typed = (
-                _readings(self.text, error, game) if not named or _is_mathematics(self.text) else []
-            )
+            is_search = named and not _asks(error) and self.text.replace(" ", "").isalpha()
+            typed = [] if is_search else _readings(self.text, error, game)
             if not named or typed:
                 search["problem"] = _problem(self.text, error)
         previews = {rule: preview(rule) for rule in (*typed, *named[:MOST_SHOWN])}
@@ -87,9 +86,8 @@ def _agree(one: Preview, other: Preview) -> bool:
     return bool(one.answers) and one.answers == other.answers
 
 
-def _is_mathematics(text: str) -> bool:
-    """Whether the text is meant as a formula. Letters alone are more likely a search."""
-    return not text.replace(" ", "").isalpha()
+def _asks(error: RuleError) -> bool:
+    return isinstance(error, FormulaError) and bool(error.readings)
 
 
 def _readings(text: str, error: RuleError, game: str) -> list[Rule]:
@@ -109,6 +107,8 @@ def _problem(text: str, error: RuleError) -> Json:
     """The sentence, and the text in three parts, of which the middle one is at fault."""
     if not isinstance(error, FormulaError):
         return {"text": str(error)}
+    if _asks(error):
+        return {"text": f"{error.problem} Choose what you mean."}
     start, end = error.place or (0, 0)
     parts = {"parts": [text[:start], text[start:end], text[end:]]} if error.place else {}
     return {"text": f"{error.problem} {error.offer}".strip(), **parts}

@@ -1,40 +1,34 @@
-"""The search box: typed text is matched against patterns and words, and never evaluated."""
+"""The search box: the class that a text spells out, and those whose words it mentions."""
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
 
 from quetwidgets.classes.index import BUILDERS, NAMED, catalog, named
 from quetwidgets.classes.masks import members
 from quetwidgets.classes.suggestions import choose_top, read_numbers, tailored
 from quetwidgets.errors import InputError, QuetError
-from quetwidgets.formulas.classes.index import FAMILIES
+from quetwidgets.formulas.notation import TEXT, write
+from quetwidgets.formulas.terms import K, Term
+from quetwidgets.formulas.text import meaning_for, read
 from quetwidgets.rules.number_class import NumberClass, holds
-from quetwidgets.words import quote, with_digits
+from quetwidgets.words import quote
 
-LONGEST_TEXT = 200
-
-# Each # is an integer, and an argument of the family.
+_LONGEST = 200
+# The families, by how the reader writes their members back. Each # is an argument.
 _FAMILIES: dict[str, Callable[..., NumberClass]] = {
-    "(?:multiples? of|divisible by) #": named.multiple_of,
-    "(?:divisors? of|factors? of|divides) #": named.divisor_of,
-    "(?:residue )?# mod(?:ulo)? #": named.residue,
-    "(?:coprime|relatively prime) (?:to|with) #": named.coprime_to,
-    "powers? of #": named.power_of,
-    "(?:between |from )?# ?(?:to|\\.\\.) ?#": named.between,
-    "(?:at least|>=|≥) ?#": named.at_least,
-    "(?:at most|up to|<=|≤) ?#": named.at_most,
-    "(?:more than|greater than|above|>) ?#": lambda a: named.at_least(a + 1),
-    "(?:less than|below|<) ?#": lambda b: named.at_most(b - 1),
-    "(?:quadratic residues?|squares?) mod(?:ulo)? #": named.quadratic_residue,
-    "#[- ]smooth": named.smooth,
-    "(?:ends|ending) (?:in|with) #": named.ends_in,
-    "digit sum #": named.digit_sum,
-    "(?:with |has )?# divisors?": named.with_divisors,
-    "(?:primitive roots?) (?:mod|of) #": named.primitive_root,
-    "(?:of |with )?order # mod(?:ulo)? #": named.with_order,
-    "powers? of # mod(?:ulo)? #": named.power_mod,
-    "inverse of # mod(?:ulo)? #": named.inverse_of,
+    "# divides k": named.multiple_of,
+    "k divides #": named.divisor_of,
+    "k ≡ # (mod #)": named.residue,
+    "k is coprime to #": named.coprime_to,
+    "k is a power of #": named.power_of,
+    "# ≤ k ≤ #": named.between,
+    "k ≥ #": named.at_least,
+    "k ≤ #": named.at_most,
+    "k > #": lambda a: named.at_least(a + 1),
+    "k < #": lambda b: named.at_most(b - 1),
+    "digit_sum(k) = #": named.digit_sum,
+    "d(k) = #": named.with_divisors,
+    "k is a primitive root mod #": named.primitive_root,
 }
 # A search shows these beside the catalog, which seeded puzzles draw on and so can't grow.
 _ALSO = (
@@ -56,63 +50,35 @@ _SYNONYMS = {
 }
 
 
+def _class_of(term: Term) -> NumberClass:
+    """The class that a term in k is. Raises a QuetError if it is none."""
+    if term.op == "is" and term.args == (K,):
+        return NumberClass.from_recipe(term.value)
+    text = write(term, TEXT).replace("−", "-")
+    if family := _FAMILIES.get(re.sub(r"-?\d+", "#", text)):
+        return family(*map(int, re.findall(r"-?\d+", text)))
+    shifts = (x for x in term.walk() if x.op in "+-" and x.args[0] == K and not x.args[1].args)
+    if (shift := next(shifts, None)) and shift.args[1].op == "number":
+        inner = term.replaced(lambda part: K if part == shift else None)
+        if inner.of(shift) == term:
+            return _class_of(inner) + int(shift.args[1].value * (1 if shift.op == "-" else -1))
+    if term.op in {"and", "or", "not"}:
+        return BUILDERS[term.op](*map(_class_of, term.args))
+    raise InputError(f"No class is called {quote(text)}.")
+
+
+def _spelled(text: str) -> NumberClass | None:
+    try:
+        return _class_of(meaning_for(read(text, "arranging"), "arranging").term.of(K))
+    except QuetError:
+        return None
+
+
 def _plain(text: str) -> str:
-    text = " ".join(text.lower().replace("−", "-").replace("_", " ").split())
+    text = " ".join(text.lower().replace("_", " ").split())
     for typed, usual in _SYNONYMS.items():
         text = re.sub(rf"\b(?:{typed})(?=s?\b)", usual, text)
-    text = with_digits(text)
-    # This "and" joins no two classes.
-    return re.sub(r"between (-?\d+) and (-?\d+)", r"between \1 to \2", text)
-
-
-@cache
-def _by_name() -> dict[str, NumberClass]:
-    return {_plain(text): rule for rule in NAMED for text in (rule.label, rule.name)}
-
-
-def _split(text: str, joint: str) -> tuple[str, str] | None:
-    """The text on each side of the last such joint outside all brackets."""
-    for match in reversed(list(re.finditer(joint, text))):
-        before = text[: match.start()]
-        if before.count("(") == before.count(")"):
-            return before, text[match.end() :]
-    return None
-
-
-def _joined(joint: str, left: str, right: str) -> NumberClass:
-    return BUILDERS[joint](_read(left), _read(right))
-
-
-def _read(text: str) -> NumberClass:
-    """The class that the text spells out. Raises a QuetError if there is none."""
-    text = text.strip()
-    if sides := _split(text, r" or |\|"):
-        return _joined("or", *sides)
-    if sides := _split(text, " and |&"):
-        return _joined("and", *sides)
-    if match := re.fullmatch(r"(?:not\b|non-?|~)(.+)", text):
-        return ~_read(match[1])
-    for pattern, family in _FAMILIES.items():
-        if match := re.fullmatch("(?:an? )?" + pattern.replace("#", r"(-?\d+)"), text):
-            return family(*map(int, match.groups()))
-    if match := re.fullmatch(r"([a-z ]+)\((-?\d+(?:, ?-?\d+)*)\)", text):
-        for name in FAMILIES:
-            if _plain(name) == match[1]:
-                return BUILDERS[name](*match[2].split(","))
-    if match := re.fullmatch(r"(\d+|one) (more|less) than (.+)", text):
-        size = 1 if match[1] == "one" else int(match[1])
-        return _read(match[3]) + (size if match[2] == "more" else -size)
-    if match := re.fullmatch(r"(.+)(\+|-|plus|minus) ?(\d+)", text):
-        return _read(match[1]) + int(match[3]) * (1 if match[2] in {"+", "plus"} else -1)
-    if match := re.fullmatch(r"\((.+)\)", text):
-        return _read(match[1])
-    if match := re.fullmatch(r"(odd|even) (?!numbers?$)(.+)", text):
-        return _joined("and", match[1], match[2])
-    bare = re.sub(r"^an? | numbers?$|perfect (?=square|cube)", "", text)
-    for name in (text, bare, bare.removesuffix("s")):
-        if name in _by_name():
-            return _by_name()[name]
-    raise InputError(f"No class is called {quote(text)}.")
+    return text
 
 
 def _tokens(text: str) -> list[str]:
@@ -145,13 +111,11 @@ def search(text: str, numbers: Iterable[int] = (), top: int | None = None) -> li
         raise InputError(f"Search for a few words of text, such as 'prime', not {quote(text)}.")
     numbers = read_numbers(numbers)
     top = choose_top(numbers, top)
-    if len(text) > LONGEST_TEXT:
+    if len(text) > _LONGEST:
         return []
-    try:
-        spelled = _read(_plain(text))
-    except QuetError:
-        spelled = None
-    if spelled and spelled not in NAMED:
+    spelled = _spelled(text)
+    spelled = _spelled(_plain(text)) if spelled is None else spelled
+    if spelled is not None and spelled not in NAMED:
         return [spelled]
     words = _tokens(_plain(text))
     stock = dict.fromkeys((*catalog, *tailored(numbers, top), *_ALSO) if words else catalog)

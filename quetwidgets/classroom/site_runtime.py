@@ -29,7 +29,7 @@ _FOR_THE_KERNEL = ("micropip", "ipython", "jedi")
 _FOR_US = (
     *("anywidget", "beautifulsoup4", "cloudpickle", "comm", "ipywidgets", "mpmath"),
     *("psygnal", "soupsieve", "sympy", "tqdm", "typing-extensions"),
-    *("lark", "latex2mathml", "lazy-loader", "platformdirs", "ziafont", "ziamath"),
+    *("latex2mathml", "lazy-loader", "platformdirs", "ziafont", "ziamath"),
 )
 
 

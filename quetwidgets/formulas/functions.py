@@ -531,7 +531,8 @@ _RECORDS = (
         modular.legendre,
         takes="ii",
         spellings="legendre symbol",
-        writing=r"legendre(#0, #1);\left(\frac{#0}{#1}\right);the Legendre symbol of #0 over #1",
+        writing=r"legendre(#0, #1);\left(\frac{#0}{#1}\right)_{L};"
+        "the Legendre symbol of #0 over #1",
         glossary="0 if the prime n divides k; else 1 if k is a square mod n, or else −1.",
         sympy="legendre_symbol",
         calls={"sympy.legendre_symbol": lambda m, p: modular.is_much_work(p, p)},

@@ -61,11 +61,16 @@ class Meaning:
 
     @cached_property
     def text(self) -> str:
-        return write(self.term, TEXT, self.python)
+        return self._written(TEXT, "m → ")
 
     @cached_property
     def latex(self) -> str:
-        return write(self.term, LATEX, self.python)
+        return self._written(LATEX, r"m \mapsto ")
+
+    def _written(self, style: int, head: str) -> str:
+        """A lone −1 would be taken for "subtract 1"."""
+        text = write(self.term, style, self.python)
+        return head + text if text[0] in "-−±" and not self.term.uses("input") else text
 
     @cached_property
     def spoken(self) -> str:

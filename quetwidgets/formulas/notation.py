@@ -7,7 +7,7 @@ from typing import Any
 from quetwidgets.formulas.classes.index import class_of
 from quetwidgets.formulas.exact import shown
 from quetwidgets.formulas.kinds import operation_of
-from quetwidgets.formulas.terms import Binding, Term, make
+from quetwidgets.formulas.terms import Binding, Term, make, number
 from quetwidgets.words import superscript
 
 TEXT, LATEX, SPOKEN = range(3)
@@ -18,6 +18,11 @@ Filling = Callable[[Term], Written | None]
 _BRACKETS = ("({})", "({})", "open bracket {} close bracket")
 _TALL = (r"\frac", r"\sum", r"\prod", r"\binom")
 _SPECIAL = {"\\": r"\backslash ", "^": r"\^{}", "~": r"\~{}"} | {c: "\\" + c for c in "{}$&#_%"}
+_COUNT = (
+    "count{{{} in {}: {}}}",
+    r"\operatorname{{count}}\{{{} \in {} : {}\}}",
+    "the count of {} in {} for which {}",
+)
 _NEGATED = {
     "≡": ("#0 ≢ #1 (mod #2)", r"#0 \not\equiv #1\ (\mathrm{mod}\ #2)", "#0 is not #1 mod #2"),
     "divides": ("#0 does not divide #1", r"#0 \nmid #1", "#0 does not divide #1"),
@@ -49,7 +54,9 @@ class _Writer:
 
     def _at(self, term: Term, level: Binding) -> str:
         text, own = self.write(term)
-        if own >= level:
+        # A Σ would take in whatever multiplies it from the right.
+        is_open = level == Binding.SIGN and own < Binding.POWER and re.search(r"\\sum|\\prod", text)
+        if own >= level and not is_open:
             return text
         if self._style == LATEX and any(tall in text for tall in _TALL):
             return rf"\left({text}\right)"
@@ -90,7 +97,8 @@ class _Writer:
             return ", ".join(sorted({letter.value for letter in term.args[1].free_letters()}))
         if term.op != "is":
             return str(term.value)
-        words = re.sub(r"^an? (\S+) number$", r"\1", class_of(term.value).words.predicate)
+        words = re.sub(r"^an? (?!self)(\S+) number$", r"\1", class_of(term.value).words.predicate)
+        words = re.sub(r"\bone (?=of order|ending|with)", "a number ", words)
         words = {"square": "a square", "cube": "a cube", "a prime": "prime"}.get(words, words)
         return "".join(_SPECIAL.get(c, c) for c in words) if self._style == LATEX else words
 
@@ -106,6 +114,8 @@ class _Writer:
                 return first + gap + second, level
             if joins and left.op == "number" and second[0] != "|":
                 return first + second, level
+            if style == TEXT and left.op in {"/", "sqrt"}:
+                return f"({first})·{second}", Binding.PRODUCT
         if term.op == "choice" and term.args == (make("neg", right), right):
             return ("±", r"\pm ", "plus or minus ")[style] + self._at(
                 right, Binding.ATOM
@@ -129,6 +139,20 @@ class _Writer:
             return self.write(left)[0] + self.write(right)[0][len(middle) :], Binding.RELATION
         if term.op in {"sin", "cos", "tan", "sec", "ln"} and style == LATEX and not left.args:
             return rf"\{term.op}\,{self._at(left, Binding.ATOM)}", Binding.PRODUCT
+        if term.op in "=≠" and right.op == "mod" and right.args[0].op == "number":
+            # k = 3 mod 4 would be a congruence.
+            sign = operation_of(term).writing[style][2:-2]
+            return self._at(left, Binding.MOD) + sign + self._at(
+                right, Binding.SUM
+            ), Binding.RELATION
+        if term.op == "row_at" and left.op == "number" and 1 <= left.value <= 26:
+            row = f"row {chr(ord('A') + left.value - 1)}"
+            return rf"\text{{{row}}}" if style == LATEX else row, Binding.ATOM
+        match term:
+            case Term("sum", (Term("each", (among, Term("if", (test, one, zero))), letter),)):
+                if (one, zero) == (number(1), number(0)):
+                    parts = letter, self._at(among, Binding.MOD), self.write(test)[0]
+                    return _COUNT[style].format(*parts), Binding.ATOM
         if term.op in {"sum", "product"} and style == LATEX and len(term.args) == 1:
             return self._series(term.op, left)
         return None

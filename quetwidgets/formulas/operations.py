@@ -150,6 +150,7 @@ _ARITHMETIC = {
         _written("n", "n", exact.root, r"√#0;\sqrt{#0};the square root of #0", _POWER, _ATOM)
     ),
     "root": _written("ni", "n", exact.root, r"root(#0, #1);\sqrt[#1]{#0};root #1 of #0", _POWER),
+    "π": _written("", "n", partial(Real, "pi"), r"π;\pi;pi"),
     "sign": _function("n", exact.sign, "sgn", "the sign"),
     "numerator": _function("n", lambda x: _rational(x).numerator, "num", "the numerator"),
     "denominator": _function("n", lambda x: _rational(x).denominator, "den", "the denominator"),
@@ -181,6 +182,9 @@ _BOARD = {
     "own": _read("n", operator.attrgetter("number"), "number", "the rule's own number"),
     "column_at": _written(
         "i", "l", lambda at, column: at.column_at(column), r"column(#0);\text{column }#0;column #0"
+    )._replace(board=True),
+    "row_at": _written(
+        "i", "l", lambda at, row: at.row_at(row), r"row(#0);\text{row}(#0);row #0"
     )._replace(board=True),
     "row_rule": _function("i", lambda at, m: at.row_rule(m), "row_rule")._replace(board=True),
     "column_rule": _function("i", lambda at, m: at.column_rule(m), "column_rule")._replace(
@@ -257,6 +261,10 @@ _NAMED = {
 OPERATIONS: dict[str, Operation] = (
     _NAMED | _ARITHMETIC | _NUMBER_THEORY | _LISTS | _BOARD | _RELATIONS | _STRUCTURE
 )
-CALLED = [op for op in _NAMED | _ARITHMETIC | _NUMBER_THEORY | _LISTS if op.isidentifier()]
+CALLED = [
+    op
+    for op in _NAMED | _ARITHMETIC | _NUMBER_THEORY | _LISTS
+    if op.isascii() and op.isidentifier()
+]
 """The operations that a formula calls by their names."""
 BOARD_READS = tuple(_BOARD)

@@ -9,7 +9,6 @@ from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.operations import BOARD_READS
 from quetwidgets.formulas.terms import Term, make, number
-from quetwidgets.formulas.text import parsed
 
 A = Term("input", (), "a")
 
@@ -25,11 +24,17 @@ def share_of(text: str, a: int) -> Meaning:
 
 @lru_cache(maxsize=64)
 def read_pair(text: str) -> Meaning:
+    from quetwidgets.formulas.reader.readings import read_text
+
     try:
-        return Meaning(_with_inputs(parsed(text, "arranging")))
+        return Meaning(read_text(text, "arranging", _finished))
     except FormulaError as error:
         error.text = text
         raise
+
+
+def _finished(term: Term) -> tuple[Term, Meaning]:
+    return (term := _with_inputs(term)), Meaning(term)
 
 
 def _with_inputs(term: Term) -> Term:

@@ -15,7 +15,7 @@ from quetwidgets.words import quote
 
 _WITH_LETTER = {"input", "letter", "each"}
 # The first version of the format for each operation and recipe that version 2 lacks.
-_SINCE = {"sympy.primenu": 3, "sympy.primeomega": 3} | {
+_SINCE = dict.fromkeys(["sympy.primenu", "sympy.primeomega", "π", "row_at"], 3) | {
     name: record.since
     for record in FUNCTIONS.values()
     for listed in [record.catalog.name if record.catalog else record.name]

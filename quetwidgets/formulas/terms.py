@@ -57,6 +57,9 @@ class Term:
     def with_args(self, *args: "Term") -> "Term":
         return Term(self.op, args, self.value, self.place)
 
+    def at(self, place: Whereabouts) -> "Term":
+        return Term(self.op, self.args, self.value, place)
+
     def replaced(self, swap: Callable[["Term"], "Term | None"]) -> "Term":
         """The term with what `swap` gives in place of each outermost part, where it gives any."""
         return swap(self) or self.with_args(*(arg.replaced(swap) for arg in self.args))

@@ -1,47 +1,36 @@
 """Text as a term: which letter is the rule's number, and what the formula means in each game."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from quetwidgets.core.roles import ALTERS, TESTS
 from quetwidgets.errors import FormulaError
 from quetwidgets.formulas.kinds import CHOICE, LIST, TRUTH, kind_of
+from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.operations import BOARD_READS
-from quetwidgets.formulas.terms import LONGEST, K, Term, make
+from quetwidgets.formulas.terms import LETTERS, K, Term, make
 
 
 @lru_cache(maxsize=512)
 def read(text: str, game: str | None) -> Term:
-    term = parsed(text, game)
-    if _letters(term) == {"a", "b"} and kind_of(term) == TRUTH and not term.uses("input"):
+    from quetwidgets.formulas.reader.readings import read_text
+
+    return read_text(text, game, partial(_finished, game))
+
+
+def _finished(game: str | None, term: Term) -> tuple[Term, Meaning]:
+    is_test = kind_of(term) == TRUTH
+    if is_test and _letters(term) == {"a", "b"} and not term.uses("input"):
         raise term.fault(
             "This is about two numbers, a and b. For every two neighbors, put it in "
             "qw.pairwise(...). A number's own rule has one letter, k."
         )
-    return with_input(term, game)
-
-
-def parsed(text: str, game: str | None) -> Term:
-    """Its letters mean nothing yet."""
-    if len(text) > LONGEST:
-        raise FormulaError(
-            f"A formula can have at most {LONGEST} characters, and this has {len(text):,}.",
-            place=(LONGEST, len(text)),
-        )
-    from quetwidgets.formulas.grammar import parse
-    from quetwidgets.formulas.tokens import words_of
-
-    if not (words := words_of(text, game)):
-        raise FormulaError("The formula is empty. Write one such as 3m + 1.", place=(0, 0))
-    term = parse(words)
-    for part in term.walk():
-        if part.op in "=≠" and part.value:
-            raise part.fault("A congruence needs its modulus, as in k ≡ 3 (mod 4).")
-    return _unmarked(term)
-
-
-def _unmarked(term: Term) -> Term:
-    value = None if term.op == "factorial" else term.value
-    return Term(term.op, tuple(map(_unmarked, term.args)), value, term.place)
+    if is_test and game == ALTERS:
+        raise term.fault("This says yes or no, but an alteration makes a number, as m + 1 does.")
+    named = with_input(term, game)
+    if game == TESTS and not is_test and term.uses("input"):
+        raise _no_test(named)
+    return named, meaning_for(named, game)
 
 
 def _letters(term: Term) -> set[str]:
@@ -51,14 +40,20 @@ def _letters(term: Term) -> set[str]:
 def with_input(term: Term, game: str | None) -> Term:
     """Make one of the letters the rule's number. Any others are those of a form."""
     letters = _letters(term)
+    for stray in term.walk():
+        if stray.op == "letter" and stray.value not in LETTERS:
+            raise stray.fault(
+                f"Nothing says what {stray.value} is.", "m" if game == ALTERS else "k"
+            )
     inputs = [letter for letter in "kmxn" if letter in letters]
     if kind_of(term) != TRUTH and letters - {*inputs[:1]} and not term.uses("input"):
-        if game == "arranging" or (game is None and len(inputs) < 2 and "m" not in inputs):
+        if game == TESTS or (game is None and len(inputs) < 2 and "m" not in inputs):
             return _form(term)
     elif inputs:
         term = term.replaced(lambda part: _equation_as_form(part, inputs[0]))
     bound = {part.value for part in term.walk() if part.op in {"letter", "each"}}
-    name = next(iter([*inputs, *(c for c in "knmx" if c not in bound)]), "k")
+    usual = "knmx" if game == TESTS or kind_of(term) == TRUTH else "mnkx"
+    name = next(iter([*inputs, *(c for c in usual if c not in bound)]), "k")
     term = _bound(term, name).replaced(
         lambda part: Term("input", (), name, part.place) if part.op == "input" else None
     )
@@ -68,7 +63,7 @@ def with_input(term: Term, game: str | None) -> Term:
             raise stray.fault(problem, name, "size")
         raise stray.fault(
             f"A rule has one letter for its number, and {stray.value} is not it.",
-            *(inputs[:1] or ["m" if game == "alterations" else "k"]),
+            *(inputs[:1] or ["m" if game == ALTERS else "k"]),
         )
     return term
 
@@ -102,9 +97,24 @@ def is_listing(term: Term) -> bool:
     return kind_of(term) in (CHOICE, LIST) and not term.uses("input", *BOARD_READS)
 
 
+def _no_test(term: Term) -> FormulaError:
+    problem = "This makes a number, but an Arranging rule says yes or no."
+    return term.fault(problem, f"k = {write(term, TEXT)}")
+
+
+@lru_cache(maxsize=1024)
+def meaning_for(term: Term, game: str | None) -> Meaning:
+    for part in term.walk():
+        if game == TESTS and part.op in {"row_rule", "column_rule"}:
+            raise part.fault("Only Alterations has crossing rules.")
+        if game == ALTERS and part.op == "own":
+            raise part.fault("Only an Arranging rule has a number of its own.", "m")
+    return Meaning(for_game(term, game))
+
+
 def for_game(term: Term, game: str | None) -> Term:
     """In Arranging, what makes numbers stands for the numbers that it makes."""
-    if game == "alterations":
+    if game == ALTERS:
         return term.args[0] if term.op == "listed" else term
     if is_listing(term):
         return make("listed", term)
@@ -112,9 +122,7 @@ def for_game(term: Term, game: str | None) -> Term:
         return term
     text = write(term, TEXT)
     if term.uses(*BOARD_READS):
-        raise term.fault(
-            "This makes a number, but an Arranging rule says yes or no.", f"k = {text}"
-        )
+        raise _no_test(term)
     if not term.uses("input"):
         return make("≡", K, *term.args) if term.op == "mod" else make("=", K, term)
     if term.op == "mod" and term.args[0].op == "input":

@@ -60,6 +60,12 @@ class At:
         width = self._shape.columns
         return self._line(range(self._site.square % width, self._shape.top, width))
 
+    def row_at(self, row: int) -> Sequence[int]:
+        width, height = self._shape.columns, self._shape.rows
+        if not 1 <= row <= height:
+            raise NoValue(f"There is no row {show(row)}: there are {height}.")
+        return self._line(range((row - 1) * width, row * width))
+
     def column_at(self, column: int) -> Sequence[int]:
         width = self._shape.columns
         if not 1 <= column <= width:

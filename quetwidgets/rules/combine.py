@@ -1,7 +1,6 @@
 """Bodies from what is written as mathematics, and from joining other bodies by an operation."""
 
 import sys
-from functools import lru_cache
 from typing import Any
 
 from quetwidgets.errors import FormulaError
@@ -10,7 +9,7 @@ from quetwidgets.formulas.classes.record import ClassRecord
 from quetwidgets.formulas.kinds import TRUTH, kind_of
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.terms import K, Term, make
-from quetwidgets.formulas.text import for_game, read
+from quetwidgets.formulas.text import meaning_for, read
 from quetwidgets.rules.bodies import Body, Formula, Function, Named
 from quetwidgets.rules.call import Code
 from quetwidgets.words import capital
@@ -39,17 +38,7 @@ def written(thing: Any, game: str | None) -> tuple[Formula, str]:
 
 def formula_for(term: Term, game: str | None) -> Formula:
     """In Arranging, a formula that makes numbers accepts the numbers that it makes."""
-    return Formula(_checked(for_game(term, game), game))
-
-
-@lru_cache(maxsize=1024)
-def _checked(term: Term, game: str | None) -> Meaning:
-    for part in term.walk():
-        if game == "arranging" and part.op in {"row_rule", "column_rule"}:
-            raise part.fault("Only Alterations has crossing rules.")
-        if game == "alterations" and part.op == "own":
-            raise part.fault("Only an Arranging rule has a number of its own.", "m")
-    return Meaning(term)
+    return Formula(meaning_for(term, game))
 
 
 def merged(op: str, terms: list[Term]) -> Labelled:

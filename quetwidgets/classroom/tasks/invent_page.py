@@ -12,7 +12,7 @@ from quetwidgets.classes import members
 from quetwidgets.classroom.tasks.invent_scheme import LONGEST, STATED, Request, scale
 from quetwidgets.classroom.tasks.invent_sheet import HOW_TO_PLAY, WAYS, Word, WordList, shaded
 from quetwidgets.classroom.tasks.pages import task_page
-from quetwidgets.formulas.vocabulary import entries, spellings
+from quetwidgets.formulas.reader.grammar import grammar
 from quetwidgets.words import listing
 
 _FILLERS = "the some for number numbers integer integers inclusive lambda math sympy"
@@ -38,7 +38,7 @@ _WORDS = {
 @cache
 def _known() -> set[str]:
     """Every word that may stand in a formula, so that the page can point at any other."""
-    return _names(" ".join([*spellings(), *entries(), _FILLERS]))
+    return _names(" ".join([*grammar().words, _FILLERS]))
 
 
 def _names(text: str) -> set[str]:

@@ -138,7 +138,8 @@ def _expect_classes(*things: object) -> None:
 
 
 def _shown_together(op: str, *parts: ClassRecord) -> Term | None:
-    terms = [term for part in parts if (term := part.shown())]
+    # An order has no value at some numbers, which would leave the whole without one.
+    terms = [term for part in parts if (term := part.shown()) and not term.uses("order")]
     return make(op, *terms) if len(terms) == len(parts) else None
 
 

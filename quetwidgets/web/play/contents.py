@@ -4,7 +4,6 @@ import sys
 
 LIBRARIES = {
     "mpmath": ("mpmath",),
-    "lark": ("lark",),
     "ziamath": ("ziamath", "ziafont", "latex2mathml"),
     "sympy": ("sympy",),
 }

@@ -16,7 +16,7 @@ from quetwidgets.alterations.presets import preset_rules
 from quetwidgets.arranging.sample import SAMPLE_GRID, sample_rules
 from quetwidgets.drawing.typeset import typeset
 from quetwidgets.errors import NoValue
-from quetwidgets.formulas.vocabulary import spellings
+from quetwidgets.formulas.reader.grammar import grammar
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.rule import as_rule
 from tests.support.tiers import sizes
@@ -300,7 +300,7 @@ def test_random_forms_agree_with_listing_their_values(count):
 
 @sizes("count", 700, 5000)
 def test_random_words_give_a_rule_or_a_typed_error(count, seed=3):
-    draw, words, rules = random.Random(seed), sorted(spellings()), 0
+    draw, words, rules = random.Random(seed), sorted(grammar().words), 0
     common = [*"mmmkkj1237+-*/^()||,=<!²±", "is", "mod", "or", "and", "if", "else", "(m)", "row"]
     for _ in range(count):
         parts = [
