@@ -21,8 +21,7 @@ from quetwidgets.rules.at import Site
 from quetwidgets.rules.call import Code, Way, altering, testing
 from quetwidgets.rules.guard.guard import guard
 from quetwidgets.rules.guard.parcel import Parcel
-from quetwidgets.rules.guard.process import Crowded, Stopped
-from quetwidgets.rules.guard.stops import Stops
+from quetwidgets.rules.guard.stops import Crowded, Stopped, Stops, refuse_if_hopeless
 from quetwidgets.rules.lambdas import recognized
 from quetwidgets.rules.results import Answer
 
@@ -85,13 +84,16 @@ class Body:
         seconds = guard.seconds * (BRIEF if brief else 1) + extra
         # A stopped rule never told us what it read, so the whole board is part of the question.
         question = (m, site and (site.square, *site.cells, *(rule.memory for rule in crossing)))
-        self.stops.check(question, seconds, brief)
+        if question in (stops := self.stops.at(seconds, guard.megabytes)):
+            raise Stopped(stops[question])
+        if brief:
+            refuse_if_hopeless(m, [earlier for earlier, _ in stops])
         site = site and site._replace(rules=tuple(rule.body.parcel for rule in crossing))
         try:
             return self.with_line(guard.call(self.parcel, m, site, way, seconds))
         except Stopped as stop:
             if not (extra or isinstance(stop, Crowded)):
-                self.stops.keep(question, seconds, stop)
+                self.stops[question] = seconds, guard.megabytes, str(stop)
             raise
 
     @cached_property
@@ -123,12 +125,8 @@ class Body:
         key = "lambda" if self.meaning and self.meaning.python else "formula"
         return _fitting(key, term_json(self.meaning.term, recipe_json)) if self.meaning else {}
 
-    def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        return twin
-
     def __getstate__(self) -> dict[str, Any]:
+        """A copy has not been stopped yet."""
         return {k: v for k, v in vars(self).items() if k != "parcel"} | {"stops": Stops()}
 
 

@@ -4,7 +4,6 @@ A game never asks one directly. Each number gets its share, an ordinary rule in 
 for a, so that the judge, the searches, files and pages need to know no second kind of rule.
 """
 
-import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations
@@ -15,6 +14,7 @@ from quetwidgets.formulas.paired import A, read_pair, share_of
 from quetwidgets.rules.bodies import Body, Formula, Function
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.lambdas import recognized
+from quetwidgets.rules.parameters import can_take
 from quetwidgets.rules.report import slip_warnings, trouble
 from quetwidgets.rules.rule import Pair, Rule, check_label
 from quetwidgets.rules.slips import find_slips
@@ -33,11 +33,16 @@ class Pairwise:
 
     def __init__(self, test: Any, label: str | None) -> None:
         check_label(label)
-        self._test, self._label = test, label
+        if isinstance(test, Pairwise):
+            test, label = test._test, label or test._label
+        self._test: Any = test
+        self._label: str | None = label
         if isinstance(test, str):
             read_pair(test)
-        else:
-            _expect_two_numbers(test)
+        elif isinstance(test, Rule) or not callable(test):
+            raise RuleError(f"pairwise takes a function {_EXAMPLES}, not {quote(test)}.")
+        elif not can_take(test, 2):
+            raise RuleError(f"pairwise takes a function of two numbers, {_EXAMPLES}.")
 
     def _shown(self) -> Pair:
         """It is worked out when asked for, as a function's constants may have changed."""
@@ -55,9 +60,6 @@ class Pairwise:
     @property
     def latex(self) -> str:
         return self._shown().latex
-
-    def labelled(self, label: str) -> "Pairwise":
-        return Pairwise(self._test, label)
 
     def share(self, a: int) -> Rule:
         """The rule in b that the number a gets."""
@@ -91,20 +93,7 @@ def pairwise(test: Callable[[int, int], Any] | str, label: str | None = None) ->
     >>> prime_sum(3, 4), prime_sum(3, 5)
     (True, False)
     """
-    if isinstance(test, Pairwise):
-        return test.labelled(label) if label else test
     return Pairwise(test, label)
-
-
-def _expect_two_numbers(test: Any) -> None:
-    if isinstance(test, Rule) or not callable(test):
-        raise RuleError(f"pairwise takes a function {_EXAMPLES}, not {quote(test)}.")
-    try:
-        inspect.signature(test).bind(1, 2)
-    except TypeError:
-        raise RuleError(f"pairwise takes a function of two numbers, {_EXAMPLES}.") from None
-    except ValueError:  # Some built-ins keep their parameters to themselves.
-        pass
 
 
 def common_pair(rules: Sequence[Rule | None]) -> Pair | None:

@@ -7,6 +7,26 @@ from quetwidgets.errors import RuleError
 from quetwidgets.words import listing, quote
 
 
+def can_take(function: Any, count: int) -> bool:
+    """Whether it may be called with so many arguments."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # Some built-ins keep their parameters to themselves.
+        pass
+    return True
+
+
+def required_names(function: Any) -> list[str]:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    starred = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
+    return [p.name for p in parameters if p.default is p.empty and p.kind not in starred]
+
+
 def takes_at(function: Any) -> bool:
     if getattr(function, "is_pairwise", False):
         raise RuleError(
@@ -15,17 +35,12 @@ def takes_at(function: Any) -> bool:
         )
     if not callable(function):
         raise RuleError(f"A rule is a function such as lambda k: k > 3, not {quote(function)}.")
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):  # Some built-ins keep theirs to themselves.
+    if can_take(function, 1):
         return False
-    named = [p for p in parameters if p.kind not in {p.VAR_POSITIONAL, p.VAR_KEYWORD}]
-    required = [p for p in named if p.default is p.empty]
-    takes_one = any(p.kind not in {p.KEYWORD_ONLY, p.VAR_KEYWORD} for p in parameters)
-    if len(required) > 2 or not takes_one or any(p.kind is p.KEYWORD_ONLY for p in required):
-        needs = listing(p.name for p in required) or "no argument"
-        raise RuleError(
-            f"A rule takes the number, or the number and `at`, but this function takes {needs}. "
-            "Write lambda k: ... or lambda k, at: ..."
-        )
-    return len(required) == 2
+    if can_take(function, 2):
+        return True
+    needs = listing(required_names(function)) or "no argument"
+    raise RuleError(
+        f"A rule takes the number, or the number and `at`, but this function takes {needs}. "
+        "Write lambda k: ... or lambda k, at: ..."
+    )

@@ -18,7 +18,7 @@ from quetwidgets.rules.bodies import Body, Formula, Function, Named
 from quetwidgets.rules.call import Code, Way, altering, explaining, testing
 from quetwidgets.rules.combine import is_written
 from quetwidgets.rules.guard.guard import guard
-from quetwidgets.rules.guard.process import Stopped
+from quetwidgets.rules.guard.stops import Stopped
 from quetwidgets.rules.memory import Memory
 from quetwidgets.rules.parameters import takes_at
 from quetwidgets.rules.report import Report, report_alone
@@ -189,7 +189,7 @@ class Rule:
     def test(self, k: int, site: Site | None = None, brief: bool = False) -> Answer:
         """Ask an Arranging rule whether it accepts k. One that has run away gets little time."""
         if self.body.stops and not brief:
-            brief = bool(self.body.stops.at(guard.seconds))
+            brief = bool(self.body.stops.at(guard.seconds, guard.megabytes))
         return self.ask(k, site, testing, brief)
 
     def alter(self, m: int, site: Site | None = None, brief: bool = False) -> Answer:

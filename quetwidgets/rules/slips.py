@@ -1,16 +1,15 @@
 """Slips that can be seen in a rule's code without running it."""
 
 import ast
-import dis
 import inspect
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 from typing import Any
 
 from quetwidgets.errors import is_users_file
-from quetwidgets.rules.source import Source, code_of, nested_codes
+from quetwidgets.rules.parameters import required_names
+from quetwidgets.rules.source import Source, code_of, instructions
 
 _FOR_THE_BOARD = ("at", "board", "grid")
 _OF_THE_BOARD = ("n", "square", "row", "column", "number", "neighbors", "row_rule", "column_rule")
@@ -50,11 +49,7 @@ def find_slips(function: Callable[..., Any], source: Source | None) -> tuple[str
 
 def mistaken_board(function: Any) -> tuple[str, ...]:
     """The slip of a function that requires a second parameter, and seems to want a number there."""
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return ()
-    names = [p.name for p in parameters if p.default is p.empty and p.kind < p.VAR_POSITIONAL]
+    names = required_names(function)
     if len(names) != 2 or names[1] in _FOR_THE_BOARD:
         return ()
     code = code_of(function)
@@ -70,8 +65,7 @@ def _is_used_bare(name: str, code: CodeType) -> bool:
     """Whether a variable is used, but never as in `name.row` or `name["A1"]`."""
     uses = [
         then
-        for part in nested_codes(code)
-        for step, then in pairwise(dis.get_instructions(part))
+        for step, then in pairwise(instructions(code))
         if step.opname.startswith(("LOAD_FAST", "LOAD_DEREF")) and name in step.argrepr.split(", ")
     ]
     return bool(uses) and not any(
@@ -81,7 +75,6 @@ def _is_used_bare(name: str, code: CodeType) -> bool:
     )
 
 
-@lru_cache(maxsize=256)
 def _uses_caret(code: CodeType) -> bool:
     # After a comparison or another bit operation, XOR is surely meant.
     return any(
@@ -89,17 +82,14 @@ def _uses_caret(code: CodeType) -> bool:
         and step.argrepr in {"^", "^="}
         and before.opname not in {"COMPARE_OP", "CONTAINS_OP", "UNARY_NOT"}
         and before.argrepr not in {">>", "<<", "&", "|"}
-        for part in nested_codes(code)
-        for before, step in pairwise(dis.get_instructions(part))
+        for before, step in pairwise(instructions(code))
     )
 
 
 def _joins_comparisons_by_bits(code: CodeType, source: Source | None) -> bool:
     """`k > 2 & k < 9` is the chain `k > (2 & k) < 9`. `k & 1 == 1` is surely meant."""
     if source is None:  # A chain swaps its middle term out of the way before it compares.
-        pairs = (
-            pair for part in nested_codes(code) for pair in pairwise(dis.get_instructions(part))
-        )
+        pairs = pairwise(instructions(code))
         return any(step.argrepr in {"&", "|"} and then.opname == "SWAP" for step, then in pairs)
     written = "".join(source.text.split())
     for node in _nodes(source):
@@ -147,10 +137,9 @@ def _uncalled(function: Any, outside: set[str], source: Source | None) -> list[s
     return sorted(name for name in names & outside if callable(known.get(name)))
 
 
-@lru_cache(maxsize=256)
 def _outside_names(code: CodeType) -> set[str]:
-    steps = (step for part in nested_codes(code) for step in dis.get_instructions(part))
-    return {*code.co_freevars, *(step.argval for step in steps if step.opname == "LOAD_GLOBAL")}
+    loaded = (step.argval for step in instructions(code) if step.opname == "LOAD_GLOBAL")
+    return {*code.co_freevars, *loaded}
 
 
 def _loop_variables(source: Source | None) -> Iterator[str]:

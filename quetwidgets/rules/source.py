@@ -1,12 +1,13 @@
 """Finding the text that a function was written as."""
 
 import ast
+import dis
 import inspect
 import linecache
 import warnings
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from quetwidgets.errors import is_users_file
@@ -34,6 +35,27 @@ def nested_codes(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from nested_codes(constant)
+
+
+@lru_cache(maxsize=256)
+def instructions(code: CodeType) -> tuple[dis.Instruction, ...]:
+    """Its bytecode, and then that of the functions inside it."""
+    return tuple(step for part in nested_codes(code) for step in dis.get_instructions(part))
+
+
+def enclosed(statement: ast.stmt, code: CodeType) -> ast.stmt:
+    """A function's definition, inside another that has its free variables."""
+    outer = ast.parse(f"def closure({', '.join(code.co_freevars)}): pass").body[0]
+    assert isinstance(outer, ast.FunctionDef)
+    is_global = isinstance(statement, ast.FunctionDef) and code.co_name not in code.co_freevars
+    outer.body = [ast.Global([code.co_name]), statement] if is_global else [statement]
+    return outer
+
+
+def own_source(function: FunctionType) -> Source | None:
+    """As `find_source`, but that a decorator's wrapper is not taken for what it wraps."""
+    bare = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    return find_source(bare)
 
 
 def find_source(function: Callable[..., Any]) -> Source | None:

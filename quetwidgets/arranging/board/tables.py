@@ -8,7 +8,7 @@ from quetwidgets.core.grid import replaced
 from quetwidgets.errors import RuleError
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.failures import without_details
-from quetwidgets.rules.guard.process import Stopped
+from quetwidgets.rules.guard.stops import Stopped
 from quetwidgets.rules.report import trouble
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule

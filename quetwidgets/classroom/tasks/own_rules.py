@@ -15,7 +15,7 @@ from quetwidgets.errors import FileError, RuleError
 from quetwidgets.files.stored_rules import needs_records, read_rule, rule_json
 from quetwidgets.rules.bodies import Body
 from quetwidgets.rules.call import Code, explaining
-from quetwidgets.rules.guard.process import Stopped
+from quetwidgets.rules.guard.stops import Stopped
 from quetwidgets.rules.pools import MOST_RULES, read_listed
 from quetwidgets.rules.rule import Rule, as_rule
 from quetwidgets.rules.table import Precedent

@@ -4,7 +4,6 @@ Whatever is the user's goes by value, since it may be edited or reloaded. Librar
 """
 
 import contextlib
-import dis
 import enum
 import functools
 import io
@@ -21,8 +20,8 @@ import cloudpickle
 
 from quetwidgets.errors import is_users_module
 from quetwidgets.rules.guard.rounding import watch_for
-from quetwidgets.rules.guard.snapshot import Bulk, Snapshot, shared_bulk
-from quetwidgets.rules.source import nested_codes
+from quetwidgets.rules.guard.snapshot import Bulk, Snapshot, new_cache, shared_bulk
+from quetwidgets.rules.source import instructions, nested_codes
 
 CACHED = type(functools.cache(abs))
 _BULK_BYTES = 2**18
@@ -60,10 +59,6 @@ def home_of(thing: object) -> ModuleType | None:
     name = getattr(thing, "__module__", None)
     name = name or type(getattr(thing, "__self__", thing)).__module__
     return sys.modules.get(name) if isinstance(name, str) else None
-
-
-def _cache_again(function: Any, parameters: dict[str, Any]) -> Any:
-    return functools.lru_cache(**parameters)(function)
 
 
 class _DataPacker(pickle.Pickler):
@@ -186,7 +181,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         home = home_of(thing)
         if home and is_users_module(home):
             if isinstance(thing, CACHED):
-                return _cache_again, (thing.__wrapped__, thing.cache_parameters())
+                return new_cache, (thing.__wrapped__, thing.cache_parameters())
             if home.__name__ not in cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.register_pickle_by_value(home)
                 self._registered.append(home)
@@ -204,8 +199,7 @@ def _names_in(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
 
     A relative import, which reaches into the code's own package, is given as "".
     """
-    steps = [step for part in nested_codes(code) for step in dis.get_instructions(part)]
-    steps = [step for step in steps if step.opname != "EXTENDED_ARG"]
+    steps = [step for step in instructions(code) if step.opname != "EXTENDED_ARG"]
     # Python loads an import's count of dots, and then its list of names, just before it.
     pairs = zip(steps, steps[2:], strict=False)
     return (

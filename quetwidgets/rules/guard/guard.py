@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from types import FrameType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.core.work import check_seconds
@@ -14,9 +14,11 @@ from quetwidgets.errors import InputError
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.call import Abort, Code, Way
 from quetwidgets.rules.guard.parcel import Parcel
-from quetwidgets.rules.guard.process import IMPORT_SECONDS, Stopped, Worker
-from quetwidgets.rules.guard.snapshot import PYTHON
+from quetwidgets.rules.guard.stops import IMPORT_SECONDS, Stopped
 from quetwidgets.rules.results import Answer
+
+if TYPE_CHECKING:
+    from quetwidgets.rules.guard.process import Worker
 
 
 class _Overtime(Abort):
@@ -91,23 +93,25 @@ class Guard:
             worker = self._holding(parcel, *crossing)
             if worker is not None and (answer := worker.ask(parcel, m, site, way, seconds)):
                 return answer
-            # Tuning such as mpmath's precision are the whole process's, so keep the lock.
+            # Settings such as mpmath's precision are the whole process's, so keep the lock.
             site = site and site._replace(rules=tuple(other.code for other in crossing))
             return self.call_here(parcel.code, m, site, way, seconds)
 
-    def _holding(self, first: Parcel, *others: Parcel) -> Worker | None:
+    def _holding(self, first: Parcel, *others: Parcel) -> "Worker | None":
         """A worker that has unpacked these rules; None if the first can't be sent to one."""
-        if not (self.isolate and first.sendable and first.snapshot.python == PYTHON):
+        if not (self.isolate and first.sendable):
             return None
         if self._worker is None or not self._worker.alive:
             self.close()
             try:
+                from quetwidgets.rules.guard.process import Worker  # It needs psutil.
+
                 self._worker = Worker(self.seconds, self.megabytes)
             except (ImportError, OSError, RuntimeError, TypeError) as error:
                 first.keep_here(f"could not be given a process of its own ({error})")
                 return None
         for parcel in (first, *others):
-            if parcel.sendable and parcel.snapshot.python == PYTHON:
+            if parcel.sendable:
                 self._worker.load(parcel)
         return self._worker if first.sendable else None
 

@@ -10,7 +10,7 @@ from quetwidgets.errors import Uncomputable, is_users_module
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.guard import settings
 from quetwidgets.rules.guard.rounding import Watch
-from quetwidgets.rules.guard.snapshot import Modules, Snapshot, tokens
+from quetwidgets.rules.guard.snapshot import PYTHON, Modules, Snapshot, tokens
 from quetwidgets.rules.results import read_ahead
 
 _UNGUARDED = "so it runs in the kernel, where the guard can stop only a loop of Python's"
@@ -62,11 +62,10 @@ class Parcel:
         self.reads_board, self.sendable, self.caveat = code.reads_board, True, ""
         self.token, self.settings = next(tokens), settings.current()
         self.snapshot: Snapshot = freeze(code.function)
-        self.watch: Watch | None = self.snapshot.watch
-        if self.watch and self.watch.numpy:
+        if self.snapshot.watch and self.snapshot.watch.numpy:
             self.settings = settings.raising_on_overflow(self.settings)
         if meaning and meaning.trusted is not None:
-            self.watch = Watch(meaning)
+            self.snapshot = self.snapshot._replace(watch=Watch(meaning))
         if self.snapshot.live:
             kind = type(self.snapshot.live[0]).__name__
             self.keep_here(f"uses something that can't be copied ({kind})")
@@ -75,7 +74,7 @@ class Parcel:
     @cached_property
     def code(self) -> Code:
         """The rule, to be run in this process."""
-        watch = self.watch
+        watch = self.snapshot.watch
         try:
             plain = self.snapshot.thaw()
             watched = self.snapshot.thaw(watch.load) if watch and watch.codes else plain
@@ -102,6 +101,7 @@ class Parcel:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, token=next(tokens))
+        self.sendable &= self.snapshot.python == PYTHON
 
 
 def exact_code(function: Callable[..., Any], reads_board: bool, watch: Watch | None) -> Code:

@@ -10,37 +10,22 @@ import weakref
 from dataclasses import dataclass
 from typing import Any
 
+import psutil
+
 from quetwidgets.core.processes import import_path, start_python
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.call import Way
 from quetwidgets.rules.guard.parcel import Parcel
 from quetwidgets.rules.guard.snapshot import Bulk
+from quetwidgets.rules.guard.stops import IMPORT_SECONDS, Crowded, Stopped
 from quetwidgets.rules.results import Answer
 
 MEGABYTE = 2**20
-IMPORT_SECONDS = 60.0
-"""For unpacking a rule and for its imports, which are not its own work."""
 _BUSY_SECONDS = 10.0  # How long a call may be kept waiting for its turn on a busy machine.
 _POLL_SECONDS = 0.01
 _START = (
     "from quetwidgets.rules.guard.worker import serve;serve(int(sys.argv[2]), float(sys.argv[3]))"
 )
-
-
-class Stopped(Exception):
-    """A rule was stopped. Its text follows the rule's name in a sentence."""
-
-    @classmethod
-    def for_time(cls, seconds: float) -> "Stopped":
-        return cls(f"was stopped after {seconds:g} s")
-
-    @classmethod
-    def for_memory(cls, megabytes: int) -> "Stopped":
-        return cls(f"was stopped at {megabytes:,} MB of memory")
-
-
-class Crowded(Stopped):
-    """The machine was at fault, so the same call is worth making again."""
 
 
 @dataclass
@@ -78,8 +63,6 @@ class Worker:
     """One worker process. A thread watches each request and kills it past either limit."""
 
     def __init__(self, seconds: float, megabytes: int) -> None:
-        import psutil
-
         self._loaded: set[int] = set()
         self._tokens: dict[weakref.ref[Any], int] = {}
         self._dropped: list[weakref.ref[Any]] = []
@@ -107,11 +90,11 @@ class Worker:
                 self._send("bulk", (bulk.token,), data=bulk.data)
                 self._keep(bulk)
                 self._data_megabytes = self._held()
-        bulks = [bulk.token for bulk in snapshot.bulks]
         place = import_path(), os.getcwd(), dict(os.environ)
-        contents = snapshot.data, bulks, parcel.settings, parcel.reads_board
-        watch = pickle.dumps(parcel.watch)  # Unpacked later, where a failure can be told of.
-        if problem := self._send("load", (parcel.token, place, *contents, watch)):
+        sent = snapshot._replace(bulks=tuple(bulk.token for bulk in snapshot.bulks))
+        # Unpacked later, where a failure can be told of.
+        contents = pickle.dumps((sent, parcel.settings, parcel.reads_board))
+        if problem := self._send("load", (parcel.token, place, contents)):
             parcel.keep_here(f"can't be unpacked in another process ({problem})")
         else:
             self._keep(parcel)
@@ -173,8 +156,6 @@ class Worker:
                 pipe.close()
 
     def _members(self) -> list[Any]:
-        import psutil
-
         # On Windows a virtual environment's python.exe is a launcher, and the worker its child.
         try:
             return [*self._family.children(recursive=True), self._family]
@@ -187,8 +168,6 @@ class Worker:
         return self._held() - max(data, self._data_megabytes)
 
     def _held(self) -> float:
-        import psutil
-
         try:
             held = sum(member.memory_info().rss for member in self._members())
         except psutil.Error:
@@ -197,8 +176,6 @@ class Worker:
 
     def _activity(self) -> tuple[float, bool]:
         """The processor time that it has had, and whether the system keeps it from having more."""
-        import psutil
-
         # Only Linux tells a process that waits for its turn from one that sleeps.
         kept = {psutil.STATUS_STOPPED, psutil.STATUS_DISK_SLEEP}
         kept |= {psutil.STATUS_RUNNING} if psutil.LINUX else set()
@@ -210,8 +187,6 @@ class Worker:
             return 0.0, False
 
     def _kill(self) -> None:
-        import psutil
-
         for member in self._members():
             with contextlib.suppress(psutil.Error):
                 member.kill()
@@ -236,7 +211,7 @@ class Worker:
                 used = min(max(has - had, idle), now - then + _POLL_SECONDS)
                 self._stopped = request.charge(max(used, min(now - then, 1)), used)
             if not self._stopped and self._memory() > self._megabytes:
-                self._stopped = Stopped.for_memory(self._megabytes)
+                self._stopped = Stopped(f"was stopped at {self._megabytes:,} MB of memory")
             if self._stopped:
                 self._kill()
                 return

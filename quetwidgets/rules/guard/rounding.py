@@ -8,7 +8,6 @@ the sizes of its input and its result can be.
 import ast
 import contextlib
 import copy
-import dis
 import marshal
 import math
 import operator
@@ -20,7 +19,7 @@ from typing import Any, NamedTuple
 
 from quetwidgets.errors import Uncomputable, is_users_file
 from quetwidgets.rules.results import read_ahead
-from quetwidgets.rules.source import find_source, nested_codes
+from quetwidgets.rules.source import enclosed, instructions, nested_codes, own_source
 
 _LARGE = 2**53
 _FLOAT = "a float in it has lost digits. Keep to integers: use // in place of /, and math.isqrt"
@@ -105,25 +104,20 @@ def _uses_floats(code: CodeType) -> bool:
         or type(step.argval) is float
         or (step.opname in {"LOAD_ATTR", "LOAD_METHOD"} and step.argval in {*_MAKING, "pi", "e"})
         or (step.opname == "LOAD_GLOBAL" and step.argval in _MAKING - {"pow"})
-        for part in nested_codes(code)
-        for step in dis.get_instructions(part)
+        for step in instructions(code)
     )
 
 
 def _watched(function: FunctionType, numpy: bool) -> CodeType | None:
-    code, source = function.__code__, find_source(_bare(function))
+    code, source = function.__code__, own_source(function)
     if source is None:
         return None
     node: Any = _Rewriter(numpy).visit(copy.deepcopy(source.node))
-    # Inside a function that has its free variables, and its class for the sake of private names.
-    outer: Any = ast.parse(f"def outer({', '.join(code.co_freevars)}): pass").body[0]
-    outer.body = [node if isinstance(node, ast.stmt) else ast.Expr(node)]
-    owner = next((part for part in source.ancestors if isinstance(part, ast.ClassDef)), None)
-    if owner:
+    outer: Any = enclosed(node if isinstance(node, ast.stmt) else ast.Expr(node), code)
+    # Inside its class too, for the sake of private names.
+    if owner := next((part for part in source.ancestors if isinstance(part, ast.ClassDef)), None):
         outer, inner = ast.parse(f"class {owner.name}: pass").body[0], outer
         outer.body = [inner]
-    if isinstance(node, ast.FunctionDef) and node.name not in code.co_freevars:
-        (inner if owner else outer).body.insert(0, ast.Global([node.name]))
     try:
         module = ast.fix_missing_locations(ast.Module([outer], []))
         compiled = compile(module, code.co_filename, "exec", dont_inherit=True)
@@ -131,11 +125,6 @@ def _watched(function: FunctionType, numpy: bool) -> CodeType | None:
         return None
     marks = operator.attrgetter("co_name", "co_firstlineno", "co_freevars", "co_varnames")
     return next((part for part in nested_codes(compiled) if marks(part) == marks(code)), None)
-
-
-def _bare(function: FunctionType) -> FunctionType:
-    """A decorator's wrapper would otherwise be taken for the function that it wraps."""
-    return FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
 
 
 def _tied(code: CodeType) -> CodeType:

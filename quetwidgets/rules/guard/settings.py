@@ -1,4 +1,4 @@
-"""Tuning of a whole process that change what a function returns, such as a precision."""
+"""Settings of a whole process that change what a function returns, such as a precision."""
 
 import sys
 from collections.abc import Callable, Iterator

@@ -6,15 +6,14 @@ import itertools
 import pickle
 import sys
 import weakref
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from quetwidgets.errors import Uncomputable
 
 Modules = dict[str, ModuleType]
-Loading = Callable[[bytes], CodeType]
 PYTHON = f"{sys.implementation.name} {sys.version_info.major}.{sys.version_info.minor}"
 
 tokens = itertools.count()
@@ -48,31 +47,31 @@ class Snapshot(NamedTuple):
     """`data` refers to `bulks` by index, and by ~index to `live`: what can't be copied."""
 
     data: bytes
-    bulks: tuple[Bulk, ...] = ()
+    bulks: tuple[Any, ...] = ()
     live: tuple[Any, ...] = ()
     python: str = PYTHON
     watch: Any = None
 
-    def thaw(self, load: Loading | None = None) -> tuple[Any, Modules]:
+    def thaw(self, load: Callable[[bytes], CodeType] | None = None) -> tuple[Any, Modules]:
+        """The thing, and the user's modules that it imports when called. `load` makes its code."""
         if self.python != PYTHON:  # Its bytecode would crash this interpreter.
             raise Uncomputable(f"it was packed by {self.python}, and this is {PYTHON}")
-        return thaw(self.data, [bulk.value for bulk in self.bulks], self.live, load)
+        bulks, live = self.bulks, self.live
+
+        class Unpacker(pickle.Unpickler):
+            def persistent_load(self, index: int) -> Any:
+                return bulks[index].value if index >= 0 else live[~index]
+
+            def find_class(self, module: str, name: str) -> Any:
+                return load if load and module == "marshal" else super().find_class(module, name)
+
+        unpacker = Unpacker(io.BytesIO(self.data))
+        thing = unpacker.load()
+        while not isinstance(part := unpacker.load(), dict):
+            vars(part[0]).update(part[1])  # A module, and more of its members.
+        return thing, part
 
 
-def thaw(
-    data: bytes, bulks: Sequence[Any], live: Sequence[Any] = (), load: Loading | None = None
-) -> tuple[Any, Modules]:
-    """The thing, and the user's modules that it imports when called. `load` makes its code."""
-
-    class Unpacker(pickle.Unpickler):
-        def persistent_load(self, index: int) -> Any:
-            return bulks[index] if index >= 0 else live[~index]
-
-        def find_class(self, module: str, name: str) -> Any:
-            return load if load and module == "marshal" else super().find_class(module, name)
-
-    unpacker = Unpacker(io.BytesIO(data))
-    thing = unpacker.load()
-    while not isinstance(part := unpacker.load(), dict):
-        vars(part[0]).update(part[1])  # A module, and more of its members.
-    return thing, part
+def new_cache(function: Any, parameters: dict[str, Any]) -> Any:
+    """A cached function of the user's, with nothing in its cache."""
+    return lru_cache(**parameters)(function)

@@ -1,41 +1,41 @@
-"""The calls of one rule that the guard had to stop, so that no time is spent on them again."""
+"""The calls that the guard had to stop, and a memory of them, so that none is made again."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from quetwidgets.rules.guard.guard import guard
-from quetwidgets.rules.guard.process import Stopped
 from quetwidgets.words import show
+
+IMPORT_SECONDS = 60.0
+"""For unpacking a rule and for its imports, which are not its own work."""
 
 Asked = tuple[int, Any]
 """The number that a rule was asked about, and the board."""
 
 
-class _Stop(NamedTuple):
-    """The limits that a call had when it was stopped, and the words for that."""
+class Stopped(Exception):
+    """A rule was stopped. Its text follows the rule's name in a sentence."""
 
-    seconds: float
-    megabytes: int
-    problem: str
+    @classmethod
+    def for_time(cls, seconds: float) -> "Stopped":
+        return cls(f"was stopped after {seconds:g} s")
 
 
-class Stops(dict[Asked, _Stop]):
-    def keep(self, question: Asked, seconds: float, stop: Stopped) -> None:
-        self[question] = _Stop(seconds, guard.megabytes, str(stop))
+class Crowded(Stopped):
+    """The machine was at fault, so the same call is worth making again."""
 
-    def at(self, seconds: float) -> dict[Asked, _Stop]:
+
+class Stops(dict[Asked, tuple[float, int, str]]):
+    """For each stopped call of one rule, the seconds and megabytes that it had, and the words."""
+
+    def at(self, seconds: float, megabytes: int) -> dict[Asked, str]:
         """Those that still count: a stop under lower limits says nothing about these."""
         return {
-            question: stop
-            for question, stop in tuple(self.items())
-            if stop.seconds >= seconds and stop.megabytes >= guard.megabytes
+            question: problem
+            for question, (time, memory, problem) in tuple(self.items())
+            if time >= seconds and memory >= megabytes
         }
 
-    def check(self, question: Asked, seconds: float, brief: bool) -> None:
-        """Raise Stopped where the past says that asking would only cost time."""
-        stops = self.at(seconds)
-        if question in stops:
-            raise Stopped(stops[question].problem)
-        if brief and len(stops) >= 2:
-            least = min((m for m, _ in stops), key=abs)
-            if abs(question[0]) >= abs(least):
-                raise Stopped(f"was not tried, as it had to be stopped for {show(least)}")
+
+def refuse_if_hopeless(m: int, stopped: list[int]) -> None:
+    """Raise Stopped if two stops show the way that a rule goes, and m is as large as either."""
+    if len(stopped) >= 2 and abs(m) >= abs(least := min(stopped, key=abs)):
+        raise Stopped(f"was not tried, as it had to be stopped for {show(least)}")

@@ -20,6 +20,7 @@ from importlib.machinery import (
     SourceFileLoader,
     SourcelessFileLoader,
 )
+from types import SimpleNamespace
 from typing import Any, BinaryIO
 
 import psutil
@@ -28,8 +29,7 @@ from quetwidgets.rules.at import Site
 from quetwidgets.rules.call import Abort, Code, Way
 from quetwidgets.rules.failures import describe_error
 from quetwidgets.rules.guard.parcel import Thawed, exact_code
-from quetwidgets.rules.guard.settings import USUAL_DEPTH, Tuning
-from quetwidgets.rules.guard.snapshot import thaw
+from quetwidgets.rules.guard.settings import USUAL_DEPTH
 
 MOST_PRINTED = 10_000
 
@@ -138,18 +138,9 @@ class _Server:
             self._may_import = True
 
     def bulk(self, token: int) -> None:
-        self._kept[token] = pickle.load(self._requests)
+        self._kept[token] = SimpleNamespace(value=pickle.load(self._requests))
 
-    def load(
-        self,
-        token: int,
-        place: tuple[list[str], str, dict[str, str]],
-        data: bytes,
-        bulks: list[int],
-        settings: Tuning,
-        reads_board: bool,
-        watching: bytes,
-    ) -> str:
+    def load(self, token: int, place: tuple[list[str], str, dict[str, str]], data: bytes) -> str:
         """What went wrong, if anything."""
         sys.path[:], folder, environment = place
         importlib.invalidate_caches()
@@ -158,12 +149,13 @@ class _Server:
             if environment != os.environ:
                 os.environ.clear()
                 os.environ.update(environment)
-            watch, held = pickle.loads(watching), [self._kept[bulk] for bulk in bulks]
-            function, modules = thaw(data, held, load=watch and watch.load)
+            snapshot, settings, reads_board = pickle.loads(data)
+            snapshot = snapshot._replace(bulks=[self._kept[bulk] for bulk in snapshot.bulks])
+            function, modules = snapshot.thaw(snapshot.watch and snapshot.watch.load)
         except Exception as error:
             return describe_error(error)
         thawed = Thawed(function, modules, settings)
-        self._kept[token] = exact_code(thawed, reads_board, watch)
+        self._kept[token] = exact_code(thawed, reads_board, snapshot.watch)
         return ""
 
     def ask(self, token: int, m: int, where: Any, way: Way) -> Any:

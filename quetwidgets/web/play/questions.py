@@ -8,7 +8,6 @@ from quetwidgets import alter
 from quetwidgets.core.grid import Grid
 from quetwidgets.core.stored import Json
 from quetwidgets.rules.at import Site
-from quetwidgets.rules.guard.stops import Stops
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import show
@@ -31,8 +30,7 @@ def questions(rule: Rule, game: str, shape: Grid) -> Iterator[tuple[int, Site | 
 def answers(rule: Rule, game: str, shape: Grid, brief: bool) -> Iterator[str]:
     """What the rule gives for each question, in words, up to the first that is out of reach."""
     twin = rule.reporting(None)
-    twin.body = copy.copy(rule.body)
-    twin.body.stops = Stops()  # A stop here must not shorten the time that the rule gets in play.
+    twin.body = copy.copy(rule.body)  # A stop here must not shorten the rule's time in play.
     ask = twin.alter if game == "alterations" else twin.test
     for m, site in questions(rule, game, shape):
         answer = ask(m, site, brief)

@@ -1,7 +1,6 @@
 """Making a function again from its source, in another version of Python."""
 
 import base64
-import functools
 import io
 import linecache
 import pickle
@@ -15,6 +14,7 @@ from quetwidgets.core.stored import Json, Stored
 from quetwidgets.files.stored_rules import named_rule, read_formula
 from quetwidgets.rules.bodies import Formula, Named, record_of
 from quetwidgets.rules.call import Code
+from quetwidgets.rules.guard.snapshot import new_cache
 from quetwidgets.rules.rule import Rule, formula
 
 FILE = "<rule "
@@ -65,10 +65,6 @@ def fill_function(function: FunctionType, state: tuple[Any, ...]) -> None:
         if name in held:
             cell.cell_contents = held[name]
     fill_members(function, attributes)
-
-
-def new_cache(function: Any, parameters: dict[str, Any]) -> Any:
-    return functools.lru_cache(**parameters)(function)
 
 
 def new_module(name: str) -> ModuleType:

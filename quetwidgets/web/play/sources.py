@@ -7,12 +7,11 @@ data. So this is a pickle, the `ties`, in which each function's code is one of t
 import ast
 import base64
 import copy
-import dis
 import importlib
 import io
 import pickle
 import sys
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from quetwidgets.core.game import Game
@@ -20,8 +19,9 @@ from quetwidgets.core.stored import Json
 from quetwidgets.errors import is_users_file, is_users_module
 from quetwidgets.rules.guard.freeze import CACHED, home_of, library_member
 from quetwidgets.rules.guard.parcel import Thawed
+from quetwidgets.rules.guard.snapshot import new_cache
 from quetwidgets.rules.rule import Rule
-from quetwidgets.rules.source import find_source, nested_codes
+from quetwidgets.rules.source import enclosed, instructions, own_source
 from quetwidgets.web.play import rebuild
 from quetwidgets.web.play.contents import OUTSIDE, has_module
 
@@ -99,7 +99,7 @@ class _Writer(pickle.Pickler):
             named = library_member(thing, home)
             return (getattr, named) if named else NotImplemented
         if isinstance(thing, CACHED):
-            return rebuild.new_cache, (thing.__wrapped__, thing.cache_parameters())
+            return new_cache, (thing.__wrapped__, thing.cache_parameters())
         return _class(thing) if isinstance(thing, type) else NotImplemented
 
     def _need(self, module: str) -> None:
@@ -124,7 +124,7 @@ class _Writer(pickle.Pickler):
 
     def _function(self, function: FunctionType) -> Any:
         code, found = function.__code__, function.__globals__
-        steps = [step for part in nested_codes(code) for step in dis.get_instructions(part)]
+        steps = instructions(code)
         names = {step.argval for step in steps if step.opname in {"LOAD_GLOBAL", "LOAD_NAME"}}
         if outside := sorted(names & {"open", "input"} - found.keys()):
             raise Homebound(f"reaches outside Python, through {outside[0]}. {_PLAIN_DATA}")
@@ -171,9 +171,7 @@ def _class(made: type) -> Any:
 
 def _text_of(function: FunctionType) -> tuple[_Text, int]:
     """A text that defines the function and nothing else, and how deep in it that is."""
-    code: CodeType = function.__code__
-    # A copy, since the source of a decorator's wrapper would be looked for in what it wraps.
-    source = find_source(FunctionType(code, function.__globals__, None, None, function.__closure__))
+    code, source = function.__code__, own_source(function)
     if source is None:
         name = "a lambda" if code.co_name == "<lambda>" else code.co_name
         raise Homebound(
@@ -188,7 +186,4 @@ def _text_of(function: FunctionType) -> tuple[_Text, int]:
         text = ast.unparse(node)
     if not code.co_freevars:
         return _Text(text), 1
-    outer: Any = ast.parse(f"def closure({', '.join(code.co_freevars)}): pass").body[0]
-    is_global = isinstance(source.node, ast.FunctionDef) and code.co_name not in code.co_freevars
-    outer.body = [ast.Global([code.co_name])] * is_global + ast.parse(text).body
-    return _Text(ast.unparse(outer)), 2
+    return _Text(ast.unparse(enclosed(ast.parse(text).body[0], code))), 2

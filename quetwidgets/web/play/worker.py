@@ -15,13 +15,12 @@ from typing import Any
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.call import Abort, Code, Way
 from quetwidgets.rules.guard.guard import guard
-from quetwidgets.rules.guard.process import Stopped
 from quetwidgets.rules.guard.settings import USUAL_DEPTH
+from quetwidgets.rules.guard.stops import Stopped, refuse_if_hopeless
 from quetwidgets.rules.results import Answer
 from quetwidgets.web.play.contents import LIBRARIES
 from quetwidgets.web.play.host import PageHost
 from quetwidgets.web.play.page_rules import mark_of
-from quetwidgets.words import show
 
 
 def start(page: Any, settings: str) -> PageHost:
@@ -78,9 +77,7 @@ class Clock:
         past = [int(earlier, 16) for its, earlier in self._runaways if its == rule]
         if m in past:
             raise Stopped.for_time(guard.seconds)
-        # Each of these costs a new start, so two are taken to show the way that the rule goes.
-        if len(past) > 1 and abs(m) > abs(least := min(past, key=abs)):
-            raise Stopped(f"was not tried, as it had to be stopped for {show(least)}")
+        refuse_if_hopeless(m, past)  # Each stop costs a new start.
         self._asked, self._is_up = (f"{rule} {m:x}", seconds), False
         try:
             try:
