@@ -13,20 +13,22 @@ from quetwidgets.files.gate import Exit
 from quetwidgets.files.json_files import document_bytes
 from quetwidgets.files.save import captions_in
 from quetwidgets.players.channels import open_channel
-from quetwidgets.rules.guard.guard import guard
 from quetwidgets.web.play.links import fragment, read_link
 from quetwidgets.web.play.packs import compact
 from quetwidgets.web.play.page_rules import PageRules, marked
 from quetwidgets.web.play.threads import Thread
 
-Post = Callable[[str], None]
+_LACKING = (
+    "This page lacks the code of {}, and a link carries none. "
+    "To play on, choose another rule there, or open the link on the page that it was made for."
+)
 
 
 class OpenBoard:
     """One open board, and what its page has been told of it."""
 
     def __init__(self, game: Game[Any], packed: Json, thread: Thread | None = None) -> None:
-        self.packed, self.seconds, self.thread = packed, packed["seconds"], thread or Thread("", {})
+        self.packed, self.thread = packed, thread or Thread("", {})
         self.channel = open_channel(game, feedback=packed["feedback"], practice=packed["practice"])
         self._first = self._kept = game.revision
         self._view, self._glyphs, self._told = "", dict[str, str](), ""
@@ -60,7 +62,7 @@ class OpenBoard:
 class PageHost:
     """A page's boards. It answers each request by `post`, and does long work in `advance`."""
 
-    def __init__(self, post: Post, sources: dict[str, Json]) -> None:
+    def __init__(self, post: Callable[[str], None], sources: dict[str, Json]) -> None:
         self._post, self._rules = post, PageRules(sources)
         self._boards: dict[str, OpenBoard] = {}
 
@@ -83,7 +85,6 @@ class PageHost:
         """Give each board's long work a slice of time. Returns whether any is left."""
         for board, opened in self._boards.items():
             if opened.channel.panel.job:
-                guard.seconds = opened.seconds
                 opened.channel.advance()
                 if news := opened.news():
                     self._post(compact(news | {"board": board}))
@@ -92,7 +93,6 @@ class PageHost:
     def _open(self, request: Json) -> Json:
         """Open the first that can be read: the reader's own work, a link's game, the author's."""
         packed, reply = request["pack"], dict[str, Any]()
-        guard.seconds = packed["seconds"]
         self._boards.pop(request["board"], None)
         game = None
         if "saved" in request:
@@ -112,13 +112,13 @@ class PageHost:
         opened.channel.panel.settle()  # It may be the computer's turn.
         if problem := doubt or self._rules.fault_in(game):
             reply["problem"] = problem
-        elif lacking := _lacking(game):
-            opened.channel.panel.say(lacking, "wait")
+        elif names := captions_in(game):
+            opened.channel.panel.say(_LACKING.format(names), "wait")
         opened.receive({"do": "hello"})
         return reply | {"opened": True}
 
     def _answer(self, opened: OpenBoard, request: Json) -> Json:
-        guard.seconds, game = opened.seconds, opened.channel.game
+        game = opened.channel.game
         if "intent" in request:
             return opened.receive(request["intent"])
         if request["wants"] == "resting":
@@ -129,13 +129,3 @@ class PageHost:
             return {"link": fragment(document, request["board"])}
         document = game_json(opened.thread.send(game, Exit.DOWNLOAD))
         return {"file": document_bytes(Path("The game"), document).decode()}
-
-
-def _lacking(game: Game[Any]) -> str:
-    names = captions_in(game)
-    if not names:
-        return ""
-    return (
-        f"This page lacks the code of {names}, and a link carries none. "
-        "To play on, choose another rule there, or open the link on the page that it was made for."
-    )

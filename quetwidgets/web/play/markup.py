@@ -4,7 +4,6 @@ import base64
 from html import escape
 
 from quetwidgets.core.stored import Json
-from quetwidgets.rules.guard.guard import guard
 from quetwidgets.web.play.packs import digest, likeness
 from quetwidgets.web.shell import document, json_element
 
@@ -46,8 +45,9 @@ def page(
     """A whole page. `parts` has each runtime part's size, and address unless it is in `tail`."""
     needed = ("label", "line", "game", "texts", "ties", "shape", "answers")
     own = {m: {k: rule[k] for k in needed} for pack in packs for m, rule in pack["own"].items()}
-    seconds = max((pack["seconds"] for pack in packs), default=guard.seconds)
-    spare = {"feedback": "live", "practice": False, "seconds": seconds}
+    for rule in own.values():  # As in a notebook, one guard serves all the boards.
+        rule["seconds"] = max(pack["seconds"] for pack in packs)
+    spare = {"feedback": "live", "practice": False}
     data = json_element({"own": own, "parts": parts, "alone": alone, "spare": spare}, "qw-page")
     return document(title, head, f"{body}\n{data}\n{tail}", policy).encode("utf-8", "replace")
 

@@ -30,6 +30,7 @@ def start(page: Any, settings: str) -> PageHost:
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
     sys.meta_path.insert(0, Unpacker(lambda name: page.part(name).to_bytes(), chosen["parts"]))
+    guard.seconds = max((rule["seconds"] for rule in chosen["own"].values()), default=guard.seconds)
     guard.call_here = Clock(page.arm, page.disarm, chosen["runaways"]).call
     return PageHost(page.post, chosen["own"])
 
