@@ -5,6 +5,7 @@ from typing import Any
 
 from quetwidgets.alter import Alteration
 from quetwidgets.core.grid import Grid, GridLike, index_of, shape_of
+from quetwidgets.core.roles import ALTERS, TESTS
 from quetwidgets.core.stored import Damaged, Json, Stored, integer_json
 from quetwidgets.errors import FormulaError
 from quetwidgets.formulas.alterations import index as alterations
@@ -43,7 +44,7 @@ def _is_new(recipe: Any) -> bool:
 
 def needs_records(rule: Rule, game: str) -> bool:
     """Whether a file must keep the answers that the rule gave, to replay the game."""
-    return (rule.reads_board or game == "alterations") and not _says_all(rule.body.stored())
+    return (rule.reads_board or game == ALTERS) and not _says_all(rule.body.stored())
 
 
 def _says_all(stored: Json) -> bool:
@@ -116,7 +117,7 @@ def read_rule(node: Stored, game: str, shape: GridLike) -> Rule:
         rule.is_labelled |= not rule.own_latex
     if "pairwise" in node:
         pair = node["pairwise"]
-        if game != "arranging" or rule.reads_board or rule.recipe:
+        if game != TESTS or rule.reads_board or rule.recipe:
             raise pair.wrong("on a rule that can be one number's share")
         rule.pair = Pair(label, pair["latex"].text(), pair["spoken"].text(), pair["a"].integer())
     return rule
@@ -148,7 +149,7 @@ def named_rule(record: Record) -> Rule:
 
 def _read_table(node: Stored, label: str, game: str, shape: Grid) -> Table:
     reads_board, records = False, []
-    if "accepts" in node and game == "arranging":
+    if "accepts" in node and game == TESTS:
         accepts = {k.integer() for k in node["accepts"].each(shape.top)}
         records = [Precedent(k, YES if k in accepts else NO) for k in range(1, shape.top + 1)]
     else:
@@ -190,9 +191,9 @@ def _read_record(node: Stored, game: str, shape: Grid, reads_board: bool) -> Pre
     if "error" in node or "unknown" in node:
         kind: Any = "error" if "error" in node else "unknown"
         answer = Answer(kind, problem=node[kind].text() or "failed")
-    elif "pending" in node and game == "arranging" and seen[-1:] == (None,):
+    elif "pending" in node and game == TESTS and seen[-1:] == (None,):
         answer = Answer("pending")
-    elif game == "arranging":
+    elif game == TESTS:
         if None in seen:
             raise node["read"].wrong("filled squares")
         answer = YES if node["value"].truth() else NO

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache, partial
 from types import FunctionType
 from typing import Any, Self
 
+from quetwidgets.core.roles import TESTS
 from quetwidgets.core.stored import DEEPEST, Json, depth_of, integer_json
 from quetwidgets.formulas.alterations import index as alterations
 from quetwidgets.formulas.alterations.record import PREFIX
@@ -35,7 +36,7 @@ class Body:
     code     what is called; for a function, the formula that it plainly is, if it is one
     record   the catalog's, for a named rule
     meaning  its formula, or the one that its function plainly is
-    game     "arranging" or "alterations", where only one of them can use it
+    game     TESTS or ALTERS, where only one of them can use it
     source   the text of a function, and `slips` what looks amiss there
     """
 
@@ -169,7 +170,7 @@ class Formula(Body):
     def __init__(self, meaning: Meaning) -> None:
         super().__init__(Code(meaning, meaning.reads_board))
         self.meaning = meaning
-        self.game = "arranging" if meaning.kind == TRUTH and meaning.term.op != "listed" else None
+        self.game = TESTS if meaning.kind == TRUTH and meaning.term.op != "listed" else None
 
     @property
     def term(self) -> Term:

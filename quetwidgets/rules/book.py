@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any, TypeVar
 
 from quetwidgets.arithmetic.integers import read_integer
+from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import NoSuchRule, RuleError, warn
 from quetwidgets.rules.combine import is_written
 from quetwidgets.rules.pairs import Pairwise, pair_warnings
@@ -52,7 +53,7 @@ def read_rules(
 
 def rule_for(thing: Any, number: int, game: str, afresh: bool = False) -> Rule:
     """As `as_rule`, but that an Arranging number takes its share of a pairwise rule."""
-    if isinstance(thing, Pairwise) and game == "arranging":
+    if isinstance(thing, Pairwise) and game == TESTS:
         share = thing.share(number)
         share.is_assigned = True
         return share
@@ -62,7 +63,7 @@ def rule_for(thing: Any, number: int, game: str, afresh: bool = False) -> Rule:
 def _by_slot(rules: Any, keys: Sequence[K], noun: str, game: str) -> dict[int, Any]:
     if rules is None:
         rules = {}
-    if game == "arranging" and (callable(rules) or is_written(rules) or isinstance(rules, Set)):
+    if game == TESTS and (callable(rules) or is_written(rules) or isinstance(rules, Set)):
         # Unlike a list of them, this was never accepted, so nobody's program relies on it.
         for slip in mistaken_board(rules):
             raise RuleError(f"This rule {slip}.")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Set
 from typing import Any, NamedTuple
 
 from quetwidgets.arithmetic.integers import whole
+from quetwidgets.core.roles import ALTERS, TESTS
 from quetwidgets.errors import Uncomputable
 from quetwidgets.formulas.terms import MOST_VALUES, TOO_MANY
 from quetwidgets.rules.at import PlaneAt, Site, TorusAt
@@ -101,6 +102,10 @@ def altering(code: Code, m: int, site: Site | None) -> Answer:
         found = answer_for(Uncomputable(TOO_MANY), m)
     found = found or (Answer("value", tuple(values)) if values else answers[0])
     return found._replace(reads=answers[-1].reads)
+
+
+WAYS: dict[str, Way] = {TESTS: testing, ALTERS: altering}
+"""How each game asks its rules."""
 
 
 def _alter_once(code: Code, m: int, at: "_Crossing | None") -> Answer:

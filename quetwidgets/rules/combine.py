@@ -4,6 +4,7 @@ import sys
 from functools import lru_cache
 from typing import Any
 
+from quetwidgets.core.roles import ALTERS, TESTS
 from quetwidgets.errors import FormulaError
 from quetwidgets.formulas.classes import record as classes
 from quetwidgets.formulas.classes.record import ClassRecord
@@ -45,9 +46,9 @@ def formula_for(term: Term, game: str | None) -> Formula:
 @lru_cache(maxsize=1024)
 def _checked(term: Term, game: str | None) -> Meaning:
     for part in term.walk():
-        if game == "arranging" and part.op in {"row_rule", "column_rule"}:
+        if game == TESTS and part.op in {"row_rule", "column_rule"}:
             raise part.fault("Only Alterations has crossing rules.")
-        if game == "alterations" and part.op == "own":
+        if game == ALTERS and part.op == "own":
             raise part.fault("Only an Arranging rule has a number of its own.", "m")
     return Meaning(term)
 
@@ -88,7 +89,7 @@ def joined(joint: str, *parts: Labelled) -> Labelled:
         return first(k, at) or second(k, at)
 
     body = Function(Code(ask, first.reads_board or second.reads_board))
-    body.game, body.source = "arranging", left.source or right.source
+    body.game, body.source = TESTS, left.source or right.source
     body.slips = left.slips + right.slips
     words = (getattr(part.record, "words", None) or classes.quoted(label) for part, label in parts)
     return body, capital(classes.joined_words(joint, *words).phrase)

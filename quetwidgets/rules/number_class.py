@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import RuleError, Uncomputable, is_users_file, warn
 from quetwidgets.formulas.classes import record as records
 from quetwidgets.formulas.classes.record import ClassRecord, Finding, argument
@@ -102,7 +103,7 @@ def holds(rule: NumberClass, numbers: Iterable[int]) -> bool:
 
 def negated(thing: object) -> NumberClass:
     """The numbers outside a class, a set, or a class with a label of its own."""
-    rule = as_rule(thing, "arranging")
+    rule = as_rule(thing, TESTS)
     if not isinstance(record := rule.body.record, ClassRecord):
         raise RuleError(f"“{rule.label}” is your own function: shift or negate it inside itself.")
     return NumberClass(records.negated(record))

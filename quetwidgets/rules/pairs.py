@@ -9,6 +9,7 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
+from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import RuleError
 from quetwidgets.formulas.paired import A, read_pair, share_of
 from quetwidgets.rules.bodies import Body, Formula, Function
@@ -69,7 +70,7 @@ class Pairwise:
         else:
             source, code = find_source(test), Code(partial(test, a), False)
             body = Function(code, source.text if source else "", find_slips(test, source))
-        body.game, rule = "arranging", Rule.of(body, pair.label)
+        body.game, rule = TESTS, Rule.of(body, pair.label)
         rule.pair, rule.is_labelled = pair, bool(self._label)
         return rule
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
+from quetwidgets.core.roles import TESTS
 from quetwidgets.rules.results import Answer
 from quetwidgets.words import capital, listing, shorten, show
 
@@ -201,7 +202,7 @@ def report_alone(rule: "Rule") -> Report:
         return Report(rule.label, (), notes, tuple(slip_warnings(rule, name)))
     first = survey(lambda k: rule.test(k, brief=True), INPUTS).values()
     says_yes_or_no = any(answer.kind == "value" and not answer.loose for answer in first)
-    if rule.body.game == "arranging" or (rule.body.game is None and says_yes_or_no):
+    if rule.body.game == TESTS or (rule.body.game is None and says_yes_or_no):
         answers = survey(lambda k: rule.test(k, brief=True), _SHOWN_ALONE)
         report = class_report(rule, name, answers, len(_SHOWN_ALONE))
     else:

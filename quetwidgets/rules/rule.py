@@ -6,6 +6,7 @@ from html import escape
 from typing import Any, NamedTuple, Self
 
 from quetwidgets.arithmetic.integers import as_integer
+from quetwidgets.core.roles import ALTERS, TESTS
 from quetwidgets.errors import FormulaError, RuleError
 from quetwidgets.formulas.classes.record import listed
 from quetwidgets.formulas.meaning import Meaning
@@ -187,22 +188,23 @@ class Rule:
         self.own_why = self.own_why and Rule(self.own_why)
 
     def test(self, k: int, site: Site | None = None, brief: bool = False) -> Answer:
-        """Ask an Arranging rule whether it accepts k. One that has run away gets little time."""
-        if self.body.stops and not brief:
-            brief = bool(self.body.stops.at(guard.seconds, guard.megabytes))
+        """Ask an Arranging rule whether it accepts k."""
         return self.ask(k, site, testing, brief)
 
     def alter(self, m: int, site: Site | None = None, brief: bool = False) -> Answer:
         """Ask an alteration for its values. `brief` is for looking ahead: it gives up early."""
         return self.ask(m, site, altering, brief)
 
-    def ask(self, m: int, site: Site | None, way: Way, brief: bool) -> Answer:
+    def ask(self, m: int, site: Site | None, way: Way, brief: bool = False) -> Answer:
         if not self.reads_board:
             site = None
         key = (way, m, site.shape, site.square) if site else (way, m)
         answer = self.memory.recall(key, site)
         if answer is not None:
             return answer
+        # A test is asked about many numbers, so one that has run away gets little time.
+        if way is testing and self.body.stops and not brief:
+            brief = bool(self.body.stops.at(guard.seconds, guard.megabytes))
         try:
             answer = self.body.answer(m, site, way, brief)
         except Stopped as stop:
@@ -307,7 +309,7 @@ def as_rule(thing: Any, game: str, afresh: bool = False) -> Rule:
             f"“{rule.label}” "
             + (
                 "makes a number, but an Arranging rule says yes or no, as lambda k: k > 3 does."
-                if game == "arranging"
+                if game == TESTS
                 else "says yes or no, but an alteration makes a number, as lambda m: m + 1 does."
             )
         )
@@ -330,9 +332,9 @@ def is_new(thing: Any) -> bool:
 def combined(op: str, *things: Any) -> Any:
     """The rule that joins named rules, formulas and integers by an operation, or NotImplemented."""
     if op in {"and", "or"}:
-        rules = [as_rule(thing, "arranging") for thing in things]
+        rules = [as_rule(thing, TESTS) for thing in things]
         return Rule.of(*combine.joined(op, *((rule.body, rule.label) for rule in rules)))
-    game = "arranging" if op == "not" else "alterations"
+    game = TESTS if op == "not" else ALTERS
     terms = [term for thing in things if (term := _operand(thing, game))]
     if len(terms) == len(things):
         return Rule.of(*combine.merged(op, terms))

@@ -8,7 +8,7 @@ from quetwidgets.errors import RuleError, Uncomputable
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.bodies import Body
-from quetwidgets.rules.call import Code, Way, altering, testing
+from quetwidgets.rules.call import WAYS, Code, Way, altering, testing
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule
 
@@ -30,6 +30,7 @@ class Table(Body):
     If the function was plainly a formula, that `meaning` answers in its place.
     """
 
+    game: str
     is_direct = False
     lacking = CAPTION_ONLY
     """Why it has no other answer."""
@@ -77,12 +78,13 @@ class Table(Body):
             return False
         if self.meaning and rule.body.meaning:
             return self.meaning == rule.body.meaning
-        ask, caption = rule.test if self.game == "arranging" else rule.alter, Rule.of(self, "it")
+        way, caption = WAYS[self.game], Rule.of(self, "it")
         for m, answer, square, seen in (found[-1] for found in self._records.values()):
             read = dict(zip(answer.reads, seen, strict=True))
             cells = [read.get(place) for place in range(shape.top)]
             # The crossing rule is not on record, so an answer that needs it comes out unknown.
-            now = ask(m, None if square is None else Site(shape, square, cells, (caption, caption)))
+            site = None if square is None else Site(shape, square, cells, (caption, caption))
+            now = rule.ask(m, site, way)
             if now.kind != "unknown" and now.value != answer.value:
                 return False
         return True

@@ -6,8 +6,10 @@ from typing import Any
 
 from quetwidgets import alter
 from quetwidgets.core.grid import Grid
+from quetwidgets.core.roles import ALTERS
 from quetwidgets.core.stored import Json
 from quetwidgets.rules.at import Site
+from quetwidgets.rules.call import WAYS
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import show
@@ -18,10 +20,10 @@ _INPUTS = (*range(1, 25), 0, -1, -2, -7, -12, 30, 36, 49, 60, 64, 97, 100, 210, 
 def questions(rule: Rule, game: str, shape: Grid) -> Iterator[tuple[int, Site | None]]:
     """Each m and site to ask. Notebooks of release 2 hold the answers, so they never change."""
     top = shape.top
-    for turn, m in enumerate(_INPUTS if game == "alterations" else range(1, min(top, 40) + 1)):
+    for turn, m in enumerate(_INPUTS if game == ALTERS else range(1, min(top, 40) + 1)):
         cells: list[Any] = [(square + turn) % top + 1 for square in range(top)]
         crossing: tuple[Rule, ...] = ()
-        if game == "alterations":
+        if game == ALTERS:
             cells = [k if k % 3 else None for k in cells]
             crossing = alter.plus(1), alter.plus(2)
         yield m, Site(shape, turn * 7 % top, cells, crossing) if rule.reads_board else None
@@ -31,9 +33,8 @@ def answers(rule: Rule, game: str, shape: Grid, brief: bool) -> Iterator[str]:
     """What the rule gives for each question, in words, up to the first that is out of reach."""
     twin = rule.reporting(None)
     twin.body = copy.copy(rule.body)  # A stop here must not shorten the rule's time in play.
-    ask = twin.alter if game == "alterations" else twin.test
     for m, site in questions(rule, game, shape):
-        answer = ask(m, site, brief)
+        answer = twin.ask(m, site, WAYS[game], brief)
         if answer.kind == "unknown":
             return
         yield _in_words(answer)
