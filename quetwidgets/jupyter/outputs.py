@@ -4,53 +4,47 @@ ipywidgets keeps every widget until it is closed, so these are closed once they 
 """
 
 import itertools
-import weakref
 from typing import Any
 
 import ipywidgets
 
-_serials = itertools.count()
 # Each showing has a serial number, which comes back in the Output's own list of what it holds.
-_showings: "weakref.WeakKeyDictionary[Any, dict[int, Any]]" = weakref.WeakKeyDictionary()
-_fleeting: "weakref.WeakSet[Any]" = weakref.WeakSet()
+_serials = itertools.count()
 
 
-def _capturing(shell: Any) -> list[Any]:
-    """The Output widgets that take what is displayed now."""
+def open_widgets(kind: type) -> list[Any]:
+    """Those of this class. A weak list of our own could swallow an interrupt as one dies."""
     registry = vars(ipywidgets.widgets.widget).get("_instances")
     widgets = ipywidgets.Widget.widgets if registry is None else registry  # Version 7 differs.
+    return [widget for widget in list(widgets.values()) if isinstance(widget, kind)]
+
+
+def capturing(shell: Any) -> list[Any]:
+    """The Output widgets that take what is displayed now."""
     request: dict[str, Any] = getattr(shell, "get_parent", dict)() or {}
     now = request.get("header", {}).get("msg_id")
-    outputs = [w for w in list(widgets.values()) if isinstance(w, ipywidgets.Output)]
+    outputs = open_widgets(ipywidgets.Output)
     return [output for output in outputs if output.msg_id and now in {None, output.msg_id}]
-
-
-def note_made(board: Any, shell: Any) -> None:
-    if _capturing(shell):
-        _fleeting.add(board)
 
 
 def note_shown(board: Any, shell: Any) -> dict[str, Any] | None:
     """The metadata to display a board with inside an Output; None outside one."""
-    outputs = _capturing(shell)
+    outputs = capturing(shell)
     if len(outputs) != 1:  # Of nested ones, there is no telling which will hold it.
-        _fleeting.discard(board)
+        board.is_fleeting = False
         return {} if outputs else None
-    if outputs[0] not in _showings:
-        outputs[0].observe(_sweep, "outputs")
-    serial = next(_serials)
-    _showings.setdefault(outputs[0], {})[serial] = board
+    outputs[0].observe(_sweep, "outputs")
+    board.showings[serial := next(_serials)] = outputs[0]
     return {"quetwidgets": {"showing": serial}}
 
 
 def _sweep(change: Any) -> None:
-    showings = _showings[change.owner]
     marks = [output.get("metadata", {}).get("quetwidgets", {}) for output in change.new]
     held = {mark["showing"] for mark in marks if "showing" in mark}
-    # The list lags behind, so a showing newer than all that it holds may still be on its way.
-    gone = [serial for serial in list(showings) if serial < max(held, default=0)]
-    boards = {showings.pop(serial) for serial in gone if serial not in held}
-    still_shown = {board for shown in list(_showings.values()) for board in list(shown.values())}
-    for board in boards - still_shown:
-        if board in _fleeting:
-            board.close()
+    for board in open_widgets(ipywidgets.Widget):
+        for serial, output in list(vars(board).get("showings", {}).items()):
+            # The list lags behind, so a showing newer than all that it holds may be on its way.
+            if output is change.owner and serial not in held and serial < max(held, default=0):
+                del board.showings[serial]
+                if board.is_fleeting and not board.showings:
+                    board.close()

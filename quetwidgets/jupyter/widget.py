@@ -5,10 +5,14 @@ from typing import Any
 
 import anywidget
 import traitlets
+from IPython.core.getipython import get_ipython
+from IPython.display import display
 
 from quetwidgets.boards.seat import Seat
+from quetwidgets.core.displayable import Displayable
 from quetwidgets.drawing.bundle import packed
-from quetwidgets.jupyter.display import Picture, in_kernel, register
+from quetwidgets.jupyter.outputs import capturing, note_shown, open_widgets
+from quetwidgets.jupyter.picture import TRAILER, Picture, update_pictures
 from quetwidgets.players.channels import open_channel
 
 _DOCUMENTED = {"game", "close", "layout", "observe", "unobserve", "add_class", "remove_class"}
@@ -24,6 +28,7 @@ class Board(anywidget.AnyWidget):
 
     _esm = packed("widget")
     _seat = Seat.BOTH
+    _is_shared = False  # Whether it is the one that stands for a game displayed by itself.
     # One JSON text, replaced whole and never read back: the browser could have changed it.
     view = traitlets.Unicode().tag(sync=True)
     # The letters of its formulas. As state, they outlast a reload and are saved with the view.
@@ -35,10 +40,19 @@ class Board(anywidget.AnyWidget):
         self, game: Any, feedback: str = "live", projector: bool = False, practice: bool = False
     ) -> None:
         self._picture: Picture | None = None
+        # For outputs.py: the Outputs that hold it, and whether it was made inside one.
+        self.showings: dict[int, Any] = {}
+        self.is_fleeting = bool((shell := _kernel()) and capturing(shell))
         self.channel = open_channel(game, self._seat, feedback, projector, self._show, practice)
         super().__init__(view=self.channel.view, glyphs=self.channel.glyphs)
         self.on_msg(self._receive)
-        register(Board, self)
+        if shell:
+            # Boards get a picture too, without a display method that would mislead other hosts.
+            formatter = shell.display_formatter.ipython_display_formatter
+            formatter.for_type(Board, Board._display_in_cell)
+            # nbconvert does not wait for a timer, so a cell's changes are painted as it ends.
+            if update_pictures not in shell.events.callbacks["post_run_cell"]:
+                shell.events.register("post_run_cell", update_pictures)
 
     @property
     def game(self) -> Any:
@@ -70,10 +84,21 @@ class Board(anywidget.AnyWidget):
         self.send(acknowledgement)
         self.channel.drive()
 
-    def show_picture(self) -> None:
-        """Display the picture that stands in for the board where there is no kernel."""
-        self._picture = self._picture or Picture(self.channel, partial(setattr, self, "picture"))
-        self._picture.show()
+    def _display_in_cell(self) -> None:
+        """Display the board, and under it the picture that stands in where there is no kernel."""
+        if self.comm is None:
+            setup = self.channel.panel.setup
+            Board(self.game, setup.feedback, setup.projector, setup.practice)._display_in_cell()
+            return
+        captured = note_shown(self, _kernel())
+        data, metadata = self._repr_mimebundle_() or ({}, {})
+        # Where no widget is shown, as in a static export, the picture that follows says it all.
+        display(data | {"text/plain": ""}, metadata=metadata | (captured or {}), raw=True)
+        if captured is None:  # What an Output widget holds is not saved, so it needs no picture.
+            announce = partial(setattr, self, "picture")
+            self._picture = self._picture or Picture(self.channel, announce)
+            self._picture.show()
+            display(TRAILER, raw=True)
 
     def _tend_picture(self, news: object) -> None:
         if self._picture and news == "wanted":
@@ -95,4 +120,24 @@ class Board(anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         """The game as text; in a kernel only its class, since a notebook saves this unseen."""
-        return f"<Board: {type(self.game).__name__}>" if in_kernel() else repr(self.game)
+        return f"<Board: {type(self.game).__name__}>" if _kernel() else repr(self.game)
+
+
+def _kernel() -> Any:
+    """The IPython shell, if it is one that can show widgets."""
+    shell = get_ipython()
+    return shell if hasattr(shell, "kernel") else None
+
+
+def board_of(game: Displayable) -> Board:
+    """The board for a game that is displayed by itself. One serves however many cells."""
+    shared = (board for board in open_widgets(Board) if board._is_shared and board.game is game)
+    board = next(shared, None) or Board(game)
+    board._is_shared = True
+    return board
+
+
+def show(game: Displayable) -> None:
+    if _kernel() is None:
+        raise NotImplementedError  # IPython then prints the game as text.
+    board_of(game)._display_in_cell()

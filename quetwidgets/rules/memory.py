@@ -15,6 +15,8 @@ class Memory:
     def __init__(self) -> None:
         self._trees: dict[Any, Any] = {}
         self._size = 0
+        self.packed: dict[object, dict[str, Any] | None] = {}
+        """The rule as a page gets it, which holds for as long as its answers do."""
 
     def recall(self, key: object, site: Site | None) -> Answer | None:
         node = self._trees.get(key)

@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from hashlib import blake2s
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from quetwidgets.core.game import Game
 from quetwidgets.core.grid import Grid
@@ -20,16 +19,12 @@ from quetwidgets.games import kind_of
 from quetwidgets.rules.bodies import Function
 from quetwidgets.rules.failures import without_details
 from quetwidgets.rules.guard.guard import guard
-from quetwidgets.rules.memory import Memory
 from quetwidgets.rules.rule import Rule
 from quetwidgets.rules.table import Table
 from quetwidgets.web.play import questions
 from quetwidgets.web.play.sources import Homebound, frozen_function, source_of
 
 MOST_TOLD = 3
-
-# A picture is painted after every move, and its rules seldom change.
-_packed: "WeakKeyDictionary[Memory, dict[object, Json | None]]" = WeakKeyDictionary()
 
 
 def compact(value: object) -> str:
@@ -89,7 +84,8 @@ def named(name: str, label: str) -> str:
 
 
 def _own(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | None:
-    known, key = _packed.setdefault(rule.memory, {}), (game, shape, rule.label, rule.own_why)
+    # A picture is painted after every move, and its rules seldom change.
+    known, key = rule.memory.packed, (game, shape, rule.label, rule.own_why)
     if key not in known:
         known[key] = _as_source(rule, game, shape, is_plain)
     return known[key]

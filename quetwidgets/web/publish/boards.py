@@ -1,4 +1,4 @@
-"""Finding the boards among a notebook's outputs. jupyter/display.py says how one is stored."""
+"""Finding the boards among a notebook's outputs. jupyter/widget.py says how one is stored."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

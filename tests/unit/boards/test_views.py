@@ -7,7 +7,7 @@ import pytest
 
 import quetwidgets as qw
 from quetwidgets.core.work import Job
-from quetwidgets.jupyter import display
+from quetwidgets.jupyter import picture
 from tests.support.games import BEST, SAMPLE, filled, match, played, question, still
 from tests.support.hands import Hands
 from tests.support.rule_warnings import warns
@@ -236,8 +236,8 @@ def test_against_the_computer_the_picture_shows_the_players_own_grid():
     hands = giving_to_the_computer().do("place", square="A1", number=1).do("confirm")
     square = next(name for name, _ in filled(SAMPLE) if "empty" in hands.label(name))
     hands.do("place", square=square, number=16)
-    for picture in (hands.panel.still(), still(hands.game)):
-        shown = [spot.label for spot in picture.scene.squares if "empty" not in spot.label]
+    for drawn in (hands.panel.still(), still(hands.game)):
+        shown = [spot.label for spot in drawn.scene.squares if "empty" not in spot.label]
         assert len(shown) == 2 and any(label.startswith(f"{square}: 16") for label in shown)
 
 
@@ -417,12 +417,12 @@ def test_enter_takes_no_reading_of_a_doubtful_formula_and_none_meant_for_another
 
 def test_the_picture_of_a_grid_that_has_just_been_hidden_waits_for_no_pause(monkeypatch):
     game, published = match("ruling"), queue.Queue()
-    monkeypatch.setattr(display, "_PAUSE_SECONDS", 1000)
+    monkeypatch.setattr(picture, "_PAUSE_SECONDS", 1000)
     monkeypatch.setattr(
-        display.Picture, "_publish", lambda self, how: published.put(self._shown[0])
+        picture.Picture, "_publish", lambda self, how: published.put(self._shown[0])
     )
     board = qw.Board(game)
-    board._picture = display.Picture(board.channel, print)
+    board._picture = picture.Picture(board.channel, print)
     game.fill_rules()
     assert all(spot.empty for spot in published.get(timeout=60).scene.squares)
     board.close()
@@ -430,12 +430,12 @@ def test_the_picture_of_a_grid_that_has_just_been_hidden_waits_for_no_pause(monk
 
 def test_nor_does_the_picture_wait_when_more_is_hidden(monkeypatch):
     published = queue.Queue()
-    monkeypatch.setattr(display, "_PAUSE_SECONDS", 1000)
+    monkeypatch.setattr(picture, "_PAUSE_SECONDS", 1000)
     monkeypatch.setattr(
-        display.Picture, "_publish", lambda self, how: published.put(self._shown[0])
+        picture.Picture, "_publish", lambda self, how: published.put(self._shown[0])
     )
     board = qw.Board(qw.Arrangement.sample(), projector=True)
-    board._picture = display.Picture(board.channel, print)
+    board._picture = picture.Picture(board.channel, print)
     for do in ("hide_numbers", "hide_rules"):
         board._receive(None, {"do": do, "to": "hide", "rev": board.game.revision})
         still = published.get(timeout=60)

@@ -1,17 +1,21 @@
 """Rules and games on their way to a page. tests/browser/test_playing.py plays them there."""
 
+import _thread
 import base64
 import collections
 import dataclasses
 import decimal
 import functools
+import gc
 import json
 import math
+import operator
 import os
 import random
 import re
 import sys
 import threading
+import weakref
 import zlib
 from fractions import Fraction
 from pathlib import Path
@@ -491,3 +495,17 @@ def test_a_download_is_a_saved_game_with_no_code(tmp_path):
     (tmp_path / "there.json").write_text(page.ask(wants="file")["file"], "utf-8")
     qw.save(game, tmp_path / "here.json")
     assert (tmp_path / "there.json").read_bytes() == (tmp_path / "here.json").read_bytes()
+
+
+def test_an_interrupt_is_not_lost_as_a_packed_rule_is_dropped():
+    game = qw.Alterations(["m + 1"] * 3, [lambda m: 3 * m + 1] * 3)
+    pack(game)
+    held = [game.columns[1].memory]
+    memory = weakref.ref(held[0])
+    del game
+    gc.collect()
+    with pytest.raises(KeyboardInterrupt):
+        # No Python runs between the two, so the interrupt lands in a callback if there is one.
+        [*map(operator.call, [_thread.interrupt_main, held.clear])]
+        (lambda: None)()
+    assert memory() is None

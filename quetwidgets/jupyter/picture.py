@@ -1,19 +1,18 @@
-"""Showing a game in a cell: the live board, and under it a picture for readers with no kernel."""
+"""The picture under a live board, for readers with no kernel."""
 
 import contextlib
 import importlib.util
 import itertools
-import sys
 import threading
 import time
 import uuid
-import weakref
 from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
+from IPython.display import display, update_display
+
 from quetwidgets.boards.channel import Channel
-from quetwidgets.core.game import Game
 from quetwidgets.drawing.poster import poster
 from quetwidgets.drawing.stills import Still
 
@@ -36,73 +35,16 @@ _DESCRIBING = (
     "end=at+4+256*png.charCodeAt(at-2)+png.charCodeAt(at-1);"
     "if(at>0)image.alt=decodeURIComponent(escape(png.slice(at+20,end)))}</script>"
 )
+TRAILER = {"text/html": _QUIET + _DESCRIBING, "text/plain": ""}
+"""The output that follows a picture."""
+
+_stale: set["Picture"] = set()
 
 
-_stale: "weakref.WeakSet[Picture]" = weakref.WeakSet()
-# By the id of its game, which lasts as long as the board does.
-_boards: "weakref.WeakValueDictionary[int, Any]" = weakref.WeakValueDictionary()
-
-
-def _kernel() -> Any:
-    """The IPython shell, if it is one that can show widgets."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return shell if hasattr(shell, "kernel") else None
-
-
-def in_kernel() -> bool:
-    return _kernel() is not None
-
-
-def board_of(game: Game[Any]) -> Any:
-    """The board for a game that is displayed by itself. One serves however many cells."""
-    from quetwidgets.jupyter.widget import Board
-
-    board = _boards.get(id(game))
-    if board is None or board.comm is None:
-        board = _boards[id(game)] = Board(game)
-    return board
-
-
-def show(game: Game[Any]) -> None:
-    if _kernel() is None:
-        raise NotImplementedError  # IPython then prints the game as text.
-    _show_board(board_of(game))
-
-
-def register(board_class: type, board: Any) -> None:
-    """Give boards a picture too, without a display method that would mislead other hosts."""
-    if shell := _kernel():
-        from quetwidgets.jupyter.outputs import note_made
-
-        note_made(board, shell)
-        shell.display_formatter.ipython_display_formatter.for_type(board_class, _show_board)
-        # nbconvert does not wait for a timer, so a cell's changes are painted as it ends.
-        if _update_pictures not in shell.events.callbacks["post_run_cell"]:
-            shell.events.register("post_run_cell", _update_pictures)
-
-
-def _update_pictures(*_: object) -> None:
+def update_pictures(*_: object) -> None:
+    """Paint at once those that are waiting for a pause."""
     while _stale:
         _stale.pop().update()
-
-
-def _show_board(board: Any) -> None:
-    from IPython.display import display
-
-    from quetwidgets.jupyter.outputs import note_shown
-    from quetwidgets.jupyter.widget import Board
-
-    if board.comm is None:
-        setup = board.channel.panel.setup
-        board = Board(board.game, setup.feedback, setup.projector, setup.practice)
-    captured = note_shown(board, _kernel())
-    data, metadata = board._repr_mimebundle_()
-    # Where no widget is shown, as in a static export, the picture that follows says it all.
-    data["text/plain"] = ""
-    display(data, metadata=metadata | (captured or {}), raw=True)
-    if captured is None:  # What an Output widget holds is not saved, so it needs no picture.
-        board.show_picture()
-        display({"text/html": _QUIET + _DESCRIBING, "text/plain": ""}, raw=True)
 
 
 class _Outdated(Exception):
@@ -122,8 +64,6 @@ class Picture:
         self._lock = threading.Lock()
 
     def show(self) -> None:
-        from IPython.display import display
-
         with self._lock:
             self._repaint()
             self._publish(display)
@@ -156,8 +96,6 @@ class Picture:
             raise _Outdated
 
     def update(self, pause: Callable[[], None] | None = None) -> None:
-        from IPython.display import update_display
-
         with self._lock:
             if self._repaint(pause):
                 self._publish(update_display)
