@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from quetwidgets.errors import FileError
-from quetwidgets.files.disk import write_atomically
+from quetwidgets.files.disk import write_atomically, writing
 
 TOUR = "tour.ipynb"
 
@@ -25,13 +25,11 @@ def copy_notebooks(folder: Path) -> tuple[list[Path], list[Path]]:
         if any(part.startswith((".", "__")) for part in inside.parts):
             continue
         target, data = folder / inside, file.read_bytes()
-        try:
+        with writing(target):
             if not target.exists():
                 target.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(target, data)
                 copied.append(inside)
             elif target.read_bytes() != data:
                 kept.append(inside)
-        except OSError as error:
-            raise FileError(f"{target} can't be written: {error.strerror}.") from None
     return copied, kept

@@ -15,10 +15,10 @@ from quetwidgets.classroom.notebooks import notebook_folder
 from quetwidgets.core.processes import running
 from quetwidgets.core.work import Progress, Work, run
 from quetwidgets.errors import FileError, QuetError
-from quetwidgets.files.disk import read_bytes
+from quetwidgets.files.disk import read_bytes, writing
 from quetwidgets.web.play import pyodide
 from quetwidgets.web.publish.notebook_file import MOST_MEGABYTES, read_notebook
-from quetwidgets.web.site_folder import site_folder, writing_site
+from quetwidgets.web.site_folder import site_folder
 
 _TOOLS = ("jupyterlite_core", "jupyterlite_pyodide_kernel", "jupyter_server", "pip")
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
@@ -45,7 +45,7 @@ def build_site(
     if missing := [tool for tool in _TOOLS if importlib.util.find_spec(tool) is None]:
         raise QuetError(f"Building the site needs {missing[0]}, which is missing. {_INSTALL}")
     files = pupils_files([notebooks] if isinstance(notebooks, str | os.PathLike) else notebooks)
-    with writing_site(target):
+    with writing("The site"):
         target.mkdir(parents=True, exist_ok=True)
         run(_building(target, files), "Building the site", progress)
     return target

@@ -16,6 +16,7 @@ from quetwidgets.core.processes import running
 from quetwidgets.core.work import Progress, Work
 from quetwidgets.version import __version__
 from quetwidgets.web.play.pyodide import LOCK, RUNTIME, checksum
+from quetwidgets.web.play.runtime import package_files, zipped
 
 LOADER = "loader.js"
 _LOADING = """\
@@ -90,16 +91,11 @@ def fetching_wheels(home: Path, versions: dict[str, str], python: str) -> Work[l
 
 def own_wheel(folder: Path) -> Path:
     """This package as it is installed, less its notebooks, which hold the teacher's answers."""
-    package = Path(__file__).parents[1]
-    stem = f"quetwidgets-{__version__}"
+    stem, files = f"quetwidgets-{__version__}", package_files("quetwidgets", without=["notebooks"])
+    about = f"Metadata-Version: 2.1\nName: quetwidgets\nVersion: {__version__}\n"
+    files[f"{stem}.dist-info/METADATA"] = about.encode()
     wheel = folder / f"{stem}-py3-none-any.whl"
-    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for file in sorted(package.rglob("*")):
-            inside = file.relative_to(package.parent)
-            if file.is_file() and not {"__pycache__", "notebooks"}.intersection(inside.parts):
-                archive.write(file, inside)
-        about = f"Metadata-Version: 2.1\nName: quetwidgets\nVersion: {__version__}\n"
-        archive.writestr(f"{stem}.dist-info/METADATA", about)
+    wheel.write_bytes(zipped(files, zipfile.ZIP_DEFLATED))
     return wheel
 
 

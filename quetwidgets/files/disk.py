@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from quetwidgets.errors import FileError
@@ -82,6 +82,26 @@ def write_atomically(path: Path, data: bytes, replacing: bytes | None = None) ->
     except OSError as error:
         cause = error.strerror or "another notebook or program is still writing it"
         raise FileError(f"{path} can't be written: {cause}.") from None
+
+
+@contextlib.contextmanager
+def writing(what: object) -> Iterator[None]:
+    """Raise a FileError that names `what`, if the system refuses a write."""
+    try:
+        yield
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        raise FileError(
+            f"{what} can't be written: {error.strerror or error}{place}. "
+            "Check the free space and the permissions."
+        ) from None
+
+
+def prune(files: Iterable[Path], most: int) -> None:
+    """Keep so many files of a cache, and drop those that have gone unused the longest."""
+    with contextlib.suppress(FileNotFoundError):  # Another kernel is at it too.
+        for file in sorted(files, key=lambda file: file.stat().st_mtime)[:-most]:
+            file.unlink()
 
 
 @contextlib.contextmanager

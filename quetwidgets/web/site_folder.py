@@ -1,11 +1,10 @@
 """The folder that a web site is written into."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from quetwidgets.errors import FileError, InputError
+from quetwidgets.files.disk import writing
 from quetwidgets.words import quote
 
 
@@ -14,7 +13,7 @@ def site_folder(folder: object, overwrite: bool) -> Path:
     if not isinstance(folder, str | os.PathLike) or not str(folder) or "\0" in str(folder):
         raise InputError(f'The site needs the name of a folder, as in "site", not {quote(folder)}.')
     target = Path(folder).expanduser()
-    with writing_site(target):
+    with writing("The site"):
         if target.is_file() or target.suffix == ".ipynb":
             raise FileError(f"{target} is a file. Name a folder for the site.")
         if not overwrite and target.is_dir() and any(target.iterdir()):
@@ -23,14 +22,3 @@ def site_folder(folder: object, overwrite: bool) -> Path:
                 "--overwrite (in Python, overwrite=True)."
             )
     return target
-
-
-@contextmanager
-def writing_site(target: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise FileError(
-            f"The site could not be written: {error.strerror or error} "
-            f"({error.filename or target}). Check the free space and the permissions."
-        ) from None

@@ -37,7 +37,7 @@ def cache_folder() -> Path:
     return user_cache_path("quetwidgets") / f"pyodide-{PYODIDE}"
 
 
-def fetching_pyodide(home: Path, version: str = PYODIDE, mirror: str = _MIRROR) -> Work[None]:
+def fetching_pyodide(home: Path) -> Work[None]:
     """Put Pyodide's files in `home`: through npm if there is one, else from the mirror."""
     if not _unsound(home):
         return
@@ -47,16 +47,16 @@ def fetching_pyodide(home: Path, version: str = PYODIDE, mirror: str = _MIRROR) 
     with tempfile.TemporaryDirectory(dir=home) as scratch:
         folder = Path(scratch)
         if npm := shutil.which("npm"):
-            command = [npm, "pack", "--ignore-scripts", "--fetch-retries=0", f"pyodide@{version}"]
+            command = [npm, "pack", "--ignore-scripts", "--fetch-retries=0", f"pyodide@{PYODIDE}"]
             yield from running(command, folder, step, f"{_ONCE} Check npm's settings too.")
             _unpack(next(folder.glob("*.tgz")), folder)
         else:
             for name in RUNTIME:
                 yield step
-                (folder / name).write_bytes(_download(f"{mirror}/{name}"))
+                (folder / name).write_bytes(_download(f"{_MIRROR}/{name}"))
         if wrong := _unsound(folder):
             raise FileError(
-                f"What was fetched is not Pyodide {version}: the checksum is wrong for "
+                f"What was fetched is not Pyodide {PYODIDE}: the checksum is wrong for "
                 f"{listing(wrong)}. A web filter or a sign-in page may be in the way: try "
                 "another network."
             )

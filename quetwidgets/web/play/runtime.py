@@ -17,13 +17,13 @@ import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from quetwidgets.core.processes import running
 from quetwidgets.core.work import Progress, Work
 from quetwidgets.errors import FileError, QuetError, warn
-from quetwidgets.files.disk import write_atomically
+from quetwidgets.files.disk import prune, write_atomically, writing
 from quetwidgets.web.play import bytecode, pyodide
 from quetwidgets.web.play.contents import KEPT_HOME, LIBRARIES, SPARE
 
@@ -60,23 +60,18 @@ def check_can_build() -> None:
 def building(sympy: bool) -> Work[Files]:
     """Build each part of the runtime, or take it from the cache. Returns them by name."""
     home = pyodide.cache_folder()
-    try:
+    with writing("The cache of Pyodide"):
         yield from pyodide.fetching_pyodide(home)
         with zipfile.ZipFile(home / "python_stdlib.zip") as archive:
             standard = {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
         spare = {name: standard.pop(name) for name in list(standard) if _is_spare(name)}
         groups = {name: _installed(*LIBRARIES[name]) for name in LIBRARIES if name != "sympy"}
-        ours = _package("quetwidgets", KEPT_HOME) | _installed("cloudpickle", "lazy_loader")
+        ours = package_files("quetwidgets", KEPT_HOME) | _installed("cloudpickle", "lazy_loader")
         groups["engine"] = standard | ours
-        parts = yield from _cached(home, "engine", groups, _PLAYING, _pyodide_parts)
+        parts = yield from _cached(home, "engine", groups, _PLAYING)
         if sympy:
             groups = {"sympy": _installed("sympy") | spare, "mpmath": groups["mpmath"]}
             parts["sympy"] = (yield from _cached(home, "sympy", groups, _USING_SYMPY))["sympy"]
-    except OSError as error:
-        raise FileError(
-            f"The cache of Pyodide can't be written: {error.strerror or error} "
-            f"({error.filename or home}). Check the free space and the permissions."
-        ) from None
     return parts
 
 
@@ -85,7 +80,8 @@ def _is_spare(name: str) -> bool:
     return top in SPARE or (top == "encodings" and not rest.startswith(_ENCODINGS))
 
 
-def _package(name: str, without: Iterable[str] = ()) -> Files:
+def package_files(name: str, without: Iterable[str] = ()) -> Files:
+    """An installed package's files, less those of the members named in `without`."""
     spec = importlib.util.find_spec(name)
     if spec is None or spec.origin is None:
         raise QuetError(f"A page needs {name}, which is missing. Install quetwidgets again.")
@@ -108,25 +104,19 @@ def _installed(*names: str) -> Files:
         for file in about.files or ():
             if file.name.upper().startswith(("LICEN", "COPYING")):
                 found[f"{folder}/{file.name}"] = file.read_binary()
-        found |= _package(name)
+        found |= package_files(name)
     return found
 
 
 def _pyodide_parts(home: Path) -> Files:
     found = {name: (home / file).read_bytes() for name, file in _PYODIDE.items()}
     found["lock"] = json.dumps(json.loads(found["lock"]) | {"packages": {}}).encode()
-    return {name: _gzip(data) for name, data in found.items()}
+    return {name: gzip.compress(data, mtime=0) for name, data in found.items()}
 
 
-def _cached(
-    home: Path,
-    name: str,
-    groups: dict[str, Files],
-    use: str,
-    others: Callable[[Path], Files] = lambda home: {},
-) -> Work[Files]:
+def _cached(home: Path, name: str, groups: dict[str, Files], use: str) -> Work[Files]:
     node = shutil.which("node")
-    sources = _zip({path: data for files in groups.values() for path, data in files.items()})
+    sources = zipped({path: data for files in groups.values() for path, data in files.items()})
     key = hashlib.sha256(sources + bytes([bool(node)])).hexdigest()[:16]
     file = home / f"{name}-{key}.zip"
     # A zip checks each member as it is read, so a damaged one is built again.
@@ -135,16 +125,14 @@ def _cached(
         file.touch()
         return found
     compiled = (yield from _compiling(node, home, sources, use)) if node else {}
-    parts = others(home)
+    parts = _pyodide_parts(home) if name == "engine" else {}
     for group, files in groups.items():
         yield Progress(0.7, "packing Python")
-        data = _zip(dict(_preferring(compiled, path, text) for path, text in files.items()))
-        parts[group] = _gzip(data) if group == "engine" else lzma.compress(data)
+        data = zipped(dict(_preferring(compiled, path, text) for path, text in files.items()))
+        parts[group] = gzip.compress(data, mtime=0) if group == "engine" else lzma.compress(data)
     if compiled or not node:
-        write_atomically(file, _zip(parts))
-        older = sorted(home.glob(f"{name}-{'?' * 16}.zip"), key=lambda old: old.stat().st_mtime)
-        for old in older[:-_MOST_KEPT]:
-            old.unlink(missing_ok=True)
+        write_atomically(file, zipped(parts))
+        prune(home.glob(f"{name}-{'?' * 16}.zip"), _MOST_KEPT)
     return parts
 
 
@@ -167,16 +155,12 @@ def _compiling(node: str, home: Path, sources: bytes, use: str) -> Work[Files]:
         return _unzip((folder / bytecode.COMPILED).read_bytes())
 
 
-def _gzip(data: bytes) -> bytes:
-    return gzip.compress(data, mtime=0)
-
-
-def _zip(files: Files) -> bytes:
-    """A zip with no compression. Compressing the whole gives far less than file by file."""
+def zipped(files: Files, compression: int = zipfile.ZIP_STORED) -> bytes:
+    """A zip, by default uncompressed. Compressing the whole gives far less than file by file."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content)
+            archive.writestr(zipfile.ZipInfo(name), content, compression)
     return data.getvalue()
 
 

@@ -17,6 +17,7 @@ from quetwidgets.core.stored import Json
 from quetwidgets.core.work import Progress, Work, run
 from quetwidgets.drawing.bundle import fonts, script, sheet, styles
 from quetwidgets.errors import FileError, QuetError, warn
+from quetwidgets.files.disk import writing
 from quetwidgets.web.play import markup, runtime
 from quetwidgets.web.play.packs import needs_sympy
 from quetwidgets.web.play.verify import Consent, verifying
@@ -24,7 +25,7 @@ from quetwidgets.web.publish import notebook_file
 from quetwidgets.web.publish.boards import StoredBoard, take_boards
 from quetwidgets.web.publish.hidden import remove_hidden
 from quetwidgets.web.publish.site_files import ASSETS, asset_name, replace_site, script_tag
-from quetwidgets.web.site_folder import site_folder, writing_site
+from quetwidgets.web.site_folder import site_folder
 from quetwidgets.words import counted, listing
 
 _PICTURE_ONLY = "This board is a picture: it can't be played here."
@@ -71,7 +72,7 @@ def publish(
     runtime.check_can_build()
     edition = Edition(_articles(notebooks, execute), share)
     run(edition.making(), "Publishing")
-    with writing_site(target):
+    with writing("The site"):
         gone = replace_site(target, edition.files)
     pages = listing(f"{article.name}.html" for article in edition.articles)
     removed = f" Removed {listing(gone, most=6)}." if gone else ""

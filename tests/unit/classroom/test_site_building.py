@@ -31,7 +31,8 @@ def mirror(tmp_path, monkeypatch):
         monkeypatch.setitem(pyodide.RUNTIME, name, hashlib.sha256(name.encode()).hexdigest())
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as host:
         threading.Thread(target=host.serve_forever, args=(0.01,), daemon=True).start()
-        yield folder, f"http://127.0.0.1:{host.server_port}"
+        monkeypatch.setattr(pyodide, "_MIRROR", f"http://127.0.0.1:{host.server_port}")
+        yield folder
         host.shutdown()
 
 
@@ -78,33 +79,33 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch):
 
 
 def test_without_npm_pyodide_comes_from_the_mirror_and_only_once(tmp_path, mirror):
-    (folder, url), cache = mirror, tmp_path / "cache"
-    finish(pyodide.fetching_pyodide(cache, "1.0", url))
+    folder, cache = mirror, tmp_path / "cache"
+    finish(pyodide.fetching_pyodide(cache))
     (folder / pyodide.LOCK).unlink()
-    finish(pyodide.fetching_pyodide(cache, "1.0", url))
+    finish(pyodide.fetching_pyodide(cache))
     assert sorted(file.name for file in cache.iterdir()) == sorted(pyodide.RUNTIME)
 
 
 @pytest.mark.parametrize(("page", "words"), [(None, "404"), ("<h1>Sign in</h1>", "not Pyodide")])
 def test_a_failed_download_leaves_nothing_in_the_cache(tmp_path, mirror, page, words):
-    (folder, url), cache = mirror, tmp_path / "cache"
+    folder, cache = mirror, tmp_path / "cache"
     lock = folder / pyodide.LOCK
     lock.write_text(page) if page else lock.unlink()
     with pytest.raises(qw.FileError, match=words):
-        finish(pyodide.fetching_pyodide(cache, "1.0", url))
+        finish(pyodide.fetching_pyodide(cache))
     assert list(cache.iterdir()) == []
 
 
 @pytest.mark.parametrize("name", pyodide.RUNTIME)
 def test_one_changed_byte_is_refused_in_a_download_and_mended_in_the_cache(tmp_path, mirror, name):
-    (folder, url), cache = mirror, tmp_path / "cache"
-    finish(pyodide.fetching_pyodide(cache, "1.0", url))
+    folder, cache = mirror, tmp_path / "cache"
+    finish(pyodide.fetching_pyodide(cache))
     (cache / name).write_text(name.capitalize())
-    finish(pyodide.fetching_pyodide(cache, "1.0", url))
+    finish(pyodide.fetching_pyodide(cache))
     assert (cache / name).read_text() == name
     (folder / name).write_text(name.capitalize())
     with pytest.raises(qw.FileError, match=f"checksum is wrong for {name}\\. "):
-        finish(pyodide.fetching_pyodide(tmp_path / "other", "1.0", url))
+        finish(pyodide.fetching_pyodide(tmp_path / "other"))
     assert list((tmp_path / "other").iterdir()) == []
 
 
@@ -117,11 +118,11 @@ def test_a_package_from_npm_is_checked_too(tmp_path, mirror, monkeypatch):
 
     monkeypatch.setattr(pyodide.shutil, "which", lambda name: name)
     monkeypatch.setattr(pyodide, "running", npm_pack)
-    finish(pyodide.fetching_pyodide(tmp_path / "cache", "1.0", mirror[1]))
+    finish(pyodide.fetching_pyodide(tmp_path / "cache"))
     (mirror[0] / "pyodide.mjs").write_text("changed")
     (mirror[0] / "python_stdlib.zip").unlink()
     with pytest.raises(qw.FileError, match=r"wrong for pyodide\.mjs and python_stdlib\.zip"):
-        finish(pyodide.fetching_pyodide(tmp_path / "other", "1.0", mirror[1]))
+        finish(pyodide.fetching_pyodide(tmp_path / "other"))
 
 
 def test_a_failing_program_is_quoted(tmp_path):
