@@ -6,7 +6,7 @@ from typing import Any
 
 from quetwidgets.core.game import Game, Step
 from quetwidgets.core.versus import OPPONENT, Versus
-from quetwidgets.files.save import books_of, recorded_rules
+from quetwidgets.files.save import books_of, placed_rules
 from quetwidgets.files.stored_rules import needs_records
 from quetwidgets.games import kind_of
 from quetwidgets.players.computer import Computer
@@ -69,26 +69,19 @@ def resumed(saved: Game[Any], game: Game[Any], earlier: Game[Any] | None) -> lis
 
     `earlier` is the game that this kernel last saved there, whose functions may still be had.
     """
-    notes = []
     if isinstance(saved, Versus) and isinstance(game, Versus):
         # A file holds only a Computer. Any other opponent is the cell's, unless the board chose.
         wished, opponent = game.opponent, saved.opponent
         opponent = opponent or (None if isinstance(wished, Computer) else wished)
         saved.seat(None)  # It must not move while its rules are put back.
-        notes += _restore_rules(saved, game, earlier)
+        notes = _restore_rules(saved, game, earlier)
         saved.seat(wished if wished == opponent else opponent)
         if wished not in (None, opponent):
             notes.append(f"Player 2 is {opponent or 'a person'}, as in the file.")
     else:
-        notes += _restore_rules(saved, game, earlier)
-    labels = {_gist(rule) for book in books_of(saved) for rule in book.values()}
-    unused = [
-        f"{book.noun} {key}"
-        for book in books_of(game)
-        for key, rule in book.items()
-        if _gist(rule) not in labels
-    ]
-    if unused:
+        notes = _restore_rules(saved, game, earlier)
+    labels = {_gist(rule) for _, rule in placed_rules(saved)}
+    if unused := [name for name, rule in placed_rules(game) if _gist(rule) not in labels]:
         notes.append(f"The file has its own {listing(unused, most=12)}.")
     setting = kind_of(game).codec.setting
     if setting(saved) != setting(game):
@@ -98,16 +91,16 @@ def resumed(saved: Game[Any], game: Game[Any], earlier: Game[Any] | None) -> lis
 
 def _restore_rules(saved: Game[Any], game: Game[Any], earlier: Game[Any] | None) -> list[str]:
     notes, edits, same = [], [], dict[object, Rule]()
-    donors = [[dict(book) for book in books_of(donor)] for donor in (game, earlier or game)]
+    wishes, earlier_rules = dict(placed_rules(game)), dict(placed_rules(earlier or game))
     # A rule that the file has replaced since is out of date. Any other is the user's new wish.
     past_rules: list[Rule] = []
     _with_rules((saved.positions[0], saved.history), past_rules.append)
     replaced = set(map(_gist, past_rules))
-    for i, book, key in recorded_rules(saved):
+    for book, key in ((book, key) for book in books_of(saved) for key in book):
         caption, name = book[key], f"{book.noun} {key}"
-        assert isinstance(caption.body, Table)
-        agrees = caption.body.agrees_with
-        wished, kept = (books[i].get(key) for books in donors)
+        if not isinstance(caption.body, Table):
+            continue
+        agrees, wished, kept = caption.body.agrees_with, wishes.get(name), earlier_rules.get(name)
         if rule := next((r for r in (wished, kept) if r and agrees(r, saved.shape)), None):
             same[caption.memory] = rule.reporting(None)
         elif wished is None:

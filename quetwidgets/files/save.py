@@ -1,6 +1,5 @@
 """save and load."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from quetwidgets.core.game import Game
@@ -13,6 +12,7 @@ from quetwidgets.files.json_files import read_document, write_document
 from quetwidgets.files.stored_rules import needs_records
 from quetwidgets.games import check_game, kind_of
 from quetwidgets.rules.book import RuleBook
+from quetwidgets.rules.rule import Rule
 from quetwidgets.rules.table import Table
 from quetwidgets.words import listing
 
@@ -46,29 +46,27 @@ def books_of(game: Any) -> list[RuleBook[Any]]:
     return kind_of(game).codec.books(game)
 
 
-def recorded_rules(game: Game[Any]) -> Iterator[tuple[int, RuleBook[Any], Any]]:
-    for i, book in enumerate(books_of(game)):
-        yield from ((i, book, key) for key, rule in book.items() if isinstance(rule.body, Table))
+def placed_rules(game: Game[Any]) -> list[tuple[str, Rule]]:
+    """The rules that are now in play, each with its name."""
+    return [(f"{book.noun} {key}", rule) for book in books_of(game) for key, rule in book.items()]
 
 
-def _captioned(game: Game[Any]) -> list[str]:
-    return [
-        f"{book.noun} {key}"
-        for _, book, key in recorded_rules(game)
-        if needs_records(book[key], book.game) and not book[key].body.meaning
-    ]
+def is_caption(rule: Rule) -> bool:
+    """Whether it can't be played, as it came from a file that could not hold its code."""
+    body = rule.body
+    return isinstance(body, Table) and needs_records(rule, body.game) and not body.meaning
 
 
 def captions_in(game: Game[Any]) -> str:
-    """The rules that can't be played, as they came from a file that could not hold their code."""
-    return listing(_captioned(game), most=12)
+    """The names of those of its rules that are only captions."""
+    return listing((name for name, rule in placed_rules(game) if is_caption(rule)), most=12)
 
 
 def mention_captions(game: Game[Any]) -> None:
-    if names := _captioned(game):
-        each = " each" if len(names) > 1 else ""
+    if names := captions_in(game):
+        each = " each" if " and " in names else ""
         warn(
-            f"Files hold no code, so {listing(names, most=12)}{each} came back as its caption, "
+            f"Files hold no code, so {names}{each} came back as its caption, "
             "with the played values on record. The game can be replayed, and played on once that "
             "rule is assigned again."
         )

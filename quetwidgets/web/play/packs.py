@@ -5,7 +5,6 @@ A link holds only marks, and so can use the rules of the page that it opens, but
 """
 
 import json
-from collections.abc import Iterable
 from dataclasses import asdict
 from hashlib import blake2s
 from typing import Any
@@ -14,6 +13,7 @@ from quetwidgets.core.game import Game
 from quetwidgets.core.grid import Grid
 from quetwidgets.core.stored import Json
 from quetwidgets.files.documents import shelved
+from quetwidgets.files.save import is_caption, placed_rules
 from quetwidgets.files.stored_rules import needs_records
 from quetwidgets.games import kind_of
 from quetwidgets.rules.bodies import Function
@@ -23,6 +23,7 @@ from quetwidgets.rules.rule import Rule
 from quetwidgets.rules.table import Table
 from quetwidgets.web.play import questions
 from quetwidgets.web.play.sources import Homebound, frozen_function, source_of
+from quetwidgets.words import capital
 
 MOST_TOLD = 3
 
@@ -45,17 +46,11 @@ def likeness(document: Json) -> str:
     return digest([document["game"], document.get("n") or document["shape"], labels])
 
 
-def placed_rules(game: Game[Any]) -> Iterable[tuple[str, Rule]]:
-    """The rules that are now in play, each with its name."""
-    books = kind_of(game).codec.books(game)
-    return [(f"{book.noun} {key}", rule) for book in books for key, rule in book.items() if rule]
-
-
 def pack(game: Game[Any], feedback: str = "live", practice: bool = False) -> Json:
     """`problems` has a sentence for each rule that can't go along."""
     document, shelf = shelved(game)
     own, problems, rules_for = {}, [], kind_of(game).codec.rules_for
-    in_play = {rule.recipe or rule.memory: name for name, rule in [*placed_rules(game)][::-1]}
+    in_play = {rule.recipe or rule.memory: name for name, rule in placed_rules(game)[::-1]}
     for rule, entry in zip(shelf, document["rules"], strict=True):
         for answer in entry.get("answers", ()):
             for kind in answer.keys() & {"error", "unknown"}:
@@ -80,7 +75,7 @@ def needs_sympy(packed: Json) -> bool:
 def named(name: str, label: str) -> str:
     """A rule, as the subject of a sentence."""
     shown = label if len(label) <= 60 else f"{label[:59]}…"
-    return f"{name[:1].upper()}{name[1:]}, “{shown}”,"
+    return f"{capital(name)}, “{shown}”,"
 
 
 def _own(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | None:
@@ -93,11 +88,9 @@ def _own(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | None:
 
 def _as_source(rule: Rule, game: str, shape: Grid, is_plain: bool) -> Json | None:
     """None where the saved game says all: of a named rule, a formula, or a table of its answers."""
-    why, needs_code = rule.own_why, needs_records(rule, game)
-    if isinstance(rule.body, Table):
-        if needs_code and not rule.body.meaning:
-            raise Homebound("came back from a file as its caption only. Assign the rule again")
-        needs_code = False
+    if is_caption(rule):
+        raise Homebound("came back from a file as its caption only. Assign the rule again")
+    why, needs_code = rule.own_why, needs_records(rule, game) and not isinstance(rule.body, Table)
     function = frozen_function(rule) if needs_code else None
     if needs_code and is_plain and not _is_light(function):
         function = None  # The formula that it plainly is does as well.

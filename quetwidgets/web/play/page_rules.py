@@ -6,6 +6,7 @@ from quetwidgets.core.game import Game
 from quetwidgets.core.grid import Grid
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.files.documents import read_game, shelved
+from quetwidgets.files.save import placed_rules
 from quetwidgets.files.stored_rules import needs_records, read_rule
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.guard import settings
@@ -13,7 +14,7 @@ from quetwidgets.rules.guard.parcel import Thawed
 from quetwidgets.rules.rule import Rule, as_rule
 from quetwidgets.rules.table import Table
 from quetwidgets.web.play import questions
-from quetwidgets.web.play.packs import named, placed_rules
+from quetwidgets.web.play.packs import named
 from quetwidgets.web.play.rebuild import rebuild
 
 
