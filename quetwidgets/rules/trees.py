@@ -1,9 +1,7 @@
 """A board-reading Arranging rule as a decision tree, for pages where no Python runs."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from quetwidgets.core.grid import Square
 from quetwidgets.rules.at import PlaneAt, Site
 from quetwidgets.rules.call import Code, testing_at
 from quetwidgets.rules.results import Answer
@@ -31,33 +29,22 @@ class Decisions(NamedTuple):
     uses: frozenset[str]
 
 
+def _noted(name: str, means: str) -> Any:
+    """A member of `at` that notes its use."""
+
+    def read(at: "_Tracer") -> Any:
+        at.uses.add(means)
+        return getattr(super(_Tracer, at), name)
+
+    return property(read)
+
+
 class _Tracer(PlaneAt):
     __slots__ = ("uses",)
     uses: set[str]
-
-    @property
-    def row(self) -> Sequence[int]:
-        self.uses.add("row")
-        return super().row
-
-    @property
-    def column(self) -> Sequence[int]:
-        self.uses.add("column")
-        return super().column
-
-    @property
-    def neighbors(self) -> Sequence[int]:
-        self.uses.add("other")
-        return super().neighbors
-
-    @property
-    def square(self) -> Square:
-        self.uses.add("other")
-        return super().square
-
-    def __getitem__(self, square: str) -> int | None:
-        self.uses.add("other")
-        return super().__getitem__(square)
+    row, column = _noted("row", "row"), _noted("column", "column")
+    neighbors, square = _noted("neighbors", "other"), _noted("square", "other")
+    column_at, __getitem__ = _noted("column_at", "other"), _noted("__getitem__", "other")
 
 
 class _GiveUp(Exception):
