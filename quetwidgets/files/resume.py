@@ -96,7 +96,8 @@ def _restore_rules(saved: Game[Any], game: Game[Any], earlier: Game[Any] | None)
     past_rules: list[Rule] = []
     _with_rules((saved.positions[0], saved.history), past_rules.append)
     replaced = set(map(_gist, past_rules))
-    for book, key in ((book, key) for book in books_of(saved) for key in book):
+    places = [(book, key) for book in books_of(saved) for key in book]
+    for book, key in places:
         caption, name = book[key], f"{book.noun} {key}"
         if not isinstance(caption.body, Table):
             continue

@@ -1,7 +1,7 @@
 """`at`: the read-only view of the board that a two-argument rule gets. It records every read."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple
 
 from quetwidgets.core.grid import GridLike, Square, index_of, shape_of, torus_neighbors
 from quetwidgets.errors import NoValue
@@ -163,11 +163,7 @@ class LazyLine(Sequence[int]):
     def __iter__(self) -> Iterator[int]:
         return map(self._read, self._line)
 
-    @overload
-    def __getitem__(self, index: int) -> int: ...
-    @overload
-    def __getitem__(self, index: slice) -> "LazyLine": ...
-    def __getitem__(self, index: int | slice) -> "int | LazyLine":
+    def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
             return LazyLine(self._line[index], self._read)
         return self._read(self._line[index])

@@ -7,7 +7,7 @@ from typing import Any
 from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import RuleError, Uncomputable, is_users_file, warn
 from quetwidgets.formulas.classes import record as records
-from quetwidgets.formulas.classes.record import ClassRecord, Finding, argument
+from quetwidgets.formulas.classes.record import ClassRecord, argument
 from quetwidgets.rules.named import NamedRule
 from quetwidgets.rules.rule import Rule, as_rule, combined
 from quetwidgets.words import capital
@@ -45,10 +45,6 @@ class NumberClass(NamedRule[ClassRecord]):
         if by > 0 and not self.reads_board and holds(self, [by]):
             return f"{capital(self.wants)}, counting 0 + {by}."
         return self.words.definition or f"{capital(self.wants)}."
-
-    def examine(self, k: Any, at: Any = None) -> Finding:
-        """The answer about k, with its reason."""
-        return self.record.examine(k, at)
 
     def __call__(self, m: int, at: Any = None) -> bool:
         return self.record.examine(m, at)[0]

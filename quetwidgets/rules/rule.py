@@ -1,6 +1,5 @@
 """Rule: a label and a body, with a memory of its answers."""
 
-import copy
 from collections.abc import Callable
 from html import escape
 from typing import Any, NamedTuple, Self
@@ -165,13 +164,6 @@ class Rule:
         raise RuleError(f"{self.wants} is no formula, so sympy can't take it.")
 
     @property
-    def _sympy_(self) -> Callable[[], Any]:
-        """sympy's hook. Other rules lack it, so that sympy leaves their operators to them."""
-        if not self.is_typed:
-            raise AttributeError("_sympy_")
-        return self.to_sympy
-
-    @property
     def is_typed(self) -> bool:
         """Whether it was written as a formula, and not in Python."""
         return isinstance(self.body, Formula)
@@ -243,11 +235,10 @@ class Rule:
     def _identity(self) -> object:
         return self.recipe or (self.body.identity, self.label)
 
-    def __copy__(self) -> Self:
+    def __copy__(self, memo: object = None) -> Self:
         return self.reporting(None)
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return copy.copy(self)
+    __deepcopy__ = __copy__
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"memory": Memory(), "_reporter": None}

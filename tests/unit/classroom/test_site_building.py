@@ -111,7 +111,7 @@ def test_one_changed_byte_is_refused_in_a_download_and_mended_in_the_cache(tmp_p
 
 def test_a_package_from_npm_is_checked_too(tmp_path, mirror, monkeypatch):
     def npm_pack(command, scratch, *_):
-        assert command[-1] == "pyodide@1.0"
+        assert command[-1] == f"pyodide@{pyodide.PYODIDE}"
         with tarfile.open(scratch / "pyodide-1.0.tgz", "w:gz") as package:
             package.add(mirror[0], "package")
         yield Progress()

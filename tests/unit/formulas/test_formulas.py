@@ -431,7 +431,7 @@ def test_sympy_both_ways():
         sympy.Sum(j**2, (j, 1, m)),
     ]:
         g.rows["A"] = thing
-        back = sympy.sympify(g.rows["A"])
+        back = g.rows["A"].to_sympy()
         for k in range(1, 12):
             assert g.rows["A"](k) == thing.subs(m, k).doit() == back.subs(m, k).doit()
     assert (qw.Rule(sympy.Lambda(q, q**2 - 1))(3), qw.Rule(m**2 + 1).label) == (8, "m² + 1")
