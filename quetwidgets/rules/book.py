@@ -38,12 +38,9 @@ def read_rules(
     # One function under many keys is wrapped and sent to the worker once.
     wrapped: dict[int, Rule] = {}
     for slot, thing in _by_slot(rules, keys, noun, game).items():
-        if isinstance(thing, Pairwise):
-            found[slot] = rule_for(thing, slot + 1, game)
-            continue
-        if id(thing) not in wrapped:
+        if id(thing) not in wrapped or isinstance(thing, Pairwise):
             try:
-                wrapped[id(thing)] = as_rule(thing, game, afresh)
+                wrapped[id(thing)] = rule_for(thing, slot + 1, game, afresh)
             except RuleError as error:
                 error.args = (f"{noun.capitalize()} {keys[slot]}: {error.args[0]}",)
                 raise

@@ -112,8 +112,10 @@ def survey(ask: Callable[[int], Answer], inputs: Iterable[int]) -> dict[int, Ans
     return answers
 
 
-def _first_trouble(name: str, answers: Mapping[int, Answer]) -> list[str]:
-    return [trouble(name, m, answer) for m, answer in answers.items() if answer.problem][:1]
+def _warnings(rule: "Rule", name: str, answers: Mapping[int, Answer]) -> list[str]:
+    """Its slips, and the first of its errors and unknowns."""
+    troubles = [trouble(name, m, answer) for m, answer in answers.items() if answer.problem]
+    return slip_warnings(rule, name) + troubles[:1]
 
 
 def _about(rule: "Rule") -> list[str]:
@@ -127,7 +129,7 @@ def class_report(rule: "Rule", name: str, answers: Mapping[int, Answer], top: in
     states = {True: "yes", False: "no", None: "none"}
     entries = tuple(Entry(k, states[answer.value]) for k, answer in answers.items())
     accepted = [entry.number for entry in entries if entry.state == "yes"]
-    notes, warnings = _about(rule), slip_warnings(rule, name) + _first_trouble(name, answers)
+    notes, warnings = _about(rule), _warnings(rule, name, answers)
     if any(answer.loose for answer in answers.values()):
         warnings.append(
             _sentence(f"{name} gives a number where a yes or no is due, so all but 0 count as yes")
@@ -147,7 +149,7 @@ def class_report(rule: "Rule", name: str, answers: Mapping[int, Answer], top: in
             warnings.append(_sentence(f"{name} accepts {extent} from 1 to {top}, so {effect}"))
     elif rule.reads_board:
         notes.append("It reads the board, so what it accepts depends on the other squares.")
-    return Report(_title(rule, name), entries, tuple(notes), tuple(warnings))
+    return Report(f"{capital(name)}: {rule.label}", entries, tuple(notes), tuple(warnings))
 
 
 def alteration_report(
@@ -165,13 +167,12 @@ def alteration_report(
         )
         for m, answer in answers.items()
     )
-    notes = _about(rule)
-    warnings = slip_warnings(rule, name) + _first_trouble(name, answers)
+    notes, warnings = _about(rule), _warnings(rule, name, answers)
     if rule.reads_board:
         notes.append("It reads the board, so its values change as squares are written.")
     else:
         warnings += map(_sentence, _dull(name, [a.value for a in answers.values() if a.value], n))
-    return Report(_title(rule, name), entries, tuple(notes), tuple(warnings), n)
+    return Report(f"{capital(name)}: {rule.label}", entries, tuple(notes), tuple(warnings), n)
 
 
 def _few(texts: list[str]) -> str:
@@ -188,10 +189,6 @@ def _dull(name: str, results: list[tuple[int, ...]], n: int | None) -> Iterator[
         yield f"{name} nearly always gives {show(commonest[0])}, whatever the integer"
     elif n and all(value % n == 0 for values in results for value in values):
         yield f"{name} keeps giving multiples of {n}, which go nowhere on this grid"
-
-
-def _title(rule: "Rule", name: str) -> str:
-    return f"{capital(name)}: {rule.label}"
 
 
 def report_alone(rule: "Rule") -> Report:
