@@ -58,7 +58,7 @@ class Body:
 
     @property
     def identity(self) -> object:
-        """Equal for bodies that are the same rule."""
+        """Equal for bodies that are the same rule. A named one is known by its recipe."""
         return self.meaning or id(self.code.function)
 
     def afresh(self) -> Self:
@@ -139,10 +139,6 @@ class Named(Body):
     def __init__(self, record: Record) -> None:
         super().__init__(Code(record.function, record.reads_board))
         self.record, self.game = record, record.game
-
-    @property
-    def identity(self) -> object:
-        return self.record.recipe
 
     def why(self, m: int, at: Any) -> str:
         return "" if getattr(self.record, "is_bare", False) else self.record.why(m, at)

@@ -113,14 +113,14 @@ def test_a_package_from_npm_is_checked_too(tmp_path, mirror, monkeypatch):
     def npm_pack(command, scratch, *_):
         assert command[-1] == f"pyodide@{pyodide.PYODIDE}"
         with tarfile.open(scratch / "pyodide-1.0.tgz", "w:gz") as package:
-            package.add(mirror[0], "package")
+            package.add(mirror, "package")
         yield Progress()
 
     monkeypatch.setattr(pyodide.shutil, "which", lambda name: name)
     monkeypatch.setattr(pyodide, "running", npm_pack)
     finish(pyodide.fetching_pyodide(tmp_path / "cache"))
-    (mirror[0] / "pyodide.mjs").write_text("changed")
-    (mirror[0] / "python_stdlib.zip").unlink()
+    (mirror / "pyodide.mjs").write_text("changed")
+    (mirror / "python_stdlib.zip").unlink()
     with pytest.raises(qw.FileError, match=r"wrong for pyodide\.mjs and python_stdlib\.zip"):
         finish(pyodide.fetching_pyodide(tmp_path / "other"))
 
