@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any
 
-import lazy_loader
+import lazy_loader  # type: ignore[import-untyped]
 
 from quetwidgets.core.displayable import Displayable
 
