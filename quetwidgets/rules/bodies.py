@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache, partial
 from types import FunctionType
 from typing import Any, Self
 
+from quetwidgets.core.roles import TESTS
 from quetwidgets.core.stored import DEEPEST, Json, depth_of, integer_json
 from quetwidgets.formulas.alterations import index as alterations
 from quetwidgets.formulas.alterations.record import PREFIX
@@ -21,8 +22,7 @@ from quetwidgets.rules.at import Site
 from quetwidgets.rules.call import Code, Way, altering, testing
 from quetwidgets.rules.guard.guard import guard
 from quetwidgets.rules.guard.parcel import Parcel
-from quetwidgets.rules.guard.process import Crowded, Stopped
-from quetwidgets.rules.guard.stops import Stops
+from quetwidgets.rules.guard.stops import Crowded, Stopped, Stops, refuse_if_hopeless
 from quetwidgets.rules.lambdas import recognized
 from quetwidgets.rules.results import Answer
 
@@ -36,7 +36,7 @@ class Body:
     code     what is called; for a function, the formula that it plainly is, if it is one
     record   the catalog's, for a named rule
     meaning  its formula, or the one that its function plainly is
-    game     "arranging" or "alterations", where only one of them can use it
+    game     TESTS or ALTERS, where only one of them can use it
     source   the text of a function, and `slips` what looks amiss there
     """
 
@@ -58,7 +58,7 @@ class Body:
 
     @property
     def identity(self) -> object:
-        """Equal for bodies that are the same rule."""
+        """Equal for bodies that are the same rule. A named one is known by its recipe."""
         return self.meaning or id(self.code.function)
 
     def afresh(self) -> Self:
@@ -85,13 +85,16 @@ class Body:
         seconds = guard.seconds * (BRIEF if brief else 1) + extra
         # A stopped rule never told us what it read, so the whole board is part of the question.
         question = (m, site and (site.square, *site.cells, *(rule.memory for rule in crossing)))
-        self.stops.check(question, seconds, brief)
+        if question in (stops := self.stops.at(seconds, guard.megabytes)):
+            raise Stopped(stops[question])
+        if brief:
+            refuse_if_hopeless(m, [earlier for earlier, _ in stops])
         site = site and site._replace(rules=tuple(rule.body.parcel for rule in crossing))
         try:
             return self.with_line(guard.call(self.parcel, m, site, way, seconds))
         except Stopped as stop:
             if not (extra or isinstance(stop, Crowded)):
-                self.stops.keep(question, seconds, stop)
+                self.stops[question] = seconds, guard.megabytes, str(stop)
             raise
 
     @cached_property
@@ -123,12 +126,8 @@ class Body:
         key = "lambda" if self.meaning and self.meaning.python else "formula"
         return _fitting(key, term_json(self.meaning.term, recipe_json)) if self.meaning else {}
 
-    def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        return twin
-
     def __getstate__(self) -> dict[str, Any]:
+        """A copy has not been stopped yet."""
         return {k: v for k, v in vars(self).items() if k != "parcel"} | {"stops": Stops()}
 
 
@@ -140,10 +139,6 @@ class Named(Body):
     def __init__(self, record: Record) -> None:
         super().__init__(Code(record.function, record.reads_board))
         self.record, self.game = record, record.game
-
-    @property
-    def identity(self) -> object:
-        return self.record.recipe
 
     def why(self, m: int, at: Any) -> str:
         return "" if getattr(self.record, "is_bare", False) else self.record.why(m, at)
@@ -171,7 +166,7 @@ class Formula(Body):
     def __init__(self, meaning: Meaning) -> None:
         super().__init__(Code(meaning, meaning.reads_board))
         self.meaning = meaning
-        self.game = "arranging" if meaning.kind == TRUTH and meaning.term.op != "listed" else None
+        self.game = TESTS if meaning.kind == TRUTH and meaning.term.op != "listed" else None
 
     @property
     def term(self) -> Term:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any, TypeVar
 
 from quetwidgets.arithmetic.integers import read_integer
+from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import NoSuchRule, RuleError, warn
 from quetwidgets.rules.combine import is_written
 from quetwidgets.rules.pairs import Pairwise, pair_warnings
@@ -37,12 +38,9 @@ def read_rules(
     # One function under many keys is wrapped and sent to the worker once.
     wrapped: dict[int, Rule] = {}
     for slot, thing in _by_slot(rules, keys, noun, game).items():
-        if isinstance(thing, Pairwise):
-            found[slot] = rule_for(thing, slot + 1, game)
-            continue
-        if id(thing) not in wrapped:
+        if id(thing) not in wrapped or isinstance(thing, Pairwise):
             try:
-                wrapped[id(thing)] = as_rule(thing, game, afresh)
+                wrapped[id(thing)] = rule_for(thing, slot + 1, game, afresh)
             except RuleError as error:
                 error.args = (f"{noun.capitalize()} {keys[slot]}: {error.args[0]}",)
                 raise
@@ -52,7 +50,7 @@ def read_rules(
 
 def rule_for(thing: Any, number: int, game: str, afresh: bool = False) -> Rule:
     """As `as_rule`, but that an Arranging number takes its share of a pairwise rule."""
-    if isinstance(thing, Pairwise) and game == "arranging":
+    if isinstance(thing, Pairwise) and game == TESTS:
         share = thing.share(number)
         share.is_assigned = True
         return share
@@ -62,7 +60,7 @@ def rule_for(thing: Any, number: int, game: str, afresh: bool = False) -> Rule:
 def _by_slot(rules: Any, keys: Sequence[K], noun: str, game: str) -> dict[int, Any]:
     if rules is None:
         rules = {}
-    if game == "arranging" and (callable(rules) or is_written(rules) or isinstance(rules, Set)):
+    if game == TESTS and (callable(rules) or is_written(rules) or isinstance(rules, Set)):
         # Unlike a list of them, this was never accepted, so nobody's program relies on it.
         for slip in mistaken_board(rules):
             raise RuleError(f"This rule {slip}.")

@@ -3,6 +3,7 @@
 import sys
 from typing import Any
 
+from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import FormulaError
 from quetwidgets.formulas.classes import record as classes
 from quetwidgets.formulas.classes.record import ClassRecord
@@ -77,7 +78,7 @@ def joined(joint: str, *parts: Labelled) -> Labelled:
         return first(k, at) or second(k, at)
 
     body = Function(Code(ask, first.reads_board or second.reads_board))
-    body.game, body.source = "arranging", left.source or right.source
+    body.game, body.source = TESTS, left.source or right.source
     body.slips = left.slips + right.slips
     words = (getattr(part.record, "words", None) or classes.quoted(label) for part, label in parts)
     return body, capital(classes.joined_words(joint, *words).phrase)

@@ -4,17 +4,18 @@ A game never asks one directly. Each number gets its share, an ordinary rule in 
 for a, so that the judge, the searches, files and pages need to know no second kind of rule.
 """
 
-import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations
 from typing import Any
 
+from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import RuleError
 from quetwidgets.formulas.paired import A, read_pair, share_of
 from quetwidgets.rules.bodies import Body, Formula, Function
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.lambdas import recognized
+from quetwidgets.rules.parameters import can_take
 from quetwidgets.rules.report import slip_warnings, trouble
 from quetwidgets.rules.rule import Pair, Rule, check_label
 from quetwidgets.rules.slips import find_slips
@@ -33,11 +34,16 @@ class Pairwise:
 
     def __init__(self, test: Any, label: str | None) -> None:
         check_label(label)
-        self._test, self._label = test, label
+        if isinstance(test, Pairwise):
+            test, label = test._test, label or test._label
+        self._test: Any = test
+        self._label: str | None = label
         if isinstance(test, str):
             read_pair(test)
-        else:
-            _expect_two_numbers(test)
+        elif isinstance(test, Rule) or not callable(test):
+            raise RuleError(f"pairwise takes a function {_EXAMPLES}, not {quote(test)}.")
+        elif not can_take(test, 2):
+            raise RuleError(f"pairwise takes a function of two numbers, {_EXAMPLES}.")
 
     def _shown(self) -> Pair:
         """It is worked out when asked for, as a function's constants may have changed."""
@@ -56,9 +62,6 @@ class Pairwise:
     def latex(self) -> str:
         return self._shown().latex
 
-    def labelled(self, label: str) -> "Pairwise":
-        return Pairwise(self._test, label)
-
     def share(self, a: int) -> Rule:
         """The rule in b that the number a gets."""
         test, pair = self._test, self._shown()._replace(number=a)
@@ -67,7 +70,7 @@ class Pairwise:
         else:
             source, code = find_source(test), Code(partial(test, a), False)
             body = Function(code, source.text if source else "", find_slips(test, source))
-        body.game, rule = "arranging", Rule.of(body, pair.label)
+        body.game, rule = TESTS, Rule.of(body, pair.label)
         rule.pair, rule.is_labelled = pair, bool(self._label)
         return rule
 
@@ -91,20 +94,7 @@ def pairwise(test: Callable[[int, int], Any] | str, label: str | None = None) ->
     >>> prime_sum(3, 4), prime_sum(3, 5)
     (True, False)
     """
-    if isinstance(test, Pairwise):
-        return test.labelled(label) if label else test
     return Pairwise(test, label)
-
-
-def _expect_two_numbers(test: Any) -> None:
-    if isinstance(test, Rule) or not callable(test):
-        raise RuleError(f"pairwise takes a function {_EXAMPLES}, not {quote(test)}.")
-    try:
-        inspect.signature(test).bind(1, 2)
-    except TypeError:
-        raise RuleError(f"pairwise takes a function of two numbers, {_EXAMPLES}.") from None
-    except ValueError:  # Some built-ins keep their parameters to themselves.
-        pass
 
 
 def common_pair(rules: Sequence[Rule | None]) -> Pair | None:

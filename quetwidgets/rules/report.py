@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
+from quetwidgets.core.roles import TESTS
 from quetwidgets.rules.results import Answer
 from quetwidgets.words import capital, listing, shorten, show
 
@@ -111,8 +112,10 @@ def survey(ask: Callable[[int], Answer], inputs: Iterable[int]) -> dict[int, Ans
     return answers
 
 
-def _first_trouble(name: str, answers: Mapping[int, Answer]) -> list[str]:
-    return [trouble(name, m, answer) for m, answer in answers.items() if answer.problem][:1]
+def _warnings(rule: "Rule", name: str, answers: Mapping[int, Answer]) -> list[str]:
+    """Its slips, and the first of its errors and unknowns."""
+    troubles = [trouble(name, m, answer) for m, answer in answers.items() if answer.problem]
+    return slip_warnings(rule, name) + troubles[:1]
 
 
 def _about(rule: "Rule") -> list[str]:
@@ -126,7 +129,7 @@ def class_report(rule: "Rule", name: str, answers: Mapping[int, Answer], top: in
     states = {True: "yes", False: "no", None: "none"}
     entries = tuple(Entry(k, states[answer.value]) for k, answer in answers.items())
     accepted = [entry.number for entry in entries if entry.state == "yes"]
-    notes, warnings = _about(rule), slip_warnings(rule, name) + _first_trouble(name, answers)
+    notes, warnings = _about(rule), _warnings(rule, name, answers)
     if any(answer.loose for answer in answers.values()):
         warnings.append(
             _sentence(f"{name} gives a number where a yes or no is due, so all but 0 count as yes")
@@ -146,7 +149,7 @@ def class_report(rule: "Rule", name: str, answers: Mapping[int, Answer], top: in
             warnings.append(_sentence(f"{name} accepts {extent} from 1 to {top}, so {effect}"))
     elif rule.reads_board:
         notes.append("It reads the board, so what it accepts depends on the other squares.")
-    return Report(_title(rule, name), entries, tuple(notes), tuple(warnings))
+    return Report(f"{capital(name)}: {rule.label}", entries, tuple(notes), tuple(warnings))
 
 
 def alteration_report(
@@ -164,13 +167,12 @@ def alteration_report(
         )
         for m, answer in answers.items()
     )
-    notes = _about(rule)
-    warnings = slip_warnings(rule, name) + _first_trouble(name, answers)
+    notes, warnings = _about(rule), _warnings(rule, name, answers)
     if rule.reads_board:
         notes.append("It reads the board, so its values change as squares are written.")
     else:
         warnings += map(_sentence, _dull(name, [a.value for a in answers.values() if a.value], n))
-    return Report(_title(rule, name), entries, tuple(notes), tuple(warnings), n)
+    return Report(f"{capital(name)}: {rule.label}", entries, tuple(notes), tuple(warnings), n)
 
 
 def _few(texts: list[str]) -> str:
@@ -189,10 +191,6 @@ def _dull(name: str, results: list[tuple[int, ...]], n: int | None) -> Iterator[
         yield f"{name} keeps giving multiples of {n}, which go nowhere on this grid"
 
 
-def _title(rule: "Rule", name: str) -> str:
-    return f"{capital(name)}: {rule.label}"
-
-
 def report_alone(rule: "Rule") -> Report:
     """The report of a rule outside any game. Its answers tell which game it is for."""
     name = "this rule"
@@ -201,7 +199,7 @@ def report_alone(rule: "Rule") -> Report:
         return Report(rule.label, (), notes, tuple(slip_warnings(rule, name)))
     first = survey(lambda k: rule.test(k, brief=True), INPUTS).values()
     says_yes_or_no = any(answer.kind == "value" and not answer.loose for answer in first)
-    if rule.body.game == "arranging" or (rule.body.game is None and says_yes_or_no):
+    if rule.body.game == TESTS or (rule.body.game is None and says_yes_or_no):
         answers = survey(lambda k: rule.test(k, brief=True), _SHOWN_ALONE)
         report = class_report(rule, name, answers, len(_SHOWN_ALONE))
     else:
