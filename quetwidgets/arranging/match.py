@@ -232,7 +232,7 @@ class Arranging(Versus[MatchPosition]):
                     puzzle.become(theirs)
 
     def __getstate__(self) -> dict[str, Any]:
-        with self._lock:
+        with self._hold.lock:
             puzzles = {player: puzzle.copy() for player, puzzle in self._puzzles.items()}
             return self.state() | {"_puzzles": puzzles}
 

@@ -64,7 +64,7 @@ class Panel(Generic[G]):
         self._frame = 0
         self._asked: tuple[Question, Callable[[], object]] | None = None
         self._acting = False
-        self._seen, self._course = self.seen(), self._course_of_play()
+        self._seen, self._course = self.seen(), self.played().course
         self._overtaken = 0  # The revision of the last move that was not made on this board.
 
     def screen(self) -> Screen:
@@ -243,11 +243,6 @@ class Panel(Generic[G]):
         takes_it_back = do in {"undo", "redo"} and self._overtaken == self.game.revision
         return rev < self._overtaken and (self.takes_turns or takes_it_back)
 
-    def _course_of_play(self) -> tuple[object, ...]:
-        """The start and the moves, without edits such as a new rule."""
-        game = self.played()
-        return game.positions[0], *(step for step in game.history if step.edits is None)
-
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:
@@ -265,7 +260,7 @@ class Panel(Generic[G]):
             return
         self.job, self._notice, self._asked, self._reel = None, None, None, None
         self.reset()
-        course, self._course = self._course, self._course_of_play()
+        course, self._course = self._course, self.played().course
         if course != self._course and not self._acting:
             self._overtaken = self.game.revision
 

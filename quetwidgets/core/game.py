@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 
 from quetwidgets.core.displayable import Displayable
@@ -107,7 +107,8 @@ class Game(Displayable, Generic[P]):
 
     def __init__(self, start: P) -> None:
         self._positions, self._steps, self._undone = Stack([start]), Stack[Step](), Stack[Step]()
-        self._revision = 0
+        self.revision = 0
+        """A count that rises with every change, so that a late answer can tell it is stale."""
         self._detach()
 
     @classmethod
@@ -129,10 +130,6 @@ class Game(Displayable, Generic[P]):
     def join(self, whole: "Game[Any]") -> None:
         """Become a part of another game, which then changes whenever this one does."""
         self._hold, self.whole = whole._hold, whole
-
-    @property
-    def _lock(self) -> Any:
-        return self._hold.lock
 
     @property
     def n(self) -> int:
@@ -162,6 +159,12 @@ class Game(Displayable, Generic[P]):
         return self._undone.items[::-1]
 
     @property
+    def course(self) -> Stack[P]:
+        """The positions up to the last move. Edits since then, such as a new rule, leave it be."""
+        edits = takewhile(lambda step: step.edits is not None, reversed(self._steps))
+        return self._positions.cut(len(self._positions) - len([*edits]))
+
+    @property
     def parts(self) -> Mapping[int, "Game[Any]"]:
         """The games within this one, by player."""
         return {}
@@ -179,15 +182,6 @@ class Game(Displayable, Generic[P]):
                 self._touch()
 
     @property
-    def revision(self) -> int:
-        """A count that rises with every change, so that a late answer can tell it is stale."""
-        return self._revision
-
-    @revision.setter
-    def revision(self, revision: int) -> None:
-        self._revision = revision
-
-    @property
     def can_undo(self) -> bool:
         return any(step.edits is None for step in reversed(self._steps))
 
@@ -200,8 +194,8 @@ class Game(Displayable, Generic[P]):
         """Take back the last move. Rules stay as they were last assigned."""
         if not self.can_undo:
             raise IllegalMove("There is no move to undo.")
-        edits = [*takewhile(lambda step: step.edits is not None, reversed(self._steps))]
-        played = self._steps.cut(len(self._steps) - len(edits))
+        played = self._steps.cut(len(self.course) - 1)
+        edits = [*islice(reversed(self._steps), len(self._steps) - len(played))]
         self._rewrite(len(played) - 1, reversed(edits))
         self._undone = self._undone.push(played.top)
 
@@ -303,13 +297,13 @@ class Game(Displayable, Generic[P]):
     def become(self, other: Self) -> None:
         """Take over another game's state, keeping our boards."""
         with self.changing():
-            vars(self).update(other.state(), _revision=self._revision)
+            vars(self).update(other.state(), revision=self.revision)
             self._touch()
 
     def _touch(self) -> None:
         with self.changing():
             for game in filter(None, (self.whole, self)):
-                game._revision += 1
+                game.revision += 1
                 self._hold.changed[game] = None
 
     def state(self) -> dict[str, Any]:
@@ -317,7 +311,7 @@ class Game(Displayable, Generic[P]):
         return {name: value for name, value in vars(self).items() if name not in self.TIES}
 
     def __getstate__(self) -> dict[str, Any]:
-        with self._lock:
+        with self._hold.lock:
             return self.state()
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -56,7 +56,9 @@ class Stack(Generic[T]):
             yield item
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Stack) and (self._link is other._link or self.items == other.items)
+        if not isinstance(other, Stack) or len(self) != len(other):
+            return False
+        return self._link is other._link or self.items == other.items
 
     def __reduce__(self) -> tuple[type, tuple[tuple[T, ...]]]:
         """Pickle it flat, since pickle would recurse once for each link."""

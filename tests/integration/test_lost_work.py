@@ -85,7 +85,9 @@ def test_an_observer_that_raises_keeps_no_other_from_hearing():
 
 def is_free(game):
     with ThreadPoolExecutor(1) as other:
-        return other.submit(lambda: game._lock.acquire(False) and not game._lock.release()).result()
+        return other.submit(
+            lambda: game._hold.lock.acquire(False) and not game._hold.lock.release()
+        ).result()
 
 
 def test_neither_a_rule_nor_the_disk_nor_an_observer_is_waited_for_under_the_lock(

@@ -15,6 +15,8 @@ import pytest
 
 import quetwidgets as qw
 from quetwidgets.core import work
+from quetwidgets.core.stack import Stack
+from tests.support.hands import Hands
 
 API = (Path(__file__).parents[3] / "docs/api.md").read_text("utf-8")
 SQUARES = ["A1", "A2", "B1", "B2"]
@@ -60,6 +62,14 @@ def test_a_move_copies_none_of_a_long_history(deed):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * 5000
+
+
+def test_a_board_follows_a_move_without_listing_a_long_history(monkeypatch):
+    hands = Hands(swapped(50))
+    monkeypatch.delattr(Stack, "items")
+    hands.do("drag", square="A1", to="A2").game.swap("A1", "B1")
+    hands.do("undo")
+    assert (len(hands.game.course), hands.notice) == (52, "")
 
 
 def test_a_long_game_can_be_pickled_and_copied():
