@@ -44,7 +44,7 @@ class Channel:
             if fields.get("do") == "hello":
                 self.panel.advance(_SLICE_SECONDS)
             else:
-                self.panel.handle(message)
+                self.panel.handle(fields)
             self._due = True
         ticket = fields.get("id")
         return {"ack": ticket if isinstance(ticket, str) else None}

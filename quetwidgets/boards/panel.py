@@ -14,7 +14,7 @@ from quetwidgets.core.game import Game
 from quetwidgets.core.record import Challenge
 from quetwidgets.core.versus import Player
 from quetwidgets.core.work import Budget, Job, Work
-from quetwidgets.drawing.stills import Film, Pictures, Reel, Still
+from quetwidgets.drawing.stills import Pictures, Reel, Still
 from quetwidgets.errors import IllegalMove, InputError, QuetError
 from quetwidgets.words import listing, quote
 
@@ -137,7 +137,11 @@ class Panel(Generic[G]):
         with self.frozen():
             screen = Screen("", "This board could not be drawn.", None, [tool("undo", "Undo")])
             with self._reporting():
-                screen = self._replay(self._reel) if self._reel else self._for_seat(self.screen())
+                if self._reel:
+                    screen = replay_screen(self._reel, self._frame)
+                    screen.tools.append(tool("resume", "Done"))
+                else:
+                    screen = self._for_seat(self.screen())
             if self.projector:
                 self._offer_clicker(screen)
             screen.sections[:0] = [self._asked[0].section()] if self._asked else []
@@ -178,28 +182,25 @@ class Panel(Generic[G]):
             if button.get("primary") and need_of(action) is Need.NOTHING:
                 button.setdefault("shortcut", ONWARD)
 
-    def _replay(self, reel: Reel) -> Screen:
-        screen = replay_screen(reel, self._frame)
-        screen.tools.append(tool("resume", "Done"))
-        return screen
-
     def say(self, text: object, tone: Tone = "info") -> None:
         self._notice = tone, str(text)
 
-    def note_try(self, challenge: Challenge, right: bool) -> Challenge:
+    def note_try(self, challenge: Challenge, right: bool) -> None:
         """Put a try on the record. That is a change of the game, so call it before `say`."""
         self.game.update_record(lambda record: record.tried(challenge, right))
-        return self.game.record.so_far(challenge)
 
     def note_hint(self, player: int = 0) -> None:
         if self.practice:
             self.game.update_record(lambda record: record.hinted(player))
 
-    def ask(self, question: Question, deed: Callable[[], object]) -> None:
-        """Do the deed only if it is confirmed next, with the game unchanged."""
-        self._asked = question, deed
+    def ask(self, question: Question | None, deed: Callable[[], object]) -> None:
+        """Do the deed if it is confirmed next, with the game unchanged; with no question, now."""
+        if question:
+            self._asked = question, deed
+        else:
+            deed()
 
-    def handle(self, message: object) -> None:
+    def handle(self, message: Json) -> None:
         """Carry out an intent, or say on the board why not. It never raises."""
         self._acting = True
         try:
@@ -208,10 +209,10 @@ class Panel(Generic[G]):
         finally:
             self._acting = False
 
-    def _dispatch(self, message: object) -> None:
-        do = message.get("do") if isinstance(message, dict) else None
+    def _dispatch(self, message: Json) -> None:
+        do = message.get("do")
         action = getattr(self, f"do_{do}", None) if isinstance(do, str) else None
-        if action is None or not isinstance(message, dict):
+        if action is None:
             raise InputError("This board can't do that here.")
         if do not in {"confirm", "select"}:
             self._asked = None
@@ -284,9 +285,6 @@ class Panel(Generic[G]):
     def _conclude(self, job: Job[Any]) -> None:
         self.job = None
         self._done(job.answer)
-
-    def show_film(self, stills: Film, at: int = 0) -> None:
-        self.show_reel(Reel(stills), at)
 
     def show_reel(self, reel: Reel, at: int = 0) -> None:
         self._reel, self._frame = reel, at

@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from quetwidgets.boards.panel import Panel
-from quetwidgets.boards.parts import Intent, Json, intent, item, section, tool
+from quetwidgets.boards.parts import Intent, Json, intent, item, record_section, section, tool
 from quetwidgets.boards.replay import ONWARD
 from quetwidgets.boards.seat import Seat
 from quetwidgets.core.kind import LEVELS
@@ -54,6 +54,11 @@ class VersusPanel(Panel[V]):
     def play(self, move: object) -> None:
         self.expect_human()
         self.game.play(move, reply=False)
+
+    def record_sections(self) -> list[Json]:
+        """The practice of this seat's players, for the end of the game."""
+        records = {player: self.game.record.of(player) for player in self.seat.value}
+        return [record_section(r, f"Player {p}'s practice") for p, r in records.items() if r]
 
     def opponent_tools(self) -> list[Json]:
         choose = tool("opponents", "Computer…", pressed=self._choosing_opponent, seldom=True)

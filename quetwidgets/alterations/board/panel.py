@@ -298,10 +298,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
         old, new = self.game.position.rules(selected[0])[selected[1]], self._picker.pick(intent)
         if not self.owns and (old or not self.seat.plays(LINES.index(selected[0]) + 1)):
             raise IllegalMove("You can write only your own rules, and each of them once.")
-        if old is None:
-            self._write(*selected, new)
-        else:
-            self.ask(replace_question(old, new), partial(self._write, *selected, new))
+        self.ask(replace_question(old, new) if old else None, partial(self._write, *selected, new))
 
     def _write(self, line: Line, index: int, rule: Rule) -> None:
         self.game.set_rule(line, index, rule)

@@ -18,7 +18,6 @@ from quetwidgets.boards.parts import (
     Screen,
     intent,
     item,
-    record_section,
     section,
     tool,
 )
@@ -82,12 +81,7 @@ class PracticePanel(AlterationsPanel):
     def screen(self) -> Screen:
         screen = super().screen()
         if self.game.phase in {"over", "undecided"}:
-            records = {player: self.game.record.of(player) for player in self.seat.value}
-            screen.sections[:0] = [
-                record_section(record, f"Player {player}'s practice")
-                for player, record in records.items()
-                if record
-            ]
+            screen.sections[:0] = self.record_sections()
         return screen
 
     def _task(self) -> str:

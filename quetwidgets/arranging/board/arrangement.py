@@ -108,17 +108,8 @@ class ArrangementPanel(Panel[Arrangement]):
         tools = put_away(tools, "redo", "fill", "swap") if self.projector else tools
         square = position.cells.index(number) if number and number in position.cells else None
         scene = cover.scene(position, Overlay(faults, square, lit))
-        status = self._status(verdict)
-        return Screen(
-            title_for(position),
-            status,
-            scene,
-            tools,
-            sections,
-            typing=True,
-            swaps=True,
-            notice=headline(faults, report),
-        )
+        title, status, notice = title_for(position), self._status(verdict), headline(faults, report)
+        return Screen(title, status, scene, tools, sections, typing=True, swaps=True, notice=notice)
 
     def _ratings(self, change: Json, verdict: Verdict) -> list[Json]:
         """In practice: how good the selected rule is, else the last one written."""
@@ -229,14 +220,12 @@ class ArrangementPanel(Panel[Arrangement]):
             raise IllegalMove("Show what is hidden before you change a rule.")
         if self._number is None:
             raise IllegalMove("Select a number first.")
-        old, new = self.game.position.rules[self._number - 1], self._picker.pick(intent)
-        write, question = partial(self._write, self._number, new), None
+        position = self.game.position
+        old, new = position.rules[self._number - 1], self._picker.pick(intent)
+        question = replace_question(old, new) if old else None
         if self._practice:
-            question = self._practice.vet(self.game, self.game.position, self._number, new)
-        if question := question or (replace_question(old, new) if old else None):
-            self.ask(question, write)
-        else:
-            write()
+            question = self._practice.vet(self.game, position, self._number, new) or question
+        self.ask(question, partial(self._write, self._number, new))
 
     def _write(self, number: int, rule: Rule) -> None:
         self.game.rules[number] = rule

@@ -16,7 +16,7 @@ from quetwidgets.arranging.solve import Solution, solving
 from quetwidgets.boards.panel import Panel, Setup
 from quetwidgets.boards.parts import Intent, Json, Question, Screen, record_section, tool
 from quetwidgets.boards.seat import looking
-from quetwidgets.drawing.stills import Still
+from quetwidgets.drawing.stills import Reel, Still
 from quetwidgets.errors import IllegalMove
 
 HINT_SECONDS, SOLVE_SECONDS = 10, 30
@@ -212,11 +212,9 @@ class PuzzlePanel(Panel[Puzzle]):
         self._expect_solver()
         work = explaining(self.game.position, SOLVE_SECONDS)
         begin = partial(self.start, "Solving", work, self._explain)
-        if self._hidden.numbers:
-            detail = "Each step reveals one of its numbers. Hidden givens stay hidden."
-            self.ask(Question("Step through the solution?", detail, "Reveal step by step"), begin)
-        else:
-            begin()
+        detail = "Each step reveals one of its numbers. Hidden givens stay hidden."
+        question = Question("Step through the solution?", detail, "Reveal step by step")
+        self.ask(question if self._hidden.numbers else None, begin)
 
     def _explain(self, hints: list[Hint]) -> None:
         position, cover = self.game.position.afresh(), self._pencil.cover
@@ -229,7 +227,7 @@ class PuzzlePanel(Panel[Puzzle]):
                 frames += [(position, nudge)] if self.projector else []
                 position = position.after(Place(hint.square, hint.number))
             frames.append((position, told))
-        self.show_film([partial(_step_still, cover, *frame) for frame in frames])
+        self.show_reel(Reel([partial(_step_still, cover, *frame) for frame in frames]))
 
     @looking
     def do_replay(self, intent: Intent) -> None:

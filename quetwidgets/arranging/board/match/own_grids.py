@@ -61,13 +61,10 @@ class Giving(Phase):
     def write(self, square: str, number: int) -> None:
         self.panel.expect_human()
         square = check_square(square, self.game.n)
+        detail = "It answers with its own gift, and neither can be taken back."
+        question = Question(f"Give the computer {number} on {square}?", detail, "Give it")
         give = partial(self.panel.play, Give(square, number))
-        if self.game.opponent is None:
-            give()
-        else:
-            text = f"Give the computer {number} on {square}?"
-            detail = "It answers with its own gift, and neither can be taken back."
-            self.panel.ask(Question(text, detail, "Give it"), give)
+        self.panel.ask(question if self.game.opponent else None, give)
 
 
 class Solving(Phase):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from quetwidgets.arranging.board.numbers import fault_sections, rule_section
 from quetwidgets.arranging.board.stills import match_still
 from quetwidgets.arranging.match import Arranging
-from quetwidgets.boards.parts import Json, Screen, record_section, tool
+from quetwidgets.boards.parts import Json, Screen, tool
 from quetwidgets.core.game import Game
 from quetwidgets.errors import IllegalMove
 
@@ -65,9 +65,7 @@ class Over(Phase):
         sections: list[Json] = []
         for player in (1, 2):
             sections += fault_sections(position.verdict(player).faults, f"Player {player}'s faults")
-        for player in self.panel.seat.value if self.panel.practice else ():
-            if record := self.game.record.of(player):
-                sections.append(record_section(record, f"Player {player}'s practice"))
+        sections += self.panel.record_sections() if self.panel.practice else []
         sections.append(rule_section(position.original()))
         still = match_still(position)
         status = still.caption if outcome else f"{still.caption} Assign it again in a cell."

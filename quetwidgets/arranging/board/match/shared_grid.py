@@ -121,18 +121,14 @@ class Ruling(_Shared):
             raise IllegalMove(f"Rule {number} is player {owner(number)}'s to write.")
         self.panel.expect_human()
         rule, shown = self.panel.picker.pick(intent), position.original()
-        step, question = WriteRule(number, rule), None
-        if practice:
-            question = practice.vet(game, shown, number, rule)
+        step = WriteRule(number, rule)
+        question = practice.vet(game, shown, number, rule) if practice else None
         if position.unruled(1) + ([] if game.opponent else position.unruled(OPPONENT)) == [number]:
             position.after(step)  # A rule that does not fit is refused before anything is asked.
             rating = tightness(shown, number, rule).sentence if practice else ""
             detail = f"{rating} {_HIDES}".strip()
             question = Question(f"Finish the rules with “{rule.label}”?", detail, "Hide the grid")
-        if question:
-            self.panel.ask(question, partial(self._write_rule, step))
-        else:
-            self._write_rule(step)
+        self.panel.ask(question, partial(self._write_rule, step))
 
     def _write_rule(self, step: WriteRule) -> None:
         self.panel.play(step)
