@@ -98,7 +98,7 @@ class Alterations(Versus[Position]):
         )
         if start is not None:
             position = position.after(Deal(read_start(start, n), self._first or 1))
-        elif all(position.rows + position.columns):
+        elif position.has_rules:
             position = position.after(self._draw(position))
         super().__init__(position)
         warn_of_new(self.rows, rows)
@@ -215,7 +215,7 @@ class Alterations(Versus[Position]):
     def _set_rules(self, steps: list[SetRule]) -> None:
         self.apply(*steps)
         position = self.position
-        if not position.pawns and all(position.rows + position.columns):
+        if not position.pawns and position.has_rules:
             with contextlib.suppress(RuleError):  # No deal works yet, and the board says so.
                 self.apply(self._draw(position))
 
@@ -241,7 +241,7 @@ class Alterations(Versus[Position]):
     @atomic
     def _deal(self, seed: Seed | None) -> None:
         self._reseed(seed)
-        if not all(self.position.rows + self.position.columns):
+        if not self.position.has_rules:
             raise IllegalMove("The deal comes when every row and column has a rule.")
         first = self.positions[0]
         clean = replace(self.position, cells=first.cells, writers=first.writers)

@@ -1,6 +1,6 @@
 """What shared code knows of Integer-Alterations."""
 
-from quetwidgets.alterations.board.panel import AlterationsPanel
+from quetwidgets.alterations.board.assisted import AssistedPanel
 from quetwidgets.alterations.board.practice import PracticePanel
 from quetwidgets.alterations.board.stills import TorusPictures
 from quetwidgets.alterations.codec import TorusCodec
@@ -35,7 +35,7 @@ ALTERATIONS = Kind(
     "move loses.",
     TorusCodec(),
     TorusPictures(),
-    lambda game, setup: (PracticePanel if setup.practice else AlterationsPanel)(game, setup),
+    lambda game, setup: (PracticePanel if setup.practice else AssistedPanel)(game, setup),
     think=thinking,
     deal=_deal,
     solve=_solve,

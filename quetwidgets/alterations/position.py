@@ -1,6 +1,6 @@
 """A position on the torus: who stands where, what each rule offers, and what a move does."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -163,12 +163,17 @@ class Position:
     cells: Cells
     writers: tuple[int, ...]
     limit: int | None = None
-    pawns: tuple[Pawn, ...] = field(default=())
+    pawns: tuple[Pawn, ...] = ()
     turn: int = 1
 
     @property
+    def has_rules(self) -> bool:
+        """Whether every row and column has one."""
+        return all(self.rows) and all(self.columns)
+
+    @property
     def started(self) -> bool:
-        return bool(self.pawns) and all(self.rows) and all(self.columns)
+        return bool(self.pawns) and self.has_rules
 
     @property
     def mover(self) -> Pawn:

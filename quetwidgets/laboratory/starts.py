@@ -90,7 +90,7 @@ def winners(
             f"winners takes a game such as qw.Alterations.preset('tiny'), not {quote(game)}."
         )
     position, n = game.position, game.n
-    if not all(position.rows + position.columns):
+    if not position.has_rules:
         raise RuleError("Every row and column needs a rule first. Assign them, or fill_rules().")
     if n > LARGEST:
         raise InputError(

@@ -7,6 +7,7 @@ from quetwidgets.boards.parts import Json, intent, item, mathematics, section
 from quetwidgets.core.grid import in_reading_order
 from quetwidgets.words import capital, counted, listing, show
 
+NO_MOVE = {"tone": "faint", "mark": "✗", "state": "no move"}
 _MOST_WORKED = 4
 _EXAMPLES = (6, 10, 5, 7)
 

@@ -1,11 +1,17 @@
-"""The board of Integer-Alterations."""
+"""What every board of the torus has: its rules, its limit, the deal, and the look back."""
 
 from dataclasses import replace
 from functools import partial
 
 from quetwidgets import alter
-from quetwidgets.alterations.advice import Blunder, Hint, finding_blunder, hinting, rating_moves
-from quetwidgets.alterations.board.cards import card, cards_section, definition_section, working
+from quetwidgets.alterations.advice import Blunder, finding_blunder
+from quetwidgets.alterations.board.cards import (
+    NO_MOVE,
+    card,
+    cards_section,
+    definition_section,
+    working,
+)
 from quetwidgets.alterations.board.preview import defined, preview
 from quetwidgets.alterations.board.scene import moves_played, torus_scene
 from quetwidgets.alterations.board.stills import (
@@ -15,43 +21,29 @@ from quetwidgets.alterations.board.stills import (
     torus_state,
     torus_title,
 )
-from quetwidgets.alterations.book import line_keys, report_on
+from quetwidgets.alterations.book import line_keys
 from quetwidgets.alterations.game import CLASSROOM_LIMIT, Alterations
-from quetwidgets.alterations.position import (
-    LINES,
-    Line,
-    Move,
-    Position,
-    SetLimit,
-    line_name,
-)
+from quetwidgets.alterations.position import LINES, Line, Move, Position, SetLimit, line_name
 from quetwidgets.alterations.slips import Evaluation
-from quetwidgets.alterations.solve import Solution, describe, solving
-from quetwidgets.arithmetic.integers import whole
 from quetwidgets.boards.panel import Setup
 from quetwidgets.boards.parts import (
     Intent,
     Json,
     Question,
     Screen,
-    fill_question,
-    hiding_tool,
-    intent,
     item,
-    report_section,
     section,
     tool,
-    wants_hidden,
 )
 from quetwidgets.boards.picker import replace_question
 from quetwidgets.boards.seat import looking, moving
 from quetwidgets.boards.versus import VersusPanel
-from quetwidgets.core.grid import check_square, index_of
+from quetwidgets.drawing.scene import Scene
 from quetwidgets.drawing.stills import Still
 from quetwidgets.errors import IllegalMove
 from quetwidgets.rules.book import slot_of
 from quetwidgets.rules.rule import Rule
-from quetwidgets.words import capital, counted, show
+from quetwidgets.words import counted, show
 
 ADVICE_SECONDS, SOLVE_SECONDS = 3, 30
 _MOST_LOGGED = 4
@@ -69,37 +61,24 @@ def rewriting(before: Position, after: Position) -> str:
     return f"{counted(len(pairs), 'number')}: {named}"
 
 
-class AlterationsPanel(VersusPanel[Alterations]):
+class TorusPanel(VersusPanel[Alterations]):
+    """Leaves the making of a move to `AssistedPanel` and `PracticePanel`."""
+
     def __init__(self, game: Alterations, setup: Setup) -> None:
         super().__init__(game, setup)
         self._line: tuple[Line, int] | None = None
-        self._picking = self._hiding = False
+        self._picking = False
         limits = (at.limit for at in reversed(game.positions) if at.limit)
         self._limit = next(limits, CLASSROOM_LIMIT)
         self.reset()
 
     def reset(self) -> None:
         self._limit = self.game.limit or self._limit  # The one that the Limit button puts back.
-        self._only: Line | None = None
-        self._doubt: list[Move] = []
-        self._wins: dict[Move, bool | None] = {}
-        self._hint: Hint | None = None
-        self._told = False
-        self._revealed: Position | None = None
-
-    @property
-    def hides(self) -> bool:
-        position = self.game.position
-        return self._hiding and position.started and position is not self._revealed
-
-    @property
-    def _moves_hidden(self) -> bool:
-        """Whether this turn's working and destinations are kept back."""
-        return self.hides
+        self._only: Line | None = None  # The card that is pressed.
 
     def still(self) -> Still:
         found = super().still()
-        if self._moves_hidden:
+        if self.practice or self.hides:
             return replace(found, scene=torus_scene(self.game.position))
         return found
 
@@ -120,15 +99,10 @@ class AlterationsPanel(VersusPanel[Alterations]):
         lines = (self.game.position.rules(LINES[player - 1]) for player in self.seat.value)
         return super().has_turn or not all(map(all, lines))
 
-    def _moves(self) -> list[Move]:
-        return [move for move in self.game.moves() if self._only in {None, move.rule}]
-
     def screen(self) -> Screen:
         game, position, selected = self.game, self.game.position, self._selected()
         phase, outcome = position.phase, position.outcome
         sections = self.opponent_sections()
-        if self._doubt:
-            sections.append(self._doubt_section())
         if selected and (self._picking or position.rules(selected[0])[selected[1]] is None):
             sections.append(self._picker_section(*selected))
         elif position.started:
@@ -140,28 +114,23 @@ class AlterationsPanel(VersusPanel[Alterations]):
         player = outcome.winner or 0 if outcome else game.turn
         if phase == "ruling":
             player = LINES.index(selected[0]) + 1 if selected else 0
-        looks = [index_of(self._hint.move.to, game.n)] if self._told and self._hint else []
-        looks += [index_of(move.to, game.n) for move in self._doubt[:1]]
-        moves = [] if self._moves_hidden or game.awaits_reply else self._moves()
-        scene = torus_scene(position, moves, self._wins, selected, looks)
+        scene = self._scene()
         return Screen(torus_title(position), self._status(), scene, self._tools(), sections, player)
 
-    def _about(self, line: Line, index: int) -> Json:
-        change = tool("change", "Keep this rule" if self._picking else "Change this rule…")
-        if self._moves_hidden or self.practice:  # Its table of values may hold the answer.
-            changes = [] if self.practice else [change]
-            return definition_section(self.game.position, line, index, *changes)
-        return report_section(report_on(self.game.position, line, index), change)
+    def _scene(self) -> Scene:
+        return torus_scene(self.game.position, selected=self._selected())
 
     def _task(self) -> str:
-        if self._doubt:
-            return f"choose from the list what to write on the way to {self._doubt[0].to}"
-        return "work out where you can go" if self._moves_hidden else "click a marked square"
+        """What the mover is to do next, for the status."""
+        raise NotImplementedError
+
+    def _about(self, line: Line, index: int) -> Json:
+        return definition_section(self.game.position, line, index)
 
     def _status(self) -> str:
         position, selected = self.game.position, self._selected()
         match position.phase:
-            case "ruling" if selected and not all(position.rows + position.columns):
+            case "ruling" if selected and not position.has_rules:
                 name, player = line_name(*selected), LINES.index(selected[0]) + 1
                 if self.practice:
                     return f"Player {player}: type a rule for {name}."
@@ -177,21 +146,7 @@ class AlterationsPanel(VersusPanel[Alterations]):
 
     def _tools(self) -> list[Json]:
         game, phase = self.game, self.game.phase
-        tools = self.history_tools(game)
-        if phase == "playing":
-            hint = "Hint" if self._hint is None else "Do it" if self._told else "Tell me"
-            tools.append(tool("hint", hint, shortcut="h"))
-            rate = "Reveal winning moves" if self.hides else "Winning moves"
-            tools.append(tool("rate", rate, seldom=self.projector))
-            tools.append(tool("solve", "Solve", seldom=True))
-        elif phase != "ruling" and any(game.position.writers) and not self.hides:
-            tools.append(tool("replay", "Replay"))
-            tools += [tool("blunder", "Where was it lost?")] if phase == "over" else []
-        elif not all(game.position.rows + game.position.columns):
-            tools.append(tool("fill", "Fill in the missing rules"))
-        if self._hiding or (self.projector and phase == "playing"):
-            tools.append(hiding_tool("hide", self._hiding, "Hide moves", "Stop hiding"))
-        tools += [tool("reveal", "Reveal", primary=True)] if self.hides else []
+        tools = self.history_tools(game) + self._help_tools()
         # Once pressed it stays, since pressing it again is the way back.
         just_set = any(isinstance(step, SetLimit) for step in game.history[-1:])
         if just_set or phase == "undecided" or (phase != "over" and not self.projector):
@@ -200,6 +155,15 @@ class AlterationsPanel(VersusPanel[Alterations]):
             tools.append(limit | {"seldom": phase != "undecided"})
         tools += [tool("deal", "New deal", seldom=phase != "over")] if self._may_deal else []
         return tools + self.opponent_tools()
+
+    def _help_tools(self) -> list[Json]:
+        phase = self.game.phase
+        if phase == "playing":
+            return [tool("hint", "Hint", shortcut="h")]
+        if phase == "ruling" or not any(self.game.position.writers) or self.hides:
+            return []
+        blunder = [tool("blunder", "Where was it lost?")] if phase == "over" else []
+        return [tool("replay", "Replay"), *blunder]
 
     @property
     def _may_deal(self) -> bool:
@@ -212,13 +176,11 @@ class AlterationsPanel(VersusPanel[Alterations]):
             evaluation = Evaluation(position, line)
             option = evaluation.option
             is_open = any(position.destinations(value) for value in option.values)
-            state = {} if is_open else {"tone": "faint", "mark": "✗", "state": "no move"}
+            state = {} if is_open else NO_MOVE
             if option.unknown:
                 state = {"tone": "wait", "mark": "?", "state": "not computed"}
-            found = card(evaluation, line == self._only)
-            if not self._moves_hidden:
-                found |= state | {"detail": working(evaluation)}
-            cards.append(found)
+            worked = {} if self.hides else state | {"detail": working(evaluation)}
+            cards.append(card(evaluation, line == self._only) | worked)
         return [cards_section(position, cards)]
 
     def _log(self) -> Json:
@@ -228,16 +190,6 @@ class AlterationsPanel(VersusPanel[Alterations]):
 
     def _told_move(self, before: Position, move: Move) -> str:
         return f"{narrate(before, move)}."
-
-    def _doubt_section(self) -> Json:
-        choices = []
-        for i, move in enumerate(self._doubt):
-            name = self.game.position.line_name(move.rule)
-            result = {True: "This wins.", False: "This loses.", None: ""}[self._wins.get(move)]
-            text = f"Write {show(move.value)}, by {name}"
-            choices.append(item(i, text, intent("choose", index=i), detail=result))
-        heading = f"More than one value reaches {self._doubt[0].to}"
-        return section("doubt", "choices", heading, choices, focus=True)
 
     def _picker_section(self, line: Line, index: int) -> Json:
         text, hint = self._picker.text, "Type a rule: 3m + 1, phi(m), divisors"
@@ -254,41 +206,11 @@ class AlterationsPanel(VersusPanel[Alterations]):
         self.play(move)
         self._line, self._picking = None, False
 
-    @moving
-    def do_click(self, intent: Intent) -> None:
-        self.expect_human()
-        to = check_square(intent["square"], self.game.n)
-        self._only = self._only if any(move.to == to for move in self._moves()) else None
-        reaching = [move for move in self._moves() if move.to == to]
-        if self.hides and not reaching:  # The game's own refusal would name every move.
-            problem = self.game.position.obstacle(to) or f"Neither rule reaches {to}."
-            raise IllegalMove(f"{problem} Think again, or press Reveal.")
-        self._doubt = reaching if len({move.value for move in reaching}) > 1 else []
-        if not self._doubt:
-            self._play(reaching[0] if reaching else to)
-
-    @moving
-    def do_choose(self, intent: Intent) -> None:
-        if not self._doubt:
-            raise IllegalMove("Click a marked square first.")
-        self._play(self._doubt[whole(intent["index"], "The choice", 0, len(self._doubt) - 1)])
-
-    @looking
-    def do_only(self, intent: Intent) -> None:
-        """Narrow the marked squares to those of this card's rule."""
-        line = LINES[intent["line"] == "column"]
-        self._only, self._doubt = None if line == self._only else line, []
-        if self.hides and self._only:
-            self.say("Work out where this rule leads, then press Reveal.")
-
     @looking
     def do_rule(self, intent: Intent) -> None:
         line = LINES[not intent["key"].isalpha()]
         chosen = line, slot_of(intent["key"], line_keys(line, self.game.n), line)
         self._line, self._picking = None if chosen == self._line else chosen, False
-
-    def do_change(self, _: Intent) -> None:
-        self._picking = not self._picking
 
     @moving
     def do_pick(self, intent: Intent) -> None:
@@ -304,12 +226,6 @@ class AlterationsPanel(VersusPanel[Alterations]):
         self.game.set_rule(line, index, rule)
         self._line, self._picking = None, False
         self._picker.clear()
-
-    def do_fill(self, _: Intent) -> None:
-        position = self.game.position
-        missing = sum(rule is None for rule in position.rows + position.columns)
-        then = "The game then starts. Undo will not take them back, but you can change each one."
-        self.ask(fill_question(missing, then), partial(self.game.fill_rules, reply=False))
 
     def do_limit(self, _: Intent) -> None:
         trial = self.game.copy()
@@ -336,56 +252,10 @@ class AlterationsPanel(VersusPanel[Alterations]):
         question = Question("Start again with a new deal?", detail, "Deal again", "Keep this game")
         self.ask(question, partial(self.game.deal, reply=False))
 
-    @looking
-    def do_hide(self, intent: Intent, /) -> None:
-        """Switch hiding on or off. While it is on, each turn's moves wait to be revealed."""
-        self._hiding = wants_hidden(intent, self._hiding)
-        # What was told or asked for may point at the moves.
-        self.reset()
-        self.job = self.job if self.game.awaits_reply else None
-
-    @looking
-    def do_reveal(self, _: Intent) -> None:
-        self._revealed = self.game.position
-
     def _searchable(self) -> Position:
         if self.game.phase != "playing":
             raise IllegalMove(torus_state(self.game.position))
         return self.game.position
-
-    def do_hint(self, _: Intent) -> None:
-        if self._hint is None:
-            self.start("Looking ahead", hinting(self._searchable(), ADVICE_SECONDS), self._nudge)
-        elif self._told:
-            self._play(self._hint.move)
-        else:
-            self._told = True
-            reason = f"{self._hint.reason} {self._hint.caveat}".strip()
-            # The reason lists the moves of the turns to come.
-            self.say(f"{capital(describe(self._hint.move))}." if self._hiding else reason)
-
-    def _nudge(self, hint: Hint) -> None:
-        self._hint = hint
-        self.say(hint.nudge)
-
-    def do_rate(self, _: Intent) -> None:
-        caveats: list[str] = []
-        work = rating_moves(self._searchable(), SOLVE_SECONDS, caveats.append)
-        self.start("Looking ahead", work, partial(self._rated, caveats))
-
-    def _rated(self, caveats: list[str], wins: dict[Move, bool | None]) -> None:
-        self._wins, self._revealed, results = wins, self.game.position, list(wins.values())
-        unsettled = f", not settled: {results.count(None)}" if None in results else ""
-        counts = f"Moves that win: {results.count(True)}, that lose: {results.count(False)}"
-        self.say(" ".join([f"{counts}{unsettled}.", *caveats]))
-
-    def do_solve(self, _: Intent) -> None:
-        self.start("Solving", solving(self._searchable(), SOLVE_SECONDS), self._solved)
-
-    def _solved(self, solution: Solution) -> None:
-        winner = f"Player {solution.winner} wins with best play."
-        verdict = winner if solution.proved else "No winner is proved."
-        self.say(f"{verdict} The moves stay hidden until Reveal." if self.hides else solution)
 
     @looking
     def do_blunder(self, _: Intent) -> None:

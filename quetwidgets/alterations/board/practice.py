@@ -3,24 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from quetwidgets.alterations.advice import Hint, hinting
-from quetwidgets.alterations.board.cards import card, cards_section
-from quetwidgets.alterations.board.panel import ADVICE_SECONDS, AlterationsPanel
+from quetwidgets.alterations.advice import hinting
+from quetwidgets.alterations.board.cards import NO_MOVE, card, cards_section
+from quetwidgets.alterations.board.panel import ADVICE_SECONDS, TorusPanel
 from quetwidgets.alterations.board.scene import moves_played, way
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.position import LINES, Line, Move, Position
 from quetwidgets.alterations.slips import PART, WHOLE, Evaluation, Landing
 from quetwidgets.arithmetic.integers import read_integer, whole
 from quetwidgets.boards.panel import Setup
-from quetwidgets.boards.parts import (
-    Intent,
-    Json,
-    Screen,
-    intent,
-    item,
-    section,
-    tool,
-)
+from quetwidgets.boards.parts import Intent, Json, Screen, intent, item, section, tool
 from quetwidgets.boards.seat import looking, moving
 from quetwidgets.core.grid import check_square
 from quetwidgets.core.record import Challenge
@@ -46,7 +38,7 @@ class Turn:
     nudge: str = ""
 
 
-class PracticePanel(AlterationsPanel):
+class PracticePanel(TorusPanel):
     """Asks for each value and destination, and shows none until it is found or missed thrice."""
 
     def __init__(self, game: Alterations, setup: Setup) -> None:
@@ -57,10 +49,6 @@ class PracticePanel(AlterationsPanel):
         super().reset()
         if self._turn.position is not self.game.position:  # Else only the record has changed.
             self._turn = Turn(self.game.position)
-
-    @property
-    def _moves_hidden(self) -> bool:
-        return self.game.phase == "playing"
 
     def _challenge(self, task: Evaluation | Landing) -> Challenge:
         position = task.position
@@ -99,13 +87,6 @@ class PracticePanel(AlterationsPanel):
         line, values = evaluation.option.rule, evaluation.option.values
         return all((line, value) in self._turn.dead for value in values or [None])
 
-    def _tools(self) -> list[Json]:
-        return [
-            button
-            for button in super()._tools()
-            if getattr(self, f"do_{button['key']}") != self._keep_back
-        ]
-
     def _turn_sections(self) -> list[Json]:
         if self.game.phase != "playing":
             return super()._turn_sections()
@@ -125,12 +106,8 @@ class PracticePanel(AlterationsPanel):
         # The working of a choice holds values that have not been found yet.
         shows_all = is_known and (evaluation.is_given or len(evaluation.option.raw) < 2)
         detail = evaluation.whole if shows_all else getattr(evaluation.rule, "definition", "")
-        spent = {"tone": "faint", "mark": "✗", "state": "no move"}
-        return (
-            card(evaluation, is_chosen)
-            | {"detail": detail}
-            | (spent if self._is_spent(evaluation) else {})
-        )
+        state = NO_MOVE if self._is_spent(evaluation) else {}
+        return card(evaluation, is_chosen) | {"detail": detail} | state
 
     def _lines(self, task: Evaluation | Landing) -> list[Json]:
         lines = [item(f"help{i}", text) for i, text in enumerate(self._help(task))]
@@ -175,11 +152,8 @@ class PracticePanel(AlterationsPanel):
         if evaluation.is_given:
             turn.earned.add(line)
             turn.dead |= set() if values else {(line, None)}
-            self.say(
-                "This one is too much to do by hand, so it is given."
-                if values
-                else evaluation.whole
-            )
+            given = "This one is too much to do by hand, so it is given."
+            self.say(given if values else evaluation.whole)
         if len(values) == 1 and line in turn.earned and not self._is_spent(evaluation):
             turn.landing = Landing(turn.position, values[0])
 
@@ -266,20 +240,13 @@ class PracticePanel(AlterationsPanel):
         if stage <= WHOLE:
             self.note_hint(turn.position.turn)
         if task is None:
-            self.start("Looking ahead", hinting(turn.position, ADVICE_SECONDS), self._nudge)
+            work = hinting(turn.position, ADVICE_SECONDS)
+            self.start("Looking ahead", work, lambda hint: self.say(hint.nudge))
             return
         if stage == WHOLE:
             self.note_try(self._challenge(task), False)  # What is copied is no first try.
         turn.stages[self._challenge(task).key], turn.nudge = stage, ""
         self.say(self._help(task)[-1])
-
-    def _nudge(self, hint: Hint) -> None:
-        self.say(hint.nudge)
-
-    def _keep_back(self, _: Intent) -> None:
-        raise IllegalMove("In practice, that is left to you.")
-
-    do_rate = do_solve = do_fill = do_change = do_hide = do_reveal = _keep_back
 
     @looking
     def do_replay(self, intent: Intent) -> None:

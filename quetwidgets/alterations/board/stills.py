@@ -23,7 +23,7 @@ TITLE = "Integer-Alterations"
 def torus_state(position: Position) -> str:
     """Where the game stands, in a sentence."""
     match position.phase:
-        case "ruling" if all(position.rows + position.columns):
+        case "ruling" if position.has_rules:
             return NO_DEAL.format(n=position.n)
         case "ruling":
             return "The rules are still being written."
