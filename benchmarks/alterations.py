@@ -34,7 +34,7 @@ print(peak // (2**20 if sys.platform == "darwin" else 1024))
 
 
 def corner(name, n, seed):
-    _, rows, columns = PRESETS[name]
+    rows, columns = PRESETS[name]
     return Alterations(rows[:n], columns[:n], limit=10_000, seed=seed)
 
 
@@ -157,7 +157,7 @@ def ceiling(title, games):
 
 def main():
     alter.secant(1), alter.phi(10**9 + 7)  # Neither side pays for importing mpmath and sympy.
-    for name in (name for name, preset in PRESETS.items() if preset.n >= 4):
+    for name in (name for name, preset in PRESETS.items() if len(preset.rows) >= 4):
         speed_up(f"4×4 of {name!r}, 40 deals", [corner(name, 4, seed) for seed in range(40)])
     games = [corner("quet", 4, seed) for seed in range(40)]
     ceiling("4×4 of 'quet', a search that cost nothing", games)

@@ -33,7 +33,9 @@ class TorusCodec(Codec[Alterations]):
         return super().write(game, shelf) | {"seed": game.seed}
 
     def read(self, body: Stored, shelf: Shelf, **more: Any) -> Alterations:
-        return super().read(body, shelf, seed=check_seed(body["seed"].value))
+        seed, game = check_seed(body["seed"].value), super().read(body, shelf)
+        game.seed = seed
+        return game
 
     def write_start(self, start: Position, shelf: Shelf) -> Json:
         names = ("rows", "columns", "limit", "pawns", "turn")

@@ -1,9 +1,9 @@
 """Alterations: the game on the torus."""
 
 import contextlib
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Mapping, Sized
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 from quetwidgets.alterations.advice import (
     Blunder,
@@ -18,7 +18,6 @@ from quetwidgets.alterations.deal import deal, fair_seed
 from quetwidgets.alterations.position import (
     LINES,
     Deal,
-    Line,
     Move,
     Options,
     Pawn,
@@ -33,13 +32,12 @@ from quetwidgets.alterations.presets import choose_rule, preset_rules
 from quetwidgets.alterations.solve import Solution, solving
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.core.chance import Seed, check_seed
-from quetwidgets.core.game import Step, atomic
+from quetwidgets.core.game import atomic
 from quetwidgets.core.grid import Rows, check_size, check_square, rows_of
 from quetwidgets.core.versus import Player, Versus
 from quetwidgets.core.work import run
 from quetwidgets.errors import IllegalMove, InputError, RuleError, warn
 from quetwidgets.rules.book import read_rules, warn_of_new
-from quetwidgets.rules.rule import Rule
 from quetwidgets.words import quote, show
 
 CLASSROOM_LIMIT = 10_000
@@ -70,6 +68,7 @@ class Alterations(Versus[Position]):
         sample preset rows columns limit seed pawns phase options moves fill_rules deal solve
         rate_moves winning_moves hint losing_move
     """
+    seed: Seed = 0
     _first: int | None = None
     UNSAVED = Versus.UNSAVED | {"_first"}
 
@@ -106,18 +105,6 @@ class Alterations(Versus[Position]):
         self.opponent = opponent
 
     @classmethod
-    def restored(
-        cls,
-        start: Position,
-        history: Iterable[Step] = (),
-        undone: Iterable[Step] = (),
-        seed: Seed = 0,
-    ) -> Self:
-        game = super().restored(start, history, undone)
-        game.seed = seed
-        return game
-
-    @classmethod
     def sample(cls, **options: Any) -> "Alterations":
         """The 6×6 game of Leroy Quet's post, with no limit. Takes the constructor's keywords."""
         return cls.preset("quet", **{"limit": None, **options})
@@ -125,7 +112,7 @@ class Alterations(Versus[Position]):
     @classmethod
     def preset(cls, name: str, **options: Any) -> "Alterations":
         """A ready game, with a limit of 10,000. Takes the constructor's keywords."""
-        rules = dict(zip(("rows", "columns"), preset_rules(name), strict=True))
+        rules = preset_rules(name)._asdict()
         for key, line in zip(rules, LINES, strict=True):
             # A dict replaces only the rules that it names.
             if isinstance(options.get(key), Mapping):
@@ -204,15 +191,12 @@ class Alterations(Versus[Position]):
         return run(finding_blunder(now.positions, now.history, seconds), "Looking back")
 
     def _assign(self, steps: list[SetRule]) -> None:
-        self._set_rules(steps)
+        self.set_rules(*steps)
         self.reply()
 
-    def set_rule(self, line: Line, index: int, rule: Rule) -> None:
-        """Set a rule, counting from 0, and deal if it was the last. No opponent moves."""
-        self._set_rules([SetRule(line, index, rule)])
-
     @atomic
-    def _set_rules(self, steps: list[SetRule]) -> None:
+    def set_rules(self, *steps: SetRule) -> None:
+        """Set rules, and deal if they were the last. No opponent moves."""
         self.apply(*steps)
         position = self.position
         if not position.pawns and position.has_rules:
@@ -230,7 +214,8 @@ class Alterations(Versus[Position]):
         for line in LINES:
             for index in range(self.n):
                 if self.position.rules(line)[index] is None:
-                    self.set_rule(line, index, choose_rule(self.position, line, index, seed))
+                    rule = choose_rule(self.position, line, index, seed)
+                    self.set_rules(SetRule(line, index, rule))
 
     def deal(self, seed: Seed | None = None, *, reply: bool = True) -> None:
         """Start a new game under the present rules. The old moves are dropped."""

@@ -11,6 +11,7 @@ from quetwidgets.core.grid import (
     Cells,
     Direction,
     Square,
+    check_square,
     grid_text,
     in_reading_order,
     index_of,
@@ -378,7 +379,7 @@ def read_start(start: object, n: int) -> tuple[Pawn, ...]:
             f"not {quote(start)}."
         ) from None
     pawns = tuple(
-        Pawn(squares(n)[index_of(square, n)], whole(integer, "A starting integer"))
+        Pawn(check_square(square, n), whole(integer, "A starting integer"))
         for square, integer in [(square1, integer1), (square2, integer2)]  # type: ignore[has-type]
     )
     if pawns[0].square == pawns[1].square:

@@ -15,46 +15,32 @@ LineUp = tuple[Rule, ...]
 
 
 class Preset(NamedTuple):
-    description: str
     rows: LineUp
     columns: LineUp
-
-    @property
-    def n(self) -> int:
-        return len(self.rows)
-
-    def __repr__(self) -> str:
-        return f"{self.n}×{self.n}: {self.description}"
 
 
 PRESETS = {
     "tiny": Preset(
-        "A first game, over in a minute: add or double.",
         (plus(1), plus(2), plus(3)),
         (times(2), plus(4), plus(3)),
     ),
     "adding": Preset(
-        "Add a small number.",
         (plus(1), plus(2), plus(3), plus(5)),
         (plus(4), plus(6), plus(4), plus(2)),
     ),
     "arithmetic": Preset(
-        "Add, subtract, multiply and halve.",
         (plus(1), times(2), plus(3), divided_by(2), linear(2, 1)),
         (plus(2), minus(1), times(3), subtract_from(20), plus(4)),
     ),
     "digits": Preset(
-        "Add, square and reverse the digits.",
         (alter.digit_sum, plus(7), alter.reverse, times(3), alter.plus_digit_sum),
         (plus(9), alter.digit_squares, times(2), alter.plus_digit_sum, plus(11)),
     ),
     "choices": Preset(
-        "Most rules offer more than one value.",
         (plus_or_minus(1), alter.halve_or_double, plus(2), alter.plus_a_prime_factor, times(3)),
         (alter.collatz, plus_or_minus(2), alter.halve_or_double, plus_or_minus(3), plus(1)),
     ),
     "primes": Preset(
-        "Find primes and prime factors.",
         (
             alter.next_prime,
             plus(2),
@@ -65,12 +51,10 @@ PRESETS = {
         (plus(1), alter.prime_count, times(2), alter.next_prime, alter.plus_a_prime_factor),
     ),
     "divisors": Preset(
-        "Count and add divisors, with φ and the radical.",
         (alter.divisor_count, plus(3), alter.sigma, alter.phi, linear(2, 1), alter.radical),
         (plus(1), alter.plus_divisor_count, times(5), alter.next_prime, alter.aliquot, plus(4)),
     ),
     "neighbors": Preset(
-        "What is written changes what the rules give.",
         (plus(1), alter.plus_neighbors, times(2), alter.plus_row_count, alter.digit_sum, plus(3)),
         (
             alter.plus_column_count,
@@ -82,7 +66,6 @@ PRESETS = {
         ),
     ),
     "quet": Preset(
-        "The twelve rules of Leroy Quet's post.",
         (
             plus(1),
             times(2),
@@ -101,16 +84,16 @@ PRESETS = {
         ),
     ),
 }
-"""Easiest first."""
+"""Easiest first. docs/alter.md describes them."""
 
 
-def preset_rules(name: str) -> tuple[LineUp, LineUp]:
+def preset_rules(name: str) -> Preset:
     """A ready game's row rules and column rules."""
     preset = PRESETS.get(name.strip().lower()) if isinstance(name, str) else None
     if preset is None:
         names = listing(map(repr, PRESETS), "or", most=len(PRESETS))
         raise InputError(f"There is no ready game {quote(name)}. Choose {names}.")
-    return preset.rows, preset.columns
+    return preset
 
 
 def choose_rule(position: Position, line: Line, index: int, seed: Seed) -> Rule:

@@ -287,5 +287,5 @@ def grid_text(texts: Sequence[str], shape: GridLike) -> str:
     return "\n".join(f"{head}  " + " ".join(t.rjust(width) for t in row) for head, row in lines)
 
 
-def check_square(square: object, shape: GridLike) -> str:
+def check_square(square: object, shape: GridLike) -> Square:
     return squares(shape)[index_of(square, shape)]

@@ -23,7 +23,15 @@ from quetwidgets.alterations.board.stills import (
 )
 from quetwidgets.alterations.book import line_keys
 from quetwidgets.alterations.game import CLASSROOM_LIMIT, Alterations
-from quetwidgets.alterations.position import LINES, Line, Move, Position, SetLimit, line_name
+from quetwidgets.alterations.position import (
+    LINES,
+    Line,
+    Move,
+    Position,
+    SetLimit,
+    SetRule,
+    line_name,
+)
 from quetwidgets.alterations.slips import Evaluation
 from quetwidgets.boards.panel import Setup
 from quetwidgets.boards.parts import (
@@ -223,7 +231,7 @@ class TorusPanel(VersusPanel[Alterations]):
         self.ask(replace_question(old, new) if old else None, partial(self._write, *selected, new))
 
     def _write(self, line: Line, index: int, rule: Rule) -> None:
-        self.game.set_rule(line, index, rule)
+        self.game.set_rules(SetRule(line, index, rule))
         self._line, self._picking = None, False
         self._picker.clear()
 

@@ -7,7 +7,7 @@ from quetwidgets.alterations.advice import Ratings
 from quetwidgets.alterations.board.margins import headings, margins
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.position import LINES, Line, Move, Position
-from quetwidgets.core.grid import DIRECTIONS, Direction, index_of, squares
+from quetwidgets.core.grid import DIRECTIONS, Direction, check_square, index_of, squares
 from quetwidgets.drawing.scene import (
     Box,
     Lattice,
@@ -78,7 +78,7 @@ def journey(
 
 
 def way(position: Position, move: Move) -> Direction:
-    return position.destinations(move.value)[squares(position.n)[index_of(move.to, position.n)]]
+    return position.destinations(move.value)[check_square(move.to, position.n)]
 
 
 def leap(position: Position, move: Move, grid: Lattice) -> list[Shape]:
@@ -159,18 +159,10 @@ def torus_scene(
         shapes += _integer(grid, f"carried{player}", "carried", square, pawn.integer, 43)
         said[square] = f"player {player}, carrying {show(pawn.integer)}"
     mover = position.mover_site.square if position.started else None
-    spots = [
-        Spot(
-            name,
-            box,
-            f"{name}: {said.get(s, 'empty')}",
-            previews.get(s, ()),
-            s not in said,
-            home=s == mover,
-        )
-        for s, name in enumerate(squares(n))
-        for box in [grid.box("", "", s)]
-    ]
+    spots = []
+    for s, name in enumerate(squares(n)):
+        box, label = grid.box("", "", s), f"{name}: {said.get(s, 'empty')}"
+        spots.append(Spot(name, box, label, previews.get(s, ()), s not in said, home=s == mover))
     width, height = layout.width, grid.top + grid.height + 8
     label = f"Torus, {n} by {n}: the edges wrap around"
     return Scene(width, height, label, tuple(shapes), tuple(spots), tuple(rules))
@@ -201,7 +193,7 @@ def paths_scene(position: Position, played: Sequence[tuple[Position, Move]]) -> 
     shapes: list[Shape] = []
     for player in (1, 2):
         color = accent(player)
-        part = [Text("name", f"{color}-bold", grid.left, 20, f"Player {player}", 17, "start")]
+        name = Text("name", f"{color}-bold", grid.left, 20, f"Player {player}", 17, "start")
         tiles = [grid.box(f"tile{s}", "shaded", s) for s, w in enumerate(position.writers) if w]
         own = [(before, move) for before, move in played if before.turn == player]
         arrows, stops = [], []
@@ -216,13 +208,9 @@ def paths_scene(position: Position, played: Sequence[tuple[Position, Move]]) -> 
             stops.append(Text(f"turn{turn}", f"{color}-bold", *grid.center(here), str(turn), 14))
         if position.pawns:
             end = grid.center(index_of(position.pawns[player - 1].square, n))
-            stops += [
-                token("end", color, player, end, 16),
-                Text("last", "carried", *end, "end", 11),
-            ]
+            stops.append(token("end", color, player, end, 16))
+            stops.append(Text("last", "carried", *end, "end", 11))
         board = [grid.paper(), *tiles, *grid.lines("open-frame"), *grid.coordinates(13, 16)]
-        shapes += moved(
-            [*part, *board, *arrows, *stops], color, (player - 1) * (grid.width + 50), 0
-        )
+        shapes += moved([name, *board, *arrows, *stops], color, (player - 1) * (grid.width + 50), 0)
     label = "The path of each player on the torus"
     return Scene(2 * grid.width + 92, grid.top + grid.height + 12, label, tuple(shapes))

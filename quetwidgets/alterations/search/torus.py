@@ -103,16 +103,13 @@ class _ReadingOffers(_Offers):
             offer, read = self._torus.ask(self._square, m)
             if read & ~self._watched:
                 self._watched |= read
-                self._look = itemgetter(*_bits(self._watched))
+                watched = (s for s in range(len(self._cells)) if self._watched >> s & 1)
+                self._look = itemgetter(*watched)
                 self.clear()
             self[m, self._look(self._cells)] = offer
             if self._torus.budget.overdue:
                 raise _Pause
         return offer
-
-
-def _bits(mask: int) -> list[int]:
-    return [square for square in range(mask.bit_length()) if mask >> square & 1]
 
 
 class Torus:
@@ -176,18 +173,15 @@ class Torus:
                 size += 1200 + value.bit_length()
         self._size += 1 + (size + 64 * read.bit_count()) // 2400
         if self._size > _CAPACITY:
-            self._forget()
+            self._size = 0
+            for table in (self.notes, *self.offers):
+                table.clear()
         return (reached, tuple(choices.items()), read | doubt), read
 
     def note(self, key: object, fact: object) -> None:
         if len(self.notes) > 2 * _CAPACITY:
             self.notes.clear()
         self.notes[key] = fact
-
-    def _forget(self) -> None:
-        self._size = 0
-        for table in (self.notes, *self.offers):
-            table.clear()
 
     def look(self, state: State, enough: float = WON) -> tuple[list[Ranked], bool] | None:
         """The moves, best last, and whether the mover has a value that could not be computed.
