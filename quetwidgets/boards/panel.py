@@ -59,7 +59,7 @@ class Panel(Generic[G]):
         self.job: Job[Any] | None = None
         self._done: Callable[[Any], None] = lambda answer: None
         self._notice: tuple[Tone, str] | None = None
-        self._picker = Picker()
+        self.picker = Picker()
         self._reel: Reel | None = None
         self._frame = 0
         self._asked: tuple[Question, Callable[[], object]] | None = None
@@ -325,7 +325,7 @@ class Panel(Generic[G]):
 
     @looking
     def do_search(self, intent: Intent) -> None:
-        self._picker.text = intent["text"]
+        self.picker.text = intent["text"]
 
     def do_undo(self, _: Intent) -> None:
         self.game.undo()

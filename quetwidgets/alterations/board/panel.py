@@ -200,12 +200,12 @@ class TorusPanel(VersusPanel[Alterations]):
         return f"{narrate(before, move)}."
 
     def _picker_section(self, line: Line, index: int) -> Json:
-        text, hint = self._picker.text, "Type a rule: 3m + 1, phi(m), divisors"
+        text, hint = self.picker.text, "Type a rule: 3m + 1, phi(m), divisors"
         named = alter.search(text) if text.strip() or not self.practice else []
         valued = partial(preview, self.game.position, line, index)
         tried = defined if self.practice or self.hides else valued
         heading = f"{'Write' if self.practice else 'Choose'} a rule for {line_name(line, index)}"
-        return self._picker.section(f"{line}/{index}", "alterations", heading, hint, named, tried)
+        return self.picker.section(f"{line}/{index}", "alterations", heading, hint, named, tried)
 
     def replied(self) -> None:
         self.say(self._told_move(*moves_played(self.game)[-1]))
@@ -225,7 +225,7 @@ class TorusPanel(VersusPanel[Alterations]):
         selected = self._selected()
         if selected is None:
             raise IllegalMove("Click a row's or a column's rule first.")
-        old, new = self.game.position.rules(selected[0])[selected[1]], self._picker.pick(intent)
+        old, new = self.game.position.rules(selected[0])[selected[1]], self.picker.pick(intent)
         if not self.owns and (old or not self.seat.plays(LINES.index(selected[0]) + 1)):
             raise IllegalMove("You can write only your own rules, and each of them once.")
         self.ask(replace_question(old, new) if old else None, partial(self._write, *selected, new))
@@ -233,7 +233,7 @@ class TorusPanel(VersusPanel[Alterations]):
     def _write(self, line: Line, index: int, rule: Rule) -> None:
         self.game.set_rules(SetRule(line, index, rule))
         self._line, self._picking = None, False
-        self._picker.clear()
+        self.picker.clear()
 
     def do_limit(self, _: Intent) -> None:
         trial = self.game.copy()

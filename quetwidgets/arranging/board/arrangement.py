@@ -87,7 +87,7 @@ class ArrangementPanel(Panel[Arrangement]):
         if not cover:
             if number and (self._picking or not ruled):
                 box = self._practice.box if self._practice else class_picker
-                sections.insert(0, box(self._picker, position, number))
+                sections.insert(0, box(self.picker, position, number))
             keeps = self._picking and lit == number
             change = tool("change", "Keep this rule" if keeps else "Change this rule…")
             # One number's share of a pairwise rule is not a thing to change or to rate.
@@ -166,7 +166,7 @@ class ArrangementPanel(Panel[Arrangement]):
             self._swapping = False
             self._swap(self._number, number)
         elif number != self._number:
-            self._number, self._picking, self._picker.text = number, False, ""
+            self._number, self._picking, self.picker.text = number, False, ""
 
     @looking
     def do_select(self, intent: Intent) -> None:
@@ -221,7 +221,7 @@ class ArrangementPanel(Panel[Arrangement]):
         if self._number is None:
             raise IllegalMove("Select a number first.")
         position = self.game.position
-        old, new = position.rules[self._number - 1], self._picker.pick(intent)
+        old, new = position.rules[self._number - 1], self.picker.pick(intent)
         question = replace_question(old, new) if old else None
         if self._practice:
             question = self._practice.vet(self.game, position, self._number, new) or question
@@ -232,7 +232,7 @@ class ArrangementPanel(Panel[Arrangement]):
         self._hidden.reveal_rule(self.game.position, number)
         self._number, self._picking = next(iter(self.game.rules.missing), number), False
         self._opened = None
-        self._picker.clear()
+        self.picker.clear()
 
     def do_fill(self, _: Intent) -> None:
         if self.practice:

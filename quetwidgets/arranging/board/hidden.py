@@ -50,11 +50,8 @@ class Cover:
         )
 
     def scene(self, position: Position, overlay: Overlay) -> Scene:
-        position = self.masked(position)
-        if self:
-            squares = [square for square, k in enumerate(position.cells) if k == 0]
-            overlay = replace(overlay, hidden=squares, faults=(), reads=False)
-        return grid_scene(position, overlay)
+        overlay = replace(overlay, faults=(), reads=False) if self else overlay
+        return grid_scene(self.masked(position), overlay)
 
     def still(
         self,

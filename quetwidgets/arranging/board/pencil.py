@@ -4,6 +4,7 @@ js/offline/pencil.ts does the same in a page with no kernel.
 """
 
 from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
 
 from quetwidgets.arranging.board.hidden import Cover, Hidden
 from quetwidgets.arranging.board.meanings import meaning_of
@@ -15,11 +16,15 @@ from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import Verdict
 from quetwidgets.arranging.position import PencilMarks, Position, check_number
 from quetwidgets.arranging.puzzle import Puzzle
-from quetwidgets.boards.panel import Setup
-from quetwidgets.boards.parts import Json, Screen, tool
+from quetwidgets.boards.panel import G, Panel, Setup
+from quetwidgets.boards.parts import Intent, Json, Screen, tool
+from quetwidgets.boards.seat import looking, moving
 from quetwidgets.core.grid import index_of
 from quetwidgets.errors import IllegalMove
 from quetwidgets.rules.report import Report
+
+if TYPE_CHECKING:
+    from quetwidgets.arranging.board.match.phase import Phase
 
 WORDS = {
     "score": "{score} of {top} squares filled.",
@@ -162,10 +167,6 @@ class Pencil:
         else:
             self.puzzle.move(PencilMarks(self.selected, ()))
 
-    def start_again(self) -> None:
-        self.let_go()
-        self.puzzle.clear()
-
     def note_tries(self) -> None:
         """Put this grid's claims on the record, before the judge speaks of them."""
         if self.tries:
@@ -239,3 +240,55 @@ class Pencil:
         if is_empty:
             return WORDS[f"{mode}selected"].format(square=self.selected)
         return WORDS[f"{mode}start"]
+
+
+class PencilPanel(Panel[G]):
+    """The intents of a board on which a puzzle is filled in."""
+
+    def own_pencil(self) -> Pencil:
+        """The pencil of the player who is at this screen. Raises if there is none."""
+        raise NotImplementedError
+
+    def hand(self) -> "Pencil | Phase":
+        """What takes the clicks now."""
+        return self.own_pencil()
+
+    @looking
+    def do_select(self, intent: Intent) -> None:
+        self.hand().select(intent["square"])
+
+    @moving
+    def do_click(self, intent: Intent) -> None:
+        self.hand().click(intent["square"])
+
+    @moving
+    def do_place(self, intent: Intent) -> None:
+        self.hand().write(intent["square"], intent["number"])
+
+    @moving
+    def do_number(self, intent: Intent) -> None:
+        self.hand().take(check_number(intent["number"], self.game.shape))
+
+    @looking
+    def do_rule(self, intent: Intent) -> None:
+        self.hand().read(check_number(intent["key"], self.game.shape))
+
+    @moving
+    def do_erase(self, intent: Intent) -> None:
+        self.hand().erase(intent["square"])
+
+    @moving
+    def do_rub(self, _: Intent) -> None:
+        pencil = self.own_pencil()
+        pencil.erase(pencil.selected)
+
+    @moving
+    def do_pencil(self, _: Intent) -> None:
+        self.own_pencil().toggle()
+
+    @moving
+    def do_restart(self, _: Intent) -> None:
+        pencil = self.own_pencil()
+        pencil.let_go()
+        pencil.puzzle.clear()
+        self.say(WORDS["cleared"])

@@ -5,15 +5,15 @@ from functools import partial
 
 from quetwidgets.arranging.board.hidden import Cover
 from quetwidgets.arranging.board.numbers import put_away
-from quetwidgets.arranging.board.pencil import WORDS, Pencil
+from quetwidgets.arranging.board.pencil import WORDS, Pencil, PencilPanel
 from quetwidgets.arranging.board.stages import Stage, stages
 from quetwidgets.arranging.board.stills import grid_still
 from quetwidgets.arranging.hints import explaining
-from quetwidgets.arranging.position import Place, Position, check_number
+from quetwidgets.arranging.position import Place, Position
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.arranging.reasons import Hint
 from quetwidgets.arranging.solve import Solution, solving
-from quetwidgets.boards.panel import Panel, Setup
+from quetwidgets.boards.panel import Setup
 from quetwidgets.boards.parts import Intent, Json, Question, Screen, record_section, tool
 from quetwidgets.boards.seat import looking
 from quetwidgets.drawing.stills import Reel, Still
@@ -24,7 +24,7 @@ HINT_SECONDS, SOLVE_SECONDS = 10, 30
 _HINT_BUTTONS = ("Do it", "Tell me", "Go on")
 
 
-class PuzzlePanel(Panel[Puzzle]):
+class PuzzlePanel(PencilPanel[Puzzle]):
     def __init__(self, game: Puzzle, setup: Setup) -> None:
         super().__init__(game, setup)
         self._pencil = Pencil(lambda: self.game, setup)
@@ -97,35 +97,8 @@ class PuzzlePanel(Panel[Puzzle]):
         solvers = [tool("explain", "Step through"), tool("solve", "Solve")]
         return tools + solvers if self._solves else tools
 
-    @looking
-    def do_select(self, intent: Intent) -> None:
-        self._pencil.select(intent["square"])
-
-    def do_click(self, intent: Intent) -> None:
-        self._pencil.click(intent["square"])
-
-    def do_number(self, intent: Intent) -> None:
-        self._pencil.take(check_number(intent["number"], self.game.shape))
-
-    @looking
-    def do_rule(self, intent: Intent) -> None:
-        self._pencil.read(check_number(intent["key"], self.game.shape))
-
-    def do_place(self, intent: Intent) -> None:
-        self._pencil.write(intent["square"], intent["number"])
-
-    def do_erase(self, intent: Intent) -> None:
-        self._pencil.erase(intent["square"])
-
-    def do_rub(self, _: Intent) -> None:
-        self._pencil.erase(self._pencil.selected)
-
-    def do_pencil(self, _: Intent) -> None:
-        self._pencil.toggle()
-
-    def do_restart(self, _: Intent) -> None:
-        self._pencil.start_again()
-        self.say(WORDS["cleared"])
+    def own_pencil(self) -> Pencil:
+        return self._pencil
 
     def do_check(self, _: Intent) -> None:
         if self.feedback == "strict" and self.game.in_match:

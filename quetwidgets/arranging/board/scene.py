@@ -39,7 +39,6 @@ class Overlay:
     number   the number whose neighbors are lit
     reads    whether the squares that its rule reads are lit too
     looks    squares that a hint points at
-    hidden   squares whose numbers are covered
     owners   whether odd and even numbers take their players' colors
     """
 
@@ -47,7 +46,6 @@ class Overlay:
     square: int | None = None
     number: int | None = None
     looks: Collection[int] = ()
-    hidden: Collection[int] = ()
     owners: bool = False
     reads: bool = True
 
@@ -111,7 +109,7 @@ def _highlights(position: Position, overlay: Overlay) -> Iterator[tuple[str, int
     yield from (("look", square) for square in overlay.looks)
     if overlay.square is not None:
         yield "selected", overlay.square
-    if home is not None and cells[home] is not None and home not in overlay.hidden:
+    if home is not None and cells[home]:
         yield ("selected" if home == overlay.square else "opened"), home
         yield from (("near", square) for square in shape.neighbors[home])
         yield from (("read", square) for square in read_by(position, home) if overlay.reads)
@@ -132,7 +130,7 @@ def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()
         spoken[square] += [SPOKEN[role]] if role in SPOKEN else []
     for square, k in enumerate(written or position.cells):
         role, said = "numeral", ["empty" if k is None else quote(k)]
-        if square in overlay.hidden:
+        if position.cells[square] == 0:  # See `Cover.masked`.
             role, said = "aside", ["hidden"]
         elif position.givens[square] is not None:
             role, said = "given", [*said, SPOKEN["given"]]

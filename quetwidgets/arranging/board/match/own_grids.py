@@ -7,6 +7,7 @@ from quetwidgets.arranging.board.numbers import card, headline, put_away, rule_s
 from quetwidgets.arranging.board.pencil import report_for
 from quetwidgets.arranging.board.scene import Overlay, grid_scene
 from quetwidgets.arranging.phases import Give
+from quetwidgets.arranging.position import check_number
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.arranging.seals import Submit
 from quetwidgets.boards.parts import Question, Screen, item, section, tool
@@ -58,9 +59,9 @@ class Giving(Phase):
         else:
             self._number, self._opened = None if number == self._number else number, None
 
-    def write(self, square: str, number: int) -> None:
+    def write(self, square: str, number: int | str) -> None:
         self.panel.expect_human()
-        square = check_square(square, self.game.n)
+        square, number = check_square(square, self.game.n), check_number(number, self.game.n)
         detail = "It answers with its own gift, and neither can be taken back."
         question = Question(f"Give the computer {number} on {square}?", detail, "Give it")
         give = partial(self.panel.play, Give(square, number))
@@ -93,16 +94,8 @@ class Solving(Phase):
         screen.tools.append(tool("submit", "Submit…", primary=True))
         return screen
 
-    def select(self, square: str) -> None:
-        if self.panel.pencil:
-            self.panel.pencil.select(square)
-
     def click(self, square: str) -> None:
         self.panel.own_pencil().click(square)
-
-    def read(self, number: int) -> None:
-        if self.panel.pencil:
-            self.panel.pencil.read(number)
 
     def undoable(self) -> Puzzle:
         return self.panel.own_pencil().puzzle

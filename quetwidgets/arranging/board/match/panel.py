@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from quetwidgets.arranging.board.hidden import Cover
 from quetwidgets.arranging.board.match.own_grids import Giving, Solving
 from quetwidgets.arranging.board.match.phase import Over, Phase
 from quetwidgets.arranging.board.match.shared_grid import Placing, Ruling
-from quetwidgets.arranging.board.pencil import WORDS, Pencil
+from quetwidgets.arranging.board.pencil import Pencil, PencilPanel
 from quetwidgets.arranging.board.rule_box import RulePractice
-from quetwidgets.arranging.board.scene import Overlay, grid_scene
+from quetwidgets.arranging.board.scene import Overlay
 from quetwidgets.arranging.board.stills import (
     TITLE,
     match_still,
@@ -16,7 +17,7 @@ from quetwidgets.arranging.board.stills import (
 )
 from quetwidgets.arranging.match import Arranging
 from quetwidgets.arranging.phases import Give, owner
-from quetwidgets.arranging.position import Position, blank, check_number
+from quetwidgets.arranging.position import Position, blank
 from quetwidgets.arranging.seals import Submit
 from quetwidgets.boards.panel import Setup
 from quetwidgets.boards.parts import (
@@ -27,7 +28,6 @@ from quetwidgets.boards.parts import (
 from quetwidgets.boards.seat import looking, moving
 from quetwidgets.boards.versus import VersusPanel
 from quetwidgets.core.game import Game
-from quetwidgets.core.grid import check_square
 from quetwidgets.core.versus import OPPONENT
 from quetwidgets.drawing.stills import Still
 from quetwidgets.errors import IllegalMove
@@ -38,13 +38,12 @@ def _whole(game: Arranging) -> Position:
     return Position(game.shape, game.position.cells, game.position.rules, blank(game.n))
 
 
-class MatchPanel(VersusPanel[Arranging]):
+class MatchPanel(VersusPanel[Arranging], PencilPanel[Arranging]):
     def __init__(self, game: Arranging, setup: Setup) -> None:
         super().__init__(game, setup)
         # At one screen, it is set only once its player has said that they are the one there.
         self.pencil: Pencil | None = None
         self._taken_for: object = None
-        self.picker = self._picker
         self.rule_practice = RulePractice(_whole(game), self._writer) if self.practice else None
         self.reset()
 
@@ -122,8 +121,8 @@ class MatchPanel(VersusPanel[Arranging]):
         if self.game.phase not in {"placing", "ruling"}:
             return self.still()
         shown = self.game.position.original()
-        filled = [square for square, k in enumerate(shown.cells) if k]
-        return replace(self.still(), scene=grid_scene(shown, Overlay(hidden=filled)))
+        cover = Cover(frozenset(range(shown.shape.top)))
+        return replace(self.still(), scene=cover.scene(shown, Overlay()))
 
     def for_readers(self, lasting: bool) -> Game[Any] | None:
         is_hidden = lasting and self.game.phase in {"placing", "ruling"} and self.game.history
@@ -162,50 +161,14 @@ class MatchPanel(VersusPanel[Arranging]):
             return False
         return game.phase == "giving" or not any(p.can_undo for p in game.puzzles.values())
 
+    def hand(self) -> Pencil | Phase:
+        return self.pencil or self._phase
+
     def own_pencil(self) -> Pencil:
-        """The pencil of the player who is at this screen. Raises if there is none."""
         self.game.position.expect("solving", "do that")
         if self.pencil is None:
             raise IllegalMove(f"First say that player {self.game.turn} is at the screen.")
         return self.pencil
-
-    @looking
-    def do_select(self, intent: Intent) -> None:
-        self._phase.select(check_square(intent["square"], self.game.n))
-
-    @moving
-    def do_click(self, intent: Intent) -> None:
-        self._phase.click(intent["square"])
-
-    @moving
-    def do_place(self, intent: Intent) -> None:
-        self._phase.write(intent["square"], check_number(intent["number"], self.game.n))
-
-    @moving
-    def do_number(self, intent: Intent) -> None:
-        self._phase.take(check_number(intent["number"], self.game.n))
-
-    @looking
-    def do_rule(self, intent: Intent) -> None:
-        self._phase.read(check_number(intent["key"], self.game.n))
-
-    @moving
-    def do_erase(self, intent: Intent) -> None:
-        self._phase.erase(intent["square"])
-
-    @moving
-    def do_rub(self, _: Intent) -> None:
-        pencil = self.own_pencil()
-        pencil.erase(pencil.selected)
-
-    @moving
-    def do_pencil(self, _: Intent) -> None:
-        self.own_pencil().toggle()
-
-    @moving
-    def do_restart(self, _: Intent) -> None:
-        self.own_pencil().start_again()
-        self.say(WORDS["cleared"])
 
     @moving
     def do_undo(self, _: Intent) -> None:

@@ -38,7 +38,7 @@ class Phase:
     def click(self, square: str) -> None:
         self.select(square)
 
-    def write(self, square: str, number: int) -> None:
+    def write(self, square: str, number: int | str) -> None:
         self.panel.own_pencil().write(square, number)
 
     def take(self, number: int) -> None:

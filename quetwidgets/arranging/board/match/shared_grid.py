@@ -11,7 +11,7 @@ from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import rule_faults
 from quetwidgets.arranging.match import Arranging
 from quetwidgets.arranging.phases import WriteRule, owner
-from quetwidgets.arranging.position import Place
+from quetwidgets.arranging.position import Place, check_number
 from quetwidgets.arranging.tightness import tightness
 from quetwidgets.boards.parts import Intent, Question, Screen, fill_question, item, section, tool
 from quetwidgets.core.grid import index_of
@@ -58,8 +58,8 @@ class Placing(_Shared):
     def click(self, square: str) -> None:
         self.write(square, self._offered)
 
-    def write(self, square: str, number: int) -> None:
-        self.panel.play(Place(square, number))
+    def write(self, square: str, number: int | str) -> None:
+        self.panel.play(Place(square, check_number(number, self.game.n)))
 
     def take(self, number: int) -> None:
         self._number = None if number == self._number else number
