@@ -92,18 +92,10 @@ def puzzling(position: Position, solution: Cells, level: str, seed: Seed | None)
         )
     if faults := judge(shape, position.rules, solution).faults:
         raise RuleError(f"A puzzle's solution must obey its rules. {faults[0]}")
-    budget = Budget(None)
-    budget.text = lambda: "thinning out the grid"
-    return (
-        yield from budget.pausing(_puzzling(Table(shape, position.rules), solution, level, chance))
-    )
-
-
-def _puzzling(table: Table, solution: Cells, level: str, chance: Chance) -> Steps[Cells]:
-    yield from table.filling()
-    if givens := (
-        yield from within(choosing(table, solution, level, chance, OWN_ORDERS), OWN_STEPS)
-    ):
+    budget, table = Budget(None, text="thinning out the grid"), Table(shape, position.rules)
+    yield from budget.pausing(table.filling())
+    steps = within(choosing(table, solution, level, chance, OWN_ORDERS), OWN_STEPS)
+    if givens := (yield from budget.pausing(steps)):
         return givens
     easier = GRADES[GRADES.index(level) - 1]
     raise RuleError(

@@ -77,8 +77,7 @@ def generating_with_solution(
     """
     n, known, topic = _check_size(n), check_level(level), check_topic(topic)
     chance = Chance("puzzle", n, known, topic or "", check_seed(seed))
-    budget = Budget(None)
-    budget.text = lambda: "choosing rules and givens"
+    budget = Budget(None, text="choosing rules and givens")
     if pool:
         return (yield from budget.pausing(_from_pool(pool, known, topic, chance, redraws)))
     return (yield from budget.pausing(_inventing(_menu(n, known, topic), known, chance, swaps)))

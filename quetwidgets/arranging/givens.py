@@ -112,10 +112,8 @@ class Rating:
         for attempt in count():
             for k, square in product(table.fussiest, homes):
                 optimizer = Optimizer(exact, replaced(blank(table.shape), square, k), attempt)
-                optimizer.score, optimizer.bound = (
-                    self.scores[square][k - 1],
-                    self.bounds[square][k - 1],
-                )
+                optimizer.score = self.scores[square][k - 1]
+                optimizer.bound = self.bounds[square][k - 1]
                 if optimizer.proved:
                     continue
                 yield from within(optimizer.steps(), FIRST_STEPS * 4**attempt)

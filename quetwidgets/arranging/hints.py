@@ -38,7 +38,7 @@ def hinting(position: Position, seconds: float | None, whole: Optimizer) -> Work
 
     `whole` is the search from the givens, which all the hints on a puzzle can share.
     """
-    hint = yield from _hinting(position, whole, Budget(seconds))
+    hint = yield from _hinting(position, whole, Budget(seconds, text="looking for a hint"))
     return replace(hint, caveat=whole.table.caveat)
 
 
@@ -48,7 +48,6 @@ def _hinting(position: Position, whole: Optimizer, budget: Budget) -> Work[Hint]
     faults = [f for f in position.check().faults if f.kind not in {"pending", "unknown"}]
     here.bound = 0 if faults else here.bound
 
-    budget.text = lambda: "looking for a hint"
     budget.best = lambda: _mending(position, faults) if faults else _NO_TIME
     yield from budget.spend(_comparing(whole, here), share=SEARCH_SHARE)
     if not whole.bound:
@@ -181,9 +180,8 @@ def _plainest(outlook: Outlook, deduction: Deduction) -> Deduction:
 
 def explaining(position: Position, seconds: float | None = 5) -> Work[list[Hint]]:
     """A whole solution from the givens: a hint for each number, in the order of the argument."""
-    budget, optimizer = Budget(seconds), optimizer_for(position)
+    budget, optimizer = Budget(seconds, text="working out the steps"), optimizer_for(position)
     hints: list[Hint] = []
-    budget.text = lambda: "working out the steps"
 
     def stepping(cells: Cells, grid: Cells) -> Steps[None]:
         while cells != grid:

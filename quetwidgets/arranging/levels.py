@@ -67,37 +67,28 @@ def following(table: Table, givens: Cells, level: Level) -> Steps[Cells | None]:
     return outlook.cells if all(outlook.cells) else None
 
 
-def _solutions(table: Table, givens: Cells) -> Steps[int]:
-    """How many full grids there are, up to 2."""
-    count = 0
-    for cells in Exact(table).grids(givens, 0):
-        if (count := count + bool(cells)) == 2:
-            break
-        yield
-    return count
-
-
 def _grading(position: Position) -> Steps[str]:
     """Find the puzzle's level; empty if it has none."""
     shape, rules, givens = position.shape, position.rules, position.givens
     table = Table(shape, rules)
     yield from table.filling()
-    if any(
-        fault.kind not in {"pending", "unknown"} for fault in judge(shape, rules, givens).faults
-    ):
+    if {fault.kind for fault in judge(shape, rules, givens).faults} - {"pending", "unknown"}:
         return ""
     for level in LEVELS[:-1]:
         if cells := (yield from following(table, givens, level)):
             if not table.satisfies_readers(cells):
                 return ""
             return "starter" if is_starter(table, givens) else level
-    return "hard" if (yield from _solutions(table, givens)) == 1 else ""
+    count = 0
+    for cells in Exact(table).grids(givens, 0):
+        if (count := count + bool(cells)) == 2:
+            return ""
+        yield
+    return "hard" if count else ""
 
 
 def grading(position: Position) -> Work[str | None]:
-    budget = Budget(SECONDS)
-    budget.text = lambda: "looking for its solutions"
-    level = yield from budget.spend(_grading(position))
+    level = yield from Budget(SECONDS, text="looking for its solutions").spend(_grading(position))
     if level is None:
         raise Uncomputable(
             f"{SECONDS} seconds did not show whether this puzzle has exactly one full solution. "

@@ -130,17 +130,16 @@ class MatchPosition:
             return None
         standing = [player for player, verdict in verdicts.items() if not verdict.forfeit]
         if not standing:
-            return Outcome(None, "A draw: both grids forfeit.", "forfeit")
+            return Outcome(None, "A draw: both grids forfeit.")
         if len(standing) == 1:
             winner, loser = standing[0], other(standing[0])
             fault = next(f for f in verdicts[loser].faults if f.kind != "unknown")
-            reason = f"Player {winner} wins: player {loser}'s grid forfeits. {fault}"
-            return Outcome(winner, reason, "forfeit")
+            return Outcome(winner, f"Player {winner} wins: player {loser}'s grid forfeits. {fault}")
         low, high = sorted(verdict.score for verdict in verdicts.values())
         if low == high:
-            return Outcome(None, f"A draw: both players score {high}.", "score")
+            return Outcome(None, f"A draw: both players score {high}.")
         winner = 1 if verdicts[1].score == high else 2
-        return Outcome(winner, f"Player {winner} wins, {high} squares to {low}.", "score")
+        return Outcome(winner, f"Player {winner} wins, {high} squares to {low}.")
 
     def after(self, step: Step) -> "MatchPosition":
         match step:

@@ -64,14 +64,11 @@ def solving(position: Position, seconds: float | None = 5) -> Work[Solution]:
 
     def best() -> Solution:
         cells, caveat = optimizer.best(), optimizer.table.caveat
-        return Solution(
-            position.shape, cells or position.givens, filled(cells), optimizer.bound, caveat
-        )
+        shown = cells or position.givens
+        return Solution(position.shape, shown, filled(cells), optimizer.bound, caveat)
 
-    budget.text, budget.best = (
-        lambda: f"{filled(optimizer.best())} found, at most {optimizer.bound}",
-        best,
-    )
+    budget.text = lambda: f"{filled(optimizer.best())} found, at most {optimizer.bound}"
+    budget.best = best
     yield from budget.spend(optimizer.steps())
     return best()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from quetwidgets.core.grid import replaced
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.words import counted, listing
 
@@ -49,10 +50,7 @@ class PracticeRecord:
 
     @cached_property
     def _places(self) -> dict[tuple[str, int], int]:
-        return {
-            (challenge.key, challenge.player): place
-            for place, challenge in enumerate(self.challenges)
-        }
+        return {(one.key, one.player): place for place, one in enumerate(self.challenges)}
 
     def so_far(self, challenge: Challenge) -> Challenge:
         """The challenge with the tries that it has had."""
@@ -60,16 +58,12 @@ class PracticeRecord:
         return challenge if place is None else self.challenges[place]
 
     def tried(self, challenge: Challenge, right: bool) -> "PracticeRecord":
-        old, place = (
-            self.so_far(challenge),
-            self._places.get((challenge.key, challenge.player), len(self.challenges)),
-        )
+        old = self.so_far(challenge)
+        place = self._places.get((challenge.key, challenge.player), len(self.challenges))
         if old.done or place == MOST_ENTRIES:
             return self
         new = old._replace(slips=old.slips + (not right), done=right)
-        return replace(
-            self, challenges=(*self.challenges[:place], new, *self.challenges[place + 1 :])
-        )
+        return replace(self, challenges=replaced(self.challenges, place, new))
 
     def hinted(self, player: int = 0) -> "PracticeRecord":
         return replace(self, hints_by=(*self.hints_by, player)[:MOST_ENTRIES])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from quetwidgets.core.game import AnyPosition, Game, atomic
 from quetwidgets.core.work import Progress, Work, run
@@ -33,11 +33,10 @@ def other(player: int) -> int:
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a game ended. `winner` is 1, 2, or None for a draw. `cause` is what decided it."""
+    """How a game ended. `winner` is 1, 2, or None for a draw."""
 
     winner: int | None
     reason: str
-    cause: Literal["stuck", "forfeit", "score"] = "stuck"
 
     def __str__(self) -> str:
         return self.reason

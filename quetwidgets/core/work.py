@@ -60,12 +60,12 @@ class Budget:
     and so is `done`, the share of the work that is done, where that can be told.
     """
 
-    def __init__(self, seconds: float | None, nodes: int | None = None) -> None:
+    def __init__(self, seconds: float | None, nodes: int | None = None, text: str = "") -> None:
         self.seconds = math.inf if seconds is None else check_seconds(seconds)
         nodes, self.nodes = check_nodes(nodes), 0
         self._most = self._stop = math.inf if nodes is None else nodes
         self._start, self._pause = perf_counter(), math.inf
-        self.text: Callable[[], str] = lambda: f"{self.nodes:,} positions"
+        self.text: Callable[[], str] = lambda: text or f"{self.nodes:,} positions"
         self.best: Callable[[], object] = lambda: None
         self.done: Callable[[], float] = lambda: 0.0
 

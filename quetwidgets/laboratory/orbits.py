@@ -83,17 +83,14 @@ def orbit(rule: Any, m: int, mod: int | None = None, *, steps: int = 1000) -> Or
     """
     rule, m = _alteration(rule), whole(m, "An orbit's first integer")
     mod = None if mod is None else whole(mod, "The modulus", 1)
-    return run(
-        _following(rule, m, mod, whole(steps, "steps", 0, MOST_STEPS)), "Following the orbit"
-    )
+    steps = whole(steps, "steps", 0, MOST_STEPS)
+    return run(_following(rule, m, mod, steps), "Following the orbit")
 
 
 def _following(rule: Rule, m: int, mod: int | None, most: int) -> Work[Orbit]:
     budget, places = Budget(None), {m % mod if mod else m: 0}
-    budget.text, budget.done = (
-        lambda: counted(len(places), "step"),
-        lambda: len(places) / (most + 1),
-    )
+    budget.text = lambda: counted(len(places), "step")
+    budget.done = lambda: len(places) / (most + 1)
 
     def steps() -> Steps[Orbit]:
         (now,), size = places, 0
@@ -177,9 +174,7 @@ def dynamics(rule: Any, n: int) -> Dynamics:
     The longest way to a cycle takes 1 step.
     """
     steps = _charting(_alteration(rule), whole(n, "The modulus n", 1, LARGEST_MODULUS))
-    budget = Budget(None)
-    budget.text = str
-    return run(budget.pausing(steps), "Following the orbits")
+    return run(Budget(None, text="one remainder at a time").pausing(steps), "Following the orbits")
 
 
 def _charting(rule: Rule, n: int) -> Steps[Dynamics]:

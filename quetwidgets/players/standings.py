@@ -61,12 +61,13 @@ def _standing(name: str, wins: int, records: list[Record], faults: int) -> Stand
     return Standing(name, wins, games, rate, low, high, len(records) - games, faults)
 
 
+@dataclass(frozen=True, repr=False)
 class _Results:
     """Prints a table of standings, and notes below it."""
 
     records: tuple[Record, ...]
     planned: int
-    failure: str
+    failure: str = ""
 
     @property
     def standings(self) -> list[Standing]:
@@ -135,10 +136,7 @@ class _Results:
 
 @dataclass(frozen=True, repr=False)
 class Tournament(_Results):
-    names: tuple[str, ...]
-    records: tuple[Record, ...]
-    planned: int
-    failure: str = ""
+    names: tuple[str, ...] = ()
 
     @property
     def standings(self) -> list[Standing]:
@@ -152,13 +150,8 @@ class Tournament(_Results):
         return _standing(name, wins, played, faults)
 
 
-@dataclass(frozen=True, repr=False)
 class Survey(_Results):
     """How fair a set of rules is. Games lost by a fault say nothing of that, and are left out."""
-
-    records: tuple[Record, ...]
-    planned: int
-    failure: str = ""
 
     @property
     def first_mover(self) -> Standing:

@@ -61,7 +61,7 @@ def tournament(
     ]
     play = partial(_play, named, _rules_of(game))
     played = run(mapping(play, fixtures, executor), "Playing", progress)
-    return Tournament(tuple(named), *_gathered(played, len(fixtures)))
+    return Tournament(*_gathered(played, len(fixtures)), tuple(named))
 
 
 def survey(

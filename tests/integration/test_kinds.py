@@ -100,7 +100,7 @@ def test_the_computer_plays_it_to_the_end(kind, level):
     game.opponent = computer
     while game.to_move:
         game.play(computer(game))
-    assert game.outcome.cause in {"stuck", "forfeit", "score"}
+    assert game.outcome.reason
 
 
 @each([kind for kind in KINDS if kind.deal])

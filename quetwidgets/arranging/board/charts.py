@@ -77,10 +77,8 @@ class Sheet(Chart):
         super().__init__(shape)
         self._is_small = max(shape.rows, shape.columns) <= 8
         margin, rim = 26 if self._is_small else 38, 12 if shape.wrap else 4
-        self._lattice, self.across = (
-            Lattice(shape, margin + rim - 4, margin + rim - 4),
-            shape.columns,
-        )
+        self._lattice = Lattice(shape, margin + rim - 4, margin + rim - 4)
+        self.across = shape.columns
         self.width = self._lattice.left + self._lattice.width + rim
         self.height = self._lattice.top + self._lattice.height + rim
         self._gap = margin * 0.55 + rim - 4
@@ -95,9 +93,8 @@ class Sheet(Chart):
         lattice, shape = self._lattice, self.shape
         yield from lattice.lines("open-frame" if shape.wrap else "frame")
         yield from lattice.coordinates(13 if self._is_small else 20, self._gap)
-        for r, c in (
-            product(range(1, shape.rows), range(1, shape.columns)) if shape.diagonals else ()
-        ):
+        corners = product(range(1, shape.rows), range(1, shape.columns))
+        for r, c in corners if shape.diagonals else ():
             x, y = lattice.left + c * CELL, lattice.top + r * CELL
             for way in (6, -6):
                 yield Path(f"cross{r}-{c}:{way}", "link", ((x - 6, y - way), (x + 6, y + way)))
@@ -140,15 +137,11 @@ class Folded(Chart):
 
     def _thread(self, last: int, first: int) -> Path:
         (x0, y0), (x1, y1), loop = self.center(last), self.center(first), self._LOOP
-        right, under, left = (
-            x0 + HALF + loop,
-            y0 + HALF + loop,
-            x1 - HALF - loop * (1 + (not first)),
-        )
+        right, under = x0 + HALF + loop, y0 + HALF + loop
+        left = x1 - HALF - (loop if first else 2 * loop)
         bends = [(right, y0), (right, under), (left, under), (left, y1)]
-        return Path(
-            f"thread{last}", "link", _rounded([(x0 + HALF, y0), *bends, (x1 - HALF, y1)], 9)
-        )
+        points = _rounded([(x0 + HALF, y0), *bends, (x1 - HALF, y1)], 9)
+        return Path(f"thread{last}", "link", points)
 
     def ruling(self) -> Iterator[Shape]:
         for square in range(self.shape.top):
@@ -159,9 +152,8 @@ class Folded(Chart):
         yield from (self._outline("frame", line, 2) for line in self._lines)
 
     def crossings(self, home: int, square: int) -> list[Crossing]:
-        return self._through_sides(
-            home, square, 1 if square == (home + 1) % self.shape.top else -1, 0
-        )
+        way = 1 if square == (home + 1) % self.shape.top else -1
+        return self._through_sides(home, square, way, 0)
 
 
 class Ring(Chart):

@@ -52,17 +52,14 @@ class Batch:
         self.ones = _ones(n, self.size)
         self.flags = self.ones << self.flag
         self.carry = self.flags - self.ones
-        squares = self.squares
-        right, below = squares >> 1 & squares, squares >> 8 & squares & self._upper_rows()
+        squares, upper_rows = self.squares, (self.flags >> 7) - self.ones
+        right, below = squares >> 1 & squares, squares >> 8 & squares & upper_rows
         self.sides = right, right << 1, below, below << 8
         across, both_across = right | right << 1, right & right << 1
         down, both_down = below | below << 8, below & below << 8
         self.two_neighbors = both_across | both_down | across & down
         self.three_neighbors = both_across & down | both_down & across
         self.four_neighbors = both_across & both_down
-
-    def _upper_rows(self) -> int:
-        return (self.flags >> 7) - self.ones
 
     def any(self, boards: int) -> int:
         """The flag of each board that has a bit set."""

@@ -62,9 +62,8 @@ class Exact:
 
     def grids(self, fixed: Contents, holes: int) -> Iterator[Cells | None]:
         """Each valid grid with this many empty squares, and None for each step."""
-        return (
-            self.bit_parallel if self._suits_bit_parallel(fixed, holes) else self.forward_check
-        ).grids(fixed, holes)
+        search = self.bit_parallel if self._suits_bit_parallel(fixed, holes) else self.forward_check
+        return search.grids(fixed, holes)
 
     def finding(self, fixed: Contents, holes: int) -> Steps[Cells]:
         """One such grid, or () if there is none. The searches that may win run a race."""
@@ -76,10 +75,8 @@ class Exact:
                     return found
             return ()
         backtracks = [] if table.readers else [backtracking(table, fixed, holes)]
-        if (
-            backtracks
-            and (cells := (yield from within(first_of(*backtracks), BACKTRACK_ALONE))) is not None
-        ):
+        cells = (yield from within(first_of(*backtracks), BACKTRACK_ALONE)) if backtracks else None
+        if cells is not None:
             return cells
         searches = []
         if takes(table.shape):

@@ -72,13 +72,8 @@ class Optimizer:
     def best(self) -> Cells:
         """The best grid so far. Even before the rules are asked, there may be a sparse one."""
         fixed, neighbors = self.fixed, self.table.neighbors
-        if not self.cells and not any(
-            k and fixed[other]
-            for k, around in zip(fixed, neighbors, strict=True)
-            for other in around
-        ):
-            return scattered(self.table, fixed)
-        return self.cells
+        touching = (fixed[other] for s, k in enumerate(fixed) if k for other in neighbors[s])
+        return self.cells if self.cells or any(touching) else scattered(self.table, fixed)
 
     def steps(self) -> Steps[None]:
         yield from self.table.filling()
