@@ -66,9 +66,8 @@ class Arrangement(Game[Position]):
     def random(cls, n: int | Grid, seed: Seed | None = None) -> "Arrangement":
         """A shuffled grid with no rules yet."""
         shape = check_shape(n)
-        return cls(
-            rows_of(Chance(check_seed(seed)).shuffled(range(1, shape.top + 1)), shape), shape=shape
-        )
+        cells = Chance(check_seed(seed)).shuffled(range(1, shape.top + 1))
+        return cls(rows_of(cells, shape), shape=shape)
 
     @property
     def grid(self) -> Rows:

@@ -47,11 +47,7 @@ def _check_size(n: object) -> int:
 
 
 def generating(
-    n: int,
-    level: str = "easy",
-    seed: Seed | None = None,
-    topic: str | None = None,
-    rules: Any = None,
+    n: int, level: str, seed: Seed | None, topic: str | None = None, rules: Any = None
 ) -> Work[Position]:
     """A puzzle of this level. Above "starter", none of its givens can be spared."""
     pool = None if rules is None else check_pool(read_listed(rules, "arranging"), _check_size(n))

@@ -7,13 +7,7 @@ from quetwidgets.arranging.arguments import for_square
 from quetwidgets.arranging.judge import Fault
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.reasons import Hint, chosen, forced, stranding
-from quetwidgets.arranging.search.deduce import (
-    Deduction,
-    Outlook,
-    Placement,
-    deducing,
-    surveying,
-)
+from quetwidgets.arranging.search.deduce import Deduction, Outlook, Placement, deducing, surveying
 from quetwidgets.arranging.search.optimize import Optimizer, filled
 from quetwidgets.arranging.search.table import SURVEYED, Table
 from quetwidgets.arranging.search.take_back import differing, taking_back

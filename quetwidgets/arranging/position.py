@@ -8,15 +8,7 @@ from typing import Any
 from quetwidgets.arithmetic.integers import read_integer
 from quetwidgets.arranging.judge import SENTENCES, Rules, Verdict, judge
 from quetwidgets.core.game import Step
-from quetwidgets.core.grid import (
-    Cells,
-    Grid,
-    GridLike,
-    grid_text,
-    index_of,
-    replaced,
-    shape_of,
-)
+from quetwidgets.core.grid import Cells, Grid, GridLike, grid_text, index_of, replaced, shape_of
 from quetwidgets.errors import IllegalMove
 from quetwidgets.rules.pairs import common_pair
 from quetwidgets.rules.rule import Pair, Rule

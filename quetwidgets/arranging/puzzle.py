@@ -27,15 +27,7 @@ from quetwidgets.arranging.search.optimize import Optimizer
 from quetwidgets.arranging.solve import Solution, best_grids, optimizer_for, solving
 from quetwidgets.core.chance import Seed
 from quetwidgets.core.game import Game, Step, atomic
-from quetwidgets.core.grid import (
-    Cells,
-    Grid,
-    Rows,
-    check_shape,
-    check_square,
-    index_of,
-    rows_of,
-)
+from quetwidgets.core.grid import Cells, Grid, Rows, check_shape, check_square, index_of, rows_of
 from quetwidgets.core.work import Work, run
 from quetwidgets.errors import IllegalMove, InputError, RuleError
 from quetwidgets.rules.book import read_rules, warn_of_new

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
+from itertools import chain, product
 from typing import Any
 
 from matplotlib import font_manager, rcParams
@@ -182,14 +183,12 @@ def reduced(image: Any, theme: str) -> Any:
     colors = {name: ImageColor.getrgb(color)[:3] for name, color in palette(theme).items()}
     inks = ("ink", "soft", "one", "two", "bad", "wait", "good")
     blends = [
-        tuple(
-            round(a + (b - a) * step / 7) for a, b in zip(colors["back"], colors[ink], strict=True)
-        )
-        for ink in inks
-        for step in range(1, 7)
+        round(a + (b - a) * step / 7)
+        for ink, step in product(inks, range(1, 7))
+        for a, b in zip(colors["back"], colors[ink], strict=True)
     ]
     table = Image.new("P", (1, 1))
-    table.putpalette([part for color in (*colors.values(), *blends) for part in color])
+    table.putpalette([*chain(*colors.values()), *blends])
     return image.quantize(palette=table, dither=Image.Dither.NONE)
 
 

@@ -34,15 +34,7 @@ from quetwidgets.alterations.position import (
 )
 from quetwidgets.alterations.slips import Evaluation
 from quetwidgets.boards.panel import Setup
-from quetwidgets.boards.parts import (
-    Intent,
-    Json,
-    Question,
-    Screen,
-    item,
-    section,
-    tool,
-)
+from quetwidgets.boards.parts import Intent, Json, Question, Screen, item, section, tool
 from quetwidgets.boards.picker import replace_question
 from quetwidgets.boards.seat import looking, moving
 from quetwidgets.boards.versus import VersusPanel

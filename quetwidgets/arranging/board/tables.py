@@ -90,10 +90,8 @@ class PageTables:
                 told = rule.body.with_line(node) if rule.reads_board else node
                 if (plain := without_details(told.problem)) != told.problem:
                     self.abridged.add(k)
-                text = reason(rule, m, told._replace(problem=plain))
-                return -self._reasons.setdefault(
-                    (text, node.kind == "error"), len(self._reasons) + 1
-                )
+                why = reason(rule, m, told._replace(problem=plain)), node.kind == "error"
+                return -self._reasons.setdefault(why, len(self._reasons) + 1)
         return seen[id(node)]
 
 

@@ -27,7 +27,8 @@ SURVEYED = 64
 
 
 def bits(mask: int) -> Iterator[int]:
-    """
+    """The places of a mask's bits, lowest first.
+
     >>> list(bits(0b10110))
     [1, 2, 4]
     """

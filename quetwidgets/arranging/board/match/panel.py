@@ -10,21 +10,13 @@ from quetwidgets.arranging.board.match.shared_grid import Placing, Ruling
 from quetwidgets.arranging.board.pencil import Pencil, PencilPanel
 from quetwidgets.arranging.board.rule_box import RulePractice
 from quetwidgets.arranging.board.scene import Overlay
-from quetwidgets.arranging.board.stills import (
-    TITLE,
-    match_still,
-    solver_still,
-)
+from quetwidgets.arranging.board.stills import TITLE, match_still, solver_still
 from quetwidgets.arranging.match import Arranging
 from quetwidgets.arranging.phases import Give, owner
 from quetwidgets.arranging.position import Position, blank
 from quetwidgets.arranging.seals import Submit
 from quetwidgets.boards.panel import Setup
-from quetwidgets.boards.parts import (
-    Intent,
-    Screen,
-    tool,
-)
+from quetwidgets.boards.parts import Intent, Screen, tool
 from quetwidgets.boards.seat import looking, moving
 from quetwidgets.boards.versus import VersusPanel
 from quetwidgets.core.game import Game

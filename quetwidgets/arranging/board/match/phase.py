@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Phase:
     """Draws one phase, and takes its clicks. A new one is made whenever the game changes.
 
-    By default, writing goes to the solver's pencil, which exists only in the solving phase.
+    A solver's pencil takes them in its place. So by default, writing only says why there is none.
     """
 
     def __init__(self, panel: "MatchPanel") -> None:
