@@ -1,6 +1,6 @@
 """A position on the torus: who stands where, what each rule offers, and what a move does."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -11,6 +11,7 @@ from quetwidgets.core.grid import (
     Cells,
     Direction,
     Square,
+    check_square,
     grid_text,
     in_reading_order,
     index_of,
@@ -163,12 +164,17 @@ class Position:
     cells: Cells
     writers: tuple[int, ...]
     limit: int | None = None
-    pawns: tuple[Pawn, ...] = field(default=())
+    pawns: tuple[Pawn, ...] = ()
     turn: int = 1
 
     @property
+    def has_rules(self) -> bool:
+        """Whether every row and column has one."""
+        return all(self.rows) and all(self.columns)
+
+    @property
     def started(self) -> bool:
-        return bool(self.pawns) and all(self.rows) and all(self.columns)
+        return bool(self.pawns) and self.has_rules
 
     @property
     def mover(self) -> Pawn:
@@ -373,7 +379,7 @@ def read_start(start: object, n: int) -> tuple[Pawn, ...]:
             f"not {quote(start)}."
         ) from None
     pawns = tuple(
-        Pawn(squares(n)[index_of(square, n)], whole(integer, "A starting integer"))
+        Pawn(check_square(square, n), whole(integer, "A starting integer"))
         for square, integer in [(square1, integer1), (square2, integer2)]  # type: ignore[has-type]
     )
     if pawns[0].square == pawns[1].square:

@@ -47,11 +47,7 @@ def _check_size(n: object) -> int:
 
 
 def generating(
-    n: int,
-    level: str = "easy",
-    seed: Seed | None = None,
-    topic: str | None = None,
-    rules: Any = None,
+    n: int, level: str, seed: Seed | None, topic: str | None = None, rules: Any = None
 ) -> Work[Position]:
     """A puzzle of this level. Above "starter", none of its givens can be spared."""
     pool = None if rules is None else check_pool(read_listed(rules, "arranging"), _check_size(n))
@@ -77,8 +73,7 @@ def generating_with_solution(
     """
     n, known, topic = _check_size(n), check_level(level), check_topic(topic)
     chance = Chance("puzzle", n, known, topic or "", check_seed(seed))
-    budget = Budget(None)
-    budget.text = lambda: "choosing rules and givens"
+    budget = Budget(None, text="choosing rules and givens")
     if pool:
         return (yield from budget.pausing(_from_pool(pool, known, topic, chance, redraws)))
     return (yield from budget.pausing(_inventing(_menu(n, known, topic), known, chance, swaps)))

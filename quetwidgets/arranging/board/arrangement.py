@@ -87,7 +87,7 @@ class ArrangementPanel(Panel[Arrangement]):
         if not cover:
             if number and (self._picking or not ruled):
                 box = self._practice.box if self._practice else class_picker
-                sections.insert(0, box(self._picker, position, number))
+                sections.insert(0, box(self.picker, position, number))
             keeps = self._picking and lit == number
             change = tool("change", "Keep this rule" if keeps else "Change this rule…")
             # One number's share of a pairwise rule is not a thing to change or to rate.
@@ -108,17 +108,8 @@ class ArrangementPanel(Panel[Arrangement]):
         tools = put_away(tools, "redo", "fill", "swap") if self.projector else tools
         square = position.cells.index(number) if number and number in position.cells else None
         scene = cover.scene(position, Overlay(faults, square, lit))
-        status = self._status(verdict)
-        return Screen(
-            title_for(position),
-            status,
-            scene,
-            tools,
-            sections,
-            typing=True,
-            swaps=True,
-            notice=headline(faults, report),
-        )
+        title, status, notice = title_for(position), self._status(verdict), headline(faults, report)
+        return Screen(title, status, scene, tools, sections, typing=True, swaps=True, notice=notice)
 
     def _ratings(self, change: Json, verdict: Verdict) -> list[Json]:
         """In practice: how good the selected rule is, else the last one written."""
@@ -175,7 +166,7 @@ class ArrangementPanel(Panel[Arrangement]):
             self._swapping = False
             self._swap(self._number, number)
         elif number != self._number:
-            self._number, self._picking, self._picker.text = number, False, ""
+            self._number, self._picking, self.picker.text = number, False, ""
 
     @looking
     def do_select(self, intent: Intent) -> None:
@@ -229,21 +220,19 @@ class ArrangementPanel(Panel[Arrangement]):
             raise IllegalMove("Show what is hidden before you change a rule.")
         if self._number is None:
             raise IllegalMove("Select a number first.")
-        old, new = self.game.position.rules[self._number - 1], self._picker.pick(intent)
-        write, question = partial(self._write, self._number, new), None
+        position = self.game.position
+        old, new = position.rules[self._number - 1], self.picker.pick(intent)
+        question = replace_question(old, new) if old else None
         if self._practice:
-            question = self._practice.vet(self.game, self.game.position, self._number, new)
-        if question := question or (replace_question(old, new) if old else None):
-            self.ask(question, write)
-        else:
-            write()
+            question = self._practice.vet(self.game, position, self._number, new) or question
+        self.ask(question, partial(self._write, self._number, new))
 
     def _write(self, number: int, rule: Rule) -> None:
         self.game.rules[number] = rule
         self._hidden.reveal_rule(self.game.position, number)
         self._number, self._picking = next(iter(self.game.rules.missing), number), False
         self._opened = None
-        self._picker.clear()
+        self.picker.clear()
 
     def do_fill(self, _: Intent) -> None:
         if self.practice:

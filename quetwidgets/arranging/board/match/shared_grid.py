@@ -11,7 +11,7 @@ from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import rule_faults
 from quetwidgets.arranging.match import Arranging
 from quetwidgets.arranging.phases import WriteRule, owner
-from quetwidgets.arranging.position import Place
+from quetwidgets.arranging.position import Place, check_number
 from quetwidgets.arranging.tightness import tightness
 from quetwidgets.boards.parts import Intent, Question, Screen, fill_question, item, section, tool
 from quetwidgets.core.grid import index_of
@@ -58,8 +58,8 @@ class Placing(_Shared):
     def click(self, square: str) -> None:
         self.write(square, self._offered)
 
-    def write(self, square: str, number: int) -> None:
-        self.panel.play(Place(square, number))
+    def write(self, square: str, number: int | str) -> None:
+        self.panel.play(Place(square, check_number(number, self.game.n)))
 
     def take(self, number: int) -> None:
         self._number = None if number == self._number else number
@@ -121,18 +121,14 @@ class Ruling(_Shared):
             raise IllegalMove(f"Rule {number} is player {owner(number)}'s to write.")
         self.panel.expect_human()
         rule, shown = self.panel.picker.pick(intent), position.original()
-        step, question = WriteRule(number, rule), None
-        if practice:
-            question = practice.vet(game, shown, number, rule)
+        step = WriteRule(number, rule)
+        question = practice.vet(game, shown, number, rule) if practice else None
         if position.unruled(1) + ([] if game.opponent else position.unruled(OPPONENT)) == [number]:
             position.after(step)  # A rule that does not fit is refused before anything is asked.
             rating = tightness(shown, number, rule).sentence if practice else ""
             detail = f"{rating} {_HIDES}".strip()
             question = Question(f"Finish the rules with “{rule.label}”?", detail, "Hide the grid")
-        if question:
-            self.panel.ask(question, partial(self._write_rule, step))
-        else:
-            self._write_rule(step)
+        self.panel.ask(question, partial(self._write_rule, step))
 
     def _write_rule(self, step: WriteRule) -> None:
         self.panel.play(step)
