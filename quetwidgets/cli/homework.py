@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,9 @@ TOPICS = ("primes", "divisibility", "residues", "powers", "figurate", "sequences
 _ENCODING = "the file's encoding if it is not Unicode, such as cp1250"
 _SETTINGS = ("seed", "size", "level", "topic", "title", "feedback", "task", "practice", "scoring")
 _SCORINGS = ("quet", "partial")
+_SCHEMES = "quet: one fault loses all (the default); partial: each right square counts"
+_TASKS = "solve (a puzzle; the default), invent (rules for a grid) or torus (an ending to win)"
+_PRACTICE = "whether pages keep back what the pupil should work out (default: they do)"
 
 
 def add_homework_commands(command: Command) -> None:
@@ -26,30 +30,13 @@ def add_homework_commands(command: Command) -> None:
     add("--out", required=True, metavar="DIR", help="the folder to write")
     add("--seed", help="any words: the same seed and name give the same puzzle (default: random)")
     add("--size", type=int, choices=(4, 5, 6), help="squares along a side (default: 4)")
-    add(
-        "--level",
-        type=str.lower,
-        choices=("starter", "easy", "medium", "hard"),
-        help="default: easy",
-    )
-    add("--topic", type=str.lower, help=f"draw the rules from one of: {', '.join(TOPICS)}")
-    add(
-        "--task",
-        type=str.lower,
-        help="solve (a puzzle; the default), invent (rules for a grid) or torus (an ending to win)",
-    )
+    word = partial(add, type=str.lower)
+    word("--level", choices=("starter", "easy", "medium", "hard"), help="default: easy")
+    word("--topic", help=f"draw the rules from one of: {', '.join(TOPICS)}")
+    word("--task", help=_TASKS)
     add("--rules", metavar="FILE", help='your own rules, one on each line, as "Label: formula"')
-    add(
-        "--practice",
-        action=argparse.BooleanOptionalAction,
-        help="whether pages keep back what the pupil should work out (default: they do)",
-    )
-    add(
-        "--scoring",
-        type=str.lower,
-        choices=_SCORINGS,
-        help="quet: one fault loses all (the default); partial: each right square counts",
-    )
+    add("--practice", action=argparse.BooleanOptionalAction, help=_PRACTICE)
+    word("--scoring", choices=_SCORINGS, help=_SCHEMES)
     add("--title", help="heads every page and sheet (default: Homework)")
     add("--paper", type=str.capitalize, choices=("A4", "Letter"), help="default: A4")
     add("--feedback", choices=("live", "on request", "strict"), help="when a page shows mistakes")
@@ -62,11 +49,7 @@ def add_homework_commands(command: Command) -> None:
 
     add = command("mark", _mark)
     add("folder", metavar="DIR", help="the folder that `homework` wrote")
-    add(
-        "answers",
-        metavar="ANSWERS",
-        help="names and answer codes in a CSV, text, .xlsx or .zip file",
-    )
+    add("answers", metavar="ANSWERS", help="names and codes in a CSV, text, .xlsx or .zip file")
     add(
         "--settle",
         action="append",
@@ -99,8 +82,7 @@ def _homework(options: argparse.Namespace) -> None:
     chosen = {name: value for name in _SETTINGS if (value := getattr(options, name)) is not None}
     if options.add or options.remove:
         homework = Homework.open(folder)
-        _check_unchanged(homework.settings, chosen, folder)
-        _check_same_rules(homework, options.rules, folder)
+        _check_unchanged(homework, chosen, options.rules, folder)
         if not _change_class(homework, options, folder):
             return
     else:
@@ -152,19 +134,18 @@ def _change_class(homework: "Homework", options: argparse.Namespace, folder: Pat
     return True
 
 
-def _check_unchanged(settings: object, chosen: dict[str, Any], folder: Path) -> None:
+def _check_unchanged(
+    homework: "Homework", chosen: dict[str, Any], file: str | None, folder: Path
+) -> None:
+    from quetwidgets.classroom.tasks.kinds import TASKS
+
+    settings = homework.settings
     for name, value in chosen.items():
         if str(value).split() != str(stored := getattr(settings, name)).split():
             raise InputError(
                 f"The {name} of {folder} is {stored!r}, not {value!r}. Late pupils get the same "
                 f"settings as the others, so leave out --{name}."
             )
-
-
-def _check_same_rules(homework: "Homework", file: str | None, folder: Path) -> None:
-    from quetwidgets.classroom.tasks.kinds import TASKS
-
-    settings = homework.settings
     if file and TASKS[settings.task].take_rules(Path(file), settings.size) != settings.rules:
         raise InputError(
             f"{folder} was not made from the rules that {file} holds now. Late pupils get the "

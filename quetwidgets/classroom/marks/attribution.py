@@ -18,11 +18,11 @@ class Basis(Enum):
 
 
 class Attribution(NamedTuple):
-    """Who gets an answer: none, one, or all the `pupils` it may be from. `others` might have."""
+    """Who gets an answer: none, one, or all the `pupils` it may be from. `named` fit its name."""
 
     basis: Basis
     pupils: list[str]
-    others: list[str]
+    named: list[str]
 
 
 def attribute(submission: Submission, owners: Sequence[str], register: Register) -> Attribution:
@@ -35,7 +35,7 @@ def attribute(submission: Submission, owners: Sequence[str], register: Register)
         agreed = [name for name in exact[0] if all(name in names for names in exact)]
         named = agreed or list(dict.fromkeys(name for names in exact for name in names))
         chosen = [name for name in named if name in owners] or agreed or exact[0]
-        return _among(Basis.EXACT if agreed else Basis.CONFLICT, chosen, named)
+        return Attribution(Basis.EXACT if agreed else Basis.CONFLICT, chosen, named)
 
     found = [item for signature in signatures for item in register.resembling(signature).items()]
     best = max((grade for _, grade in found), default=Likeness.NONE)
@@ -47,10 +47,6 @@ def attribute(submission: Submission, owners: Sequence[str], register: Register)
     own = max(grades.values(), default=Likeness.NONE)
     # Holding the code counts for a little: "Tom" with Thomas's code is Thomas, beside any Tom.
     if not owners or (best > own and (best, own) != (Likeness.PART, Likeness.INITIAL)):
-        return _among(Basis.RESEMBLANCE, alike, alike)
+        return Attribution(Basis.RESEMBLANCE, alike, alike)
     basis = Basis.RESEMBLANCE if own else Basis.STRANGER if signatures else Basis.UNSIGNED
-    return _among(basis, [owner for owner in owners if grades[owner] == own], alike)
-
-
-def _among(basis: Basis, chosen: list[str], candidates: list[str]) -> Attribution:
-    return Attribution(basis, chosen, [name for name in candidates if name not in chosen])
+    return Attribution(basis, [owner for owner in owners if grades[owner] == own], alike)

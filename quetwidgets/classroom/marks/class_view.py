@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 from unicodedata import combining, east_asian_width
 
 from quetwidgets.classroom.marks.originality import most_original
@@ -29,22 +29,15 @@ th, td { padding: .35em 1em .35em 0; border-bottom: 1px solid #8885; vertical-al
 </style>"""
 
 
-class _Counts(NamedTuple):
-    """A table whose rows have a name, how many pupils got it wrong, and of how many."""
-
-    caption: str
-    heading: str
-    rows: list[tuple[str, int, int]]
-
-
-def _counts(marks: "Marks") -> Iterator[_Counts]:
+def _counts(marks: "Marks") -> Iterator[tuple[str, str, list[tuple[str, int, int]]]]:
+    """Each table's caption, heading and rows: a name, how many got it wrong, and of how many."""
     met = marks.count_concepts(False, True)
     missed = [(concept, count, met[concept]) for concept, count in marks.missed.items()]
     rules = [(label, count, len(marks)) for label, count in marks.broken.items()]
     if missed:
-        yield _Counts("Concepts missed most", "Concept", missed[:MOST_LISTED])
+        yield "Concepts missed most", "Concept", missed[:MOST_LISTED]
     if rules and marks.broken != marks.missed:
-        yield _Counts("Rules broken most", "Rule", rules[:MOST_LISTED])
+        yield "Rules broken most", "Rule", rules[:MOST_LISTED]
 
 
 def _inventions(marks: "Marks") -> dict[str, list[tuple[str, Invention]]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, pairwise
 
 from quetwidgets.arranging.answers import plain_code
@@ -10,6 +11,7 @@ from quetwidgets.classroom.tasks.codes import due_length, read_code
 from quetwidgets.errors import CodeError
 
 Stretch = tuple[int, int]
+Known = Callable[[str], object]
 
 _LETTER = re.compile(r"[^\W_]")
 _START = re.compile(r"[Qq][\W_]{0,3}[4-6Zz]")
@@ -50,21 +52,14 @@ def has_code(text: str) -> bool:
 
 def _whole(text: str) -> Iterator[Stretch]:
     end = 0
-    for start in _START.finditer(text):
-        if start.start() >= end and (found := _whole_end(text, start)):
-            yield start.start(), (end := found)
-
-
-def _whole_end(text: str, start: re.Match[str]) -> int | None:
-    first, count = start.start(), due_length(text, start.start())
-    last = next(islice(_LETTER.finditer(text, first, first + _ROOM * count), count - 1, None), None)
-    if last is None or (_LETTER.match(text, last.end()) and not _START.match(text, last.end())):
-        return None
-    try:
-        read_code(text[first : last.end()])
-    except CodeError:
-        return None
-    return last.end()
+    for first in (start.start() for start in _START.finditer(text) if start.start() >= end):
+        count = due_length(text, first)
+        letters = _LETTER.finditer(text, first, first + _ROOM * count)
+        last = next(islice(letters, count - 1, None), None)
+        if last and (not _LETTER.match(text, last.end()) or _START.match(text, last.end())):
+            with suppress(CodeError):
+                read_code(text[first : last.end()])
+                yield first, (end := last.end())
 
 
 def _mistyped(text: str, start: int, end: int) -> Iterator[Stretch]:
@@ -80,7 +75,7 @@ def _mistyped(text: str, start: int, end: int) -> Iterator[Stretch]:
         yield first, start
 
 
-def unwrapped(rows: Sequence[Row], is_known: Callable[[str], object]) -> Iterator[tuple[Row, bool]]:
+def unwrapped(rows: Sequence[Row], is_known: Known) -> Iterator[tuple[Row, bool]]:
     """The rows, with wrapped codes joined up; and for each, whether an empty line precedes it."""
     i = 0
     while i < len(rows):
@@ -91,9 +86,7 @@ def unwrapped(rows: Sequence[Row], is_known: Callable[[str], object]) -> Iterato
         yield row, is_apart
 
 
-def _joined(
-    row: Row, below: Sequence[Row], is_known: Callable[[str], object]
-) -> tuple[Row, int] | None:
+def _joined(row: Row, below: Sequence[Row], is_known: Known) -> tuple[Row, int] | None:
     """The row with the rest of its code, and how many rows that took."""
     for column, cell in enumerate(row.cells):
         for start in _START.finditer(cell):
@@ -106,9 +99,7 @@ def _joined(
     return None
 
 
-def _completed(
-    text: str, below: Sequence[Row], is_known: Callable[[str], object]
-) -> tuple[str, int] | None:
+def _completed(text: str, below: Sequence[Row], is_known: Known) -> tuple[str, int] | None:
     for count, row in enumerate(below, 1):
         if len(plain_code(text)) >= due_length(text):
             break

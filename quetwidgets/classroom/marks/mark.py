@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 
 from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.marks.attribution import Attribution, Basis, attribute
-from quetwidgets.classroom.marks.judge import judged, unscored
 from quetwidgets.classroom.marks.marks import STATUSES, Mark, Marks
 from quetwidgets.classroom.marks.owners import Owners
 from quetwidgets.classroom.marks.settle import read_settled
 from quetwidgets.classroom.marks.submissions import Submission, read_submissions
 from quetwidgets.classroom.names import LONGEST, list_names
 from quetwidgets.classroom.roster.register import Register
+from quetwidgets.classroom.tasks.codes import read_code
 from quetwidgets.classroom.tasks.kinds import other_scoring
 from quetwidgets.classroom.tasks.task import Settings
+from quetwidgets.errors import CodeError
 from quetwidgets.words import listing
 
 
@@ -72,7 +73,18 @@ class _Book:
             self.strays.append(_stray(submission, found.basis))
 
     def _judged(self, name: str, submission: Submission, owners: list[str]) -> Mark:
-        return judged(self._assigned[name], submission.code, owners, self._settings)
+        """What one code earns one pupil."""
+        one = self._assigned[name]
+        try:
+            content = read_code(submission.code)
+            if name not in owners:
+                whose = f"that of {listing(owners, 'or')}" if owners else "none of this homework"
+                return _unscored(one, "another puzzle", f"The code is for another puzzle: {whose}.")
+            found = one.task.judge(content, self._settings)
+        except CodeError as error:
+            return _unscored(one, "mistyped", str(error))
+        head = name, found.score, one.task.best, found.status, found.fault
+        return Mark(*head, broken=found.broken, reason=found.doubt, pupil=one.pupil, result=found)
 
     def _give(
         self, name: str, submission: Submission, found: Attribution, owners: list[str]
@@ -84,12 +96,10 @@ class _Book:
             note = f"Line {line} may be from {list_names(found.pupils, 'or')}."
         elif found.basis is Basis.EXACT:
             note = ""
+        elif signatures:
+            note = f"Handed in as “{signatures[0][:LONGEST]}”."
         else:
-            note = (
-                f"Handed in as “{signatures[0][:LONGEST]}”."
-                if signatures
-                else "Handed in with no name."
-            )
+            note = "Handed in with no name."
         result = replace(self._judged(name, submission, owners), note=note)
         self._answers[name].append(_Answer(line, found.basis, result))
 
@@ -115,7 +125,7 @@ class _Book:
             return
         start = f"Line {submission.line} {_signed(submission)}"
         taken, owner = list_names(found.pupils, "or"), list_names(owners, "or")
-        concerned, is_own = [*found.pupils, *owners], set(found.pupils) & set(owners)
+        is_own = set(found.pupils) & set(owners)
         if keepers:
             reason = (
                 f"{start}, like {taken}, who was added later. Its code is for the puzzle of "
@@ -138,9 +148,10 @@ class _Book:
             reason = ""
         if found.basis is Basis.EXACT and not reason:
             shared = f"{start}, a name that pupils share. By its code it went to {taken}."
-            self._unless_answered += [(other, found.pupils, shared) for other in found.others]
+            others = (name for name in found.named if name not in found.pupils)
+            self._unless_answered += [(other, found.pupils, shared) for other in others]
         elif reason:
-            for name in dict.fromkeys(concerned + found.others):
+            for name in dict.fromkeys([*found.pupils, *owners, *found.named]):
                 self._reasons[name].append(reason)
         if rivals := [name for name in submission.rivals if name not in found.pupils]:
             between = f"Line {submission.line} stands between two names. It was taken for {taken}."
@@ -156,10 +167,14 @@ class _Book:
         if answers := self._answers[assignment.name]:
             best, more = _best(answers)
         else:
-            best, more = unscored(assignment, "missing", "No answer code was handed in."), []
+            best, more = _unscored(assignment, "missing", "No answer code was handed in."), []
         return replace(
             best, reason=" ".join(dict.fromkeys(filter(None, [*reasons, *more, best.reason])))
         )
+
+
+def _unscored(one: Assignment, status: str, fault: str) -> Mark:
+    return Mark(one.name, None, one.task.best, status, fault, pupil=one.pupil)
 
 
 def _stray(submission: Submission, basis: Basis) -> Mark:

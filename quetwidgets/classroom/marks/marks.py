@@ -17,21 +17,16 @@ from quetwidgets.errors import FileError
 from quetwidgets.files.disk import PathLike, as_path, write_atomically
 from quetwidgets.words import counted
 
-# From the best to the worst, each with its words for a count of pupils.
-_STATUS_WORDS = {
-    "solved": "solved",
-    "won": "won",
+# From the best to the worst.
+STATUSES: tuple[str, ...] = ("solved", "won", "drawn", "lost", "playing", "valid", "attempted")
+STATUSES += ("forfeit", "mistyped", "another puzzle", "missing")
+# After a count of pupils, these read better than the status itself.
+_WORDS = {
     "drawn": "drew",
-    "lost": "lost",
     "playing": "still playing",
     "valid": "valid but unfinished",
-    "attempted": "attempted",
-    "forfeit": "forfeit",
-    "mistyped": "mistyped",
     "another puzzle": "for another puzzle",
-    "missing": "missing",
 }
-STATUSES = tuple(_STATUS_WORDS)
 HEADINGS = ("Name", "Score", "Best possible", "Status", "Fault", "Note", "Check")
 
 # An attribute that is no field, so that `pandas.DataFrame(marks)` has plain columns only.
@@ -136,9 +131,7 @@ class Marks:
     @property
     def summary(self) -> str:
         counts = Counter(mark.status for mark in self.pupils)
-        parts = [
-            f"{counts[status]} {words}" for status, words in _STATUS_WORDS.items() if counts[status]
-        ]
+        parts = [f"{counts[s]} {_WORDS.get(s, s)}" for s in STATUSES if counts[s]]
         strays = f" {counted(len(self.strays), 'answer')} matched no pupil." if self.strays else ""
         doubts = sum(mark.check for mark in self.pupils + self.strays)
         check = f" {counted(doubts, 'row')} to check." if doubts else ""
@@ -152,11 +145,8 @@ class Marks:
         if other:
             more[SCORINGS[other]] = [mark.scores.get(other) for mark in marks]
         if any(mark.rules for mark in marks):
-            more["Rules"] = [
-                " ‖ ".join(map("{0[0]}: {0[1]}".format, m.rules.items())) for m in marks
-            ]
-        more["ID"] = [mark.id for mark in marks]
-        more["Email"] = [mark.email for mark in marks]
+            more["Rules"] = [" ‖ ".join(f"{k}: {v}" for k, v in m.rules.items()) for m in marks]
+        more |= {"ID": [mark.id for mark in marks], "Email": [mark.email for mark in marks]}
         rows = ((*mark.row, *rest) for mark, *rest in zip(marks, *more.values(), strict=True))
         return [(*HEADINGS, *more), *rows]
 

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 from quetwidgets.classroom.marks.codes import has_code, split_codes, unwrapped
@@ -13,7 +12,7 @@ from quetwidgets.classroom.marks.signatures import headed_signatures, id_columns
 from quetwidgets.classroom.roster.headers import NAMES, Header, Role, find_header
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.classroom.tables.files import read_table
-from quetwidgets.classroom.tables.table import MOST_ROWS, Row, Table, listed_table
+from quetwidgets.classroom.tables.table import Row, Table, table_of
 from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.errors import FileError, InputError
 from quetwidgets.files.disk import as_path
@@ -37,8 +36,10 @@ def read_submissions(
     """Read answers from a file, pasted lines, a dict, or a list of lines or of pairs."""
     is_text = isinstance(answers, str | os.PathLike)
     if not is_text:
-        table = listed_table(_pairs(answers), _SOURCE)
-    elif _is_pasted(answers):
+        table = table_of(enumerate(_pairs(answers), 1), _SOURCE)
+    elif isinstance(answers, str) and (
+        "\n" in answers or (has_code(answers) and not os.path.exists(answers))
+    ):
         table = text_table(answers, _SOURCE)
     else:
         table = read_table(as_path(answers), _has_codes, encoding)
@@ -65,12 +66,6 @@ def read_submissions(
     return sorted(found, key=lambda one: one.line)
 
 
-def _is_pasted(answers: object) -> bool:
-    if not isinstance(answers, str):
-        return False
-    return "\n" in answers or (has_code(answers) and not os.path.exists(answers))
-
-
 def _pairs(answers: Any) -> Iterator[Sequence[str | None]]:
     entries = answers.items() if isinstance(answers, Mapping) else answers
     is_table = isinstance(entries, bytes) or hasattr(entries, "columns")
@@ -79,13 +74,14 @@ def _pairs(answers: Any) -> Iterator[Sequence[str | None]]:
             "The answers are a file, such as 'answers.csv', pasted lines, or a dict of names and "
             f"codes, not {quote(answers)}."
         )
-    for entry in islice(entries, MOST_ROWS + 1):
-        parts = entry if isinstance(entry, tuple | list) else [entry]
+    for entry in entries:
         # A pupil's several codes may come as a list.
-        flat = [
-            one for part in parts for one in (part if isinstance(part, tuple | list) else [part])
-        ]
+        flat = (one for part in _parts(entry) for one in _parts(part))
         yield [part if isinstance(part, str | None) else quote(part) for part in flat]
+
+
+def _parts(entry: Any) -> Sequence[Any]:
+    return entry if isinstance(entry, tuple | list) else [entry]
 
 
 def _has_codes(table: Table) -> bool:
@@ -100,6 +96,14 @@ def _header(table: Table) -> Header | None:
     header = find_header(table._replace(rows=rows)) or next(plain, None)
     # In sentences, "Hi, here is my code" has the looks of a header.
     return header if header and (header.is_sure or not table.prose) else None
+
+
+def _follows(row: Row, header: Header) -> bool:
+    """Whether a row is laid out as the header says. A comma in a name may push its cells along."""
+    coded = {c for c, cell in enumerate(row.cells) if has_code(cell)}
+    is_pushed = any(row.cells[len(header.row.cells) :]) and not coded & {*header.columns(Role.CODE)}
+    is_below = row.line > header.row.line and len(row.cells) > 1
+    return is_below and not is_pushed and not coded & {*header.columns(*NAMES)}
 
 
 class _Reader:
@@ -127,17 +131,9 @@ class _Reader:
         header = self._header
         if header and header.is_repeated_by(row):
             return []
-        is_below = header and row.line > header.row.line and len(row.cells) > 1
-        if header and is_below and not self._is_shifted(row, header):
+        if header and _follows(row, header):
             return [self._headed(row, header)]
         return self._loose(row, is_apart)
-
-    def _is_shifted(self, row: Row, header: Header) -> bool:
-        """Whether a comma in a name has pushed the cells along, or the code stands for the name."""
-        if any(has_code(row.cell(c)) for c in header.columns(*NAMES)):
-            return True
-        has_more = any(row.cells[len(header.row.cells) :])
-        return has_more and not any(has_code(row.cell(c)) for c in header.columns(Role.CODE))
 
     def _headed(self, row: Row, header: Header) -> Entry:
         parts = [split_codes(cell) for cell in row.cells]
@@ -146,9 +142,8 @@ class _Reader:
         written = (c for c in self._columns if row.cell(c).strip("-:"))
         if not codes and (column := next(written, None)) is not None:
             codes, texts[column] = [texts[column]], ""
-        signatures = headed_signatures(
-            Row(row.line, tuple(texts)), header, self._ids, self._register
-        )
+        rest = Row(row.line, tuple(texts))
+        signatures = headed_signatures(rest, header, self._ids, self._register)
         return Entry(row.line, signatures, tuple(codes), is_closed=True)
 
     def _loose(self, row: Row, is_apart: bool) -> list[Entry]:

@@ -9,7 +9,7 @@ from quetwidgets.classroom.homework.homework import Homework
 from quetwidgets.classroom.marks.marks import Mark, Marks
 from quetwidgets.classroom.room.process import GameResult
 from quetwidgets.classroom.roster.pupil import Pupil
-from quetwidgets.classroom.tasks.kinds import TASKS, other_scoring
+from quetwidgets.classroom.tasks.kinds import TASKS
 from quetwidgets.classroom.tasks.task import Result
 from quetwidgets.core.stored import Stored
 from quetwidgets.files.documents import read_game
@@ -24,22 +24,14 @@ def marks_of(
     if homework and TASKS[homework.settings.task].marks_live_play:
         last = {name: games[-1].document for name, games in results.items() if games}
         codes = {name: answer_code(read_game(Stored(game))) for name, game in last.items()}  # type: ignore[arg-type]
-        marks = homework.mark(codes) if codes else _missing(homework)
+        marks = homework.mark(codes)
     else:
-        pupils = {pupil.name: pupil for pupil in (_class_of(homework) if homework else listed)}
+        known = [one.pupil for one in homework.assignments] if homework else listed
+        pupils = {pupil.name: pupil for pupil in known}
         rows = (_mark(pupils.get(name, Pupil(name)), games) for name, games in results.items())
         marks = Marks(tuple(rows), (), "Live class")
     rows = (_with_help(mark, results.get(mark.name, [])) for mark in marks)
     return replace(marks, pupils=tuple(rows))
-
-
-def _class_of(homework: Homework) -> list[Pupil]:
-    return [assignment.pupil for assignment in homework.assignments]
-
-
-def _missing(homework: Homework) -> Marks:
-    rows = tuple(_mark(pupil, []) for pupil in _class_of(homework))
-    return Marks(rows, (), homework.settings.title, other_scoring(homework.settings))
 
 
 def _mark(pupil: Pupil, games: list[GameResult]) -> Mark:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from quetwidgets.classroom.names import name_key
 from quetwidgets.classroom.roster.cells import is_name, is_title, unlisted
@@ -18,20 +17,14 @@ _REMARK = re.compile(
 )
 
 
-class Bounds(NamedTuple):
-    """The header and the pupils' rows. `left_out` has other rows that might be, with reasons."""
+def find_bounds(
+    table: Table, line: int | None, chosen: Sequence[str]
+) -> tuple[Header | None, list[Row], dict[Row, str]]:
+    """The header, the pupils' rows, and other rows that might be pupils, each with a reason.
 
-    header: Header | None
-    body: list[Row]
-    left_out: dict[Row, str]
-
-
-def find_bounds(table: Table, line: int | None, chosen: Sequence[str]) -> Bounds:
-    """Find the pupils' rows. The teacher may give the header's `line`, or `chosen` columns."""
-    if line is None:
-        header = _holding(table, chosen) or find_header(table)
-    else:
-        header = _on_line(table, line) if line else None
+    The teacher may give the header's `line`, or `chosen` columns.
+    """
+    header = _header(table, line, chosen)
     if header:
         rows, left_out = _below(header, table.rows)
         above = (row for row in table.rows if row.line < header.row.line and line is None)
@@ -42,29 +35,28 @@ def find_bounds(table: Table, line: int | None, chosen: Sequence[str]) -> Bounds
     left_out |= {row: "it reads as a remark" for row in rows if _REMARK.match(row.filled[0])}
     rows = [row for row in rows if row not in left_out]
     if header is None and line is None:
-        start = _start(rows)
+        # Rows at the top are a title only if most others do not look like one.
+        plain = [i for i, row in enumerate(rows) if not _is_title(row)]
+        start = plain[0] if len(plain) >= len(rows) / 2 > 0 else 0
         left_out |= dict.fromkeys(rows[:start], "it looks like a title or a header")
         rows = rows[start:]
         if _heads_other_things(rows):
             header, rows = Header.of(rows[0]), rows[1:]
             left_out[header.row] = "it looks like a header"
-    return Bounds(header, rows, left_out)
+    return header, rows, left_out
 
 
-def _on_line(table: Table, line: int) -> Header:
-    for row in table.rows:
-        if row.line == line:
-            return Header.of(row)
-    raise InputError(
-        f"{table.source} has nothing on line {line:,}. Give the header's line, or 0 for no header."
-    )
-
-
-def _holding(table: Table, chosen: Sequence[str]) -> Header | None:
-    """The row with the headings that the teacher named. "A" and "2" are places, not headings."""
-    wanted = {name_key(wish) for wish in chosen if not re.fullmatch(r"[A-Za-z]|\d+", wish)}
-    rows = (row for row in table.rows if wanted and wanted & set(map(name_key, row.cells)))
-    return next(map(Header.of, rows), None)
+def _header(table: Table, line: int | None, chosen: Sequence[str]) -> Header | None:
+    if line is None:
+        # "A" and "2" are places, not headings.
+        wanted = {name_key(wish) for wish in chosen if not re.fullmatch(r"[A-Za-z]|\d+", wish)}
+        rows = (row for row in table.rows if wanted and wanted & set(map(name_key, row.cells)))
+        return next(map(Header.of, rows), None) or find_header(table)
+    header = next((Header.of(row) for row in table.rows if row.line == line), None)
+    if line and not header:
+        cure = "Give the header's line, or 0 for no header."
+        raise InputError(f"{table.source} has nothing on line {line:,}. {cure}")
+    return header
 
 
 def _below(header: Header, rows: list[Row]) -> tuple[list[Row], dict[Row, str]]:
@@ -95,12 +87,6 @@ def _is_second_header(row: Row, header: Header) -> bool:
 
 def _is_title(row: Row) -> bool:
     return not any(is_name(cell) and not is_title(cell) for cell in map(unlisted, row.filled))
-
-
-def _start(rows: list[Row]) -> int:
-    """How many rows at the top look like a title, when the others do not."""
-    plain = [i for i, row in enumerate(rows) if not _is_title(row)]
-    return plain[0] if len(plain) >= len(rows) / 2 > 0 else 0
 
 
 def _heads_other_things(rows: list[Row]) -> bool:

@@ -7,11 +7,11 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.classroom.names import name_key, tidy
+from quetwidgets.classroom.names import LONGEST, name_key, tidy
 from quetwidgets.classroom.roster.bounds import find_bounds
 from quetwidgets.classroom.roster.columns import Columns, choose_columns
 from quetwidgets.classroom.roster.headers import find_header
-from quetwidgets.classroom.roster.pupil import MOST_PUPILS, Pupil, check_count, check_name
+from quetwidgets.classroom.roster.pupil import MOST_PUPILS, Pupil, check_count
 from quetwidgets.classroom.roster.pupil_rows import sift
 from quetwidgets.classroom.tables.files import read_table
 from quetwidgets.classroom.tables.table import MOST_COLUMNS, MOST_ROWS, Row, Table
@@ -52,8 +52,8 @@ def read_class_list(
     else:
         found = ClassList([Pupil(name) for name in listed_names(pupils)])
     check_count(len(found.pupils))
-    for pupil in found.pupils:
-        check_name(pupil.name)
+    if long := [pupil.name for pupil in found.pupils if len(pupil.name) > LONGEST]:
+        raise InputError(f"{quote(long[0])} is too long for a name: the limit is {LONGEST}.")
     return found
 
 
@@ -93,7 +93,8 @@ def _pupils_in(table: Table, line: int | None, chosen: list[str]) -> ClassList:
     named = [row for row in body if row not in left_out]
     if not named:
         raise FileError(f"{table.source} holds no pupils' names. Write one on each line.")
-    taken, unlike, doubtful = sift(named, columns)
+    unlike, doubtful = sift(named, columns)
+    taken = [row for row in named if row not in unlike]
 
     if lines := _grouped(left_out | unlike, columns, "or", "as"):
         warn(
@@ -112,19 +113,16 @@ def _pupils_in(table: Table, line: int | None, chosen: list[str]) -> ClassList:
             "stops this note."
         )
     kept = f", and kept {columns.titles(columns.keys)}" if columns.keys else ""
-    account = (
-        f"Read {counted(len(taken), 'pupil')}, with names from {columns.titles(columns.parts)}"
-    )
-    return ClassList([columns.pupil(row) for row in taken], f"{account}{kept}.")
+    account = f"{counted(len(taken), 'pupil')}, with names from {columns.titles(columns.parts)}"
+    return ClassList([columns.pupil(row) for row in taken], f"Read {account}{kept}.")
 
 
 def _grouped(reasons: dict[Row, str], columns: Columns, last: str, link: str) -> str:
     """The rows by line and name, each reason after those that share it."""
     groups = defaultdict(list)
     for row in sorted(reasons):
-        groups[reasons[row]].append(
-            f"line {row.line} ({quote(columns.name(row) or row.filled[0])})"
-        )
+        name = quote(columns.name(row) or row.filled[0])
+        groups[reasons[row]].append(f"line {row.line} ({name})")
     parts = [f"{listing(rows, last, most=5)}, {link} {why}" for why, rows in groups.items()]
     if rest := sum(map(len, list(groups.values())[_MOST_REASONS:])):
         parts[_MOST_REASONS:] = [f"{last} {counted(rest, 'other line')}"]

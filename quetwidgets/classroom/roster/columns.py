@@ -34,9 +34,8 @@ class Columns:
     def _written(self, row: Row) -> str:
         if self.whole is None:
             return unlisted(self.joint.join(filter(None, map(row.cell, self.parts))))
-        first, last = (
-            row.cell(c) if c != self.whole else "" for c in (self.parts[0], self.parts[-1])
-        )
+        ends = self.parts[0], self.parts[-1]
+        first, last = ("" if column == self.whole else row.cell(column) for column in ends)
         return unlisted(full_name(first, row.cell(self.whole), last))
 
     def pupil(self, row: Row) -> Pupil:
@@ -67,9 +66,8 @@ def choose_columns(
     elif header and len(header.row.cells) == 1 and table.prose:
         columns = Columns(header, tuple(range(_width(rows))), joint=", ")
         if header.columns(*NAMES, plain=False):
-            _tell_guess(table, columns, rows)
+            _guessed(table, columns, rows)
     elif header:
-        _check_width(table, header, rows)
         columns = _headed(table, header, rows)
     else:
         columns = _unheaded(table, _NOTHING, rows)
@@ -94,12 +92,12 @@ def mostly(test: Callable[[str], bool], rows: list[Row], column: int) -> bool:
     return sum(map(test, cells)) > len(cells) / 2
 
 
-def _is_label(rows: list[Row], column: int) -> bool:
-    """Whether a column holds single letters, or words such as "female" and "yes"."""
+def _holds_names(rows: list[Row], column: int) -> bool:
+    """Whether a column holds words, other than single letters or such as "female" and "yes"."""
     values = set(map(name_key, _cells(rows, column)))
     is_initial = all(len(value) == 1 and value.isascii() for value in values)
     is_word = values <= {"male", "female", "boy", "girl", "yes", "no", "true", "false"}
-    return is_initial or is_word
+    return mostly(is_name, rows, column) and not is_initial and not is_word
 
 
 def _is_key(columns: Columns, rows: list[Row], column: int) -> bool:
@@ -128,39 +126,28 @@ def _chosen(table: Table, header: Header, rows: list[Row], chosen: Sequence[str]
     return Columns(header, tuple(dict.fromkeys(found)))
 
 
-def _check_width(table: Table, header: Header, rows: list[Row]) -> None:
-    for row in rows:
-        if any(row.cells[len(header.row.cells) :]):
-            raise FileError(
-                f"{table.source}: line {row.line} has more cells than the header on line "
-                f"{header.row.line}. Head every column, and quote any name that holds a comma."
-            )
-
-
 def _headed(table: Table, header: Header, rows: list[Row]) -> Columns:
-    found = _by_heading(table, header, rows, plain=True)
-    is_guess = not found
-    found = found or _by_heading(table, header, rows, plain=False)
+    if wide := [row.line for row in rows if any(row.cells[len(header.row.cells) :])]:
+        raise FileError(
+            f"{table.source}: line {wide[0]} has more cells than the header on line "
+            f"{header.row.line}. Head every column, and quote any name that holds a comma."
+        )
+    plain = _by_heading(table, header, rows, plain=True)
+    found = plain or _by_heading(table, header, rows, plain=False)
     if not found:
         # Pupils may be known by numbers alone.
-        only = header.columns(*NAMES)[:1]
+        only = tuple(header.columns(*NAMES)[:1])
         named = any(mostly(is_name, rows, c) for c in range(_width(rows)))
-        columns = Columns(header, (*only,)) if only and not named else None
-        columns = columns or _unheaded(table, header, rows)
-        is_guess = len(header.row.filled) > 1
-    else:
-        if len(found) == 1 and (other := _other_half(header, rows, found)) is not None:
-            found[Role.FIRST if _comes_first(header, other, found) else Role.LAST] = other
-            is_guess = True
-        order = (Role.FIRST, Role.WHOLE, Role.LAST)
-        parts = tuple(found[kind] for kind in order if kind in found)
-        parts = parts[::2] if len(parts) == len(order) else parts
-        columns = Columns(header, parts, found.get(Role.WHOLE))
-        is_half = len(found) == 1 and Role.WHOLE not in found
-        is_guess = is_guess or is_half or _may_lose_part(rows, parts)
-    if is_guess:
-        _tell_guess(table, columns, rows)
-    return columns
+        columns = Columns(header, only) if only and not named else _unheaded(table, header, rows)
+        return _guessed(table, columns, rows) if len(header.row.filled) > 1 else columns
+    other = _other_half(header, rows, found) if len(found) == 1 else {}
+    found = found | other
+    kinds = [kind for kind in (Role.FIRST, Role.WHOLE, Role.LAST) if kind in found]
+    parts = tuple(found[kind] for kind in (kinds[::2] if len(kinds) == 3 else kinds))
+    columns = Columns(header, parts, found.get(Role.WHOLE))
+    is_half = len(found) == 1 and Role.WHOLE not in found
+    is_guess = not plain or other or is_half or _may_lose_part(rows, parts)
+    return _guessed(table, columns, rows) if is_guess else columns
 
 
 def _may_lose_part(rows: list[Row], parts: tuple[int, ...]) -> bool:
@@ -169,12 +156,10 @@ def _may_lose_part(rows: list[Row], parts: tuple[int, ...]) -> bool:
         others = range(min(parts) + 1, max(parts))
     else:
         others = range(_width(rows) if _are_halves(rows, parts[0]) else 0)
-    return any(
-        c not in parts and mostly(is_name, rows, c) and not _is_label(rows, c) for c in others
-    )
+    return any(c not in parts and _holds_names(rows, c) for c in others)
 
 
-def _tell_guess(table: Table, columns: Columns, rows: list[Row]) -> None:
+def _guessed(table: Table, columns: Columns, rows: list[Row]) -> Columns:
     if rows:
         warn(
             f"{table.source}: line {columns.header.row.line} was taken for the header, and the "
@@ -182,6 +167,7 @@ def _tell_guess(table: Table, columns: Columns, rows: list[Row]) -> None:
             f"{quote(columns.name(rows[len(rows) // 2]))}. If that is wrong, give columns= "
             "(--columns) or header= (--header)."
         )
+    return columns
 
 
 def _by_heading(table: Table, header: Header, rows: list[Row], plain: bool) -> dict[Role, int]:
@@ -205,11 +191,11 @@ def _are_halves(rows: list[Row], column: int) -> bool:
     return sum(" " not in cell for cell in cells) >= len(cells) / 4
 
 
-def _other_half(header: Header, rows: list[Row], found: dict[Role, int]) -> int | None:
+def _other_half(header: Header, rows: list[Row], found: dict[Role, int]) -> dict[Role, int]:
     """The column that completes half names: as full as theirs, and as varied as names are."""
     ((kind, known),) = found.items()
     if kind is Role.WHOLE and not _are_halves(rows, known):
-        return None
+        return {}
     count, hinted = len(_cells(rows, known)), header.columns(*NAMES, plain=False)
     fitting = [
         column
@@ -217,21 +203,20 @@ def _other_half(header: Header, rows: list[Row], found: dict[Role, int]) -> int 
         if column != known
         and (heading.kind is not kind if column in hinted else abs(column - known) == 1)
         and heading.kind in (*NAMES, Role.OTHER)
-        and mostly(is_name, rows, column)
-        and not _is_label(rows, column)
+        and _holds_names(rows, column)
         and len(set(cells := _cells(rows, column))) > len(cells) / 2 >= count / 4
         and (kind is not Role.WHOLE or column in hinted or _are_halves(rows, column))
     ]
-    return min(fitting, key=lambda c: (c not in hinted, abs(c - known), -c), default=None)
-
-
-def _comes_first(header: Header, other: int, found: dict[Role, int]) -> bool:
-    return Role.LAST in found or (Role.WHOLE in found and header.headings[other].kind is Role.FIRST)
+    if not fitting:
+        return {}
+    other = min(fitting, key=lambda c: (c not in hinted, abs(c - known), -c))
+    is_first = kind is Role.LAST or (kind, header.headings[other].kind) == (Role.WHOLE, Role.FIRST)
+    return {Role.FIRST if is_first else Role.LAST: other}
 
 
 def _unheaded(table: Table, header: Header, rows: list[Row]) -> Columns:
     used = [column for column in range(_width(rows)) if _cells(rows, column)]
-    named = [c for c in used if mostly(is_name, rows, c) and not _is_label(rows, c)]
+    named = [c for c in used if _holds_names(rows, c)]
     columns = used if len(used) == 1 else named
     if len(columns) == 2:
         # Whole names, or words that keep recurring, suggest pupils beside teachers or houses.

@@ -39,20 +39,13 @@ _HEADINGS = {
     "familienname, famille nom, apellido, apellidos, cognome, sobrenome, achternaam, efternamn, "
     "etternavn, nazwisko, фамилия",
 }
+# A heading's words are looked up in sorted order, or as they were run together, as in StudentName.
 _KINDS = {
-    loose_key(heading).replace(" ", ""): kind
+    spelling.replace(" ", ""): kind
     for kind, headings in _HEADINGS.items()
     for heading in headings.split(", ")
+    for spelling in (loose_key(heading), heading, f"pupil{heading}", f"student{heading}")
 }
-# The same run together, as in FirstName and StudentName.
-_KINDS |= {
-    who + heading.replace(" ", ""): kind
-    for kind, headings in _HEADINGS.items()
-    for heading in headings.split(", ")
-    for who in ("", "pupil", "student")
-}
-
-
 # Among other words these say nothing of names, as in "Last access".
 _VAGUE = {"first", "last", "given", "family"}
 

@@ -3,38 +3,32 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from quetwidgets.classroom.names import bare_words, loose_key, name_key, spoken_key, told_apart
 from quetwidgets.classroom.roster.pupil import Pupil, key_of
-from quetwidgets.classroom.roster.register import Likeness, Register
+from quetwidgets.classroom.roster.register import Register
 from quetwidgets.errors import warn
 from quetwidgets.words import listing, quote
 
 
-class Joined(NamedTuple):
-    """The `known` pupils, with any IDs and emails that a list has added, and the `new` ones."""
+def join(known: Sequence[Pupil], listed: Sequence[Pupil]) -> tuple[list[Pupil], list[Pupil]]:
+    """The known pupils, with any IDs and emails that a list adds, and the list's new pupils.
 
-    known: list[Pupil]
-    new: list[Pupil]
-
-
-def join(known: Sequence[Pupil], listed: Sequence[Pupil]) -> Joined:
-    """Match a list to the class. A pupil stands for one row, so a name listed once more is new."""
+    A pupil stands for one row, so a name that is listed once more is new.
+    """
     pairs = _pairs(known, listed)
     clashes = [i for i, k in pairs.items() if _clash(known[k], listed[i])]
     # When most IDs differ, the list comes from another system. When few do, those are namesakes.
     if len(clashes) < 2 or len(clashes) <= len(pairs) / 2:
         pairs = {i: k for i, k in pairs.items() if i not in clashes}
-    updated = list(known)
-    for i, k in pairs.items():
-        updated[k] = _merged(known[k], listed[i])
+    rows = {k: listed[i] for i, k in pairs.items()}
+    updated = [_merged(pupil, rows[k]) if k in rows else pupil for k, pupil in enumerate(known)]
     new = [pupil for i, pupil in enumerate(listed) if i not in pairs]
     names = told_apart((pupil.name for pupil in new), (pupil.name for pupil in known))
     new = [replace(pupil, name=name) for pupil, name in zip(new, names, strict=True)]
-    _tell_guesses([(known[k], listed[i]) for i, k in pairs.items()])
-    _tell_look_alikes([pupil for k, pupil in enumerate(known) if k not in pairs.values()], new)
-    return Joined(updated, new)
+    _tell_guesses([(known[k], row) for k, row in rows.items()])
+    _tell_look_alikes([pupil for k, pupil in enumerate(known) if k not in rows], new)
+    return updated, new
 
 
 def _pairs(known: Sequence[Pupil], listed: Sequence[Pupil]) -> dict[int, int]:
@@ -95,12 +89,7 @@ def _tell_guesses(pairs: Sequence[tuple[Pupil, Pupil]]) -> None:
 
 def _tell_look_alikes(unlisted: Sequence[Pupil], new: Sequence[Pupil]) -> None:
     register = Register(unlisted)
-    alike = [
-        f"{pupil.name} is much like {name}"
-        for pupil in (new if unlisted else ())
-        for name, likeness in register.resembling(pupil.name).items()
-        if likeness >= Likeness.PART
-    ]
+    alike = [f"{p.name} is much like {name}" for p in new for name in register.resembling(p.name)]
     if alike:
         warn(
             f"{listing(alike, most=5)}, and was added as a new pupil. If they are one pupil, use "

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from quetwidgets.classroom.names import LONGEST
 from quetwidgets.errors import InputError
-from quetwidgets.words import quote
 
 MOST_PUPILS = 2000
 
@@ -31,8 +29,3 @@ def key_of(id_or_email: str) -> str:
 def check_count(count: int) -> None:
     if count > MOST_PUPILS:
         raise InputError(f"The class is past the limit of {MOST_PUPILS:,} pupils. Split the list.")
-
-
-def check_name(name: str) -> None:
-    if len(name) > LONGEST:
-        raise InputError(f"{quote(name)} is too long for a name: the limit is {LONGEST}.")

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from enum import Enum, auto
 from math import isclose
+from operator import methodcaller
 from statistics import median
 from typing import NamedTuple
 
@@ -20,60 +20,38 @@ from quetwidgets.words import quote
 _TEST_ACCOUNT = loose_key("Test Student")
 
 
-class Sign(Enum):
-    NO_KEY = auto()
-    HALF_NAME = auto()
-    NO_LABEL = auto()
-    TOTAL = auto()
-    ODD_NAME = auto()
-    NO_PUPIL = auto()
-
-
-class Doubt(NamedTuple):
+class _Doubt(NamedTuple):
     """A sign that a row is no pupil. If `is_grave`, it alone leaves out a first or last row."""
 
-    sign: Sign
+    row: Row
     words: str
     is_grave: bool = False
 
 
-class Sifted(NamedTuple):
-    """Rows that were left out, and rows that were taken in doubt, each with the reason."""
-
-    taken: list[Row]
-    left_out: dict[Row, str]
-    doubtful: dict[Row, str]
-
-
-def sift(rows: list[Row], columns: Columns) -> Sifted:
-    left_out, doubtful = _repeats(rows, columns), dict[Row, str]()
+def sift(rows: list[Row], columns: Columns) -> tuple[dict[Row, str], dict[Row, str]]:
+    """The rows to leave out, and those that are taken in doubt, each with the reason."""
+    left_out, doubtful = _repeats(rows, columns), {}
     rows = [row for row in rows if row not in left_out]
-    doubts: dict[Row, list[Doubt]] = {row: [] for row in rows}
-    for find in (_missing_keys, _half_names, _missing_labels, _totals, _odd_names, _other_roles):
-        for row, doubt in find(rows, columns):
-            doubts[row].append(doubt)
-    for row in rows:
-        signs = {doubt.sign for doubt in doubts[row]}
-        if any(map(row.cell, columns.keys)) and not signs & {Sign.NO_KEY, Sign.NO_PUPIL}:
-            doubts[row] = []  # An ID like the others' vouches for a row.
-    plain = [row.line for row in rows if not doubts[row]] or [0, rows[-1].line + 1]
-    for row in filter(doubts.get, rows):
-        is_out = _is_out(row, columns, doubts[row], is_inside=plain[0] < row.line < plain[-1])
-        (left_out if is_out else doubtful)[row] = doubts[row][0].words
-    taken = [row for row in rows if row not in left_out]
-    return Sifted(taken, left_out, doubtful | _look_alikes(taken, columns))
-
-
-def _is_out(row: Row, columns: Columns, doubts: list[Doubt], is_inside: bool) -> bool:
-    """Whether to leave a row out. Losing a pupil is worse than a spare sheet, so most stay."""
-    signs, is_grave = {doubt.sign for doubt in doubts}, any(doubt.is_grave for doubt in doubts)
-    if any(doubt.sign is Sign.NO_PUPIL and doubt.is_grave for doubt in doubts):
-        return True
-    if len(columns.parts) > 1 and all(map(row.cell, columns.parts)):
-        return False
-    if is_inside:
-        return len(signs) > 1 and is_title(columns.name(row))
-    return is_grave or len(signs) > 1
+    signs: dict[Row, dict[object, _Doubt]] = defaultdict(dict)
+    for find in (_missing_keys, _other_roles, _half_names, _missing_labels, _totals, _odd_names):
+        for doubt in find(rows, columns):
+            # An ID like the others' vouches for a row, against all but its role.
+            has_key = any(map(doubt.row.cell, columns.keys))
+            if not has_key or find in (_missing_keys, _other_roles) or doubt.row in signs:
+                signs[doubt.row].setdefault(find, doubt)
+    plain = [row.line for row in rows if row not in signs] or [0, rows[-1].line + 1]
+    for row, found in signs.items():
+        # Losing a pupil is worse than a spare sheet, so most stay.
+        if _other_roles in found and found[_other_roles].is_grave:
+            is_out = True
+        elif len(columns.parts) > 1 and all(map(row.cell, columns.parts)):
+            is_out = False
+        elif plain[0] < row.line < plain[-1]:
+            is_out = len(found) > 1 and is_title(columns.name(row))
+        else:
+            is_out = len(found) > 1 or any(doubt.is_grave for doubt in found.values())
+        (left_out if is_out else doubtful)[row] = next(iter(found.values())).words
+    return left_out, doubtful | _look_alikes([r for r in rows if r not in left_out], columns)
 
 
 def _exceptions(rows: list[Row], is_usual: Callable[[Row], object]) -> list[Row]:
@@ -93,7 +71,7 @@ def _lacking_key(rows: list[Row], column: int) -> list[Row]:
     return _exceptions(rows, lambda row: fits(row.cell(column)) and len(row.cell(column)) < longest)
 
 
-def _missing_keys(rows: list[Row], columns: Columns) -> Iterator[tuple[Row, Doubt]]:
+def _missing_keys(rows: list[Row], columns: Columns) -> Iterator[_Doubt]:
     lacks: dict[Row, list[int]] = defaultdict(list)
     is_rare = {}
     for column in (c for c in columns.keys if any(row.cell(c) for row in rows)):
@@ -108,17 +86,21 @@ def _missing_keys(rows: list[Row], columns: Columns) -> Iterator[tuple[Row, Doub
         is_new = len(lacked) == 1 and any(map(row.cell, labels))
         if lacks_most or is_alone:
             words = f"it has no {columns.title(lacked[0])} like the others'"
-            yield row, Doubt(Sign.NO_KEY, words, lacks_most and is_alone and not is_new)
+            yield _Doubt(row, words, lacks_most and is_alone and not is_new)
 
 
-def _half_names(rows: list[Row], columns: Columns) -> Iterator[tuple[Row, Doubt]]:
-    for column in columns.parts:
-        for row in _lacking(rows, column):
-            yield row, Doubt(Sign.HALF_NAME, f"it has nothing in {columns.title(column)}")
+def _gaps(rows: list[Row], columns: Columns, among: Sequence[int]) -> Iterator[_Doubt]:
+    for column in among:
+        for row in _exceptions(rows, methodcaller("cell", column)):
+            yield _Doubt(row, f"it has nothing in {columns.title(column)}")
 
 
-def _lacking(rows: list[Row], column: int) -> list[Row]:
-    return _exceptions(rows, lambda row: row.cell(column))
+def _half_names(rows: list[Row], columns: Columns) -> Iterator[_Doubt]:
+    return _gaps(rows, columns, columns.parts)
+
+
+def _missing_labels(rows: list[Row], columns: Columns) -> Iterator[_Doubt]:
+    return _gaps(rows, columns, _labels(rows, columns))
 
 
 def _labels(rows: list[Row], columns: Columns) -> list[int]:
@@ -133,13 +115,7 @@ def _labels(rows: list[Row], columns: Columns) -> list[int]:
     return found
 
 
-def _missing_labels(rows: list[Row], columns: Columns) -> Iterator[tuple[Row, Doubt]]:
-    for column in _labels(rows, columns):
-        for row in _lacking(rows, column):
-            yield row, Doubt(Sign.NO_LABEL, f"it has nothing in {columns.title(column)}")
-
-
-def _totals(rows: list[Row], columns: Columns) -> Iterator[tuple[Row, Doubt]]:
+def _totals(rows: list[Row], columns: Columns) -> Iterator[_Doubt]:
     for column in set(range(len(rows[-1].cells))) - set(columns.keys):
         with suppress(ValueError):
             cells = [row.cell(column) for row in rows if row.cell(column) or row is rows[-1]]
@@ -147,31 +123,29 @@ def _totals(rows: list[Row], columns: Columns) -> Iterator[tuple[Row, Doubt]]:
             if len(set(above)) > 2 and any(
                 isclose(last, sum(above) / count, abs_tol=0.051) for count in (1, len(above))
             ):
-                words = f"it holds the sum or the mean of {columns.title(column)}"
-                yield rows[-1], Doubt(Sign.TOTAL, words)
+                yield _Doubt(rows[-1], f"it holds the sum or the mean of {columns.title(column)}")
 
 
-def _odd_names(rows: list[Row], columns: Columns) -> Iterator[tuple[Row, Doubt]]:
+def _odd_names(rows: list[Row], columns: Columns) -> Iterator[_Doubt]:
     names = {row: columns.name(row) for row in rows}
     titles = _exceptions(rows, lambda row: is_name(names[row]) and not is_title(names[row]))
     short = _exceptions(rows, lambda row: " " in names[row] or len(columns.parts) > 1)
-    for odd in (titles, short if _are_few(short, rows) else []):
-        for row in odd:
-            yield row, Doubt(Sign.ODD_NAME, "it is unlike the other names")
+    for row in titles + (short if _are_few(short, rows) else []):
+        yield _Doubt(row, "it is unlike the other names")
+
+
+def _other_roles(rows: list[Row], columns: Columns) -> Iterator[_Doubt]:
+    """Doubt a test account, and rows whose role is not the usual one, as a meeting's organizer."""
     for row in rows:
-        if columns.keys and loose_key(names[row]) == _TEST_ACCOUNT:
-            yield row, Doubt(Sign.NO_PUPIL, "it is a test account", is_grave=True)
-
-
-def _other_roles(rows: list[Row], columns: Columns) -> Iterator[tuple[Row, Doubt]]:
-    """Doubt rows whose role is not the usual one, as that of a meeting's organizer."""
+        if columns.keys and loose_key(columns.name(row)) == _TEST_ACCOUNT:
+            yield _Doubt(row, "it is a test account", is_grave=True)
     for column in columns.header.columns(Role.ROLE):
         roles = Counter(row.cell(column) for row in rows)
         usual, count = roles.most_common(1)[0]
         for row in rows:
             if roles[role := row.cell(column)] < count:
                 words = f"its role is {quote(role)}, and most are {quote(usual)}"
-                yield row, Doubt(Sign.NO_PUPIL, words, roles[role] == 1 and row is rows[0])
+                yield _Doubt(row, words, roles[role] == 1 and row is rows[0])
 
 
 def _keys(row: Row, columns: Columns) -> tuple[str, ...]:
@@ -179,14 +153,10 @@ def _keys(row: Row, columns: Columns) -> tuple[str, ...]:
 
 
 def _repeats(rows: list[Row], columns: Columns) -> dict[Row, str]:
-    firsts: dict[object, Row] = {}
-    repeats = {}
-    for row in rows:
-        if any(keys := _keys(row, columns)):
-            first = firsts.setdefault((loose_key(columns.name(row)), keys), row)
-            if first is not row:
-                repeats[row] = "it repeats an earlier pupil, with the same ID or email"
-    return repeats
+    who = {row: (loose_key(columns.name(row)), _keys(row, columns)) for row in rows}
+    firsts = {who[row]: row for row in reversed(rows)}
+    again = (row for row in rows if any(_keys(row, columns)) and firsts[who[row]] is not row)
+    return dict.fromkeys(again, "it repeats an earlier pupil, with the same ID or email")
 
 
 def _look_alikes(rows: list[Row], columns: Columns) -> dict[Row, str]:

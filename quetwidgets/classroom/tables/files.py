@@ -6,26 +6,19 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from quetwidgets.classroom.names import tidy
-from quetwidgets.classroom.tables.table import (
-    MOST_MEGABYTES,
-    MOST_ROWS,
-    MOST_UNPACKED_MEGABYTES,
-    SAVE_AS,
-    Table,
-    listed_table,
-    narrowed,
-)
+from quetwidgets.classroom.tables.table import MOST_MEGABYTES, SAVE_AS, Table, table_of
 from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.errors import FileError, InputError, QuetError, warn
 from quetwidgets.files.disk import decoded, read_bytes
 from quetwidgets.words import listing, quote
 
+Wanted = Callable[[Table], object]
+
+_MOST_UNPACKED = 20
 _ENCODINGS = (
     "cp1252 (Western European), cp1250 (Central European), cp1251 (Cyrillic), cp1253 (Greek), "
     "cp1254 (Turkish) or mac-roman"
@@ -40,7 +33,7 @@ _OTHER_KINDS = {
 }
 
 
-def read_table(path: Path, is_wanted: Callable[[Table], object], encoding: object = None) -> Table:
+def read_table(path: Path, is_wanted: Wanted, encoding: object = None) -> Table:
     """Read a file, whose content decides its kind. `is_wanted` chooses a workbook's sheet."""
     codec, data = _codec(encoding), read_bytes(path, MOST_MEGABYTES)
     for start, kind in _OTHER_KINDS.items():
@@ -48,13 +41,27 @@ def read_table(path: Path, is_wanted: Callable[[Table], object], encoding: objec
             raise FileError(f"{path} is {kind}. {SAVE_AS}")
     if not data.startswith(b"PK\x03\x04"):
         return _text(data, path, codec)
-    with _unpacking(data, path) as archive:
-        texts = [entry for entry in archive.namelist() if _TEXT_FILE.search(entry)]
-        if len(texts) > 1:
-            raise FileError(f"{path} holds {listing(map(quote, texts))}. Unzip it, and name one.")
-        if texts:
-            return _text(archive.read(texts[0]), path, codec)
-        sheets = {title: table for title, table in _sheets(data, path).items() if table.rows}
+    try:
+        return _unpacked(data, path, codec, is_wanted)
+    except (QuetError, Warning):
+        raise
+    except Exception:  # Damage shows as almost any error, from zipfile, the XML parser or openpyxl.
+        raise FileError(
+            f"{path} is damaged, or is not an Excel workbook or a zipped CSV file. {SAVE_AS}"
+        ) from None
+
+
+def _unpacked(data: bytes, path: Path, codec: str | None, is_wanted: Wanted) -> Table:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    # zipfile never unpacks more than an entry declares, so the declared sizes can be trusted.
+    if sum(entry.file_size for entry in archive.infolist()) > _MOST_UNPACKED * 10**6:
+        raise FileError(f"{path} is too large: the limit is {_MOST_UNPACKED} MB once unpacked.")
+    texts = [entry for entry in archive.namelist() if _TEXT_FILE.search(entry)]
+    if len(texts) > 1:
+        raise FileError(f"{path} holds {listing(map(quote, texts))}. Unzip it, and name one.")
+    if texts:
+        return _text(archive.read(texts[0]), path, codec)
+    sheets = {title: table for title, table in _sheets(data, path) if table.rows}
     wanted = [title for title, table in sheets.items() if is_wanted(table)] or list(sheets)
     if len(wanted) > 1:
         titles = listing(f"“{tidy(title)}”" for title in wanted)
@@ -89,24 +96,6 @@ def _text(data: bytes, path: Path, codec: str | None) -> Table:
     return table
 
 
-@contextmanager
-def _unpacking(data: bytes, path: Path) -> Iterator[zipfile.ZipFile]:
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        # zipfile never unpacks more than an entry declares, so the declared sizes can be trusted.
-        if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_MEGABYTES * 10**6:
-            raise FileError(
-                f"{path} is too large: the limit is {MOST_UNPACKED_MEGABYTES} MB once unpacked."
-            )
-        yield archive
-    except (QuetError, Warning):
-        raise
-    except Exception:  # Damage shows as almost any error, from zipfile, the XML parser or openpyxl.
-        raise FileError(
-            f"{path} is damaged, or is not an Excel workbook or a zipped CSV file. {SAVE_AS}"
-        ) from None
-
-
 def need_openpyxl() -> Any:
     try:
         import openpyxl
@@ -115,13 +104,10 @@ def need_openpyxl() -> Any:
     return openpyxl
 
 
-def _sheets(data: bytes, path: Path) -> dict[str, Table]:
-    openpyxl, sheets, room = need_openpyxl(), {}, MOST_ROWS
-    with warnings.catch_warnings(action="ignore"):  # They are about styles, which we skip.
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+def _sheets(data: bytes, path: Path) -> Iterator[tuple[str, Table]]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # They are about styles.
+        book = need_openpyxl().load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             sheet.reset_dimensions()  # Some programs declare them wrongly.
-            sheets[sheet.title] = [narrowed(row) for row in islice(sheet.values, room + 1)]
-            if (room := room - len(sheets[sheet.title])) < 0:
-                raise FileError(f"{path} is too long: the limit is {MOST_ROWS:,} rows.")
-    return {title: listed_table(rows, str(path)) for title, rows in sheets.items()}
+            yield sheet.title, table_of(enumerate(sheet.values, 1), str(path))

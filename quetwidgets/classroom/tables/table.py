@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 from quetwidgets.classroom.names import tidy
@@ -11,10 +10,8 @@ from quetwidgets.errors import FileError, warn
 from quetwidgets.words import name_numbers
 
 MOST_MEGABYTES = 5
-MOST_UNPACKED_MEGABYTES = 20
 MOST_ROWS = 20_000
 MOST_COLUMNS = 256
-LONGEST_LINE = 100_000
 
 SAVE_AS = "Save it as CSV UTF-8 or as .xlsx."
 
@@ -39,29 +36,18 @@ class Table(NamedTuple):
     prose: bool = False
 
 
-def check_length(rows: Sequence[object], source: str) -> None:
-    if len(rows) > MOST_ROWS:
-        raise FileError(f"{source} is too long: the limit is {MOST_ROWS:,} rows.")
-
-
-def listed_table(rows: Iterable[Sequence[Any]], source: str) -> Table:
-    found = list(islice(rows, MOST_ROWS + 1))
-    check_length(found, source)
-    return Table(source, rows_from(list(enumerate(found, 1)), source))
-
-
-def narrowed(cells: Sequence[Any]) -> Sequence[Any]:
-    """The cells that are read, then one that tells whether there were more."""
-    if len(cells) <= MOST_COLUMNS:
-        return cells
-    return [*cells[:MOST_COLUMNS], any(cells[MOST_COLUMNS:])]
-
-
-def rows_from(records: Sequence[tuple[int, Sequence[Any]]], source: str) -> list[Row]:
-    wide = [line for line, cells in records if any(cells[MOST_COLUMNS:])]
+def table_of(records: Iterable[tuple[int, Sequence[Any]]], source: str) -> Table:
+    """A table from each line's number and values. It stops at the limit, however many there are."""
+    rows, wide = [], []
+    for line, values in records:
+        if line > MOST_ROWS:
+            raise FileError(f"{source} is too long: the limit is {MOST_ROWS:,} rows.")
+        if any(values[MOST_COLUMNS:]):
+            wide.append(line)
+        if any(cells := tuple(map(_text, values[:MOST_COLUMNS]))):
+            rows.append(Row(line, cells))
     tell_cut(source, wide, f"{MOST_COLUMNS} cells")
-    rows = (Row(line, tuple(map(_text, cells[:MOST_COLUMNS]))) for line, cells in records)
-    return [row for row in rows if any(row.cells)]
+    return Table(source, rows)
 
 
 def tell_cut(source: str, lines: Sequence[int], limit: str) -> None:

@@ -4,23 +4,14 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
 
-from quetwidgets.classroom.tables.table import (
-    LONGEST_LINE,
-    MOST_MEGABYTES,
-    MOST_ROWS,
-    SAVE_AS,
-    Table,
-    check_length,
-    rows_from,
-    tell_cut,
-)
+from quetwidgets.classroom.tables.table import MOST_MEGABYTES, SAVE_AS, Table, table_of, tell_cut
 from quetwidgets.errors import FileError
 
 _SAMPLE = 200
+_LONGEST_LINE = 100_000
 
 
 def text_table(text: str, source: str) -> Table:
@@ -37,14 +28,12 @@ def text_table(text: str, source: str) -> Table:
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = _delimiter(text)
-    lines = list(islice(io.StringIO(text, newline=None), MOST_ROWS + 1))
-    check_length(lines, source)
+    lines = io.StringIO(text, newline=None).readlines()
+    long = [number for number, line in enumerate(lines, 1) if line[_LONGEST_LINE:].strip()]
+    tell_cut(source, long, f"{_LONGEST_LINE:,} characters")
     # The csv module refuses a very long cell, and one row must not spoil the others.
-    records = _records([line[:LONGEST_LINE] for line in lines], delimiter)
-    long = [number for number, line in enumerate(lines, 1) if line[LONGEST_LINE:].strip()]
-    tell_cut(source, long, f"{LONGEST_LINE:,} characters")
-    prose = delimiter == "," and not re.search(r",\S", text)
-    return Table(source, rows_from(records, source), prose)
+    table = table_of(_records([line[:_LONGEST_LINE] for line in lines], delimiter), source)
+    return table._replace(prose=delimiter == "," and not re.search(r",\S", text))
 
 
 def _delimiter(text: str) -> str:
@@ -60,21 +49,17 @@ def _delimiter(text: str) -> str:
     return max(marks, key=lambda mark: counts[mark] * (1 if mark == "," else 1.5))
 
 
-def _records(lines: list[str], delimiter: str) -> list[tuple[int, list[str]]]:
-    def split(part: Iterable[str], strict: bool) -> Any:
-        return csv.reader(part, delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-    records, start = [], 0
+def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    split, start = partial(csv.reader, delimiter=delimiter, skipinitialspace=True), 0
     while start < len(lines):
-        cells, count = next(split(lines[start : start + 1], False)), 1
+        cells, count = next(split(lines[start : start + 1])), 1
         if cells and cells[-1].endswith("\n"):
             # A quotation mark was left open. If it closes properly the cell has several lines;
             # if not it is a slip, and must not swallow the rows below.
-            reader = split(lines[start : start + _SAMPLE], True)
+            reader = split(lines[start : start + _SAMPLE], strict=True)
             try:
                 cells, count = next(reader), reader.line_num
             except csv.Error:
-                cells = next(split([lines[start].replace('"', "")], False))
-        records.append((start + 1, cells))
+                cells = next(split([lines[start].replace('"', "")]))
+        yield start + 1, cells
         start += count
-    return records

@@ -253,7 +253,7 @@ SPELLINGS = ["{0} {1}", "{1}, {0}", "{1} {0}", "{1},{0}"]
 
 @given(st.lists(st.sampled_from(MANY), min_size=1), st.data())
 def test_adding_a_list_again_in_any_form_adds_only_the_newcomer(names, data):
-    known = join([], [Pupil(name) for name in names]).new
+    known = join([], [Pupil(name) for name in names])[1]
     forms = [data.draw(st.sampled_from(SPELLINGS)).format(*name.split()) for name in names]
     listed = data.draw(st.permutations([*map(str.upper, forms), "Zed, Newcomer"]))
     with may_warn("though the name, ID or email differs"):
@@ -263,11 +263,11 @@ def test_adding_a_list_again_in_any_form_adds_only_the_newcomer(names, data):
 def test_ids_tell_a_namesake_from_a_pupil_under_a_new_name():
     known = [Pupil("Sam Lee", ("17",)), Pupil("Kim Ash", ("18",))]
     with pytest.warns(UserWarning, match="added as a new pupil"):
-        assert join(known, [Pupil("Lee, Sam", ("19",))]).new == [Pupil("Lee, Sam", ("19",))]
+        assert join(known, [Pupil("Lee, Sam", ("19",))])[1] == [Pupil("Lee, Sam", ("19",))]
     with pytest.warns(UserWarning, match="'Kim Birch' for Kim Ash"):
         assert join(known, [Pupil("Kim Birch", ("18",))]) == (known, [])
     with pytest.warns(UserWarning, match="ID or email differs"):
         renumbered = join(known, [Pupil("Sam Lee", ("A1",)), Pupil("Kim Ash", ("A2",))])
-    assert [pupil.ids for pupil in renumbered.known] == [("17", "A1"), ("18", "A2")]
+    assert [pupil.ids for pupil in renumbered[0]] == [("17", "A1"), ("18", "A2")]
     with pytest.warns(UserWarning, match="Samuel Lee is much like Sam Lee"):
-        assert len(join(known, [Pupil("Samuel Lee")]).new) == 1
+        assert len(join(known, [Pupil("Samuel Lee")])[1]) == 1
