@@ -1,7 +1,7 @@
 """Homework at 4×4, easy, for 30 and 300 pupils, PDFs included, each in a fresh process.
 
 The peer is the same homework from the catalog's rules. A time is CPU time, with that of the worker
-that guards lambdas.
+that guards lambdas. Marking is timed too, with every name misspelt.
 """
 
 import json
@@ -9,6 +9,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+import time
 from statistics import mean
 
 import psutil
@@ -48,15 +49,35 @@ def cost(case, count, runs):
     return [*map(mean, zip(*found, strict=True))]
 
 
+def marking(count):
+    """The mean time that it takes to mark a form of right answers under misspelt names."""
+    import quetwidgets as qw
+    from tests.support.misspelling import class_of, misspelt
+
+    homework, lines = qw.Homework(class_of(count), "week 3", progress=False), ["Name,Code"]
+    for name, puzzle in homework.puzzles.items():
+        puzzle.fill(homework.solutions[name])
+        lines.append(f"{misspelt(name)},{qw.answer_code(puzzle)}")
+    text, runs = "\n".join(lines), 3000 // count
+    assert all(mark.status == "solved" for mark in homework.mark(text))
+    start = time.process_time()
+    for _ in range(runs):
+        homework.mark(text)
+    return (time.process_time() - start) / runs
+
+
 def main():
+    few, many = marking(30), marking(300)
+    figure = f"{many:.2f} s, {many / few:.1f}× 30"
+    line("marking 300 misspelt names", figure, f"{GROWTH}×", many <= GROWTH * few)
     small = {case: cost(case, 30, RUNS) for case in ["catalog", *TARGETS]}
     peer_making, peer, _ = small["catalog"]
     print(f"catalog: 30 pupils take {peer:.1f} s, and making alone {peer_making:.2f} s")
     for case, (making, whole, _) in small.items():
         times = [("in all", whole, peer), ("making alone", making, peer_making)]
-        for what, time, base in times if (target := TARGETS.get(case)) else ():
-            figure = f"{time:.1f} s, {time / base:.2f}× the catalog"
-            line(f"{case}: 30 pupils, {what}", figure, f"{target}×", time <= target * base)
+        for what, taken, base in times if (target := TARGETS.get(case)) else ():
+            figure = f"{taken:.1f} s, {taken / base:.2f}× the catalog"
+            line(f"{case}: 30 pupils, {what}", figure, f"{target}×", taken <= target * base)
         _, large, peak = cost(case, 300, 1)
         figure, met = f"{large / whole:.1f}× 30, {peak:.0f} MB", large <= GROWTH * whole
         line(f"{case}: 300 pupils", figure, f"{GROWTH}×, {MEGABYTES} MB", met and peak < MEGABYTES)

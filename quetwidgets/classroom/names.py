@@ -31,7 +31,8 @@ def tidy(text: str) -> str:
     if not text.isprintable():
         hidden = {"Cc", "Cf", "Cs"}
         kept = (c for c in text if c in _JOINERS or unicodedata.category(c) not in hidden)
-        text = " ".join("".join(kept).split())
+        # These two are no characters, and XML refuses them.
+        text = " ".join(re.sub("[\ufffe\uffff]", "", "".join(kept)).split())
     return unicodedata.normalize("NFC", text).strip(_JOINERS + " ")
 
 

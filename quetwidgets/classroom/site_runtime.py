@@ -24,7 +24,7 @@ import { loadPyodide as load } from "./pyodide.mjs.js";
 export const loadPyodide = (options) => load({ ...options, createPyodideModule });
 """
 # These come, with their needs, in the versions that Pyodide was released with.
-_FOR_THE_KERNEL = ("micropip", "ipython", "jedi")
+_FOR_THE_KERNEL = ("micropip", "ipython", "jedi", "python-dateutil")
 # These come in the versions installed here, since the widgets' JavaScript is taken from here.
 _FOR_US = (
     *("anywidget", "beautifulsoup4", "cloudpickle", "comm", "ipywidgets", "mpmath"),

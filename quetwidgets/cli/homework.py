@@ -2,7 +2,8 @@
 
 import argparse
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from quetwidgets.errors import FileError, InputError
 
 if TYPE_CHECKING:
     from quetwidgets.classroom.homework.homework import Homework
+    from quetwidgets.classroom.marks.marks import Marks
     from quetwidgets.classroom.roster.class_lists import ClassList
 
 # Importing the catalog for these would slow down --help. A test holds the two together.
@@ -21,6 +23,7 @@ _SETTINGS = ("seed", "size", "level", "topic", "title", "feedback", "task", "pra
 _SCORINGS = ("quet", "partial")
 _SCHEMES = "quet: one fault loses all (the default); partial: each right square counts"
 _TASKS = "solve (a puzzle; the default), invent (rules for a grid) or torus (an ending to win)"
+_GRADEBOOK = "write MARKS for that system's import, by the IDs of the class list"
 _PRACTICE = "whether pages keep back what the pupil should work out (default: they do)"
 
 
@@ -59,14 +62,36 @@ def add_homework_commands(command: Command) -> None:
     )
     add("--encoding", help=_ENCODING)
     add("--scoring", type=str.lower, choices=_SCORINGS, help="default: what the sheets state")
-    add("--out", metavar="FILE", help="also save the marks, as .csv, .xlsx or .html")
-    add(
-        "--gradebook",
-        type=str.lower,
-        choices=("canvas", "moodle"),
-        help="write FILE for that system's import, by the IDs of the class list",
-    )
-    add("--overwrite", action="store_true", help="replace FILE if it exists")
+    add("--deadline", metavar="TIME", help='as "2026-03-02 17:00"; later answers do not count')
+    add("--dates", choices=("dmy", "mdy"), help="the timestamps' order, if it could be either")
+    add_saving_options(add)
+
+
+def add_saving_options(add: Callable[..., Any]) -> None:
+    add("--out", metavar="MARKS", help="also save the marks, as .csv, .xlsx or .html")
+    add("--gradebook", type=str.lower, choices=("canvas", "moodle"), help=_GRADEBOOK)
+    add("--title", help="the gradebook's column (default: the homework's title)")
+    add("--overwrite", action="store_true", help="replace MARKS if it holds something else")
+
+
+def check_saving(options: argparse.Namespace, source: str | None, what: str) -> None:
+    """Refuse to save the marks over the file that holds `what`, or to save them nowhere."""
+    if options.out is None and (options.gradebook or options.title):
+        options.misused("a gradebook needs a file to write, as in: --out grades.csv")
+    with suppress(OSError, TypeError):  # One of them is not there.
+        if os.path.samefile(*map(os.path.expanduser, (options.out, source))):
+            raise FileError(f"{options.out} holds {what}. Choose another name for the marks.")
+
+
+def save_marks(marks: "Marks", options: argparse.Namespace) -> str:
+    """Save the marks if that was asked for. Returns what to tell the teacher."""
+    from quetwidgets.classroom.marks.gradebooks import advice
+
+    if options.out is None:
+        return ""
+    marks.save(options.out, options.overwrite, gradebook=options.gradebook, title=options.title)
+    more = f"{advice(marks, options.gradebook, options.title)}\n" if options.gradebook else ""
+    return f"\nSaved the marks in {options.out}.\n{more}"
 
 
 def _homework(options: argparse.Namespace) -> None:
@@ -155,25 +180,16 @@ def _check_unchanged(
 
 def _mark(options: argparse.Namespace) -> None:
     from quetwidgets.classroom.homework.homework import Homework
-    from quetwidgets.classroom.marks.gradebooks import advice
 
-    if options.gradebook and options.out is None:
-        options.misused("--gradebook needs a file to write, as in: --out grades.csv")
-    answers = Path(options.answers).expanduser()
-    marks = Homework.open(options.folder).mark(
-        answers, settle=_settled(options.settle), encoding=options.encoding, scoring=options.scoring
-    )
-    if options.out is not None:
-        if os.path.exists(options.out) and answers.samefile(options.out):
-            raise FileError(f"{options.out} holds the answers. Choose another name for the marks.")
-        marks.save(options.out, options.overwrite, gradebook=options.gradebook)
+    check_saving(options, options.answers, "the answers")
+    more = {name: getattr(options, name) for name in ("encoding", "scoring", "deadline", "dates")}
+    answers, settle = Path(options.answers), _settled(options.settle)
+    marks = Homework.open(options.folder).mark(answers, settle=settle, **more)
+    saved = save_marks(marks, options)
     print(marks)
-    if any(mark.check and mark.reason != mark.result.doubt for mark in (*marks, *marks.strays)):
+    if any(mark.reason != mark.result.doubt for mark in marks.to_check):
         print('\nTo say whose answer a line is, add --settle "LINE=Name" or --settle LINE=nobody.')
-    if options.out is not None:
-        print(f"\nSaved the marks in {options.out}.")
-    if options.gradebook:
-        print(advice(options.gradebook, marks))
+    print(saved, end="")
 
 
 def _settled(wishes: Sequence[str]) -> dict[str, str]:

@@ -1,10 +1,12 @@
 """`quetwidgets room`: a live class with no notebook."""
 
 import argparse
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
 from quetwidgets.cli.command import Command
+from quetwidgets.cli.homework import add_saving_options, check_saving, save_marks
 from quetwidgets.errors import FileError, QuetError
 
 _OPTIONS = ("pupils", "practice", "feedback", "port", "address")
@@ -25,7 +27,7 @@ def add_room_command(command: Command) -> None:
     add("--feedback", choices=("live", "on request", "strict"), help="when a board shows mistakes")
     add("--port", type=int, help="default: the one that it had before, or any that is free")
     add("--address", metavar="URL", help="where pupils go, behind a reverse proxy")
-    add("--out", metavar="MARKS", help="write the marks to this .csv or .xlsx file at the end")
+    add_saving_options(add)
 
 
 def _room(options: argparse.Namespace) -> None:
@@ -33,6 +35,7 @@ def _room(options: argparse.Namespace) -> None:
     from quetwidgets.classroom.room.room import StandaloneRoom
     from quetwidgets.files.save import captions_in, read_saved
 
+    check_saving(options, options.pupils, "the class list")
     path = Path(options.source).expanduser().resolve()
     source = Homework.open(path) if path.is_dir() else read_saved(options.source)
     if not isinstance(source, Homework) and (names := captions_in(source)):
@@ -43,6 +46,12 @@ def _room(options: argparse.Namespace) -> None:
     file = options.file or f"{path.name.removesuffix('.json')}.db"
     more = {name: getattr(options, name) for name in _OPTIONS}
     with StandaloneRoom(source, options.pairs, file, options.lan, **more) as room:
+        if options.out is not None:
+            # Saving now shows any trouble before the lesson. The file then goes, so that however
+            # the room ends, no marks from before it are left to be taken for its own.
+            with warnings.catch_warnings(action="ignore"):
+                save_marks(room.marks(), options)
+            Path(options.out).expanduser().resolve().unlink()
         print(room.directions())
         if options.lan:
             print(_EXPOSED)
@@ -53,6 +62,5 @@ def _room(options: argparse.Namespace) -> None:
             print(f"Every move is kept in {file}. {ending}", flush=True)
             room.wait()
             raise QuetError("The room's server has stopped. Run the same command to go on.")
-    print(room.marks())
-    if options.out:
-        room.marks().save(options.out)
+    print(marks := room.marks())
+    print(save_marks(marks, options), end="")

@@ -45,6 +45,7 @@ class Week:
         with answers.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("Name", "Answer code"), *self.codes.items()])
         command = ["mark", self.folder, answers, "--out", grades, "--gradebook", "canvas"]
+        command += ["--title", "Homework"]
         with as_notes():
             assert main([*map(str, command)]) == 0
         self.marks = self.homework.mark(answers)
@@ -72,7 +73,7 @@ def test_a_puzzle_of_the_teachers_rules(page, tmp_path):
     expect(page.locator("main > p")).to_contain_text("share of the empty squares")
     grades = week.grades()
     partial = int(grades.pop(102))
-    assert grades == {"possible": "16", 101: "16", 103: ""} and 11 < partial < 16
+    assert grades == {"possible": "16", 101: "16"} and 11 < partial < 16
     assert week.marks[EMMY].scores == {"quet": 0, "partial": partial} and week.marks.missed
 
 
@@ -105,7 +106,7 @@ def test_rules_to_invent(page, tmp_path):
     page.keyboard.type("k is primme\n")
     expect(board.section("box")).to_contain_text("“primme” is not known")
     week.hand_in(EMMY)
-    assert week.grades() == {"possible": "20", 101: "20", 102: "5", 103: ""}
+    assert week.grades() == {"possible": "20", 101: "20", 102: "5"}
     emmy = week.marks[EMMY]
     assert emmy.check and "primme" in emmy.reason and skipped not in emmy.rules
 

@@ -165,16 +165,20 @@ class Homework:
         settle: Mapping[Any, str | None] | None = None,
         encoding: str | None = None,
         scoring: str | None = None,
+        deadline: Any = None,
+        dates: str | None = None,
     ) -> Marks:
         """Mark names and answer codes: a file, pasted lines, a dict, or a list of pairs.
 
         settle    whose answer a line is, as in {7: "Ada Lovelace"}; None if it is nobody's
         encoding  the file's encoding, such as "cp1250", if it is not Unicode
         scoring   "quet" or "partial", if not what the sheets state
+        deadline  such as "2026-03-02 17:00". An answer with a later timestamp does not count.
+        dates     "dmy" or "mdy", if the timestamps could be read either way
         """
         chosen = self.settings.scoring if scoring is None else scoring
         settings = checked(replace(self.settings, scoring=chosen))
-        return mark(self.assignments, settings, answers, settle, encoding)
+        return mark(self.assignments, settings, answers, settle, encoding, deadline, dates)
 
     def __repr__(self) -> str:
         count, names = counted(len(self.assignments), "pupil"), list_names(self.pupils, most=5)

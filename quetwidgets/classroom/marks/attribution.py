@@ -45,8 +45,8 @@ def attribute(submission: Submission, owners: Sequence[str], register: Register)
         for owner in owners
     }
     own = max(grades.values(), default=Likeness.NONE)
-    # Holding the code counts for a little: "Tom" with Thomas's code is Thomas, beside any Tom.
-    if not owners or (best > own and (best, own) != (Likeness.PART, Likeness.INITIAL)):
+    # Holding the code counts for one step: "Tom" with Thomas's code is Thomas, beside any Tom.
+    if not owners or best > own + 1:
         return Attribution(Basis.RESEMBLANCE, alike, alike)
     basis = Basis.RESEMBLANCE if own else Basis.STRANGER if signatures else Basis.UNSIGNED
     return Attribution(basis, [owner for owner in owners if grades[owner] == own], alike)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from itertools import groupby
 from typing import TYPE_CHECKING
 from unicodedata import combining, east_asian_width
 
@@ -18,6 +19,14 @@ if TYPE_CHECKING:
 
 MOST_LISTED = 10
 _NAME_WIDTH, _FORMULA_EMS, _FORMULA_SIZE = 32, 24, 1.2
+# By the grade of the doubt.
+_TO_CHECK = (
+    "To check first, as a score may be wrong",
+    "To check, as only the code says whose it is",
+    "To check last, as the score is almost surely right",
+)
+# Rules and doubts have tables of their own, and the sentences need the room.
+_ELSEWHERE = {"Rules", "Check", "Email"}
 _LEFT = ' style="text-align:left"'
 _STYLE = """<style>
 body { max-width: 70em; margin: 0 auto; padding: 1em; font: 15px/1.4 system-ui, sans-serif }
@@ -33,11 +42,16 @@ def _counts(marks: "Marks") -> Iterator[tuple[str, str, list[tuple[str, int, int
     """Each table's caption, heading and rows: a name, how many got it wrong, and of how many."""
     met = marks.count_concepts(False, True)
     missed = [(concept, count, met[concept]) for concept, count in marks.missed.items()]
-    rules = [(label, count, len(marks)) for label, count in marks.broken.items()]
+    judged = sum(mark.score is not None for mark in marks)
+    rules = [(label, count, judged) for label, count in marks.broken.items()]
     if missed:
-        yield "Concepts missed most", "Concept", missed[:MOST_LISTED]
+        yield "Concepts missed most, to teach again", "Concept", missed[:MOST_LISTED]
     if rules and marks.broken != marks.missed:
         yield "Rules broken most", "Rule", rules[:MOST_LISTED]
+
+
+def _doubts(marks: "Marks") -> Iterator[tuple[str, Iterable["Mark"]]]:
+    return ((_TO_CHECK[doubt], rows) for doubt, rows in groupby(marks.to_check, lambda m: m.doubt))
 
 
 def _inventions(marks: "Marks") -> dict[str, list[tuple[str, Invention]]]:
@@ -65,33 +79,37 @@ def text(marks: "Marks") -> str:
         said = " ".join(filter(None, words))
         return f"{padded(mark.name)}  {score:>5}  {mark.status:14}  {said}".rstrip()
 
-    parts = [[line(mark) for mark in rows if not mark.check], [marks.summary]]
+    parts = []
     for caption, _, counts in _counts(marks):
         lines = (f"  {name}: {count} of {counted(of, 'pupil')}" for name, count, of in counts)
         parts.append([f"{caption}:", *lines])
+    parts += [[marks.summary], [line(mark) for mark in rows if not mark.check]]
     for caption, found in _inventions(marks).items():
         lines = (
             f"  {padded(name)}  rule {one.number:<2}  {counted(one.points, 'point'):8}  {one.text}"
             for name, one in found
         )
         parts.append([f"{caption}:", *lines])
-    if doubts := [f"{line(mark)}\n    {mark.reason}" for mark in rows if mark.check]:
-        parts.append(["To check:", *doubts])
+    for caption, doubted in _doubts(marks):  # Last, where a terminal leaves them in sight.
+        parts.append([f"{caption}:", *(f"{line(mark)}\n    {mark.reason}" for mark in doubted)])
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
 def html(marks: "Marks") -> str:
-    # The rules have a table of their own, and the sentences need the room.
-    columns = [c for c in zip(*marks.table(), strict=True) if c[0] not in {"Rules", "Email"}]
-    columns = [c for c in columns if c[0] not in {"Fault", "Note", "Check", "ID"} or any(c[1:])]
+    columns = [c for c in zip(*marks.table(), strict=True) if c[0] not in _ELSEWHERE]
+    columns = [c for c in columns if c[0] not in {"Fault", "Note", "ID"} or any(c[1:])]
     columns.sort(key=lambda column: column[0] not in {"Name", "Score", *SCORINGS.values()})
     headings, *rows = zip(*columns, strict=True)
-    parts = [_table(marks.summary, headings, map(_cells, rows))]
+    parts = []
     # With its optimum at 0 it is amber, where green would say that all is well.
     meter = '<td><meter max="{2}" value="{1}" low=".5" optimum="0" aria-hidden="true"></meter></td>'
     for caption, heading, counts in _counts(marks):
         lines = (_cells(row) + meter.format(*row) for row in counts)
         parts.append(_table(caption, (heading, "Pupils", "Out of", "Share"), lines))
+    for caption, doubted in _doubts(marks):
+        lines = (_cells((mark.name, mark.score, mark.status, mark.reason)) for mark in doubted)
+        parts.append(_table(caption, ("Name", "Score", "Status", "Why"), lines))
+    parts.append(_table(marks.summary, headings, map(_cells, rows)))
     for caption, found in _inventions(marks).items():
         lines = (
             f"{_cells((name, one.number))}<td{_LEFT}>{_typeset(one)}</td>"

@@ -4,126 +4,147 @@ The layouts follow `lib/gradebook_importer.rb` in Canvas, and in Moodle
 `grade/import/csv/classes/load_data.php`.
 """
 
+import hashlib
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from quetwidgets.classroom.names import list_names, name_key, unnumbered
-from quetwidgets.classroom.roster.cells import is_email
+from quetwidgets.classroom.names import LONGEST, list_names, spoken_key, tidy, unnumbered
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tables.write import Cell, csv_bytes
 from quetwidgets.errors import FileError, InputError, warn
-from quetwidgets.words import listing, quote
+from quetwidgets.words import counted, quote
 
 if TYPE_CHECKING:
     from quetwidgets.classroom.marks.marks import Mark, Marks
 
 _CANVAS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 # Canvas takes these for its own columns, and drops in silence any heading that holds a total's.
-_RESERVED = {*_CANVAS, "LastName", "FirstName", "Integration ID", "Root Account"}
+_RESERVED = {*_CANVAS, "LastName", "FirstName", "Integration ID", "Root Account", "Notes"}
 _TOTALS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
-_LOGIN = re.compile(r"login|user ?name")
+_UNTITLED = ("Homework", "Live class")
 _CURE = (
-    "Export the class list again with them, and bring it in with add (--add): everybody keeps "
-    "their puzzle."
+    "Export the class list again with them, and bring it in with add (--add), or give it to the "
+    "room as its pupils (--pupils). Everybody keeps their work."
 )
 
+Keys = dict[str, str]
+Graded = Sequence[tuple["Mark", Keys]]
 
-def gradebook_bytes(marks: "Marks", system: object, file: Path) -> bytes:
-    if not (isinstance(system, str) and system.lower() in _WRITERS):
-        known = listing(map(repr, _WRITERS), "or")
-        raise InputError(f"The gradebook is {known}, not {quote(system)}.")
-    name = system.capitalize()
+
+def gradebook_bytes(marks: "Marks", system: object, file: Path, title: object) -> bytes:
+    name = str(system).capitalize()
+    if name not in ("Canvas", "Moodle"):
+        raise InputError(f"The gradebook is 'canvas' or 'moodle', not {quote(system)}.")
     if file.suffix.lower() != ".csv":
         raise FileError(f"{name} imports CSV, so the name {file.name} must end in .csv.")
     if not any(mark.pupil.keys for mark in marks):
         raise InputError(
             f"{name} finds pupils by ID or email, and the class list had neither. {_CURE}"
         )
-    rows = _WRITERS[system.lower()](marks.pupils, marks.title)
-    if doubtful := [mark.name for mark in marks if mark.check]:
+    column, keys = _column(marks, name, title), [_keys(mark.pupil) for mark in marks]
+    # A key that two pupils share would give both marks to one of them.
+    uses = Counter((kind, key.casefold()) for some in keys for kind, key in some.items())
+    own = [{k: key for k, key in some.items() if uses[k, key.casefold()] == 1} for some in keys]
+    # Both take an empty cell or a dash as "erase this grade", and keep that of a pupil left out.
+    graded = [(mark, some) for mark, some in zip(marks, own, strict=True) if _is_graded(mark)]
+    rows = _canvas(marks, graded, column) if name == "Canvas" else _moodle(graded, column)
+    if doubtful := [mark.name for mark in marks.to_check]:
         warn(f"The gradebook has no room for doubts. First check {list_names(doubtful)}.")
     # Both read UTF-8, and neither needs its mark.
     return csv_bytes(rows, "utf-8")
 
 
-def advice(system: str, marks: "Marks") -> str:
+def advice(marks: "Marks", system: str, title: str | None) -> str:
     """What the import will do that a teacher might not expect."""
-    title, best = marks.title, marks.pupils[0].best
-    if system == "canvas":
-        return (
-            f"Canvas puts them in the assignment called “{_canvas_title(title)}”, in place of any "
-            "marks that it has, or offers to make it. For another, change that heading in the file."
-        )
-    return (
-        f"In Moodle, first add a grade item with a maximum of {best}. Then import the file, "
-        f"mapping from an ID or email column, and “{title}” to that item."
+    column, count = (
+        _column(marks, system.capitalize(), title),
+        len(marks) - sum(map(_is_graded, marks)),
     )
+    rest = f" Left out {counted(count, 'pupil')} with no score, whose grades stay as they are."
+    steps = (
+        f"Canvas puts them in the assignment called “{column}”, in place of any marks that it "
+        "has, or offers to make it. For another, give --title."
+        if system == "canvas"
+        else f"In Moodle, first add a grade item with a maximum of {_best(marks)}. Then import the "
+        f"file, mapping from its first column, and “{column}” to that item."
+    )
+    return steps + rest if count else steps
 
 
-def _keys(pupil: Pupil) -> dict[str, str]:
-    """The pupil's IDs and emails by their headings, in the order of the class list."""
-    headed = {title: cell for title, cell in pupil.columns if cell in pupil.ids + pupil.emails}
-    unheaded = [key for key in pupil.ids + pupil.emails if key not in headed.values()]
-    return {("Email address" if is_email(k) else "ID number"): k for k in unheaded[::-1]} | headed
+def _is_graded(mark: "Mark") -> bool:
+    """In a room, a pupil whose only game has not ended has 0 of 0, which is no grade."""
+    return mark.score is not None and bool(mark.best)
 
 
-def _having(marks: Sequence["Mark"], has: Callable[[Pupil], object], what: str) -> list["Mark"]:
-    if lacking := [mark.name for mark in marks if not has(mark.pupil)]:
-        warn(f"Left out {list_names(lacking)}, for want of {what}. Enter such marks by hand.")
-    return [mark for mark in marks if has(mark.pupil)]
+def _best(marks: "Marks") -> int:
+    return max(mark.best or 0 for mark in marks)
 
 
-def _canvas_title(title: str) -> str:
-    title = _TOTALS.sub(lambda total: total[0].capitalize(), title)
-    return f"{title} marks" if title in _RESERVED else title
+def _column(marks: "Marks", system: str, title: object) -> str:
+    """The column's heading. A default title gets a tag, or it would replace last week's grades."""
+    if title is None:
+        tag = hashlib.sha256(marks.origin.encode()).hexdigest()[:6].upper()
+        title = f"{marks.title} {tag}" if marks.title in _UNTITLED else marks.title
+    if not isinstance(title, str) or not 0 < len(title := tidy(title)) <= LONGEST:
+        raise InputError(f"A title is text of up to {LONGEST} characters, not {quote(title)}.")
+    if system != "Canvas":
+        return title
+    # It takes "Quiz (2)" for its assignment number 2, and rewrites "3,4" as a decimal.
+    title = re.sub(r" \((\d+)\)$", r" [\1]", _TOTALS.sub(lambda t: t[0].capitalize(), title))
+    return f"{title} marks" if title in _RESERVED or re.fullmatch(r"[\d.,]+", title) else title
 
 
-def _canvas(marks: Sequence["Mark"], title: str) -> list[Sequence[Cell]]:
-    marks = _having(marks, lambda pupil: pupil.keys, "an ID or an email")
-    if not any(_is_from_canvas(mark.pupil) for mark in marks):
+def _keys(pupil: Pupil) -> Keys:
+    """The pupil's keys by their kind, whatever the headings of the list that brought them."""
+    canvas = pupil.under("id") if pupil.is_from_canvas else []
+    logins = pupil.under(".*(login|user ?name).*")
+    # An ID that is no longer in a column has been replaced by a newer list's.
+    ids = sorted(pupil.ids, key=lambda key: key not in pupil.under(".*"))
+    others = [] if canvas else [key for key in ids if key not in logins]
+    found = {
+        "Email address": pupil.own(pupil.emails),
+        "ID number": pupil.own((*pupil.under("sis user id|id ?number"), *others)),
+        "Username": pupil.own(tuple(logins)),
+        "Canvas": "".join(filter(str.isdecimal, canvas[:1])),  # It reads "12ab" as its user 12.
+    }
+    return {kind: key for kind, key in found.items() if key}
+
+
+def _having(graded: Graded, has: Callable[[Keys], object], what: str) -> Graded:
+    if lacking := [mark.name for mark, keys in graded if not has(keys)]:
+        warn(f"Left out {list_names(lacking)}, for want of {what} of their own. {_CURE}")
+    return [(mark, keys) for mark, keys in graded if has(keys)]
+
+
+def _canvas(marks: "Marks", graded: Graded, column: str) -> list[Sequence[Cell]]:
+    if not any(mark.pupil.is_from_canvas for mark in marks):
         warn(
-            "The class list is not a Canvas gradebook export. A column headed ID was taken for "
-            "Canvas's own ID, any other ID for the SIS ID, and a username or email for the login. "
-            "Check the names in the preview of the import."
+            "The class list is not a Canvas gradebook export. Its ID was taken for the SIS ID, "
+            "and a username or email for the login. Check the names in the preview of the import."
         )
-    rows: list[Sequence[Cell]] = [(*_CANVAS, _canvas_title(title))]
-    # In a live class it differs from pupil to pupil, and one who never came has none.
-    rows.append(("Points Possible", "", "", "", "", max(mark.best or 0 for mark in marks)))
-    return rows + [(*_canvas_cells(mark.pupil), mark.score) for mark in marks]
+    rows: list[Sequence[Cell]] = [(*_CANVAS, column)]
+    if graded:  # This row alone would change the assignment.
+        rows.append(("Points Possible", "", "", "", "", _best(marks)))
+    names = Counter(spoken_key(mark.name) for mark in marks)
+    for mark, keys in _having(graded, bool, "an ID or an email"):
+        name = mark.pupil.own(tuple(mark.pupil.under("student"))) or unnumbered(mark.name)
+        # If it knows none of a row's keys, Canvas takes the first pupil of that name.
+        if names[spoken_key(mark.name)] > 1:
+            name = f"{name} [{next(iter(keys.values()))}]"
+        login = keys.get("Username") or keys.get("Email address")
+        section = "".join(mark.pupil.under("section")[:1])
+        rows.append((name, keys.get("Canvas"), keys.get("ID number"), login, section, mark.score))
+    return rows
 
 
-def _is_from_canvas(pupil: Pupil) -> bool:
-    headings = {name_key(title) for title, _ in pupil.columns}
-    return "id" in headings and bool(headings & {"section", "sis user id", "sis login id"})
-
-
-def _canvas_cells(pupil: Pupil) -> tuple[str, ...]:
-    cells = {name_key(title): cell for title, cell in pupil.columns}
-    name, own, sis, login, section = (cells.get(name_key(title), "") for title in _CANVAS)
-    if not _is_from_canvas(pupil):
-        keys = {name_key(title): key for title, key in _keys(pupil).items()}
-        logins = [key for title, key in keys.items() if _LOGIN.search(title)]
-        others = [key for title, key in keys.items() if key not in (*logins, *pupil.emails, own)]
-        sis = sis or next(iter(others), own)
-        login = login or next(iter([*logins, *pupil.emails]), "")
-    # Canvas reads "12ab" as its user 12.
-    own = own if own.isdecimal() else ""
-    return name or unnumbered(pupil.name), own, sis, login, section
-
-
-def _moodle(marks: Sequence["Mark"], title: str) -> list[Sequence[Cell]]:
+def _moodle(graded: Graded, column: str) -> list[Sequence[Cell]]:
     """Moodle's rows. It gives one with an empty key to the pupil above, so no key has a gap."""
-    keys = {mark.pupil: _keys(mark.pupil) for mark in marks}
-    titles = list(dict.fromkeys(heading for found in keys.values() for heading in found))
-    fullest = max(titles, key=lambda heading: sum(heading in found for found in keys.values()))
-    marks = _having(marks, lambda pupil: fullest in keys[pupil], quote(fullest))
-    titles = [t for t in titles if all(t in keys[mark.pupil] for mark in marks)]
-    return [(*titles, "Name", title)] + [
-        (*map(keys[m.pupil].get, titles), m.name, "-" if m.score is None else m.score)
-        for m in marks
-    ]
-
-
-_WRITERS = {"canvas": _canvas, "moodle": _moodle}
+    kinds = ("Email address", "ID number", "Username")
+    fullest = max(kinds, key=lambda kind: sum(kind in keys for _, keys in graded))
+    graded = _having(graded, lambda keys: fullest in keys, quote(fullest))
+    full = [kind for kind in kinds if all(kind in keys for _, keys in graded)]
+    rows = ((*map(keys.get, full), mark.name, mark.score) for mark, keys in graded)
+    return [(*full, "Name", column), *rows]

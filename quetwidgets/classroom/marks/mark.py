@@ -3,40 +3,57 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
 from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.marks.attribution import Attribution, Basis, attribute
-from quetwidgets.classroom.marks.marks import STATUSES, Mark, Marks
+from quetwidgets.classroom.marks.marks import STATUSES, Doubt, Mark, Marks
 from quetwidgets.classroom.marks.owners import Owners
 from quetwidgets.classroom.marks.settle import read_settled
 from quetwidgets.classroom.marks.submissions import Submission, read_submissions
+from quetwidgets.classroom.marks.times import Time, read_deadline
 from quetwidgets.classroom.names import LONGEST, list_names
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.classroom.tasks.codes import read_code
 from quetwidgets.classroom.tasks.kinds import other_scoring
 from quetwidgets.classroom.tasks.task import Settings
-from quetwidgets.errors import CodeError
+from quetwidgets.errors import CodeError, InputError, warn
 from quetwidgets.words import listing
+
+Reason = tuple[Doubt, str]
 
 
 class _Answer(NamedTuple):
     line: int
+    time: Time
     basis: Basis
     mark: Mark
 
 
 def mark(
-    assignments: Sequence[Assignment], settings: Settings, answers: Any, settle: Any, encoding: Any
+    assignments: Sequence[Assignment],
+    settings: Settings,
+    answers: Any,
+    settle: Any,
+    encoding: Any,
+    deadline: Any,
+    dates: Any,
 ) -> Marks:
-    book = _Book(assignments, settings)
-    submissions = read_submissions(answers, book.register, book.owners, encoding)
+    book = _Book(assignments, settings, None if deadline is None else read_deadline(deadline))
+    submissions = read_submissions(answers, book.register, book.owners, encoding, dates)
+    if deadline is not None and submissions and not any(s.time.readings for s in submissions):
+        raise InputError("A deadline needs a column of timestamps, such as 2026-03-02 16:45.")
+    if deadline is not None and any(s.time.text.endswith(("Z", "UTC")) for s in submissions):
+        warn("The timestamps are in UTC, so the deadline was taken to be in UTC too.")
     settled = read_settled(settle, submissions, book.register)
     for submission in submissions:
         book.enter(submission, settled.get(submission))
     rows = tuple(map(book.row, assignments))
-    return Marks(rows, tuple(book.strays), settings.title, other_scoring(settings))
+    # Not the pupils, so that the homework keeps its column when they come and go.
+    origin = f"{settings.seed}\n{settings.description}\n{settings.rules.as_json()}"
+    return Marks(rows, tuple(book.strays), settings.title, other_scoring(settings), origin)
 
 
 def _signed(submission: Submission) -> str:
@@ -47,7 +64,10 @@ def _signed(submission: Submission) -> str:
 class _Book:
     """The answers of each pupil, and the reasons to look at their row."""
 
-    def __init__(self, assignments: Sequence[Assignment], settings: Settings) -> None:
+    def __init__(
+        self, assignments: Sequence[Assignment], settings: Settings, deadline: datetime | None
+    ) -> None:
+        self._deadline = deadline
         self._assigned, self._settings = {one.name: one for one in assignments}, settings
         self._class_at = cache(
             lambda intake: Register(a.pupil for a in assignments if a.intake <= intake)
@@ -56,7 +76,7 @@ class _Book:
         self.owners = Owners(assignments)
         self.strays: list[Mark] = []
         self._answers: dict[str, list[_Answer]] = defaultdict(list)
-        self._reasons: dict[str, list[str]] = defaultdict(list)
+        self._reasons: dict[str, list[Reason]] = defaultdict(list)
         # These hold only if the first pupil, who shares a name, turns out to have no grid.
         self._unless_answered: list[tuple[str, list[str], str]] = []
 
@@ -89,7 +109,7 @@ class _Book:
     def _give(
         self, name: str, submission: Submission, found: Attribution, owners: list[str]
     ) -> None:
-        line, signatures = submission.line, submission.signatures
+        line, signatures, time = submission.line, submission.signatures, submission.time
         if found.basis is Basis.SETTLED:
             note = f"Line {line} was settled by the teacher."
         elif len(found.pupils) > 1:
@@ -101,7 +121,13 @@ class _Book:
         else:
             note = "Handed in with no name."
         result = replace(self._judged(name, submission, owners), note=note)
-        self._answers[name].append(_Answer(line, found.basis, result))
+        if self._deadline and time.is_after(self._deadline):
+            fault = f"Line {line} came after the deadline, at {time.text}.{_would_score(result)}"
+            result = replace(_unscored(self._assigned[name], "late", fault), note=note)
+        elif self._deadline and not time.readings and found.basis is not Basis.SETTLED:
+            reason = f"Line {line} has no time that can be read. It was taken to be in time."
+            self._reasons[name].append((Doubt.GRAVE, reason))
+        self._answers[name].append(_Answer(line, time, found.basis, result))
 
     def _keep_earned(
         self, submission: Submission, found: Attribution, owners: list[str]
@@ -126,6 +152,7 @@ class _Book:
         start = f"Line {submission.line} {_signed(submission)}"
         taken, owner = list_names(found.pupils, "or"), list_names(owners, "or")
         is_own = set(found.pupils) & set(owners)
+        doubt = Doubt.GRAVE
         if keepers:
             reason = (
                 f"{start}, like {taken}, who was added later. Its code is for the puzzle of "
@@ -144,6 +171,8 @@ class _Book:
                 "whose puzzle its code is for" if is_own else "whose name is the most like it"
             )
             reason = f"{start}. It was taken for {taken}, {evidence}."
+            if is_own:
+                doubt = Doubt.SLIGHT if found.named == found.pupils else Doubt.FAIR
         else:
             reason = ""
         if found.basis is Basis.EXACT and not reason:
@@ -152,15 +181,15 @@ class _Book:
             self._unless_answered += [(other, found.pupils, shared) for other in others]
         elif reason:
             for name in dict.fromkeys([*found.pupils, *owners, *found.named]):
-                self._reasons[name].append(reason)
+                self._reasons[name].append((doubt, reason))
         if rivals := [name for name in submission.rivals if name not in found.pupils]:
             between = f"Line {submission.line} stands between two names. It was taken for {taken}."
             for name in found.pupils + rivals:
-                self._reasons[name].append(between)
+                self._reasons[name].append((Doubt.GRAVE, between))
 
     def row(self, assignment: Assignment) -> Mark:
         reasons = self._reasons[assignment.name] + [
-            reason
+            (Doubt.FAIR, reason)
             for other, takers, reason in self._unless_answered
             if assignment.name in (other, *takers) and not _has_grid(self._answers[other])
         ]
@@ -168,9 +197,10 @@ class _Book:
             best, more = _best(answers)
         else:
             best, more = _unscored(assignment, "missing", "No answer code was handed in."), []
-        return replace(
-            best, reason=" ".join(dict.fromkeys(filter(None, [*reasons, *more, best.reason])))
-        )
+        reasons += [*more, (Doubt.GRAVE, best.reason)] if best.reason else more
+        reasons.sort(key=lambda reason: reason[0])
+        words = " ".join(dict.fromkeys(words for _, words in reasons))
+        return replace(best, reason=words, doubt=reasons[0][0]) if reasons else best
 
 
 def _unscored(one: Assignment, status: str, fault: str) -> Mark:
@@ -186,6 +216,10 @@ def _stray(submission: Submission, basis: Basis) -> Mark:
     return Mark(name, None, None, "not in class", fault, reason=reason)
 
 
+def _would_score(mark: Mark) -> str:
+    return "" if mark.score is None else f" It would score {mark.score}."
+
+
 def _has_grid(answers: Sequence[_Answer]) -> bool:
     return any(answer.mark.score is not None for answer in answers)
 
@@ -194,7 +228,7 @@ def _worth(mark: Mark) -> tuple[int, ...]:
     return -1 if mark.score is None else mark.score, -STATUSES.index(mark.status)
 
 
-def _best(answers: list[_Answer]) -> tuple[Mark, list[str]]:
+def _best(answers: list[_Answer]) -> tuple[Mark, list[Reason]]:
     """The best answer counts, and of equals the last. Also gives the reasons to look again."""
     # Somebody else's use of this pupil's puzzle never displaces the pupil's own work.
     own = [answer for answer in answers if answer.basis is not Basis.STRANGER]
@@ -202,21 +236,23 @@ def _best(answers: list[_Answer]) -> tuple[Mark, list[str]]:
     best = max(reversed(counted), key=lambda answer: _worth(answer.mark))
     place = max(i for i, answer in enumerate(answers) if answer is best)
     notes, reasons = [best.mark.note], []
-    if len(counted) > 1:
-        notes.append(f"The best of {len(counted)} answers.")
-    for i, (line, basis, other) in enumerate(answers):
-        if basis is Basis.STRANGER and counted is own:
+    if (count := sum(answer.mark.status != "late" for answer in counted)) > 1:
+        notes.append(f"The best of {count} answers.")
+    # A pupil who has full marks can gain nothing from another answer.
+    doubt = Doubt.SLIGHT if best.mark.score == best.mark.best else Doubt.GRAVE
+    for i, (line, time, basis, other) in enumerate(answers):
+        is_timed = (time.text or best.time.text) and line != best.line
+        is_later = time.may_follow(best.time) if is_timed else i > place
+        if other.status == "late":
+            notes.append("" if i == place else other.fault)
+        elif basis is Basis.STRANGER and counted is own:
             notes.append(f"Not counted: {other.note}")
-            worth = "" if other.score is None else f" It would score {other.score}."
-            reasons.append(f"Line {line} does not count, as the pupil signed another.{worth}")
-        elif (
-            i > place
-            and other.score is None
-            and best.mark.score is not None
-            and basis is not Basis.SETTLED
-        ):
+            words = f"Line {line} does not count, as the pupil signed another.{_would_score(other)}"
+            reasons.append((doubt, words))
+        elif is_later and other.score is None and _has_grid([best]) and basis is not Basis.SETTLED:
             what = "is mistyped" if other.status == "mistyped" else "is for another puzzle"
-            reasons.append(
-                f"A later code, on line {line}, {what}, so the one on line {best.line} counts."
-            )
+            is_sure = not is_timed or not best.time.may_follow(time)
+            start = "A later code" if is_sure else "A code that may be later"
+            words = f"{start}, on line {line}, {what}, so the one on line {best.line} counts."
+            reasons.append((doubt, words))
     return replace(best.mark, note=" ".join(dict.fromkeys(filter(None, notes)))), reasons

@@ -3,9 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import InitVar, dataclass, field
+from enum import IntEnum
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
+from zipfile import BadZipFile, ZipFile
 
 from quetwidgets.classroom.marks import class_view
 from quetwidgets.classroom.marks.gradebooks import gradebook_bytes
@@ -13,13 +17,13 @@ from quetwidgets.classroom.names import ByName
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tables.write import Cell, csv_bytes, xlsx_bytes
 from quetwidgets.classroom.tasks.task import SCORINGS, Result
-from quetwidgets.errors import FileError
+from quetwidgets.errors import FileError, InputError
 from quetwidgets.files.disk import PathLike, as_path, write_atomically
 from quetwidgets.words import counted
 
 # From the best to the worst.
 STATUSES: tuple[str, ...] = ("solved", "won", "drawn", "lost", "playing", "valid", "attempted")
-STATUSES += ("forfeit", "mistyped", "another puzzle", "missing")
+STATUSES += ("forfeit", "mistyped", "late", "another puzzle", "missing")
 # After a count of pupils, these read better than the status itself.
 _WORDS = {
     "drawn": "drew",
@@ -37,12 +41,20 @@ else:
     _Unlisted = InitVar
 
 
+class Doubt(IntEnum):
+    """How much a row needs a look, from most to least."""
+
+    GRAVE = 0  # A score may be wrong.
+    FAIR = 1  # Only the code says whose the answer is.
+    SLIGHT = 2  # The name is misspelt or shortened, or no score could be higher.
+
+
 @dataclass(frozen=True)
 class Mark:
     """One pupil's result.
 
     score   None if there was no answer to judge
-    status  "solved", "valid", "attempted", "forfeit", "mistyped", "another puzzle" or "missing"
+    status  one of STATUSES, such as "solved", "forfeit", "late", "mistyped" or "missing"
     fault   the first thing that is wrong, as a sentence
     note    how the answer was found, if that was not plain
     broken  the labels of the rules that the grid breaks
@@ -63,10 +75,11 @@ class Mark:
     email: str = field(init=False, repr=False, compare=False)
     pupil: _Unlisted[Pupil] = Pupil("")  # noqa: RUF009
     result: _Unlisted[Result] = Result(0, "")  # noqa: RUF009
+    doubt: _Unlisted[Doubt] = Doubt.GRAVE
 
-    def __post_init__(self, pupil: Pupil, result: Result) -> None:  # type: ignore[override]
-        keys = {"id": "".join(pupil.ids[:1]), "email": "".join(pupil.emails[:1])}
-        for name, value in {**keys, "pupil": pupil, "result": result}.items():
+    def __post_init__(self, pupil: Pupil, result: Result, doubt: Doubt) -> None:  # type: ignore[override]
+        keys = {"id": pupil.own(pupil.ids), "email": pupil.own(pupil.emails)}
+        for name, value in {**keys, "pupil": pupil, "result": result, "doubt": doubt}.items():
             object.__setattr__(self, name, value)
 
     @property
@@ -101,6 +114,8 @@ class Marks:
     title: str
     other_scoring: str | None = None
     """The scheme that is shown beside the one that counts, if the task has two."""
+    origin: str = field(default="", compare=False)
+    """What tells this homework or lesson from others of the same title."""
 
     def __iter__(self) -> Iterator[Mark]:
         return iter(self.pupils)
@@ -112,6 +127,11 @@ class Marks:
         if isinstance(name, int):
             return self.pupils[name]
         return ByName({mark.name: mark for mark in self.pupils})[name]
+
+    @property
+    def to_check(self) -> list[Mark]:
+        """The rows to check, the gravest first."""
+        return sorted((m for m in self.pupils + self.strays if m.check), key=lambda m: m.doubt)
 
     @property
     def broken(self) -> dict[str, int]:
@@ -133,8 +153,7 @@ class Marks:
         counts = Counter(mark.status for mark in self.pupils)
         parts = [f"{counts[s]} {_WORDS.get(s, s)}" for s in STATUSES if counts[s]]
         strays = f" {counted(len(self.strays), 'answer')} matched no pupil." if self.strays else ""
-        doubts = sum(mark.check for mark in self.pupils + self.strays)
-        check = f" {counted(doubts, 'row')} to check." if doubts else ""
+        check = f" {counted(len(self.to_check), 'row')} to check." if self.to_check else ""
         statuses = f": {', '.join(parts)}" if parts else ""
         return f"{counted(len(self), 'pupil')}{statuses}.{strays}{check}"
 
@@ -151,14 +170,26 @@ class Marks:
         return [(*HEADINGS, *more), *rows]
 
     def save(
-        self, path: PathLike, overwrite: bool = False, *, gradebook: str | None = None
+        self,
+        path: PathLike,
+        overwrite: bool = False,
+        *,
+        gradebook: str | None = None,
+        title: str | None = None,
     ) -> None:
         """Write a .csv, .xlsx or .html file. Earlier marks may have been edited, so they are kept.
 
         gradebook  "canvas" or "moodle", for a .csv file that its import takes
+        title      the gradebook's column, if not the homework's title
         """
         file = as_path(path)
-        data = self._bytes(file) if gradebook is None else gradebook_bytes(self, gradebook, file)
+        if gradebook is None and title is not None:
+            raise InputError("A title names a gradebook's column. Say which gradebook, too.")
+        data = (
+            self._bytes(file)
+            if gradebook is None
+            else gradebook_bytes(self, gradebook, file, title)
+        )
         if not overwrite and os.path.isfile(file) and not _holds(file, data):
             raise FileError(
                 f"{file} already exists, and was left as it is. Choose another name, or replace "
@@ -183,9 +214,14 @@ class Marks:
         return class_view.html(self)
 
 
-def _holds(file: os.PathLike[str], data: bytes) -> bool:
-    try:
-        with open(file, "rb") as opened:
-            return opened.read(len(data) + 1) == data
-    except OSError:
-        return False
+def _holds(file: Path, data: bytes) -> bool:
+    """Whether a file has this content. A workbook's docProps only say when it was written."""
+    with suppress(OSError, BadZipFile):
+        if file.suffix.lower() != ".xlsx":
+            return file.stat().st_size == len(data) and file.read_bytes() == data
+        with ZipFile(file) as old, ZipFile(BytesIO(data)) as new:
+            sums = [
+                {e.CRC for e in z.infolist() if "docProps" not in e.filename} for z in (old, new)
+            ]
+        return sums[0] == sums[1]
+    return False

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from quetwidgets.classroom.roster.cells import EMAIL, is_id, is_name, unlisted
+from quetwidgets.classroom.roster.cells import EMAIL, is_id, is_name, is_stamp, unlisted
 from quetwidgets.classroom.roster.headers import NAMES, Header, Role, full_name
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.classroom.tables.table import Row
@@ -17,7 +17,9 @@ _PUNCTUATION = " :;,=-–—<>|*_\"'“”"
 def loose_signatures(texts: Sequence[str], register: Register) -> tuple[str, ...]:
     """The signatures in text with no header. The first is the likeliest to be the name."""
     emails = [email for text in texts for email in EMAIL.findall(text)]
-    bare = (_LABELS.sub(" ", EMAIL.sub(" ", unlisted(text))) for text in texts)
+    bare = (
+        _LABELS.sub(" ", EMAIL.sub(" ", unlisted(text))) for text in texts if not is_stamp(text)
+    )
     parts = [
         [p for part in _BREAKS.split(text) if (p := part.strip(_PUNCTUATION))] for text in bare
     ]

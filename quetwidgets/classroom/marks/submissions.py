@@ -9,14 +9,15 @@ from quetwidgets.classroom.marks.codes import has_code, split_codes, unwrapped
 from quetwidgets.classroom.marks.name_lines import Entry, paired
 from quetwidgets.classroom.marks.owners import Owners
 from quetwidgets.classroom.marks.signatures import headed_signatures, id_columns, loose_signatures
+from quetwidgets.classroom.marks.times import Time, read_times
 from quetwidgets.classroom.roster.headers import NAMES, Header, Role, find_header
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.classroom.tables.files import read_table
 from quetwidgets.classroom.tables.table import Row, Table, table_of
 from quetwidgets.classroom.tables.text import text_table
-from quetwidgets.errors import FileError, InputError
+from quetwidgets.errors import FileError, InputError, warn
 from quetwidgets.files.disk import as_path
-from quetwidgets.words import quote
+from quetwidgets.words import name_numbers, quote
 
 _SOURCE = "The list of answers"
 
@@ -28,10 +29,11 @@ class Submission(NamedTuple):
     signatures: tuple[str, ...]
     code: str
     rivals: tuple[str, ...] = ()
+    time: Time = Time()
 
 
 def read_submissions(
-    answers: Any, register: Register, owners: Owners, encoding: Any = None
+    answers: Any, register: Register, owners: Owners, encoding: Any, dates: Any
 ) -> list[Submission]:
     """Read answers from a file, pasted lines, a dict, or a list of lines or of pairs."""
     is_text = isinstance(answers, str | os.PathLike)
@@ -51,6 +53,9 @@ def read_submissions(
             f"{table.source} holds no answer codes. Each row needs a name, and a code that "
             "looks like Q4AB-CDEF-…."
         )
+    if hidden := [row.line for row in table.rows if row.line in table.hidden]:
+        lines = name_numbers("line", hidden)
+        warn(f"{table.source}: hidden rows were marked too ({lines}). Delete any that must not be.")
     reader = _Reader(table, header, register)
     entries = [entry for row in table.rows for entry in reader.read(row, apart[row])]
     found = [
@@ -63,7 +68,9 @@ def read_submissions(
         name for one in found for name in (*reader.named(one.signatures), *owners.of(one.code))
     }
     found += [one for one in reader.asides if heard.isdisjoint(reader.named(one.signatures))]
-    return sorted(found, key=lambda one: one.line)
+    times = read_times(table, header.row if header else Row(0, ()), dates)
+    found.sort(key=lambda one: one.line)
+    return [one._replace(time=times.get(one.line, Time())) for one in found]
 
 
 def _pairs(answers: Any) -> Iterator[Sequence[str | None]]:

@@ -99,12 +99,14 @@ class Host:
             "address": admission.address,
             "code": dispatcher.keys.code,
             "wall": wall,
+            "key": current.key,
         }
         return found | {"is_current": current.likeness == activity.likeness}, notes
 
-    async def start(self, activity: Activity) -> None:
+    async def start(self, activity: Activity) -> str:
         await self._dispatcher.start(activity)
         self._wall.revision = {}
+        return self._dispatcher.seating.activity.key
 
     async def offer(self, revision: Revision) -> None:
         self._wall.revision |= revision

@@ -1,5 +1,6 @@
 """A room's marks, as the table that a homework has."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from quetwidgets.arranging.answers import answer_code
 from quetwidgets.classroom.homework.homework import Homework
 from quetwidgets.classroom.marks.marks import Mark, Marks
+from quetwidgets.classroom.names import name_key
 from quetwidgets.classroom.room.process import GameResult
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tasks.kinds import TASKS
@@ -17,7 +19,7 @@ from quetwidgets.words import counted
 
 
 def marks_of(
-    results: Mapping[str, list[GameResult]], source: Any, listed: Sequence[Pupil]
+    results: Mapping[str, list[GameResult]], source: Any, listed: Sequence[Pupil], origin: str
 ) -> Marks:
     """Mark a room's games. A Homework marks its own puzzles, as if by their codes."""
     homework = source if isinstance(source, Homework) else None
@@ -27,11 +29,13 @@ def marks_of(
         marks = homework.mark(codes)
     else:
         known = [one.pupil for one in homework.assignments] if homework else listed
-        pupils = {pupil.name: pupil for pupil in known}
+        # The room knows only names, so a name that two pupils share says nothing of an ID.
+        uses = Counter(name_key(pupil.name) for pupil in known)
+        pupils = {pupil.name: pupil for pupil in known if uses[name_key(pupil.name)] == 1}
         rows = (_mark(pupils.get(name, Pupil(name)), games) for name, games in results.items())
         marks = Marks(tuple(rows), (), "Live class")
     rows = (_with_help(mark, results.get(mark.name, [])) for mark in marks)
-    return replace(marks, pupils=tuple(rows))
+    return replace(marks, pupils=tuple(rows), origin=origin)
 
 
 def _mark(pupil: Pupil, games: list[GameResult]) -> Mark:

@@ -89,7 +89,7 @@ class Room:
         _rooms[os.path.realpath(self.file)] = self
         self.url: str = found["url"]
         self.code: str = found["code"]
-        self._address, self._wall_url = found["address"], found["wall"]
+        self._address, self._wall_url, self._key = found["address"], found["wall"], found["key"]
         if found["is_current"]:
             self._follow(game)
         for note in notes:
@@ -111,7 +111,7 @@ class Room:
         manner: dict[str, Any] = self._manner | {
             name: value for name, value in given.items() if value is not None
         }
-        self._process.call("start", _activity(game, **manner))
+        self._key = self._process.call("start", _activity(game, **manner))
         self._follow(game)
 
     def _follow(self, source: Any) -> None:
@@ -143,7 +143,7 @@ class Room:
     def marks(self) -> Marks:
         """A row for each pupil, for what the class is playing now."""
         results = self._process.call("results") if self._last is None else self._last
-        return marks_of(results, self._source, self._pupils)
+        return marks_of(results, self._source, self._pupils, f"{self.code} {self._key}")
 
     def close(self) -> None:
         """Stop the server. The file stays, and so do the marks."""

@@ -32,6 +32,7 @@ def find_bounds(
         left_out |= dict.fromkeys(pupils, "it is above the header")
     else:
         rows, left_out = table.rows, {}
+    left_out |= {row: "it is hidden in the workbook" for row in rows if row.line in table.hidden}
     left_out |= {row: "it reads as a remark" for row in rows if _REMARK.match(row.filled[0])}
     rows = [row for row in rows if row not in left_out]
     if header is None and line is None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from quetwidgets.classroom.names import bare_words, name_key
 from quetwidgets.classroom.roster.cells import EMAIL, is_email, is_id, is_name, unlisted
-from quetwidgets.classroom.roster.headers import NAMES, Header, Role, full_name
+from quetwidgets.classroom.roster.headers import NAMES, Header, Role, full_name, is_anothers
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tables.table import Row, Table
 from quetwidgets.errors import FileError, InputError, warn
@@ -15,28 +15,43 @@ from quetwidgets.words import listing, quote
 _CURE = "Name the right ones with columns= (--columns), by their headings or letters."
 # As a mail program lists people.
 _ADDRESS = re.compile(rf" <({EMAIL.pattern})>[;,]?$")
+_PARTICLES = re.compile(
+    r"((van|von|vom|de[lnrs]?|d[aiou]|d[ao]s|te[nr]?|het|['’]t|l[ae]|zu[mr]?|op|in|aan|uit)\b ?)+",
+    re.IGNORECASE,
+)
+_MIDDLE = re.compile(r"middle|mell[aeo]|tussenv|zweit|drugie|отчество|patronym", re.IGNORECASE)
 _NOTHING = Header.of(Row(0, ()))
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Reads a pupil from a row. A name is its `parts`; `whole` has all of it, or another half."""
+    """Reads a pupil from a row. A name is its `parts`; `whole` has all of it, or another half.
+
+    `particle` has the start of some surnames, as "van der".
+    """
 
     header: Header
     parts: tuple[int, ...]
     whole: int | None = None
     joint: str = " "
     keys: tuple[int, ...] = ()
+    particle: int | None = None
 
     def name(self, row: Row) -> str:
         return _ADDRESS.sub("", self._written(row))
 
     def _written(self, row: Row) -> str:
+        cells = [*map(row.cell, self.parts)]
+        start = "" if self.particle is None else row.cell(self.particle)
+        if not set(bare_words(start)) <= set(bare_words(cells[-1])):
+            cells[-1] = f"{start} {cells[-1]}"
         if self.whole is None:
-            return unlisted(self.joint.join(filter(None, map(row.cell, self.parts))))
-        ends = self.parts[0], self.parts[-1]
-        first, last = ("" if column == self.whole else row.cell(column) for column in ends)
-        return unlisted(full_name(first, row.cell(self.whole), last))
+            return unlisted(self.joint.join(filter(None, cells)))
+        named = dict(zip(self.parts, cells, strict=True))
+        whole = named.pop(self.whole, row.cell(self.whole))
+        return unlisted(
+            full_name(named.get(self.parts[0], ""), whole, named.get(self.parts[-1], ""))
+        )
 
     def pupil(self, row: Row) -> Pupil:
         keys = dict.fromkeys(filter(bare_words, map(row.cell, self.keys)))
@@ -72,7 +87,10 @@ def choose_columns(
     else:
         columns = _unheaded(table, _NOTHING, rows)
     others = (c for c in range(_width(rows)) if c not in (*columns.parts, columns.whole))
-    return replace(columns, keys=tuple(c for c in others if _is_key(columns, rows, c)))
+    keys = [c for c in others if _is_key(columns, rows, c)]
+    # Of two addresses the school's comes first, and it is at the same place as the classmates'.
+    places = {c: len({cell.partition("@")[2] for cell in _cells(rows, c)}) for c in keys}
+    return replace(columns, keys=tuple(sorted(keys, key=places.__getitem__)))
 
 
 def _letter(column: int) -> str:
@@ -100,12 +118,18 @@ def _holds_names(rows: list[Row], column: int) -> bool:
     return mostly(is_name, rows, column) and not is_initial and not is_word
 
 
+def _holds_particles(rows: list[Row], column: int) -> bool:
+    """Whether a column holds such as "van der". A language's "de" would be on every row."""
+    cells = _cells(rows, column)
+    return all(map(_PARTICLES.fullmatch, cells)) and bool(cells) and cells != ["de"] * len(rows)
+
+
 def _is_key(columns: Columns, rows: list[Row], column: int) -> bool:
     """Whether a column tells pupils apart. A class's ID and a teacher's address do not."""
     # Beside a column headed ID, other numbers are more likely phones and birthdays.
-    headed = columns.header.columns(Role.ID)
+    headed, title = columns.header.columns(Role.ID), columns.header.row.cell(column)
     holds_ids = column in headed if headed else mostly(is_id, rows, column)
-    if not holds_ids and not mostly(is_email, rows, column):
+    if is_anothers(title) or not (holds_ids or mostly(is_email, rows, column)):
         return False
     pairs = {(row.cell(column), name_key(columns.name(row))) for row in rows if row.cell(column)}
     return len({value for value, _ in pairs}) > len(pairs) / 2
@@ -144,19 +168,21 @@ def _headed(table: Table, header: Header, rows: list[Row]) -> Columns:
     found = found | other
     kinds = [kind for kind in (Role.FIRST, Role.WHOLE, Role.LAST) if kind in found]
     parts = tuple(found[kind] for kind in (kinds[::2] if len(kinds) == 3 else kinds))
-    columns = Columns(header, parts, found.get(Role.WHOLE))
+    near = range(max(0, min(parts) - 1), max(parts) + 2) if len(parts) > 1 else ()
+    particle = next((c for c in near if c not in parts and _holds_particles(rows, c)), None)
+    columns = Columns(header, parts, found.get(Role.WHOLE), particle=particle)
     is_half = len(found) == 1 and Role.WHOLE not in found
-    is_guess = not plain or other or is_half or _may_lose_part(rows, parts)
+    is_guess = not plain or other or is_half or _may_lose_part(rows, parts, particle)
     return _guessed(table, columns, rows) if is_guess else columns
 
 
-def _may_lose_part(rows: list[Row], parts: tuple[int, ...]) -> bool:
+def _may_lose_part(rows: list[Row], parts: tuple[int, ...], particle: int | None) -> bool:
     """Whether there are words beside half names, or between the two halves."""
     if len(parts) > 1:
         others = range(min(parts) + 1, max(parts))
     else:
         others = range(_width(rows) if _are_halves(rows, parts[0]) else 0)
-    return any(c not in parts and _holds_names(rows, c) for c in others)
+    return any(c not in (*parts, particle) and _holds_names(rows, c) for c in others)
 
 
 def _guessed(table: Table, columns: Columns, rows: list[Row]) -> Columns:
@@ -197,11 +223,20 @@ def _other_half(header: Header, rows: list[Row], found: dict[Role, int]) -> dict
     if kind is Role.WHOLE and not _are_halves(rows, known):
         return {}
     count, hinted = len(_cells(rows, known)), header.columns(*NAMES, plain=False)
+    # Middle names may stand between the halves. Under an unknown heading, they show by their gaps.
+    inner = [c for c, title in enumerate(header.row.cells) if _MIDDLE.search(title)]
+    outer = [
+        c
+        for c in range(len(header.headings))
+        if c == known or not (c in inner or _holds_particles(rows, c))
+        if kind is Role.WHOLE or len(_cells(rows, c)) >= count / 2
+    ]
+    steps = {column: abs(i - outer.index(known)) for i, column in enumerate(outer)}
     fitting = [
         column
         for column, heading in enumerate(header.headings)
-        if column != known
-        and (heading.kind is not kind if column in hinted else abs(column - known) == 1)
+        if steps.get(column)
+        and (heading.kind is not kind if column in hinted else steps[column] == 1)
         and heading.kind in (*NAMES, Role.OTHER)
         and _holds_names(rows, column)
         and len(set(cells := _cells(rows, column))) > len(cells) / 2 >= count / 4
@@ -209,7 +244,7 @@ def _other_half(header: Header, rows: list[Row], found: dict[Role, int]) -> dict
     ]
     if not fitting:
         return {}
-    other = min(fitting, key=lambda c: (c not in hinted, abs(c - known), -c))
+    other = min(fitting, key=lambda c: (c not in hinted, steps[c], -c))
     is_first = kind is Role.LAST or (kind, header.headings[other].kind) == (Role.WHOLE, Role.FIRST)
     return {Role.FIRST if is_first else Role.LAST: other}
 

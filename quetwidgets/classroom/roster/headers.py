@@ -46,6 +46,11 @@ _KINDS = {
     for heading in headings.split(", ")
     for spelling in (loose_key(heading), heading, f"pupil{heading}", f"student{heading}")
 }
+_ANOTHERS = re.compile(
+    r"parent|guardian|mother|father|carer|family|household|emergency|contact ?\d|teacher|tutor"
+    r"|eltern|erziehungs|lehrer|ouder|verzorger|[pm]adre|respons[aá]|genitor|rodzic|родител|保護者|家长",
+    re.IGNORECASE,
+)
 # Among other words these say nothing of names, as in "Last access".
 _VAGUE = {"first", "last", "given", "family"}
 
@@ -77,7 +82,11 @@ def heading(cell: str) -> Heading:
     if not is_name(cell.rstrip(":")):
         return Heading(Role.OTHER)
     is_number = rest in (["number"], ["no"]) and rest != telling
-    if is_number or {"id", "username", "login"} & set(words) or re.search(r"[a-z]I[Dd]$", cell):
+    if (
+        is_number
+        or {"id", "idnumber", "username", "login"} & set(words)
+        or re.search(r"[a-z]I[Dd]$", cell)
+    ):
         return Heading(Role.ID)
     if kind := {"role": Role.ROLE, "section": Role.SECTION}.get("".join(rest).removesuffix("s")):
         return Heading(kind)
@@ -86,6 +95,11 @@ def heading(cell: str) -> Heading:
     halves = kinds - {Role.WHOLE}
     kind = halves.pop() if len(halves) == 1 else Role.WHOLE if kinds else Role.OTHER
     return Heading(kind, is_plain=False)
+
+
+def is_anothers(heading: str) -> bool:
+    """Whether an ID or email under this heading is a parent's or a teacher's."""
+    return bool(_ANOTHERS.search(heading))
 
 
 class Header(NamedTuple):

@@ -70,8 +70,10 @@ def _merged(old: Pupil, listed: Pupil) -> Pupil:
 
     if not listed.keys:
         return old
-    columns = tuple((dict(old.columns) | dict(listed.columns)).items())
-    return Pupil(old.name, both(old.ids, listed.ids), both(old.emails, listed.emails), columns)
+    # The newer list is the truer, but a school's column ID must not pass for Canvas's.
+    lists = (listed, old) if old.is_from_canvas and not listed.is_from_canvas else (old, listed)
+    columns = tuple(dict(lists[0].columns + lists[1].columns).items())
+    return Pupil(old.name, both(old.ids, listed.ids), both(listed.emails, old.emails), columns)
 
 
 def _tell_guesses(pairs: Sequence[tuple[Pupil, Pupil]]) -> None:

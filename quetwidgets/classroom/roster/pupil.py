@@ -1,7 +1,9 @@
 """A pupil, as the class list gave them."""
 
+import re
 from dataclasses import dataclass
 
+from quetwidgets.classroom.roster.headers import is_anothers
 from quetwidgets.errors import InputError
 
 MOST_PUPILS = 2000
@@ -19,6 +21,20 @@ class Pupil:
     @property
     def keys(self) -> set[str]:
         return set(map(key_of, self.ids + self.emails))
+
+    @property
+    def is_from_canvas(self) -> bool:
+        """Whether the column ID is Canvas's own number. A school's list may have one too."""
+        return bool(self.under("id")) and bool(self.under("sis (user|login) id"))
+
+    def under(self, pattern: str) -> list[str]:
+        """The cells whose whole heading matches a pattern, in any letter case."""
+        return [cell for title, cell in self.columns if re.fullmatch(pattern, title, re.IGNORECASE)]
+
+    def own(self, keys: tuple[str, ...]) -> str:
+        """The first of these keys that is not a parent's, as one in an older folder may be."""
+        others = {cell for title, cell in self.columns if is_anothers(title)}
+        return next((key for key in keys if key and key not in others), "")
 
 
 def key_of(id_or_email: str) -> str:

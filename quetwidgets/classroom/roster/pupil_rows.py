@@ -30,7 +30,7 @@ class _Doubt(NamedTuple):
 
 def sift(rows: list[Row], columns: Columns) -> tuple[dict[Row, str], dict[Row, str]]:
     """The rows to leave out, and those that are taken in doubt, each with the reason."""
-    left_out, doubtful = _repeats(rows, columns), {}
+    left_out, doubtful = _repeats(rows, columns), dict[Row, str]()
     rows = [row for row in rows if row not in left_out]
     signs: dict[Row, dict[object, _Doubt]] = defaultdict(dict)
     for find in (_missing_keys, _other_roles, _half_names, _missing_labels, _totals, _odd_names):

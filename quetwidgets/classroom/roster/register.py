@@ -1,9 +1,10 @@
 """The class, to be looked up by whatever a pupil may write for a name."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from enum import IntEnum
+from functools import lru_cache
 
 from quetwidgets.classroom.names import (
     LONGEST,
@@ -20,6 +21,7 @@ from quetwidgets.errors import InputError, NotFound
 from quetwidgets.words import listing, quote
 
 _NEARLY = 0.82
+_words = lru_cache(4096)(bare_words)
 
 
 class Likeness(IntEnum):
@@ -27,8 +29,8 @@ class Likeness(IntEnum):
 
     NONE = 0
     INITIAL = 1  # Tom
-    PART = 2  # Thomas, or T. P.
-    NEARLY = 3  # Tomas Pellucid, or Thomas P
+    PART = 2  # Thomas, T. P., or Tom P
+    NEARLY = 3  # Tomas Pellucid, or Thom P
 
 
 def likeness(signature: str, name: str) -> Likeness:
@@ -37,29 +39,33 @@ def likeness(signature: str, name: str) -> Likeness:
     >>> [likeness(s, "Thomas Pellucid").name for s in ("Zed", "Tom", "TP", "Tom Pellucid")]
     ['NONE', 'INITIAL', 'PART', 'NEARLY']
     """
-    return _likeness(_signed_words(signature), bare_words(name))
+    signed, words = _signed_words(signature), _words(name)
+    if not {word[0] for word in signed} & {word[0] for word in words}:
+        return Likeness.NONE
+    shared = set(signed) & set(words)
+    initials, due = [word[0] for word in signed], [word[0] for word in words]
+    stems = all(any(word.startswith(start[:3]) for word in words) for start in signed)
+    is_clipped = all(any(word.startswith(start) for word in words) for start in signed)
+    has_word = shared or (is_clipped and max(map(len, signed)) > 2)
+    fits = len(signed) > 1 and Counter(initials) <= Counter(due)
+    if (fits and has_word) or len(shared) > 1 or shared == set(words):
+        return Likeness.NEARLY
+    if any(_is_near("".join(order(signed)), "".join(order(words))) for order in (sorted, list)):
+        return Likeness.NEARLY
+    is_monogram = signed == ["".join(due)] or (initials == due and min(map(len, signed)) == 1)
+    return Likeness.PART if stems or is_monogram else Likeness.INITIAL
 
 
+@lru_cache(4096)
 def _signed_words(signature: str) -> list[str]:
     words = bare_words(signature[:LONGEST].partition("@")[0])
     return [bare for word in words if (bare := word.strip("0123456789"))] or words
 
 
-def _likeness(signed: list[str], words: list[str]) -> Likeness:
-    if not {word[0] for word in signed} & {word[0] for word in words}:
-        return Likeness.NONE
-    shared = set(signed) & set(words)
-    starts = all(any(word.startswith(start) for word in words) for start in signed)
-    initials = all(any(word[0] == start[0] for word in words) for start in signed)
-    if (len(signed) > 1 and initials and shared) or len(shared) > 1 or shared == set(words):
-        return Likeness.NEARLY
-    if _is_near("".join(sorted(signed)), "".join(sorted(words))) or _is_near(
-        "".join(signed), "".join(words)
-    ):
-        return Likeness.NEARLY
-    is_monogram = signed == ["".join(word[0] for word in words)]
-    is_stem = len(signed) == 1 and any(word[:3] == signed[0][:3] for word in words)
-    return Likeness.PART if starts or is_monogram or is_stem else Likeness.INITIAL
+def _clues(words: list[str]) -> set[str]:
+    """The ends of words, and the initials. A signature has one of a name's, if it resembles it."""
+    ends = {end for word in words if len(word) > 1 for end in (word[:3], f"-{word[-3:]}")}
+    return {*(ends or words), "".join(word[0] for word in words)}
 
 
 def _is_near(one: str, other: str) -> bool:
@@ -70,14 +76,17 @@ def _is_near(one: str, other: str) -> bool:
 
 class Register:
     def __init__(self, pupils: Iterable[Pupil]) -> None:
-        self._words: dict[str, list[str]] = {}
+        self._names: list[str] = []
         self._by_key: dict[str, list[str]] = defaultdict(list)
         self._by_spelling: dict[str, list[str]] = defaultdict(list)
         self._by_words: dict[str, list[str]] = defaultdict(list)
+        self._by_clue: dict[str, list[str]] = defaultdict(list)
         self._resembling: dict[str, dict[str, Likeness]] = {}
         for pupil in pupils:
-            name = pupil.name
-            self._words[name] = bare_words(name)
+            name, words = pupil.name, _words(pupil.name)
+            self._names.append(name)
+            for clue in _clues(words) | {word[:count] for word in words for count in (1, 2)}:
+                self._by_clue[clue].append(name)
             for key in pupil.keys:
                 self._by_key[key].append(name)
             for key in {spoken_key(name), _numbered(name)}:
@@ -104,7 +113,7 @@ class Register:
     def one(self, who: object) -> str:
         """The pupil whom the teacher means by a name, an ID or an email."""
         text = tidy(who) if isinstance(who, str) else quote(who)
-        spelt = [name for name in self._words if name_key(name) == name_key(text)]
+        spelt = [name for name in self._names if name_key(name) == name_key(text)]
         found = spelt or self.exactly(text)
         if len(found) == 1:
             return found[0]
@@ -117,8 +126,12 @@ class Register:
     def resembling(self, signature: str) -> dict[str, Likeness]:
         """The pupils who are most like this signature, if it has more of them than an initial."""
         if signature not in self._resembling:
-            signed = _signed_words(signature)
-            found = {name: _likeness(signed, words) for name, words in self._words.items()}
+            clues = _clues(_signed_words(signature))
+            hits = Counter(name for clue in clues for name in self._by_clue.get(clue, ()))
+            # Those with a single clue are many, and matter only if no other is nearly right.
+            found = {name: likeness(signature, name) for name in sorted(hits) if hits[name] > 1}
+            if Likeness.NEARLY not in found.values():
+                found = {name: likeness(signature, name) for name in sorted(hits)}
             best = max([Likeness.PART, *found.values()])
             self._resembling[signature] = {name: best for name in found if found[name] == best}
         return self._resembling[signature]

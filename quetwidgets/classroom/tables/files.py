@@ -3,15 +3,15 @@
 import codecs
 import io
 import re
-import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from quetwidgets.classroom.names import tidy
-from quetwidgets.classroom.tables.table import MOST_MEGABYTES, SAVE_AS, Table, table_of
+from quetwidgets.classroom.tables.table import MOST_MEGABYTES, SAVE_AS, Table
 from quetwidgets.classroom.tables.text import text_table
+from quetwidgets.classroom.tables.workbooks import sheets_of
 from quetwidgets.errors import FileError, InputError, QuetError, warn
 from quetwidgets.files.disk import decoded, read_bytes
 from quetwidgets.words import listing, quote
@@ -61,7 +61,7 @@ def _unpacked(data: bytes, path: Path, codec: str | None, is_wanted: Wanted) -> 
         raise FileError(f"{path} holds {listing(map(quote, texts))}. Unzip it, and name one.")
     if texts:
         return _text(archive.read(texts[0]), path, codec)
-    sheets = {title: table for title, table in _sheets(data, path) if table.rows}
+    sheets = {title: table for title, table in sheets_of(data, str(path)) if table.rows}
     wanted = [title for title, table in sheets.items() if is_wanted(table)] or list(sheets)
     if len(wanted) > 1:
         titles = listing(f"“{tidy(title)}”" for title in wanted)
@@ -94,20 +94,3 @@ def _text(data: bytes, path: Path, codec: str | None) -> Table:
             f"CSV UTF-8, or give encoding= (--encoding): {_ENCODINGS}."
         )
     return table
-
-
-def need_openpyxl() -> Any:
-    try:
-        import openpyxl
-    except ImportError:
-        raise QuetError("An .xlsx file needs openpyxl, which is not installed. Use CSV.") from None
-    return openpyxl
-
-
-def _sheets(data: bytes, path: Path) -> Iterator[tuple[str, Table]]:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="openpyxl")  # They are about styles.
-        book = need_openpyxl().load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-            sheet.reset_dimensions()  # Some programs declare them wrongly.
-            yield sheet.title, table_of(enumerate(sheet.values, 1), str(path))

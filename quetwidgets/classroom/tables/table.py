@@ -29,11 +29,16 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    """Rows that hold something. `prose`: its commas are followed by spaces, as in "Lee, Sam"."""
+    """Rows that hold something.
+
+    prose   its commas are followed by spaces, as in "Lee, Sam"
+    hidden  the lines that a workbook hides, or has filtered out
+    """
 
     source: str
     rows: list[Row]
     prose: bool = False
+    hidden: frozenset[int] = frozenset()
 
 
 def table_of(records: Iterable[tuple[int, Sequence[Any]]], source: str) -> Table:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from quetwidgets.classroom.names import tidy
-from quetwidgets.classroom.tables.files import need_openpyxl
+from quetwidgets.classroom.tables.workbooks import need_openpyxl
 
 Cell = str | int | None
 
@@ -19,8 +19,6 @@ def csv_bytes(rows: Iterable[Sequence[Cell]], encoding: str = "utf-8-sig") -> by
 
 
 def _inert(cell: Cell) -> Cell:
-    if cell == "-":  # Moodle's "no grade", and no formula.
-        return cell
     # Where Excel parts cells at semicolons, one in the middle of our text starts a new cell.
     start = r"""(^|;)(?=[\s"]*[-=+@－＝＋＠])"""
     return re.sub(start, r"\1'", tidy(cell)) if isinstance(cell, str) else cell
@@ -32,6 +30,8 @@ def xlsx_bytes(rows: Sequence[Sequence[Cell]]) -> bytes:
     for row in rows:
         sheet.append([_inert(cell) for cell in row])
     for column in sheet.columns:
+        for cell in (cell for cell in column if cell.data_type == "e"):
+            cell.data_type = "s"  # Text such as #N/A would be stored as an error.
         longest = max(len(str(cell.value or "")) for cell in column)
         sheet.column_dimensions[column[0].column_letter].width = min(longest + 3, 80)
     sheet.freeze_panes = "B2"

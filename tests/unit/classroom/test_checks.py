@@ -9,6 +9,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import quetwidgets as qw
+from quetwidgets.classroom.roster import register
+from quetwidgets.classroom.roster.pupil import Pupil
+from tests.support.misspelling import class_of, misspelt
 
 KATE, TOM, YARA = NAMES = ["Katherine Quorn", "Thomas Pellucid", "Yara Oakhollow"]
 CLASS = f"Name,ID,Email\n{KATE},1,s1@x.example\n{TOM},2,s2@x.example\n{YARA},20417,s3@x.example\n"
@@ -242,8 +245,56 @@ def test_a_wrong_settlement_is_named(homework, codes, settle, cause):
 def test_rows_to_check_are_printed_last_with_the_reason(homework, codes):
     marks = homework.mark({"Katie": codes["k"], TOM: codes["t"]})
     *_, heading, row, reason = repr(marks).splitlines()
-    assert heading == "To check:" and row.startswith(KATE) and "“Katie”" in reason
+    assert heading.startswith("To check") and row.startswith(KATE) and "“Katie”" in reason
     assert marks[KATE].check is True and marks[KATE].row[-1] == reason.strip()
+
+
+def test_the_view_leads_with_what_to_teach_again_and_ranks_the_doubts(homework, codes):
+    puzzle = homework.puzzles[TOM].copy()
+    puzzle.fill([[k or 1 for k in r] for r in puzzle.grid])
+    answers = {"Katherine Quron": codes["k"], "Zed": qw.answer_code(puzzle), "Yara O": codes["y0"]}
+    marks = homework.mark([*answers.items(), (YARA, codes["yx"])])
+    assert [mark.name for mark in marks.to_check] == [YARA, TOM, KATE]
+    assert marks[YARA].reason.startswith("A later code")
+    for view in (repr(marks), marks._repr_html_()):
+        places = [view.index(words) for words in ("teach again", "check first", "check last")]
+        assert places == sorted(places) and places[0] < view.index(KATE)
+
+
+@pytest.mark.parametrize(
+    ("signature", "signer", "classmate"),
+    [
+        ("Alex K", "Alexandra King", "Alex Kim"),
+        ("Alex K", "Aleksander Kowalski", "Alex Kim"),
+        ("Alex K.", "Alexandra King", "Alex"),
+        ("Alex A", "Alexandra Ames", "Alex Brown"),
+        ("Tom P", TOM, "Tom Price"),
+    ],
+)
+def test_a_shortened_name_stays_with_its_own_code(signature, signer, classmate):
+    homework = qw.Homework([signer, classmate], seed=1)
+    assert outcome(homework.mark({signature: solved(homework, signer)})).startswith("16?, missing")
+
+
+def test_an_initial_tells_a_copy_from_the_classmates_own_work():
+    homework = qw.Homework(["Alexandra King", "Alex Brown"], seed=1)
+    marks = homework.mark({"Alex K": solved(homework, "Alex Brown")})
+    assert outcome(marks) == "another puzzle?, missing?"
+
+
+def test_a_misspelt_name_is_found_as_by_trying_everybody_but_tries_few(monkeypatch):
+    names = class_of(300)
+    signatures = [misspelt(name) for name in names[:60]]
+    signatures += [f"{name.split()[0][:4]} {name.split()[1][0]}" for name in names[:20]]
+    expected = []
+    for signature in signatures:
+        grades = {name: register.likeness(signature, name) for name in names}
+        best = max(register.Likeness.PART, *grades.values())
+        expected.append({name: best for name in names if grades[name] == best})
+    tried, compare = [], register.likeness
+    monkeypatch.setattr(register, "likeness", lambda *pair: tried.append(pair) or compare(*pair))
+    assert [*map(register.Register(map(Pupil, names)).resembling, signatures)] == expected
+    assert len(signatures) <= len(tried) < len(signatures) * len(names) / 10
 
 
 def test_a_class_may_be_known_by_its_addresses_alone():

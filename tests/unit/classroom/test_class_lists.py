@@ -2,6 +2,7 @@ import io
 import re
 import unicodedata
 import zipfile
+from itertools import permutations
 
 import openpyxl
 import pytest
@@ -134,6 +135,57 @@ def test_a_workbook(read):
     rows = [["Class 7B"], [], [None, "Surname", "First name", "Born"]]
     rows += [[None, *reversed(name.split()), 2013] for name in CLASS]
     assert read(workbook(Notes=[["Bring rulers"]], Pupils=rows)) == CLASS
+
+
+@pytest.mark.parametrize(
+    ("form", "shown"),
+    [
+        ("000000", "000412"),
+        ('"S"00\\-000', "S00-412"),
+        ("00", "412"),
+        ("0.00", "412"),
+        ("#,##0", "412"),
+    ],
+)
+def test_an_id_is_read_as_its_format_shows_it(tmp_path, form, shown):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(A=[["Name", "ID"], ["Ada", 412]])))
+    book["A"]["B2"].number_format = form
+    book.save(file := tmp_path / "class.xlsx")
+    assert read_class_list(file).pupils[0].ids == (shown,)
+
+
+def test_hidden_rows_are_left_out_and_named(read):
+    rows = [["Name"], [], *([name] for name in CLASS)]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(A=rows)))
+    book["A"].row_dimensions[4].hidden = True
+    book.save(file := io.BytesIO())
+    with warns(r"line 4 \('José Núñez'\), as it is hidden"):
+        assert read(file.getvalue()) == [CLASS[0], *CLASS[2:]]
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+@pytest.mark.parametrize("first", ["Roepnaam", "Voornaam"])
+@pytest.mark.parametrize("particles", [("de", "", ""), ("van der", "de", "ten"), ("", "", "")])
+def test_a_name_in_three_columns_is_whole(read, order, first, particles):
+    names = list(zip(("Anna", "Bram", "Daan"), particles, ("Wit", "Smit", "Berg"), strict=True))
+    rows = [(first, "Tussenvoegsel", "Achternaam"), *names]
+    with may_warn("was taken for the header"):
+        found = read("\n".join(";".join(row[i] for i in order) for row in rows))
+    assert found == [" ".join(filter(None, name)) for name in names]
+
+
+@pytest.mark.parametrize(
+    ("header", "middle"),
+    [
+        ("Known as,Middle name", "M{0}"),
+        ("Preferred name,Middle name", "M{0}"),
+        ("Etunimi,Muut", ""),
+    ],
+)
+def test_a_middle_name_is_not_taken_for_the_first(read, header, middle):
+    text = table(f"{header},Surname", f"{{0}},{middle},{{1}}").replace("Ada,,", "Ada,Augusta,")
+    with warns("was taken for the header"):
+        assert read(text) == CLASS
 
 
 def zipped(name, data):

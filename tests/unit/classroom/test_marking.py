@@ -195,6 +195,24 @@ def test_a_name_is_never_markup_or_a_formula(homework, tmp_path):
     assert all(cell.data_type != "f" for row in sheet for cell in row)
 
 
+def test_no_character_spoils_the_workbook(homework, tmp_path):
+    codes = [*range(0x100), 0x2028, 0xD800, 0xDFFF, 0xFDD0, *range(0xFFF0, 0x10000), 0x10FFFF]
+    marks = homework.mark([(f"Zed{chr(code)}z", "?") for code in codes] + [("#N/A", "?")])
+    marks.save(tmp_path / "marks.xlsx")
+    names = openpyxl.load_workbook(tmp_path / "marks.xlsx").active["A"]
+    assert len(names) == 1 + len(marks) + len(marks.strays) > len(codes)
+    assert {cell.data_type for cell in names} == {"s"}
+
+
+def test_hidden_answers_are_marked_and_named(homework, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Ada Lovelace", ADA])
+    book.active.row_dimensions[1].hidden = True
+    book.save(tmp_path / "answers.xlsx")
+    with warns(r"hidden rows were marked too \(line 1\)"):
+        assert homework.mark(tmp_path / "answers.xlsx")[0].score == 16
+
+
 def test_marks_that_may_have_been_edited_are_kept(homework, tmp_path):
     marks, file = homework.mark({}), tmp_path / "marks.csv"
     marks.save(file)
