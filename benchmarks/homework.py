@@ -49,8 +49,8 @@ def cost(case, count, runs):
     return [*map(mean, zip(*found, strict=True))]
 
 
-def marking(count):
-    """The mean time that it takes to mark a form of right answers under misspelt names."""
+def misspelt_form(count):
+    """A homework, and its right answers under misspelt names."""
     import quetwidgets as qw
     from tests.support.misspelling import class_of, misspelt
 
@@ -58,16 +58,22 @@ def marking(count):
     for name, puzzle in homework.puzzles.items():
         puzzle.fill(homework.solutions[name])
         lines.append(f"{misspelt(name)},{qw.answer_code(puzzle)}")
-    text, runs = "\n".join(lines), 3000 // count
-    assert all(mark.status == "solved" for mark in homework.mark(text))
-    start = time.process_time()
-    for _ in range(runs):
-        homework.mark(text)
-    return (time.process_time() - start) / runs
+    assert all(mark.status == "solved" for mark in homework.mark(lines))
+    return homework, "\n".join(lines)
+
+
+def marking():
+    """The mean seconds to mark 30 and 300. They take turns, so a busy machine slows both alike."""
+    forms, totals = {count: misspelt_form(count) for count in (30, 300)}, {30: 0, 300: 0}
+    for count in ([30] * 10 + [300]) * 10:
+        start = time.process_time()
+        forms[count][0].mark(forms[count][1])
+        totals[count] += time.process_time() - start
+    return totals[30] / 100, totals[300] / 10
 
 
 def main():
-    few, many = marking(30), marking(300)
+    few, many = marking()
     figure = f"{many:.2f} s, {many / few:.1f}× 30"
     line("marking 300 misspelt names", figure, f"{GROWTH}×", many <= GROWTH * few)
     small = {case: cost(case, 30, RUNS) for case in ["catalog", *TARGETS]}

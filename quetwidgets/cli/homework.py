@@ -24,6 +24,7 @@ _SCORINGS = ("quet", "partial")
 _SCHEMES = "quet: one fault loses all (the default); partial: each right square counts"
 _TASKS = "solve (a puzzle; the default), invent (rules for a grid) or torus (an ending to win)"
 _GRADEBOOK = "write MARKS for that system's import, by the IDs of the class list"
+_SETTLE = "say whose answer a line of ANSWERS is, or LINE=nobody; repeatable"
 _PRACTICE = "whether pages keep back what the pupil should work out (default: they do)"
 
 
@@ -53,13 +54,7 @@ def add_homework_commands(command: Command) -> None:
     add = command("mark", _mark)
     add("folder", metavar="DIR", help="the folder that `homework` wrote")
     add("answers", metavar="ANSWERS", help="names and codes in a CSV, text, .xlsx or .zip file")
-    add(
-        "--settle",
-        action="append",
-        default=[],
-        metavar="LINE=PUPIL",
-        help="say whose answer a line of ANSWERS is, or LINE=nobody; repeatable",
-    )
+    add("--settle", action="append", default=[], metavar="LINE=PUPIL", help=_SETTLE)
     add("--encoding", help=_ENCODING)
     add("--scoring", type=str.lower, choices=_SCORINGS, help="default: what the sheets state")
     add("--deadline", metavar="TIME", help='as "2026-03-02 17:00"; later answers do not count')
@@ -107,7 +102,7 @@ def _homework(options: argparse.Namespace) -> None:
     chosen = {name: value for name in _SETTINGS if (value := getattr(options, name)) is not None}
     if options.add or options.remove:
         homework = Homework.open(folder)
-        _check_unchanged(homework, chosen, options.rules, folder)
+        _check_unchanged(homework, chosen, options.rules)
         if not _change_class(homework, options, folder):
             return
     else:
@@ -141,9 +136,7 @@ def _change_class(homework: "Homework", options: argparse.Namespace, folder: Pat
         print(listed.account)
     removed = homework.remove(options.remove) if options.remove else []
     if homework.assignments == before:
-        print(
-            f"Everybody in {options.pupils} already has a puzzle in {folder}. Nothing was changed."
-        )
+        print(f"Everybody in {options.pupils} already has a puzzle. Nothing was changed.")
         return False
     homework.write(folder, options.paper, overwrite=True)
     if removed:
@@ -151,30 +144,26 @@ def _change_class(homework: "Homework", options: argparse.Namespace, folder: Pat
     if new := [one for one in homework.assignments if one.name in added]:
         page = len(homework.pupils) - len(new) + 1
         place = "" if page == new[0].sheet else f", which is page {page}"
-        print(
-            f"Added {list_names(t.name for t in new)}. Print from sheet {new[0].sheet} on{place}."
-        )
+        print(f"Added {list_names(added)}. Print from sheet {new[0].sheet} on{place}.")
     elif not removed:
         print(f"Everybody already has a puzzle. Kept the IDs and emails of {options.pupils}.")
     return True
 
 
-def _check_unchanged(
-    homework: "Homework", chosen: dict[str, Any], file: str | None, folder: Path
-) -> None:
+def _check_unchanged(homework: "Homework", chosen: dict[str, Any], file: str | None) -> None:
     from quetwidgets.classroom.tasks.kinds import TASKS
 
     settings = homework.settings
     for name, value in chosen.items():
         if str(value).split() != str(stored := getattr(settings, name)).split():
             raise InputError(
-                f"The {name} of {folder} is {stored!r}, not {value!r}. Late pupils get the same "
+                f"The homework's {name} is {stored!r}, not {value!r}. Late pupils get the same "
                 f"settings as the others, so leave out --{name}."
             )
     if file and TASKS[settings.task].take_rules(Path(file), settings.size) != settings.rules:
         raise InputError(
-            f"{folder} was not made from the rules that {file} holds now. Late pupils get the "
-            "same rules as the others, so leave out --rules."
+            f"The homework was not made from the rules that {file} holds now. Late pupils get "
+            "the same rules as the others, so leave out --rules."
         )
 
 

@@ -178,7 +178,8 @@ class Homework:
         """
         chosen = self.settings.scoring if scoring is None else scoring
         settings = checked(replace(self.settings, scoring=chosen))
-        return mark(self.assignments, settings, answers, settle, encoding, deadline, dates)
+        reading = {"encoding": encoding, "deadline": deadline, "dates": dates}
+        return mark(self.assignments, settings, answers, settle, **reading)
 
     def __repr__(self) -> str:
         count, names = counted(len(self.assignments), "pupil"), list_names(self.pupils, most=5)

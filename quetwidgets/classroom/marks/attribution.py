@@ -1,11 +1,16 @@
 """Whose answer a code is, and on what evidence."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import combinations
 from typing import NamedTuple
 
-from quetwidgets.classroom.marks.submissions import Submission
+from quetwidgets.arranging.answers import plain_code
+from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.roster.register import Likeness, Register, likeness
+from quetwidgets.classroom.tasks.codes import read_code
+from quetwidgets.errors import CodeError
 
 
 class Basis(Enum):
@@ -25,9 +30,34 @@ class Attribution(NamedTuple):
     named: list[str]
 
 
-def attribute(submission: Submission, owners: Sequence[str], register: Register) -> Attribution:
+class Owners:
+    """Tells whose puzzle a code is for."""
+
+    def __init__(self, assignments: Sequence[Assignment]) -> None:
+        self._dealt: dict[str, list[Assignment]] = defaultdict(list)
+        for one in assignments:
+            self._dealt[one.task.fingerprint].append(one)
+
+    def of(self, code: str) -> tuple[str, ...]:
+        try:
+            content = read_code(code)
+        except CodeError:
+            return self._of_mistyped(plain_code(code[:40]))
+        found = [a for a in self._dealt.get(content.fingerprint, []) if a.task.form == content.form]
+        # In a large class two puzzles may share a fingerprint. Their givens tell them apart.
+        return tuple(a.name for a in [a for a in found if a.task.agrees_with(content)] or found)
+
+    def _of_mistyped(self, code: str) -> tuple[str, ...]:
+        """Find owners by the fingerprint, which is usually still right, or has the one slip."""
+        found = [code[i : i + 4] for i in range(4) if code[i : i + 4] in self._dealt]
+        if not found and code.startswith("Q"):
+            kept = set(combinations(code[2:6], 3)) if len(code) > 5 else set()
+            found = [other for other in self._dealt if kept & set(combinations(other, 3))]
+        return tuple(dict.fromkeys(one.name for key in found for one in self._dealt[key]))
+
+
+def attribute(signatures: Sequence[str], owners: Sequence[str], register: Register) -> Attribution:
     """Decide whose answer this is. `owners` are the pupils whose puzzle the code is for."""
-    signatures = submission.signatures
     # An ID or an email is harder to mistake than a name, so those come first.
     ordered = sorted(signatures, key=lambda signature: not register.keyed(signature))
     exact = [names for names in map(register.exactly, ordered) if names]

@@ -19,12 +19,6 @@ if TYPE_CHECKING:
 
 MOST_LISTED = 10
 _NAME_WIDTH, _FORMULA_EMS, _FORMULA_SIZE = 32, 24, 1.2
-# By the grade of the doubt.
-_TO_CHECK = (
-    "To check first, as a score may be wrong",
-    "To check, as only the code says whose it is",
-    "To check last, as the score is almost surely right",
-)
 # Rules and doubts have tables of their own, and the sentences need the room.
 _ELSEWHERE = {"Rules", "Check", "Email"}
 _LEFT = ' style="text-align:left"'
@@ -48,10 +42,6 @@ def _counts(marks: "Marks") -> Iterator[tuple[str, str, list[tuple[str, int, int
         yield "Concepts missed most, to teach again", "Concept", missed[:MOST_LISTED]
     if rules and marks.broken != marks.missed:
         yield "Rules broken most", "Rule", rules[:MOST_LISTED]
-
-
-def _doubts(marks: "Marks") -> Iterator[tuple[str, Iterable["Mark"]]]:
-    return ((_TO_CHECK[doubt], rows) for doubt, rows in groupby(marks.to_check, lambda m: m.doubt))
 
 
 def _inventions(marks: "Marks") -> dict[str, list[tuple[str, Invention]]]:
@@ -90,7 +80,8 @@ def text(marks: "Marks") -> str:
             for name, one in found
         )
         parts.append([f"{caption}:", *lines])
-    for caption, doubted in _doubts(marks):  # Last, where a terminal leaves them in sight.
+    # These come last, where a terminal leaves them in sight.
+    for caption, doubted in groupby(marks.to_check, lambda mark: mark.doubt):
         parts.append([f"{caption}:", *(f"{line(mark)}\n    {mark.reason}" for mark in doubted)])
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
@@ -106,7 +97,7 @@ def html(marks: "Marks") -> str:
     for caption, heading, counts in _counts(marks):
         lines = (_cells(row) + meter.format(*row) for row in counts)
         parts.append(_table(caption, (heading, "Pupils", "Out of", "Share"), lines))
-    for caption, doubted in _doubts(marks):
+    for caption, doubted in groupby(marks.to_check, lambda mark: mark.doubt):
         lines = (_cells((mark.name, mark.score, mark.status, mark.reason)) for mark in doubted)
         parts.append(_table(caption, ("Name", "Score", "Status", "Why"), lines))
     parts.append(_table(marks.summary, headings, map(_cells, rows)))
@@ -151,7 +142,5 @@ def _cells(cells: Sequence[Cell], tag: str = "td") -> str:
 
 def _table(caption: str, headings: Sequence[Cell], rows: Iterable[str]) -> str:
     head, body = _cells(headings, "th"), "".join(f"<tr>{row}</tr>" for row in rows)
-    return (
-        f"<p><b>{escape(caption)}</b></p>"
-        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    )
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    return f"<p><b>{escape(caption)}</b></p>{table}"

@@ -113,12 +113,8 @@ def _completed(text: str, below: Sequence[Row], is_known: Known) -> tuple[str, i
         if others:
             break
         is_about_right = was_short and abs(len(plain_code(text)) - due_length(text)) <= 1
-        if is_about_right and _is_rest(rest) and not is_known(rest):
+        # The end of a code looks like neither a name nor another code.
+        is_name = is_known(rest) or (rest.istitle() and not any(map(str.isdigit, rest)))
+        if is_about_right and _GROUPS.fullmatch(rest) and not _START.match(rest) and not is_name:
             return "-".join(re.findall(r"[^\W_]+", text)), count
     return None
-
-
-def _is_rest(text: str) -> bool:
-    """Whether this looks like the end of a code, and not like a name or another code."""
-    is_word = text.istitle() and not any(map(str.isdigit, text))
-    return bool(_GROUPS.fullmatch(text)) and not _START.match(text) and not is_word

@@ -25,6 +25,12 @@ _CANVAS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _RESERVED = {*_CANVAS, "LastName", "FirstName", "Integration ID", "Root Account", "Notes"}
 _TOTALS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
 _UNTITLED = ("Homework", "Live class")
+_ADVICE = {
+    "canvas": "Canvas puts them in the assignment called “{column}”, in place of any marks that it "
+    "has, or offers to make it. For another, give --title.",
+    "moodle": "In Moodle, first add a grade item with a maximum of {best}. Then import the file, "
+    "mapping from its first column, and “{column}” to that item.",
+}
 _CURE = (
     "Export the class list again with them, and bring it in with add (--add), or give it to the "
     "room as its pupils (--pupils). Everybody keeps their work."
@@ -36,14 +42,12 @@ Graded = Sequence[tuple["Mark", Keys]]
 
 def gradebook_bytes(marks: "Marks", system: object, file: Path, title: object) -> bytes:
     name = str(system).capitalize()
-    if name not in ("Canvas", "Moodle"):
+    if name.lower() not in _ADVICE:
         raise InputError(f"The gradebook is 'canvas' or 'moodle', not {quote(system)}.")
     if file.suffix.lower() != ".csv":
         raise FileError(f"{name} imports CSV, so the name {file.name} must end in .csv.")
     if not any(mark.pupil.keys for mark in marks):
-        raise InputError(
-            f"{name} finds pupils by ID or email, and the class list had neither. {_CURE}"
-        )
+        raise InputError(f"{name} needs IDs or emails, and the class list had neither. {_CURE}")
     column, keys = _column(marks, name, title), [_keys(mark.pupil) for mark in marks]
     # A key that two pupils share would give both marks to one of them.
     uses = Counter((kind, key.casefold()) for some in keys for kind, key in some.items())
@@ -59,19 +63,12 @@ def gradebook_bytes(marks: "Marks", system: object, file: Path, title: object) -
 
 def advice(marks: "Marks", system: str, title: str | None) -> str:
     """What the import will do that a teacher might not expect."""
-    column, count = (
-        _column(marks, system.capitalize(), title),
-        len(marks) - sum(map(_is_graded, marks)),
-    )
-    rest = f" Left out {counted(count, 'pupil')} with no score, whose grades stay as they are."
-    steps = (
-        f"Canvas puts them in the assignment called “{column}”, in place of any marks that it "
-        "has, or offers to make it. For another, give --title."
-        if system == "canvas"
-        else f"In Moodle, first add a grade item with a maximum of {_best(marks)}. Then import the "
-        f"file, mapping from its first column, and “{column}” to that item."
-    )
-    return steps + rest if count else steps
+    words = _ADVICE[system].format(column=_column(marks, system, title), best=_best(marks))
+    if count := len(marks) - sum(map(_is_graded, marks)):
+        words += (
+            f" Left out {counted(count, 'pupil')} with no score, whose grades stay as they are."
+        )
+    return words
 
 
 def _is_graded(mark: "Mark") -> bool:
@@ -90,7 +87,7 @@ def _column(marks: "Marks", system: str, title: object) -> str:
         title = f"{marks.title} {tag}" if marks.title in _UNTITLED else marks.title
     if not isinstance(title, str) or not 0 < len(title := tidy(title)) <= LONGEST:
         raise InputError(f"A title is text of up to {LONGEST} characters, not {quote(title)}.")
-    if system != "Canvas":
+    if system.lower() != "canvas":
         return title
     # It takes "Quiz (2)" for its assignment number 2, and rewrites "3,4" as a decimal.
     title = re.sub(r" \((\d+)\)$", r" [\1]", _TOTALS.sub(lambda t: t[0].capitalize(), title))

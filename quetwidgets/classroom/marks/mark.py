@@ -3,23 +3,21 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
 from quetwidgets.classroom.homework.deal import Assignment
-from quetwidgets.classroom.marks.attribution import Attribution, Basis, attribute
+from quetwidgets.classroom.marks.attribution import Attribution, Basis, Owners, attribute
 from quetwidgets.classroom.marks.marks import STATUSES, Doubt, Mark, Marks
-from quetwidgets.classroom.marks.owners import Owners
 from quetwidgets.classroom.marks.settle import read_settled
 from quetwidgets.classroom.marks.submissions import Submission, read_submissions
-from quetwidgets.classroom.marks.times import Time, read_deadline
+from quetwidgets.classroom.marks.times import Time
 from quetwidgets.classroom.names import LONGEST, list_names
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.classroom.tasks.codes import read_code
 from quetwidgets.classroom.tasks.kinds import other_scoring
 from quetwidgets.classroom.tasks.task import Settings
-from quetwidgets.errors import CodeError, InputError, warn
+from quetwidgets.errors import CodeError
 from quetwidgets.words import listing
 
 Reason = tuple[Doubt, str]
@@ -33,20 +31,10 @@ class _Answer(NamedTuple):
 
 
 def mark(
-    assignments: Sequence[Assignment],
-    settings: Settings,
-    answers: Any,
-    settle: Any,
-    encoding: Any,
-    deadline: Any,
-    dates: Any,
+    assignments: Sequence[Assignment], settings: Settings, answers: Any, settle: Any, **reading: Any
 ) -> Marks:
-    book = _Book(assignments, settings, None if deadline is None else read_deadline(deadline))
-    submissions = read_submissions(answers, book.register, book.owners, encoding, dates)
-    if deadline is not None and submissions and not any(s.time.readings for s in submissions):
-        raise InputError("A deadline needs a column of timestamps, such as 2026-03-02 16:45.")
-    if deadline is not None and any(s.time.text.endswith(("Z", "UTC")) for s in submissions):
-        warn("The timestamps are in UTC, so the deadline was taken to be in UTC too.")
+    book = _Book(assignments, settings)
+    submissions = read_submissions(answers, book.register, Owners(assignments), **reading)
     settled = read_settled(settle, submissions, book.register)
     for submission in submissions:
         book.enter(submission, settled.get(submission))
@@ -56,24 +44,15 @@ def mark(
     return Marks(rows, tuple(book.strays), settings.title, other_scoring(settings), origin)
 
 
-def _signed(submission: Submission) -> str:
-    quoted = [f"“{signature[:LONGEST]}”" for signature in submission.signatures]
-    return f"is signed {listing(quoted, most=3)}" if quoted else "has no name"
-
-
 class _Book:
     """The answers of each pupil, and the reasons to look at their row."""
 
-    def __init__(
-        self, assignments: Sequence[Assignment], settings: Settings, deadline: datetime | None
-    ) -> None:
-        self._deadline = deadline
+    def __init__(self, assignments: Sequence[Assignment], settings: Settings) -> None:
         self._assigned, self._settings = {one.name: one for one in assignments}, settings
         self._class_at = cache(
             lambda intake: Register(a.pupil for a in assignments if a.intake <= intake)
         )
         self.register = self._class_at(max(one.intake for one in assignments))
-        self.owners = Owners(assignments)
         self.strays: list[Mark] = []
         self._answers: dict[str, list[_Answer]] = defaultdict(list)
         self._reasons: dict[str, list[Reason]] = defaultdict(list)
@@ -81,20 +60,20 @@ class _Book:
         self._unless_answered: list[tuple[str, list[str], str]] = []
 
     def enter(self, submission: Submission, settled: list[str] | None) -> None:
-        owners = self.owners.of(submission.code)
         if settled is None:
-            found = attribute(submission, owners, self.register)
-            self._doubt(submission, found, owners, self._keep_earned(submission, found, owners))
+            found = attribute(submission.signatures, submission.owners, self.register)
         else:
             found = Attribution(Basis.SETTLED, settled, [])
-        for name in found.pupils:
-            self._give(name, submission, found, owners)
         if not found.pupils:
             self.strays.append(_stray(submission, found.basis))
+        elif settled is None:
+            self._doubt(submission, found, self._keep_earned(submission, found))
+        for name in found.pupils:
+            self._give(name, submission, found)
 
-    def _judged(self, name: str, submission: Submission, owners: list[str]) -> Mark:
+    def _judged(self, name: str, submission: Submission) -> Mark:
         """What one code earns one pupil."""
-        one = self._assigned[name]
+        one, owners = self._assigned[name], submission.owners
         try:
             content = read_code(submission.code)
             if name not in owners:
@@ -106,9 +85,7 @@ class _Book:
         head = name, found.score, one.task.best, found.status, found.fault
         return Mark(*head, broken=found.broken, reason=found.doubt, pupil=one.pupil, result=found)
 
-    def _give(
-        self, name: str, submission: Submission, found: Attribution, owners: list[str]
-    ) -> None:
+    def _give(self, name: str, submission: Submission, found: Attribution) -> None:
         line, signatures, time = submission.line, submission.signatures, submission.time
         if found.basis is Basis.SETTLED:
             note = f"Line {line} was settled by the teacher."
@@ -120,68 +97,58 @@ class _Book:
             note = f"Handed in as “{signatures[0][:LONGEST]}”."
         else:
             note = "Handed in with no name."
-        result = replace(self._judged(name, submission, owners), note=note)
-        if self._deadline and time.is_after(self._deadline):
+        result = replace(self._judged(name, submission), note=note)
+        if time.is_late:
             fault = f"Line {line} came after the deadline, at {time.text}.{_would_score(result)}"
             result = replace(_unscored(self._assigned[name], "late", fault), note=note)
-        elif self._deadline and not time.readings and found.basis is not Basis.SETTLED:
+        elif time.is_late is None and found.basis is not Basis.SETTLED:
             reason = f"Line {line} has no time that can be read. It was taken to be in time."
             self._reasons[name].append((Doubt.GRAVE, reason))
         self._answers[name].append(_Answer(line, time, found.basis, result))
 
-    def _keep_earned(
-        self, submission: Submission, found: Attribution, owners: list[str]
-    ) -> list[str]:
+    def _keep_earned(self, submission: Submission, found: Attribution) -> list[str]:
         """Let owners keep what they had before a late pupil's name came. Returns those owners."""
         keepers = []
-        for owner in owners:
+        for owner in submission.owners:
             earlier = self._class_at(self._assigned[owner].intake)
             if owner not in found.pupils and earlier is not self.register:
-                before = attribute(submission, owners, earlier)
-                is_grid = self._judged(owner, submission, owners).score is not None
+                before = attribute(submission.signatures, submission.owners, earlier)
+                is_grid = self._judged(owner, submission).score is not None
                 if is_grid and owner in before.pupils:
-                    self._give(owner, submission, before, owners)
+                    self._give(owner, submission, before)
                     keepers.append(owner)
         return keepers
 
-    def _doubt(
-        self, submission: Submission, found: Attribution, owners: list[str], keepers: list[str]
-    ) -> None:
-        if not found.pupils:
-            return
-        start = f"Line {submission.line} {_signed(submission)}"
+    def _doubt(self, submission: Submission, found: Attribution, keepers: list[str]) -> None:
+        signed = listing((f"“{text[:LONGEST]}”" for text in submission.signatures), most=3)
+        start = f"Line {submission.line} {f'is signed {signed}' if signed else 'has no name'}"
+        owners, doubt = submission.owners, Doubt.GRAVE
         taken, owner = list_names(found.pupils, "or"), list_names(owners, "or")
         is_own = set(found.pupils) & set(owners)
-        doubt = Doubt.GRAVE
         if keepers:
             reason = (
                 f"{start}, like {taken}, who was added later. Its code is for the puzzle of "
                 f"{owner}, who keeps what it earns."
             )
         elif owners and not is_own:
-            reason = (
-                f"{start}, but its code is for the puzzle of {owner}. It may be a copy by {taken}."
-            )
+            reason = f"{start}, but its code is for the puzzle of {owner}."
+            reason += f" It may be a copy by {taken}."
         elif len(found.pupils) > 1:
             reason = f"{start}, and may be from {taken}."
         elif found.basis is Basis.CONFLICT:
             reason = f"{start}, which are not one pupil's. It was taken for {taken}."
-        elif found.basis is not Basis.EXACT:
-            evidence = (
-                "whose puzzle its code is for" if is_own else "whose name is the most like it"
-            )
-            reason = f"{start}. It was taken for {taken}, {evidence}."
-            if is_own:
-                doubt = Doubt.SLIGHT if found.named == found.pupils else Doubt.FAIR
-        else:
+        elif found.basis is Basis.EXACT:
             reason = ""
-        if found.basis is Basis.EXACT and not reason:
             shared = f"{start}, a name that pupils share. By its code it went to {taken}."
             others = (name for name in found.named if name not in found.pupils)
             self._unless_answered += [(other, found.pupils, shared) for other in others]
-        elif reason:
-            for name in dict.fromkeys([*found.pupils, *owners, *found.named]):
-                self._reasons[name].append((doubt, reason))
+        elif is_own:
+            reason = f"{start}. It was taken for {taken}, whose puzzle its code is for."
+            doubt = Doubt.SLIGHT if found.named == found.pupils else Doubt.FAIR
+        else:
+            reason = f"{start}. It was taken for {taken}, whose name is the most like it."
+        for name in dict.fromkeys([*found.pupils, *owners, *found.named] if reason else ()):
+            self._reasons[name].append((doubt, reason))
         if rivals := [name for name in submission.rivals if name not in found.pupils]:
             between = f"Line {submission.line} stands between two names. It was taken for {taken}."
             for name in found.pupils + rivals:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import InitVar, dataclass, field
-from enum import IntEnum
+from enum import StrEnum
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -41,12 +41,12 @@ else:
     _Unlisted = InitVar
 
 
-class Doubt(IntEnum):
-    """How much a row needs a look, from most to least."""
+class Doubt(StrEnum):
+    """How much a row needs a look, as its heading in the class's view. They sort in this order."""
 
-    GRAVE = 0  # A score may be wrong.
-    FAIR = 1  # Only the code says whose the answer is.
-    SLIGHT = 2  # The name is misspelt or shortened, or no score could be higher.
+    GRAVE = "To check first, as a score may be wrong"
+    FAIR = "To check later, as only the code says whose it is"
+    SLIGHT = "To check only if you have time, as the score is almost surely right"
 
 
 @dataclass(frozen=True)
@@ -183,13 +183,9 @@ class Marks:
         title      the gradebook's column, if not the homework's title
         """
         file = as_path(path)
-        if gradebook is None and title is not None:
+        if title and not gradebook:
             raise InputError("A title names a gradebook's column. Say which gradebook, too.")
-        data = (
-            self._bytes(file)
-            if gradebook is None
-            else gradebook_bytes(self, gradebook, file, title)
-        )
+        data = gradebook_bytes(self, gradebook, file, title) if gradebook else self._bytes(file)
         if not overwrite and os.path.isfile(file) and not _holds(file, data):
             raise FileError(
                 f"{file} already exists, and was left as it is. Choose another name, or replace "
@@ -219,9 +215,7 @@ def _holds(file: Path, data: bytes) -> bool:
     with suppress(OSError, BadZipFile):
         if file.suffix.lower() != ".xlsx":
             return file.stat().st_size == len(data) and file.read_bytes() == data
-        with ZipFile(file) as old, ZipFile(BytesIO(data)) as new:
-            sums = [
-                {e.CRC for e in z.infolist() if "docProps" not in e.filename} for z in (old, new)
-            ]
-        return sums[0] == sums[1]
+        books = ZipFile(BytesIO(file.read_bytes())), ZipFile(BytesIO(data))
+        old, new = ({e.CRC for e in z.filelist if "docProps" not in e.filename} for z in books)
+        return old == new
     return False

@@ -24,7 +24,7 @@ class Entry:
     rivals: tuple[str, ...] = ()
 
 
-def paired(entries: Sequence[Entry], owners: Callable[[str], list[str]]) -> Iterator[Entry]:
+def paired(entries: Sequence[Entry], owners: Callable[[str], Sequence[str]]) -> Iterator[Entry]:
     """The entries that hold codes, in order."""
     for block in _blocks(entries):
         yield from block if block[0].is_closed else _signed(block, owners)
@@ -50,7 +50,7 @@ def _nearest(lines: Sequence[Entry]) -> Entry:
     return next((entry for entry in lines if entry.pupils), lines[0] if lines else Entry(0))
 
 
-def _signed(block: list[Entry], owners: Callable[[str], list[str]]) -> Iterator[Entry]:
+def _signed(block: list[Entry], owners: Callable[[str], Sequence[str]]) -> Iterator[Entry]:
     runs = [list(run) for _, run in groupby(block, lambda entry: bool(entry.codes))]
     padded: list[list[Entry]] = [[], *runs, []]
     sides = [

@@ -27,7 +27,8 @@ def read_settled(
         pupils = [] if is_nobody else [register.one(who)]
         text = tidy(which) if isinstance(which, str) else quote(which)
         found = [one for one in submissions if str(one.line) == text.lower().removeprefix("line ")]
-        found = found or [one for one in submissions if _is_called(one, text)]
+        found = found or [s for s in submissions if name_key(text) in map(name_key, s.signatures)]
+        found = found or [s for s in submissions if plain_code(s.code) == plain_code(text) != ""]
         if not found:
             raise InputError(
                 f"{quote(which)} is not the line of an answer, nor its signature or code. Give "
@@ -37,8 +38,3 @@ def read_settled(
             if settled.setdefault(one, pupils) != pupils:
                 raise InputError(f"Line {one.line} is settled in two ways. Keep one.")
     return settled
-
-
-def _is_called(submission: Submission, text: str) -> bool:
-    is_signed = name_key(text) in map(name_key, submission.signatures)
-    return is_signed or plain_code(submission.code) == plain_code(text) != ""

@@ -3,51 +3,49 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import starmap
 from typing import Any, NamedTuple
 
+from quetwidgets.classroom.marks.attribution import Owners
 from quetwidgets.classroom.marks.codes import has_code, split_codes, unwrapped
 from quetwidgets.classroom.marks.name_lines import Entry, paired
-from quetwidgets.classroom.marks.owners import Owners
 from quetwidgets.classroom.marks.signatures import headed_signatures, id_columns, loose_signatures
 from quetwidgets.classroom.marks.times import Time, read_times
 from quetwidgets.classroom.roster.headers import NAMES, Header, Role, find_header
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.classroom.tables.files import read_table
 from quetwidgets.classroom.tables.table import Row, Table, table_of
-from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.errors import FileError, InputError, warn
-from quetwidgets.files.disk import as_path
 from quetwidgets.words import name_numbers, quote
 
 _SOURCE = "The list of answers"
 
 
 class Submission(NamedTuple):
-    """One code. `rivals`: pupils whose name stands next to it too, and might be the one meant."""
+    """One code, for the puzzle of `owners`. The names of `rivals` stand next to it too."""
 
     line: int
     signatures: tuple[str, ...]
     code: str
-    rivals: tuple[str, ...] = ()
-    time: Time = Time()
+    owners: tuple[str, ...]
+    rivals: tuple[str, ...]
+    time: Time
 
 
 def read_submissions(
-    answers: Any, register: Register, owners: Owners, encoding: Any, dates: Any
+    answers: Any, register: Register, owners: Owners, encoding: Any, deadline: Any, dates: Any
 ) -> list[Submission]:
     """Read answers from a file, pasted lines, a dict, or a list of lines or of pairs."""
     is_text = isinstance(answers, str | os.PathLike)
-    if not is_text:
-        table = table_of(enumerate(_pairs(answers), 1), _SOURCE)
-    elif isinstance(answers, str) and (
-        "\n" in answers or (has_code(answers) and not os.path.exists(answers))
-    ):
-        table = text_table(answers, _SOURCE)
+    if is_text:
+        is_line = isinstance(answers, str) and has_code(answers) and not os.path.exists(answers)
+        table = read_table(f"{answers}\n" if is_line else answers, _SOURCE, _has_codes, encoding)
     else:
-        table = read_table(as_path(answers), _has_codes, encoding)
+        table = table_of(enumerate(_pairs(answers), 1), _SOURCE)
     apart = dict(unwrapped(table.rows, register.exactly))
     table = table._replace(rows=list(apart))
-    header = _header(table) if is_text else Header.of(Row(0, ("Name", "Code")))
+    header = _header(table) if is_text else Header(0, ("Name", "Code"))
     if not _has_codes(table) and not (header and header.columns(Role.CODE)):
         raise FileError(
             f"{table.source} holds no answer codes. Each row needs a name, and a code that "
@@ -58,19 +56,17 @@ def read_submissions(
         warn(f"{table.source}: hidden rows were marked too ({lines}). Delete any that must not be.")
     reader = _Reader(table, header, register)
     entries = [entry for row in table.rows for entry in reader.read(row, apart[row])]
-    found = [
-        Submission(entry.line, entry.signatures, code, entry.rivals)
-        for entry in paired(entries, owners.of)
-        for code in entry.codes
-    ]
+    coded = list(paired(entries, owners.of))
+    heard = {name for entry in coded for name in reader.named(entry.signatures)}
+    heard |= {name for entry in coded for code in entry.codes for name in owners.of(code)}
     # "Ada: forgot" is her answer, unless she has sent a code too.
-    heard = {
-        name for one in found for name in (*reader.named(one.signatures), *owners.of(one.code))
-    }
-    found += [one for one in reader.asides if heard.isdisjoint(reader.named(one.signatures))]
-    times = read_times(table, header.row if header else Row(0, ()), dates)
-    found.sort(key=lambda one: one.line)
-    return [one._replace(time=times.get(one.line, Time())) for one in found]
+    coded += [entry for entry in reader.asides if heard.isdisjoint(entry.pupils)]
+    times = read_times(table, header or Row(0, ()), deadline, dates)
+    return [
+        Submission(one.line, one.signatures, code, owners.of(code), one.rivals, times[one.line])
+        for one in sorted(coded, key=lambda entry: entry.line)
+        for code in one.codes
+    ]
 
 
 def _pairs(answers: Any) -> Iterator[Sequence[str | None]]:
@@ -92,14 +88,18 @@ def _parts(entry: Any) -> Sequence[Any]:
 
 
 def _has_codes(table: Table) -> bool:
-    return any(has_code(cell) for row in table.rows for cell in row.cells)
+    return any(map(_coded, table.rows))
+
+
+def _coded(row: Row) -> list[int]:
+    return [column for column, cell in enumerate(row.cells) if has_code(cell)]
 
 
 def _header(table: Table) -> Header | None:
     """A row of several headings above the first code. "Name" alone on a line is only a label."""
-    coded = (i for i, row in enumerate(table.rows) if any(map(has_code, row.cells)))
+    coded = (i for i, row in enumerate(table.rows) if _coded(row))
     rows = [row for row in table.rows[: next(coded, None)] if len(row.filled) > 1]
-    plain = (header for header in map(Header.of, rows) if header.columns(Role.CODE, Role.ID))
+    plain = (header for header in starmap(Header, rows) if header.columns(Role.CODE, Role.ID))
     header = find_header(table._replace(rows=rows)) or next(plain, None)
     # In sentences, "Hi, here is my code" has the looks of a header.
     return header if header and (header.is_sure or not table.prose) else None
@@ -107,9 +107,9 @@ def _header(table: Table) -> Header | None:
 
 def _follows(row: Row, header: Header) -> bool:
     """Whether a row is laid out as the header says. A comma in a name may push its cells along."""
-    coded = {c for c, cell in enumerate(row.cells) if has_code(cell)}
-    is_pushed = any(row.cells[len(header.row.cells) :]) and not coded & {*header.columns(Role.CODE)}
-    is_below = row.line > header.row.line and len(row.cells) > 1
+    coded = set(_coded(row))
+    is_pushed = any(row.cells[len(header.cells) :]) and not coded & {*header.columns(Role.CODE)}
+    is_below = row.line > header.line and len(row.cells) > 1
     return is_below and not is_pushed and not coded & {*header.columns(*NAMES)}
 
 
@@ -118,10 +118,8 @@ class _Reader:
 
     def __init__(self, table: Table, header: Header | None, register: Register) -> None:
         self._header, self._register = header, register
-        self.asides: list[Submission] = []
-        coded = Counter(
-            c for row in table.rows for c, cell in enumerate(row.cells) if has_code(cell)
-        )
+        self.asides: list[Entry] = []
+        coded = Counter(column for row in table.rows for column in _coded(row))
         # What stands in a column of codes is meant as one, however it looks.
         self._columns = [c for c, count in coded.items() if count > max(coded.values()) / 2]
         self._ids: list[int] = []
@@ -161,9 +159,10 @@ class _Reader:
             gaps[-1].append(before)
             gaps += [[text] for text in after]
             codes += some
-        if not codes:
-            return [self._uncoded(row, is_apart)]
         between = [self._entry(row.line, gap) for gap in gaps]
+        if not codes:
+            self._set_aside(row)
+            return [replace(between[0], is_apart=is_apart)]
         if len(codes) > 1 and len({entry.pupils for entry in between} - {()}) > 1:
             # Several pupils' answers on one line are read like so many lines, set apart.
             fence = Entry(row.line, is_closed=True)
@@ -176,19 +175,16 @@ class _Reader:
         is_closed = not is_chat or bool(self.named(signatures))
         return [Entry(row.line, signatures, tuple(codes), (), is_closed, is_apart)]
 
-    def _entry(self, line: int, texts: Sequence[str], is_apart: bool = False) -> Entry:
+    def _entry(self, line: int, texts: Sequence[str]) -> Entry:
         signatures = loose_signatures(texts, self._register)
-        return Entry(line, signatures, pupils=self.named(signatures), is_apart=is_apart)
+        return Entry(line, signatures, pupils=self.named(signatures))
 
-    def _uncoded(self, row: Row, is_apart: bool) -> Entry:
-        entry = self._entry(row.line, row.cells, is_apart)
+    def _set_aside(self, row: Row) -> None:
         column = next((c for c in self._columns if c and row.cell(c)), None)
         if column is None:
             name, _, said = ", ".join(row.filled).partition(": ")
             texts = [name]
         else:
             texts, said = [*row.cells[:column], *row.cells[column + 1 :]], row.cell(column)
-        signatures = loose_signatures(texts, self._register)
-        if said and self.named(signatures):
-            self.asides.append(Submission(row.line, signatures, said))
-        return entry
+        if said and (entry := self._entry(row.line, texts)).pupils:
+            self.asides.append(replace(entry, codes=(said,)))

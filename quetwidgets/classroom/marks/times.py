@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from quetwidgets.classroom.marks.codes import has_code
 from quetwidgets.classroom.roster.cells import DAYS, is_stamp
 from quetwidgets.classroom.tables.table import Row, Table
-from quetwidgets.errors import InputError
+from quetwidgets.errors import InputError, warn
 from quetwidgets.words import quote
 
-_YEAR_LAST = re.compile(r"(?<![\d/.-])(\d\d?)[-/.] ?(\d\d?)[-/.] ?\d\d")
+_YEAR_LAST = re.compile(r"^\D*(\d\d?)[-/.] ?(\d\d?)[-/.] ?\d\d")
 
 
 class Time(NamedTuple):
@@ -20,22 +20,14 @@ class Time(NamedTuple):
 
     text: str = ""
     readings: tuple[datetime, ...] = ()
+    is_late: bool | None = False  # None if there is a deadline, and no reading.
 
     def may_follow(self, other: "Time") -> bool:
         pairs = list(zip(self.readings, other.readings, strict=False))
         return not pairs or any(mine >= theirs for mine, theirs in pairs)
 
-    def is_after(self, deadline: datetime) -> bool:
-        verdicts = {moment.replace(second=0, microsecond=0) > deadline for moment in self.readings}
-        if len(verdicts) > 1:
-            raise InputError(
-                f"The timestamp {quote(self.text)} is late or not, as its day or its month comes "
-                "first. Say which with dates='dmy' or dates='mdy' (--dates)."
-            )
-        return True in verdicts
 
-
-def read_deadline(deadline: object) -> datetime:
+def _deadline(deadline: object) -> datetime:
     """The last minute that is in time. A day alone lasts to its end."""
     text = str(deadline).strip()
     with suppress(ValueError):
@@ -47,8 +39,8 @@ def read_deadline(deadline: object) -> datetime:
     )
 
 
-def read_times(table: Table, header: Row, dates: object) -> dict[int, Time]:
-    """The time of each line that has one. `dates` is "dmy" or "mdy", if the teacher has said."""
+def read_times(table: Table, header: Row, deadline: Any, dates: Any) -> dict[int, Time]:
+    """The time of each line. `dates` is "dmy" or "mdy", if the teacher has said."""
     if dates not in (None, "dmy", "mdy"):
         raise InputError(f"dates is 'dmy', for the day first, or 'mdy', not {quote(dates)}.")
     stamps = {
@@ -67,11 +59,27 @@ def read_times(table: Table, header: Row, dates: object) -> dict[int, Time]:
     orders = [o for o, m in (("dmy", 2), ("mdy", 1)) if all(int(n[m]) <= 12 for n in numbers)]
     if dates and orders and dates not in orders:
         raise InputError(f"The dates of {table.source} can't be {dates}. Leave dates out.")
-    orders = [str(dates)] if dates else orders or ["dmy", "mdy"]
-    times: dict[int, Time] = {}
+    orders = [dates] if dates else orders or ["dmy", "mdy"]
+    times = {row.line: Time() for row in table.rows}
     for (line, _), cell in stamps.items():
         time = Time(cell, _readings(cell, orders))
-        times[line] = max(time, times.get(line, time), key=lambda one: one.readings)
+        times[line] = max(time, times[line], key=lambda one: one.readings)
+    return times if deadline is None else _against(_deadline(deadline), times)
+
+
+def _against(deadline: datetime, times: dict[int, Time]) -> dict[int, Time]:
+    if len(times) > 1 and not any(time.readings for time in times.values()):
+        raise InputError("A deadline needs a column of timestamps, such as 2026-03-02 16:45.")
+    if any(time.text.endswith(("Z", "UTC")) for time in times.values()):
+        warn("The timestamps are in UTC, so the deadline was taken to be in UTC too.")
+    for line, time in times.items():
+        verdicts = {moment.replace(second=0, microsecond=0) > deadline for moment in time.readings}
+        if len(verdicts) > 1:
+            raise InputError(
+                f"Line {line} is late or not, as {quote(time.text)} has its day or its month "
+                "first. Say which with dates='dmy' or dates='mdy' (--dates)."
+            )
+        times[line] = time._replace(is_late=max(verdicts, default=None))
     return times
 
 

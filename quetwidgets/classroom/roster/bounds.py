@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import starmap
 
 from quetwidgets.classroom.names import name_key
-from quetwidgets.classroom.roster.cells import is_name, is_title, unlisted
+from quetwidgets.classroom.roster.cells import TITLE, is_name, unlisted
 from quetwidgets.classroom.roster.headers import NAMES, Header, find_header, is_like
 from quetwidgets.classroom.tables.table import Row, Table
 from quetwidgets.errors import InputError
@@ -19,16 +20,16 @@ _REMARK = re.compile(
 
 def find_bounds(
     table: Table, line: int | None, chosen: Sequence[str]
-) -> tuple[Header | None, list[Row], dict[Row, str]]:
+) -> tuple[Row, list[Row], dict[Row, str]]:
     """The header, the pupils' rows, and other rows that might be pupils, each with a reason.
 
-    The teacher may give the header's `line`, or `chosen` columns.
+    With no header, its row is empty. The teacher may give the header's `line`, or `chosen` columns.
     """
     header = _header(table, line, chosen)
     if header:
         rows, left_out = _below(header, table.rows)
-        above = (row for row in table.rows if row.line < header.row.line and line is None)
-        pupils = (row for row in above if is_like(row, header.row) and not _is_title(row))
+        above = (row for row in table.rows if row.line < header.line and line is None)
+        pupils = (row for row in above if is_like(row, header) and not _is_title(row))
         left_out |= dict.fromkeys(pupils, "it is above the header")
     else:
         rows, left_out = table.rows, {}
@@ -42,9 +43,9 @@ def find_bounds(
         left_out |= dict.fromkeys(rows[:start], "it looks like a title or a header")
         rows = rows[start:]
         if _heads_other_things(rows):
-            header, rows = Header.of(rows[0]), rows[1:]
-            left_out[header.row] = "it looks like a header"
-    return header, rows, left_out
+            header, rows = Header(*rows[0]), rows[1:]
+            left_out[header] = "it looks like a header"
+    return header or Row(0, ()), rows, left_out
 
 
 def _header(table: Table, line: int | None, chosen: Sequence[str]) -> Header | None:
@@ -52,8 +53,8 @@ def _header(table: Table, line: int | None, chosen: Sequence[str]) -> Header | N
         # "A" and "2" are places, not headings.
         wanted = {name_key(wish) for wish in chosen if not re.fullmatch(r"[A-Za-z]|\d+", wish)}
         rows = (row for row in table.rows if wanted and wanted & set(map(name_key, row.cells)))
-        return next(map(Header.of, rows), None) or find_header(table)
-    header = next((Header.of(row) for row in table.rows if row.line == line), None)
+        return next(starmap(Header, rows), None) or find_header(table)
+    header = next((Header(*row) for row in table.rows if row.line == line), None)
     if line and not header:
         cure = "Give the header's line, or 0 for no header."
         raise InputError(f"{table.source} has nothing on line {line:,}. {cure}")
@@ -61,7 +62,7 @@ def _header(table: Table, line: int | None, chosen: Sequence[str]) -> Header | N
 
 
 def _below(header: Header, rows: list[Row]) -> tuple[list[Row], dict[Row, str]]:
-    rows = [row for row in rows if row.line > header.row.line]
+    rows = [row for row in rows if row.line > header.line]
     body: list[Row] = []
     left_out = {}
     for i, row in enumerate(rows):
@@ -81,13 +82,13 @@ def _below(header: Header, rows: list[Row]) -> tuple[list[Row], dict[Row, str]]:
 def _is_second_header(row: Row, header: Header) -> bool:
     if len(row.filled) < 2 or not all(map(is_name, row.filled[:2])):
         return False
-    named = {header.row.cell(column) for column in header.columns(*NAMES)}
-    shared = set(row.filled) & set(header.row.filled)
-    return Header.of(row).is_sure or len(shared) > 1 or row.filled[0] in named
+    named = {header.cell(column) for column in header.columns(*NAMES)}
+    shared = set(row.filled) & set(header.filled)
+    return Header(*row).is_sure or len(shared) > 1 or row.filled[0] in named
 
 
 def _is_title(row: Row) -> bool:
-    return not any(is_name(cell) and not is_title(cell) for cell in map(unlisted, row.filled))
+    return not any(is_name(cell) and not TITLE.search(cell) for cell in map(unlisted, row.filled))
 
 
 def _heads_other_things(rows: list[Row]) -> bool:

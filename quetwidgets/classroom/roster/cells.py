@@ -6,7 +6,7 @@ from quetwidgets.classroom.names import unnumbered
 
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)*")
 DAYS = r"[45]\d{4}[.,]\d+"
-_TITLE = re.compile(
+TITLE = re.compile(
     r":$|\b(class|classe|klasse|form|grade|group|homework|list|maths?|mathematics|period|pupils"
     r"|register|roster|school|students|term|week|year)\b",
     re.IGNORECASE,
@@ -34,10 +34,6 @@ def is_id(cell: str) -> bool:
 def is_stamp(cell: str) -> bool:
     """Whether this looks like a date and a time, or a spreadsheet's count of days for them."""
     return len(cell) < 60 and bool(re.match(rf".*\d\D+\d.*[ T]\d\d?[:.]\d\d|{DAYS}$", cell))
-
-
-def is_title(cell: str) -> bool:
-    return bool(_TITLE.search(cell))
 
 
 def unlisted(cell: str) -> str:

@@ -15,9 +15,7 @@ from quetwidgets.classroom.roster.pupil import MOST_PUPILS, Pupil, check_count
 from quetwidgets.classroom.roster.pupil_rows import sift
 from quetwidgets.classroom.tables.files import read_table
 from quetwidgets.classroom.tables.table import MOST_COLUMNS, MOST_ROWS, Row, Table
-from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.errors import FileError, InputError, warn
-from quetwidgets.files.disk import as_path
 from quetwidgets.words import counted, listing, quote
 
 _MOST_REASONS = 8
@@ -42,10 +40,7 @@ def read_class_list(
         return pupils
     if isinstance(pupils, str | os.PathLike):
         line = None if header is None else whole(header, "The header's line", 0, MOST_ROWS)
-        if isinstance(pupils, str) and "\n" in pupils:
-            table = text_table(pupils, "The class list")
-        else:
-            table = read_table(as_path(pupils), find_header, encoding)
+        table = read_table(pupils, "The class list", find_header, encoding)
         found = _pupils_in(table, line, _wishes(columns, table))
     elif any(option is not None for option in (columns, header, encoding)):
         raise InputError("columns, header and encoding are for a file, not for a list of names.")
@@ -105,15 +100,15 @@ def _pupils_in(table: Table, line: int | None, chosen: list[str]) -> ClassList:
         warn(
             f"{table.source}: a pupil was taken from {lines}. To undo that, use remove (--remove)."
         )
-    if header is None and line is None:
+    if not header.cells and line is None:
         warn(
             f"{table.source}: no header was found, so line {taken[0].line} "
             f"({quote(columns.name(taken[0]))}) was taken for a pupil. If it is a header, give "
             f"header={taken[0].line} (--header {taken[0].line}). If not, header=0 (--header 0) "
             "stops this note."
         )
-    kept = f", and kept {columns.titles(columns.keys)}" if columns.keys else ""
-    account = f"{counted(len(taken), 'pupil')}, with names from {columns.titles(columns.parts)}"
+    kept = f", and kept {listing(columns.keys)}" if columns.keys else ""
+    account = f"{counted(len(taken), 'pupil')}, with names from {listing(columns.parts)}"
     return ClassList([columns.pupil(row) for row in taken], f"Read {account}{kept}.")
 
 

@@ -3,8 +3,8 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple, Self
+from itertools import pairwise, starmap
+from typing import NamedTuple
 
 from quetwidgets.classroom.names import bare_words, loose_key
 from quetwidgets.classroom.roster.cells import is_name
@@ -29,6 +29,7 @@ _FILLERS = {"a", "and", "de", "del", "du", "enter", "here", "is", "legal", "of",
 _FILLERS |= {"type", "what", "whats", "write", "your", "dein", "ton", "tu", "votre"}
 _PEOPLE = {"child", "children", "learner", "participant", "pupil", "student", "candidate"}
 _PEOPLE |= {"alumno", "alunno", "aluno", "eleve", "leleve", "estudiante", "leerling", "schuler"}
+_ID_WORDS = {"id", "idnumber", "username", "login"}
 _HEADINGS = {
     Role.WHOLE: "name, names, full name, display name, first last name, first name last name, "
     "first name surname, name surname, naam, namn, navn, nom, nom complet, nom prenom, nombre, "
@@ -46,7 +47,8 @@ _KINDS = {
     for heading in headings.split(", ")
     for spelling in (loose_key(heading), heading, f"pupil{heading}", f"student{heading}")
 }
-_ANOTHERS = re.compile(
+# An ID or email under such a heading is a parent's or a teacher's.
+ANOTHERS = re.compile(
     r"parent|guardian|mother|father|carer|family|household|emergency|contact ?\d|teacher|tutor"
     r"|eltern|erziehungs|lehrer|ouder|verzorger|[pm]adre|respons[aá]|genitor|rodzic|родител|保護者|家长",
     re.IGNORECASE,
@@ -82,11 +84,7 @@ def heading(cell: str) -> Heading:
     if not is_name(cell.rstrip(":")):
         return Heading(Role.OTHER)
     is_number = rest in (["number"], ["no"]) and rest != telling
-    if (
-        is_number
-        or {"id", "idnumber", "username", "login"} & set(words)
-        or re.search(r"[a-z]I[Dd]$", cell)
-    ):
+    if is_number or _ID_WORDS & set(words) or re.search(r"[a-z]I[Dd]$", cell):
         return Heading(Role.ID)
     if kind := {"role": Role.ROLE, "section": Role.SECTION}.get("".join(rest).removesuffix("s")):
         return Heading(kind)
@@ -97,51 +95,44 @@ def heading(cell: str) -> Heading:
     return Heading(kind, is_plain=False)
 
 
-def is_anothers(heading: str) -> bool:
-    """Whether an ID or email under this heading is a parent's or a teacher's."""
-    return bool(_ANOTHERS.search(heading))
-
-
-class Header(NamedTuple):
-    row: Row
-    headings: tuple[Heading, ...]
-
-    @classmethod
-    def of(cls, row: Row) -> Self:
-        return cls(row, tuple(map(heading, row.cells)))
+class Header(Row):
+    """A row that is read as headings."""
 
     def columns(self, *kinds: Role, plain: bool = True) -> list[int]:
         wanted = [Heading(kind, plain) for kind in kinds]
-        return [column for column, found in enumerate(self.headings) if found in wanted]
+        return [column for column, cell in enumerate(self.cells) if heading(cell) in wanted]
 
     @property
     def weight(self) -> tuple[bool, int, bool]:
         """How surely this row is a header. One word such as "Child" may be a surname."""
         plain = self.columns(*NAMES)
-        kinds = {found.kind for found in self.headings} - {Role.OTHER}
-        return bool(plain), len(kinds), any("name" in self.row.cell(c).lower() for c in plain)
+        kinds = {heading(cell).kind for cell in self.cells} - {Role.OTHER}
+        return bool(plain), len(kinds), any("name" in self.cell(c).lower() for c in plain)
 
     @property
     def is_sure(self) -> bool:
         return self.weight > (True, 1, False)
 
     def is_repeated_by(self, row: Row) -> bool:
-        return [*map(str.casefold, row.filled)] == [*map(str.casefold, self.row.filled)]
+        return [*map(str.casefold, row.filled)] == [*map(str.casefold, self.filled)]
 
 
 def find_header(table: Table) -> Header | None:
     """The row that best heads columns of names, if there is one."""
     top = table.rows[:_DEEPEST]
     rows = {tuple(map(loose_key, row.filled)): row for row in reversed(top)}
+    # Vague headings count only in the first row of the table's width, which no title or pupil is.
+    widest = max((len(row.filled) for row in top), default=0)
+    lead = next((row for row in top if len(row.filled) > widest / 2), None)
     headers = [
         header
-        for header in map(Header.of, rows.values())
-        if header.columns(*NAMES) or (header.columns(*NAMES, plain=False) and _leads(header, top))
+        for header in starmap(Header, rows.values())
+        if header.columns(*NAMES) or (header == lead and header.columns(*NAMES, plain=False))
     ]
 
     def rank(header: Header) -> tuple[object, ...]:
         # Of two tables the first counts. A single cell above another is a title.
-        width, line = len(header.row.filled), header.row.line
+        width, line = len(header.filled), header.line
         return header.weight, width, -line if header.is_sure and width > 1 else line
 
     return max((h for h in headers if not _is_pupil(h, top)), key=rank, default=None)
@@ -149,22 +140,16 @@ def find_header(table: Table) -> Header | None:
 
 def _is_pupil(header: Header, rows: list[Row]) -> bool:
     """Whether a seeming header is a pupil whose surname is Child, or whose role is Student."""
-    if header.is_sure or len(header.row.filled) == 1:
+    if header.is_sure or len(header.filled) == 1:
         return False
-    named, row = header.columns(*NAMES), header.row
+    named = header.columns(*NAMES)
     return any(
-        is_like(other, row)
-        if other.line < row.line
-        else any(other.cell(c) == row.cell(c) for c in named)
+        is_like(other, header)
+        if other.line < header.line
+        else any(other.cell(c) == header.cell(c) for c in named)
         for other in rows
         if not header.is_repeated_by(other)
     )
-
-
-def _leads(header: Header, rows: list[Row]) -> bool:
-    """Whether a row is the first of the table's width, as a title or a pupil would not be."""
-    widest = max(len(row.filled) for row in rows)
-    return header.row == next(row for row in rows if len(row.filled) > widest / 2)
 
 
 def is_like(row: Row, other: Row) -> bool:

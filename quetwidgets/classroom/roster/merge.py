@@ -26,8 +26,22 @@ def join(known: Sequence[Pupil], listed: Sequence[Pupil]) -> tuple[list[Pupil], 
     new = [pupil for i, pupil in enumerate(listed) if i not in pairs]
     names = told_apart((pupil.name for pupil in new), (pupil.name for pupil in known))
     new = [replace(pupil, name=name) for pupil, name in zip(new, names, strict=True)]
-    _tell_guesses([(known[k], row) for k, row in rows.items()])
-    _tell_look_alikes([pupil for k, pupil in enumerate(known) if k not in rows], new)
+    guesses = [
+        f"{quote(row.name)} for {known[k].name}"
+        for k, row in rows.items()
+        if spoken_key(known[k].name) != spoken_key(row.name) or _clash(known[k], row)
+    ]
+    if guesses:
+        warn(
+            f"Took {listing(guesses, most=5)}, though the name, ID or email differs. If these "
+            "are two pupils, list both."
+        )
+    resembling = Register(pupil for k, pupil in enumerate(known) if k not in rows).resembling
+    if alike := [f"{p.name} is much like {name}" for p in new for name in resembling(p.name)]:
+        warn(
+            f"{listing(alike, most=5)}, and was added as a new pupil. If they are one pupil, use "
+            "remove (--remove) on the new name."
+        )
     return updated, new
 
 
@@ -74,26 +88,3 @@ def _merged(old: Pupil, listed: Pupil) -> Pupil:
     lists = (listed, old) if old.is_from_canvas and not listed.is_from_canvas else (old, listed)
     columns = tuple(dict(lists[0].columns + lists[1].columns).items())
     return Pupil(old.name, both(old.ids, listed.ids), both(listed.emails, old.emails), columns)
-
-
-def _tell_guesses(pairs: Sequence[tuple[Pupil, Pupil]]) -> None:
-    guesses = [
-        f"{quote(listed.name)} for {old.name}"
-        for old, listed in pairs
-        if spoken_key(old.name) != spoken_key(listed.name) or _clash(old, listed)
-    ]
-    if guesses:
-        warn(
-            f"Took {listing(guesses, most=5)}, though the name, ID or email differs. If these "
-            "are two pupils, list both."
-        )
-
-
-def _tell_look_alikes(unlisted: Sequence[Pupil], new: Sequence[Pupil]) -> None:
-    register = Register(unlisted)
-    alike = [f"{p.name} is much like {name}" for p in new for name in register.resembling(p.name)]
-    if alike:
-        warn(
-            f"{listing(alike, most=5)}, and was added as a new pupil. If they are one pupil, use "
-            "remove (--remove) on the new name."
-        )

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from quetwidgets.classroom.roster.headers import is_anothers
+from quetwidgets.classroom.roster.headers import ANOTHERS
 from quetwidgets.errors import InputError
 
 MOST_PUPILS = 2000
@@ -33,7 +33,7 @@ class Pupil:
 
     def own(self, keys: tuple[str, ...]) -> str:
         """The first of these keys that is not a parent's, as one in an older folder may be."""
-        others = {cell for title, cell in self.columns if is_anothers(title)}
+        others = {cell for title, cell in self.columns if ANOTHERS.search(title)}
         return next((key for key in keys if key and key not in others), "")
 
 

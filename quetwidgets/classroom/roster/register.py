@@ -77,26 +77,23 @@ def _is_near(one: str, other: str) -> bool:
 class Register:
     def __init__(self, pupils: Iterable[Pupil]) -> None:
         self._names: list[str] = []
-        self._by_key: dict[str, list[str]] = defaultdict(list)
-        self._by_spelling: dict[str, list[str]] = defaultdict(list)
-        self._by_words: dict[str, list[str]] = defaultdict(list)
-        self._by_clue: dict[str, list[str]] = defaultdict(list)
+        self._index: dict[tuple[str, str], list[str]] = defaultdict(list)
         self._resembling: dict[str, dict[str, Likeness]] = {}
         for pupil in pupils:
             name, words = pupil.name, _words(pupil.name)
             self._names.append(name)
-            for clue in _clues(words) | {word[:count] for word in words for count in (1, 2)}:
-                self._by_clue[clue].append(name)
-            for key in pupil.keys:
-                self._by_key[key].append(name)
-            for key in {spoken_key(name), _numbered(name)}:
-                self._by_spelling[key].append(name)
-            self._by_words[loose_key(name)].append(name)
-        self._by_words.pop("", None)
+            entries = {
+                "key": pupil.keys,
+                "spelling": {spoken_key(name), _numbered(name)},
+                "words": {loose_key(name)} - {""},
+                "clue": _clues(words) | {word[:count] for word in words for count in (1, 2)},
+            }
+            for entry in ((kind, key) for kind, keys in entries.items() for key in keys):
+                self._index[entry].append(name)
 
     def keyed(self, text: str) -> list[str]:
         """The pupils whose ID or email this is."""
-        return self._by_key.get(key_of(text), [])
+        return self._index["key", key_of(text)]
 
     def exactly(self, signature: str) -> list[str]:
         """The pupils whose name, ID or email this is, apart from case, accents and word order."""
@@ -104,11 +101,8 @@ class Register:
             return []
         # Schools' addresses are often made of names, as in ann.lee@ the school.
         name = signature.partition("@")[0] if is_email(signature) else signature
-        return (
-            self.keyed(signature)
-            or self._by_spelling.get(_numbered(signature))
-            or self._by_words.get(loose_key(name), [])
-        )
+        spelt = self._index["spelling", _numbered(signature)]
+        return self.keyed(signature) or spelt or self._index["words", loose_key(name)]
 
     def one(self, who: object) -> str:
         """The pupil whom the teacher means by a name, an ID or an email."""
@@ -127,7 +121,7 @@ class Register:
         """The pupils who are most like this signature, if it has more of them than an initial."""
         if signature not in self._resembling:
             clues = _clues(_signed_words(signature))
-            hits = Counter(name for clue in clues for name in self._by_clue.get(clue, ()))
+            hits = Counter(name for clue in clues for name in self._index["clue", clue])
             # Those with a single clue are many, and matter only if no other is nearly right.
             found = {name: likeness(signature, name) for name in sorted(hits) if hits[name] > 1}
             if Likeness.NEARLY not in found.values():

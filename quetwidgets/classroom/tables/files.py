@@ -13,7 +13,7 @@ from quetwidgets.classroom.tables.table import MOST_MEGABYTES, SAVE_AS, Table
 from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.classroom.tables.workbooks import sheets_of
 from quetwidgets.errors import FileError, InputError, QuetError, warn
-from quetwidgets.files.disk import decoded, read_bytes
+from quetwidgets.files.disk import as_path, decoded, read_bytes
 from quetwidgets.words import listing, quote
 
 Wanted = Callable[[Table], object]
@@ -33,9 +33,19 @@ _OTHER_KINDS = {
 }
 
 
-def read_table(path: Path, is_wanted: Wanted, encoding: object = None) -> Table:
-    """Read a file, whose content decides its kind. `is_wanted` chooses a workbook's sheet."""
-    codec, data = _codec(encoding), read_bytes(path, MOST_MEGABYTES)
+def read_table(source: Any, name: str, is_wanted: Wanted, encoding: Any = None) -> Table:
+    """Read pasted lines, which notes call by `name`, or a file, whose content decides its kind.
+
+    `is_wanted` chooses a workbook's sheet.
+    """
+    if isinstance(source, str) and "\n" in source:
+        return text_table(source, name)
+    try:
+        codec = None if encoding is None else codecs.lookup(encoding).name
+        "a".encode(codec or "utf-8")  # Not every codec is for text.
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"There is no encoding {quote(encoding)}. Try {_ENCODINGS}.") from None
+    data = read_bytes(path := as_path(source), MOST_MEGABYTES)
     for start, kind in _OTHER_KINDS.items():
         if data.startswith(start):
             raise FileError(f"{path} is {kind}. {SAVE_AS}")
@@ -67,16 +77,6 @@ def _unpacked(data: bytes, path: Path, codec: str | None, is_wanted: Wanted) -> 
         titles = listing(f"“{tidy(title)}”" for title in wanted)
         raise FileError(f"{path} has the sheets {titles}. Save the one you mean as its own file.")
     return sheets[wanted[0]] if wanted else Table(str(path), [])
-
-
-def _codec(encoding: Any) -> str | None:
-    if encoding is None:
-        return None
-    try:
-        "a".encode(encoding)
-    except (LookupError, TypeError, ValueError):
-        raise InputError(f"There is no encoding {quote(encoding)}. Try {_ENCODINGS}.") from None
-    return codecs.lookup(encoding).name
 
 
 def _text(data: bytes, path: Path, codec: str | None) -> Table:

@@ -257,7 +257,7 @@ def test_the_view_leads_with_what_to_teach_again_and_ranks_the_doubts(homework, 
     assert [mark.name for mark in marks.to_check] == [YARA, TOM, KATE]
     assert marks[YARA].reason.startswith("A later code")
     for view in (repr(marks), marks._repr_html_()):
-        places = [view.index(words) for words in ("teach again", "check first", "check last")]
+        places = [view.index(words) for words in ("teach again", "check first", "check only if")]
         assert places == sorted(places) and places[0] < view.index(KATE)
 
 
