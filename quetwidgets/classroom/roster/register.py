@@ -122,10 +122,11 @@ class Register:
         if signature not in self._resembling:
             clues = _clues(_signed_words(signature))
             hits = Counter(name for clue in clues for name in self._index["clue", clue])
-            # Those with a single clue are many, and matter only if no other is nearly right.
-            found = {name: likeness(signature, name) for name in sorted(hits) if hits[name] > 1}
-            if Likeness.NEARLY not in found.values():
-                found = {name: likeness(signature, name) for name in sorted(hits)}
+            # Those with few of the clues are many, and matter only if no other is nearly right.
+            for least in (min(3, len(clues) - 1), 1):
+                found = {n: likeness(signature, n) for n in sorted(hits) if hits[n] >= least}
+                if Likeness.NEARLY in found.values():
+                    break
             best = max([Likeness.PART, *found.values()])
             self._resembling[signature] = {name: best for name in found if found[name] == best}
         return self._resembling[signature]

@@ -282,7 +282,7 @@ def test_an_initial_tells_a_copy_from_the_classmates_own_work():
     assert outcome(marks) == "another puzzle?, missing?"
 
 
-def test_a_misspelt_name_is_found_as_by_trying_everybody_but_tries_few(monkeypatch):
+def test_a_misspelt_name_is_found_among_the_best_of_all_by_trying_few(monkeypatch):
     names = class_of(300)
     signatures = [misspelt(name) for name in names[:60]]
     signatures += [f"{name.split()[0][:4]} {name.split()[1][0]}" for name in names[:20]]
@@ -293,8 +293,10 @@ def test_a_misspelt_name_is_found_as_by_trying_everybody_but_tries_few(monkeypat
         expected.append({name: best for name in names if grades[name] == best})
     tried, compare = [], register.likeness
     monkeypatch.setattr(register, "likeness", lambda *pair: tried.append(pair) or compare(*pair))
-    assert [*map(register.Register(map(Pupil, names)).resembling, signatures)] == expected
-    assert len(signatures) <= len(tried) < len(signatures) * len(names) / 10
+    found = [*map(register.Register(map(Pupil, names)).resembling, signatures)]
+    for name, some, best in zip(names[:60] + names[:20], found, expected, strict=True):
+        assert name in some and some.items() <= best.items()
+    assert len(signatures) <= len(tried) < len(signatures) * len(names) / 50
 
 
 def test_a_class_may_be_known_by_its_addresses_alone():
