@@ -2,7 +2,9 @@
 
 import argparse
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +13,7 @@ from quetwidgets.errors import FileError, InputError
 
 if TYPE_CHECKING:
     from quetwidgets.classroom.homework.homework import Homework
+    from quetwidgets.classroom.marks.marks import Marks
     from quetwidgets.classroom.roster.class_lists import ClassList
 
 # Importing the catalog for these would slow down --help. A test holds the two together.
@@ -18,6 +21,11 @@ TOPICS = ("primes", "divisibility", "residues", "powers", "figurate", "sequences
 _ENCODING = "the file's encoding if it is not Unicode, such as cp1250"
 _SETTINGS = ("seed", "size", "level", "topic", "title", "feedback", "task", "practice", "scoring")
 _SCORINGS = ("quet", "partial")
+_SCHEMES = "quet: one fault loses all (the default); partial: each right square counts"
+_TASKS = "solve (a puzzle; the default), invent (rules for a grid) or torus (an ending to win)"
+_GRADEBOOK = "write MARKS for that system's import, by the IDs of the class list"
+_SETTLE = "say whose answer a line of ANSWERS is, or LINE=nobody; repeatable"
+_PRACTICE = "whether pages keep back what the pupil should work out (default: they do)"
 
 
 def add_homework_commands(command: Command) -> None:
@@ -26,30 +34,13 @@ def add_homework_commands(command: Command) -> None:
     add("--out", required=True, metavar="DIR", help="the folder to write")
     add("--seed", help="any words: the same seed and name give the same puzzle (default: random)")
     add("--size", type=int, choices=(4, 5, 6), help="squares along a side (default: 4)")
-    add(
-        "--level",
-        type=str.lower,
-        choices=("starter", "easy", "medium", "hard"),
-        help="default: easy",
-    )
-    add("--topic", type=str.lower, help=f"draw the rules from one of: {', '.join(TOPICS)}")
-    add(
-        "--task",
-        type=str.lower,
-        help="solve (a puzzle; the default), invent (rules for a grid) or torus (an ending to win)",
-    )
+    word = partial(add, type=str.lower)
+    word("--level", choices=("starter", "easy", "medium", "hard"), help="default: easy")
+    word("--topic", help=f"draw the rules from one of: {', '.join(TOPICS)}")
+    word("--task", help=_TASKS)
     add("--rules", metavar="FILE", help='your own rules, one on each line, as "Label: formula"')
-    add(
-        "--practice",
-        action=argparse.BooleanOptionalAction,
-        help="whether pages keep back what the pupil should work out (default: they do)",
-    )
-    add(
-        "--scoring",
-        type=str.lower,
-        choices=_SCORINGS,
-        help="quet: one fault loses all (the default); partial: each right square counts",
-    )
+    add("--practice", action=argparse.BooleanOptionalAction, help=_PRACTICE)
+    word("--scoring", choices=_SCORINGS, help=_SCHEMES)
     add("--title", help="heads every page and sheet (default: Homework)")
     add("--paper", type=str.capitalize, choices=("A4", "Letter"), help="default: A4")
     add("--feedback", choices=("live", "on request", "strict"), help="when a page shows mistakes")
@@ -62,28 +53,40 @@ def add_homework_commands(command: Command) -> None:
 
     add = command("mark", _mark)
     add("folder", metavar="DIR", help="the folder that `homework` wrote")
-    add(
-        "answers",
-        metavar="ANSWERS",
-        help="names and answer codes in a CSV, text, .xlsx or .zip file",
-    )
-    add(
-        "--settle",
-        action="append",
-        default=[],
-        metavar="LINE=PUPIL",
-        help="say whose answer a line of ANSWERS is, or LINE=nobody; repeatable",
-    )
+    add("answers", metavar="ANSWERS", help="names and codes in a CSV, text, .xlsx or .zip file")
+    add("--settle", action="append", default=[], metavar="LINE=PUPIL", help=_SETTLE)
     add("--encoding", help=_ENCODING)
     add("--scoring", type=str.lower, choices=_SCORINGS, help="default: what the sheets state")
-    add("--out", metavar="FILE", help="also save the marks, as .csv, .xlsx or .html")
-    add(
-        "--gradebook",
-        type=str.lower,
-        choices=("canvas", "moodle"),
-        help="write FILE for that system's import, by the IDs of the class list",
-    )
-    add("--overwrite", action="store_true", help="replace FILE if it exists")
+    add("--deadline", metavar="TIME", help='as "2026-03-02 17:00"; later answers do not count')
+    add("--dates", choices=("dmy", "mdy"), help="the timestamps' order, if it could be either")
+    add_saving_options(add)
+
+
+def add_saving_options(add: Callable[..., Any]) -> None:
+    add("--out", metavar="MARKS", help="also save the marks, as .csv, .xlsx or .html")
+    add("--gradebook", type=str.lower, choices=("canvas", "moodle"), help=_GRADEBOOK)
+    add("--title", help="the gradebook's column (default: the homework's title)")
+    add("--overwrite", action="store_true", help="replace MARKS if it holds something else")
+
+
+def check_saving(options: argparse.Namespace, source: str | None, what: str) -> None:
+    """Refuse to save the marks over the file that holds `what`, or to save them nowhere."""
+    if options.out is None and (options.gradebook or options.title):
+        options.misused("a gradebook needs a file to write, as in: --out grades.csv")
+    with suppress(OSError, TypeError):  # One of them is not there.
+        if os.path.samefile(*map(os.path.expanduser, (options.out, source))):
+            raise FileError(f"{options.out} holds {what}. Choose another name for the marks.")
+
+
+def save_marks(marks: "Marks", options: argparse.Namespace) -> str:
+    """Save the marks if that was asked for. Returns what to tell the teacher."""
+    from quetwidgets.classroom.marks.gradebooks import advice
+
+    if options.out is None:
+        return ""
+    marks.save(options.out, options.overwrite, gradebook=options.gradebook, title=options.title)
+    more = f"{advice(marks, options.gradebook, options.title)}\n" if options.gradebook else ""
+    return f"\nSaved the marks in {options.out}.\n{more}"
 
 
 def _homework(options: argparse.Namespace) -> None:
@@ -99,8 +102,7 @@ def _homework(options: argparse.Namespace) -> None:
     chosen = {name: value for name in _SETTINGS if (value := getattr(options, name)) is not None}
     if options.add or options.remove:
         homework = Homework.open(folder)
-        _check_unchanged(homework.settings, chosen, folder)
-        _check_same_rules(homework, options.rules, folder)
+        _check_unchanged(homework, chosen, options.rules)
         if not _change_class(homework, options, folder):
             return
     else:
@@ -134,9 +136,7 @@ def _change_class(homework: "Homework", options: argparse.Namespace, folder: Pat
         print(listed.account)
     removed = homework.remove(options.remove) if options.remove else []
     if homework.assignments == before:
-        print(
-            f"Everybody in {options.pupils} already has a puzzle in {folder}. Nothing was changed."
-        )
+        print(f"Everybody in {options.pupils} already has a puzzle. Nothing was changed.")
         return False
     homework.write(folder, options.paper, overwrite=True)
     if removed:
@@ -144,55 +144,41 @@ def _change_class(homework: "Homework", options: argparse.Namespace, folder: Pat
     if new := [one for one in homework.assignments if one.name in added]:
         page = len(homework.pupils) - len(new) + 1
         place = "" if page == new[0].sheet else f", which is page {page}"
-        print(
-            f"Added {list_names(t.name for t in new)}. Print from sheet {new[0].sheet} on{place}."
-        )
+        print(f"Added {list_names(added)}. Print from sheet {new[0].sheet} on{place}.")
     elif not removed:
         print(f"Everybody already has a puzzle. Kept the IDs and emails of {options.pupils}.")
     return True
 
 
-def _check_unchanged(settings: object, chosen: dict[str, Any], folder: Path) -> None:
-    for name, value in chosen.items():
-        if str(value).split() != str(stored := getattr(settings, name)).split():
-            raise InputError(
-                f"The {name} of {folder} is {stored!r}, not {value!r}. Late pupils get the same "
-                f"settings as the others, so leave out --{name}."
-            )
-
-
-def _check_same_rules(homework: "Homework", file: str | None, folder: Path) -> None:
+def _check_unchanged(homework: "Homework", chosen: dict[str, Any], file: str | None) -> None:
     from quetwidgets.classroom.tasks.kinds import TASKS
 
     settings = homework.settings
+    for name, value in chosen.items():
+        if str(value).split() != str(stored := getattr(settings, name)).split():
+            raise InputError(
+                f"The homework's {name} is {stored!r}, not {value!r}. Late pupils get the same "
+                f"settings as the others, so leave out --{name}."
+            )
     if file and TASKS[settings.task].take_rules(Path(file), settings.size) != settings.rules:
         raise InputError(
-            f"{folder} was not made from the rules that {file} holds now. Late pupils get the "
-            "same rules as the others, so leave out --rules."
+            f"The homework was not made from the rules that {file} holds now. Late pupils get "
+            "the same rules as the others, so leave out --rules."
         )
 
 
 def _mark(options: argparse.Namespace) -> None:
     from quetwidgets.classroom.homework.homework import Homework
-    from quetwidgets.classroom.marks.gradebooks import advice
 
-    if options.gradebook and options.out is None:
-        options.misused("--gradebook needs a file to write, as in: --out grades.csv")
-    answers = Path(options.answers).expanduser()
-    marks = Homework.open(options.folder).mark(
-        answers, settle=_settled(options.settle), encoding=options.encoding, scoring=options.scoring
-    )
-    if options.out is not None:
-        if os.path.exists(options.out) and answers.samefile(options.out):
-            raise FileError(f"{options.out} holds the answers. Choose another name for the marks.")
-        marks.save(options.out, options.overwrite, gradebook=options.gradebook)
+    check_saving(options, options.answers, "the answers")
+    more = {name: getattr(options, name) for name in ("encoding", "scoring", "deadline", "dates")}
+    answers, settle = Path(options.answers), _settled(options.settle)
+    marks = Homework.open(options.folder).mark(answers, settle=settle, **more)
+    saved = save_marks(marks, options)
     print(marks)
-    if any(mark.check and mark.reason != mark.result.doubt for mark in (*marks, *marks.strays)):
+    if any(mark.reason != mark.result.doubt for mark in marks.to_check):
         print('\nTo say whose answer a line is, add --settle "LINE=Name" or --settle LINE=nobody.')
-    if options.out is not None:
-        print(f"\nSaved the marks in {options.out}.")
-    if options.gradebook:
-        print(advice(options.gradebook, marks))
+    print(saved, end="")
 
 
 def _settled(wishes: Sequence[str]) -> dict[str, str]:

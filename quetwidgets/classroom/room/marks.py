@@ -1,5 +1,6 @@
 """A room's marks, as the table that a homework has."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 from quetwidgets.arranging.answers import answer_code
 from quetwidgets.classroom.homework.homework import Homework
 from quetwidgets.classroom.marks.marks import Mark, Marks
+from quetwidgets.classroom.names import name_key
 from quetwidgets.classroom.room.process import GameResult
 from quetwidgets.classroom.roster.pupil import Pupil
-from quetwidgets.classroom.tasks.kinds import TASKS, other_scoring
+from quetwidgets.classroom.tasks.kinds import TASKS
 from quetwidgets.classroom.tasks.task import Result
 from quetwidgets.core.stored import Stored
 from quetwidgets.files.documents import read_game
@@ -17,29 +19,23 @@ from quetwidgets.words import counted
 
 
 def marks_of(
-    results: Mapping[str, list[GameResult]], source: Any, listed: Sequence[Pupil]
+    results: Mapping[str, list[GameResult]], source: Any, listed: Sequence[Pupil], origin: str
 ) -> Marks:
     """Mark a room's games. A Homework marks its own puzzles, as if by their codes."""
     homework = source if isinstance(source, Homework) else None
     if homework and TASKS[homework.settings.task].marks_live_play:
         last = {name: games[-1].document for name, games in results.items() if games}
         codes = {name: answer_code(read_game(Stored(game))) for name, game in last.items()}  # type: ignore[arg-type]
-        marks = homework.mark(codes) if codes else _missing(homework)
+        marks = homework.mark(codes)
     else:
-        pupils = {pupil.name: pupil for pupil in (_class_of(homework) if homework else listed)}
+        known = [one.pupil for one in homework.assignments] if homework else listed
+        # The room knows only names, so a name that two pupils share says nothing of an ID.
+        uses = Counter(name_key(pupil.name) for pupil in known)
+        pupils = {pupil.name: pupil for pupil in known if uses[name_key(pupil.name)] == 1}
         rows = (_mark(pupils.get(name, Pupil(name)), games) for name, games in results.items())
         marks = Marks(tuple(rows), (), "Live class")
     rows = (_with_help(mark, results.get(mark.name, [])) for mark in marks)
-    return replace(marks, pupils=tuple(rows))
-
-
-def _class_of(homework: Homework) -> list[Pupil]:
-    return [assignment.pupil for assignment in homework.assignments]
-
-
-def _missing(homework: Homework) -> Marks:
-    rows = tuple(_mark(pupil, []) for pupil in _class_of(homework))
-    return Marks(rows, (), homework.settings.title, other_scoring(homework.settings))
+    return replace(marks, pupils=tuple(rows), origin=origin)
 
 
 def _mark(pupil: Pupil, games: list[GameResult]) -> Mark:

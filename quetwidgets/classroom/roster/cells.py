@@ -5,7 +5,8 @@ import re
 from quetwidgets.classroom.names import unnumbered
 
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)*")
-_TITLE = re.compile(
+DAYS = r"[45]\d{4}[.,]\d+"
+TITLE = re.compile(
     r":$|\b(class|classe|klasse|form|grade|group|homework|list|maths?|mathematics|period|pupils"
     r"|register|roster|school|students|term|week|year)\b",
     re.IGNORECASE,
@@ -30,8 +31,9 @@ def is_id(cell: str) -> bool:
     return len(cell) > 3 and bool(re.fullmatch(r"(?:[A-Za-z]+[-_]?)?\d[A-Za-z\d]*", cell))
 
 
-def is_title(cell: str) -> bool:
-    return bool(_TITLE.search(cell))
+def is_stamp(cell: str) -> bool:
+    """Whether this looks like a date and a time, or a spreadsheet's count of days for them."""
+    return len(cell) < 60 and bool(re.match(rf".*\d\D+\d.*[ T]\d\d?[:.]\d\d|{DAYS}$", cell))
 
 
 def unlisted(cell: str) -> str:

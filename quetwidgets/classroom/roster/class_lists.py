@@ -7,17 +7,15 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from quetwidgets.arithmetic.integers import whole
-from quetwidgets.classroom.names import name_key, tidy
+from quetwidgets.classroom.names import LONGEST, name_key, tidy
 from quetwidgets.classroom.roster.bounds import find_bounds
 from quetwidgets.classroom.roster.columns import Columns, choose_columns
 from quetwidgets.classroom.roster.headers import find_header
-from quetwidgets.classroom.roster.pupil import MOST_PUPILS, Pupil, check_count, check_name
+from quetwidgets.classroom.roster.pupil import MOST_PUPILS, Pupil, check_count
 from quetwidgets.classroom.roster.pupil_rows import sift
 from quetwidgets.classroom.tables.files import read_table
 from quetwidgets.classroom.tables.table import MOST_COLUMNS, MOST_ROWS, Row, Table
-from quetwidgets.classroom.tables.text import text_table
 from quetwidgets.errors import FileError, InputError, warn
-from quetwidgets.files.disk import as_path
 from quetwidgets.words import counted, listing, quote
 
 _MOST_REASONS = 8
@@ -42,18 +40,15 @@ def read_class_list(
         return pupils
     if isinstance(pupils, str | os.PathLike):
         line = None if header is None else whole(header, "The header's line", 0, MOST_ROWS)
-        if isinstance(pupils, str) and "\n" in pupils:
-            table = text_table(pupils, "The class list")
-        else:
-            table = read_table(as_path(pupils), find_header, encoding)
+        table = read_table(pupils, "The class list", find_header, encoding)
         found = _pupils_in(table, line, _wishes(columns, table))
     elif any(option is not None for option in (columns, header, encoding)):
         raise InputError("columns, header and encoding are for a file, not for a list of names.")
     else:
         found = ClassList([Pupil(name) for name in listed_names(pupils)])
     check_count(len(found.pupils))
-    for pupil in found.pupils:
-        check_name(pupil.name)
+    if long := [pupil.name for pupil in found.pupils if len(pupil.name) > LONGEST]:
+        raise InputError(f"{quote(long[0])} is too long for a name: the limit is {LONGEST}.")
     return found
 
 
@@ -93,7 +88,8 @@ def _pupils_in(table: Table, line: int | None, chosen: list[str]) -> ClassList:
     named = [row for row in body if row not in left_out]
     if not named:
         raise FileError(f"{table.source} holds no pupils' names. Write one on each line.")
-    taken, unlike, doubtful = sift(named, columns)
+    unlike, doubtful = sift(named, columns)
+    taken = [row for row in named if row not in unlike]
 
     if lines := _grouped(left_out | unlike, columns, "or", "as"):
         warn(
@@ -104,27 +100,24 @@ def _pupils_in(table: Table, line: int | None, chosen: list[str]) -> ClassList:
         warn(
             f"{table.source}: a pupil was taken from {lines}. To undo that, use remove (--remove)."
         )
-    if header is None and line is None:
+    if not header.cells and line is None:
         warn(
             f"{table.source}: no header was found, so line {taken[0].line} "
             f"({quote(columns.name(taken[0]))}) was taken for a pupil. If it is a header, give "
             f"header={taken[0].line} (--header {taken[0].line}). If not, header=0 (--header 0) "
             "stops this note."
         )
-    kept = f", and kept {columns.titles(columns.keys)}" if columns.keys else ""
-    account = (
-        f"Read {counted(len(taken), 'pupil')}, with names from {columns.titles(columns.parts)}"
-    )
-    return ClassList([columns.pupil(row) for row in taken], f"{account}{kept}.")
+    kept = f", and kept {listing(columns.keys)}" if columns.keys else ""
+    account = f"{counted(len(taken), 'pupil')}, with names from {listing(columns.parts)}"
+    return ClassList([columns.pupil(row) for row in taken], f"Read {account}{kept}.")
 
 
 def _grouped(reasons: dict[Row, str], columns: Columns, last: str, link: str) -> str:
     """The rows by line and name, each reason after those that share it."""
     groups = defaultdict(list)
     for row in sorted(reasons):
-        groups[reasons[row]].append(
-            f"line {row.line} ({quote(columns.name(row) or row.filled[0])})"
-        )
+        name = quote(columns.name(row) or row.filled[0])
+        groups[reasons[row]].append(f"line {row.line} ({name})")
     parts = [f"{listing(rows, last, most=5)}, {link} {why}" for why, rows in groups.items()]
     if rest := sum(map(len, list(groups.values())[_MOST_REASONS:])):
         parts[_MOST_REASONS:] = [f"{last} {counted(rest, 'other line')}"]

@@ -3,38 +3,46 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from quetwidgets.classroom.names import bare_words, loose_key, name_key, spoken_key, told_apart
 from quetwidgets.classroom.roster.pupil import Pupil, key_of
-from quetwidgets.classroom.roster.register import Likeness, Register
+from quetwidgets.classroom.roster.register import Register
 from quetwidgets.errors import warn
 from quetwidgets.words import listing, quote
 
 
-class Joined(NamedTuple):
-    """The `known` pupils, with any IDs and emails that a list has added, and the `new` ones."""
+def join(known: Sequence[Pupil], listed: Sequence[Pupil]) -> tuple[list[Pupil], list[Pupil]]:
+    """The known pupils, with any IDs and emails that a list adds, and the list's new pupils.
 
-    known: list[Pupil]
-    new: list[Pupil]
-
-
-def join(known: Sequence[Pupil], listed: Sequence[Pupil]) -> Joined:
-    """Match a list to the class. A pupil stands for one row, so a name listed once more is new."""
+    A pupil stands for one row, so a name that is listed once more is new.
+    """
     pairs = _pairs(known, listed)
     clashes = [i for i, k in pairs.items() if _clash(known[k], listed[i])]
     # When most IDs differ, the list comes from another system. When few do, those are namesakes.
     if len(clashes) < 2 or len(clashes) <= len(pairs) / 2:
         pairs = {i: k for i, k in pairs.items() if i not in clashes}
-    updated = list(known)
-    for i, k in pairs.items():
-        updated[k] = _merged(known[k], listed[i])
+    rows = {k: listed[i] for i, k in pairs.items()}
+    updated = [_merged(pupil, rows[k]) if k in rows else pupil for k, pupil in enumerate(known)]
     new = [pupil for i, pupil in enumerate(listed) if i not in pairs]
     names = told_apart((pupil.name for pupil in new), (pupil.name for pupil in known))
     new = [replace(pupil, name=name) for pupil, name in zip(new, names, strict=True)]
-    _tell_guesses([(known[k], listed[i]) for i, k in pairs.items()])
-    _tell_look_alikes([pupil for k, pupil in enumerate(known) if k not in pairs.values()], new)
-    return Joined(updated, new)
+    guesses = [
+        f"{quote(row.name)} for {known[k].name}"
+        for k, row in rows.items()
+        if spoken_key(known[k].name) != spoken_key(row.name) or _clash(known[k], row)
+    ]
+    if guesses:
+        warn(
+            f"Took {listing(guesses, most=5)}, though the name, ID or email differs. If these "
+            "are two pupils, list both."
+        )
+    resembling = Register(pupil for k, pupil in enumerate(known) if k not in rows).resembling
+    if alike := [f"{p.name} is much like {name}" for p in new for name in resembling(p.name)]:
+        warn(
+            f"{listing(alike, most=5)}, and was added as a new pupil. If they are one pupil, use "
+            "remove (--remove) on the new name."
+        )
+    return updated, new
 
 
 def _pairs(known: Sequence[Pupil], listed: Sequence[Pupil]) -> dict[int, int]:
@@ -76,33 +84,7 @@ def _merged(old: Pupil, listed: Pupil) -> Pupil:
 
     if not listed.keys:
         return old
-    columns = tuple((dict(old.columns) | dict(listed.columns)).items())
-    return Pupil(old.name, both(old.ids, listed.ids), both(old.emails, listed.emails), columns)
-
-
-def _tell_guesses(pairs: Sequence[tuple[Pupil, Pupil]]) -> None:
-    guesses = [
-        f"{quote(listed.name)} for {old.name}"
-        for old, listed in pairs
-        if spoken_key(old.name) != spoken_key(listed.name) or _clash(old, listed)
-    ]
-    if guesses:
-        warn(
-            f"Took {listing(guesses, most=5)}, though the name, ID or email differs. If these "
-            "are two pupils, list both."
-        )
-
-
-def _tell_look_alikes(unlisted: Sequence[Pupil], new: Sequence[Pupil]) -> None:
-    register = Register(unlisted)
-    alike = [
-        f"{pupil.name} is much like {name}"
-        for pupil in (new if unlisted else ())
-        for name, likeness in register.resembling(pupil.name).items()
-        if likeness >= Likeness.PART
-    ]
-    if alike:
-        warn(
-            f"{listing(alike, most=5)}, and was added as a new pupil. If they are one pupil, use "
-            "remove (--remove) on the new name."
-        )
+    # The newer list is the truer, but a school's column ID must not pass for Canvas's.
+    lists = (listed, old) if old.is_from_canvas and not listed.is_from_canvas else (old, listed)
+    columns = tuple(dict(lists[0].columns + lists[1].columns).items())
+    return Pupil(old.name, both(old.ids, listed.ids), both(listed.emails, old.emails), columns)

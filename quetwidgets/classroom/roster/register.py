@@ -1,9 +1,10 @@
 """The class, to be looked up by whatever a pupil may write for a name."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from enum import IntEnum
+from functools import lru_cache
 
 from quetwidgets.classroom.names import (
     LONGEST,
@@ -20,6 +21,7 @@ from quetwidgets.errors import InputError, NotFound
 from quetwidgets.words import listing, quote
 
 _NEARLY = 0.82
+_words = lru_cache(4096)(bare_words)
 
 
 class Likeness(IntEnum):
@@ -27,8 +29,8 @@ class Likeness(IntEnum):
 
     NONE = 0
     INITIAL = 1  # Tom
-    PART = 2  # Thomas, or T. P.
-    NEARLY = 3  # Tomas Pellucid, or Thomas P
+    PART = 2  # Thomas, T. P., or Tom P
+    NEARLY = 3  # Tomas Pellucid, or Thom P
 
 
 def likeness(signature: str, name: str) -> Likeness:
@@ -37,29 +39,33 @@ def likeness(signature: str, name: str) -> Likeness:
     >>> [likeness(s, "Thomas Pellucid").name for s in ("Zed", "Tom", "TP", "Tom Pellucid")]
     ['NONE', 'INITIAL', 'PART', 'NEARLY']
     """
-    return _likeness(_signed_words(signature), bare_words(name))
+    signed, words = _signed_words(signature), _words(name)
+    if not {word[0] for word in signed} & {word[0] for word in words}:
+        return Likeness.NONE
+    shared = set(signed) & set(words)
+    initials, due = [word[0] for word in signed], [word[0] for word in words]
+    stems = all(any(word.startswith(start[:3]) for word in words) for start in signed)
+    is_clipped = all(any(word.startswith(start) for word in words) for start in signed)
+    has_word = shared or (is_clipped and max(map(len, signed)) > 2)
+    fits = len(signed) > 1 and Counter(initials) <= Counter(due)
+    if (fits and has_word) or len(shared) > 1 or shared == set(words):
+        return Likeness.NEARLY
+    if any(_is_near("".join(order(signed)), "".join(order(words))) for order in (sorted, list)):
+        return Likeness.NEARLY
+    is_monogram = signed == ["".join(due)] or (initials == due and min(map(len, signed)) == 1)
+    return Likeness.PART if stems or is_monogram else Likeness.INITIAL
 
 
+@lru_cache(4096)
 def _signed_words(signature: str) -> list[str]:
     words = bare_words(signature[:LONGEST].partition("@")[0])
     return [bare for word in words if (bare := word.strip("0123456789"))] or words
 
 
-def _likeness(signed: list[str], words: list[str]) -> Likeness:
-    if not {word[0] for word in signed} & {word[0] for word in words}:
-        return Likeness.NONE
-    shared = set(signed) & set(words)
-    starts = all(any(word.startswith(start) for word in words) for start in signed)
-    initials = all(any(word[0] == start[0] for word in words) for start in signed)
-    if (len(signed) > 1 and initials and shared) or len(shared) > 1 or shared == set(words):
-        return Likeness.NEARLY
-    if _is_near("".join(sorted(signed)), "".join(sorted(words))) or _is_near(
-        "".join(signed), "".join(words)
-    ):
-        return Likeness.NEARLY
-    is_monogram = signed == ["".join(word[0] for word in words)]
-    is_stem = len(signed) == 1 and any(word[:3] == signed[0][:3] for word in words)
-    return Likeness.PART if starts or is_monogram or is_stem else Likeness.INITIAL
+def _clues(words: list[str]) -> set[str]:
+    """The ends of words, and the initials. A signature has one of a name's, if it resembles it."""
+    ends = {end for word in words if len(word) > 1 for end in (word[:3], f"-{word[-3:]}")}
+    return {*(ends or words), "".join(word[0] for word in words)}
 
 
 def _is_near(one: str, other: str) -> bool:
@@ -70,24 +76,24 @@ def _is_near(one: str, other: str) -> bool:
 
 class Register:
     def __init__(self, pupils: Iterable[Pupil]) -> None:
-        self._words: dict[str, list[str]] = {}
-        self._by_key: dict[str, list[str]] = defaultdict(list)
-        self._by_spelling: dict[str, list[str]] = defaultdict(list)
-        self._by_words: dict[str, list[str]] = defaultdict(list)
+        self._names: list[str] = []
+        self._index: dict[tuple[str, str], list[str]] = defaultdict(list)
         self._resembling: dict[str, dict[str, Likeness]] = {}
         for pupil in pupils:
-            name = pupil.name
-            self._words[name] = bare_words(name)
-            for key in pupil.keys:
-                self._by_key[key].append(name)
-            for key in {spoken_key(name), _numbered(name)}:
-                self._by_spelling[key].append(name)
-            self._by_words[loose_key(name)].append(name)
-        self._by_words.pop("", None)
+            name, words = pupil.name, _words(pupil.name)
+            self._names.append(name)
+            entries = {
+                "key": pupil.keys,
+                "spelling": {spoken_key(name), _numbered(name)},
+                "words": {loose_key(name)} - {""},
+                "clue": _clues(words) | {word[:count] for word in words for count in (1, 2)},
+            }
+            for entry in ((kind, key) for kind, keys in entries.items() for key in keys):
+                self._index[entry].append(name)
 
     def keyed(self, text: str) -> list[str]:
         """The pupils whose ID or email this is."""
-        return self._by_key.get(key_of(text), [])
+        return self._index["key", key_of(text)]
 
     def exactly(self, signature: str) -> list[str]:
         """The pupils whose name, ID or email this is, apart from case, accents and word order."""
@@ -95,16 +101,13 @@ class Register:
             return []
         # Schools' addresses are often made of names, as in ann.lee@ the school.
         name = signature.partition("@")[0] if is_email(signature) else signature
-        return (
-            self.keyed(signature)
-            or self._by_spelling.get(_numbered(signature))
-            or self._by_words.get(loose_key(name), [])
-        )
+        spelt = self._index["spelling", _numbered(signature)]
+        return self.keyed(signature) or spelt or self._index["words", loose_key(name)]
 
     def one(self, who: object) -> str:
         """The pupil whom the teacher means by a name, an ID or an email."""
         text = tidy(who) if isinstance(who, str) else quote(who)
-        spelt = [name for name in self._words if name_key(name) == name_key(text)]
+        spelt = [name for name in self._names if name_key(name) == name_key(text)]
         found = spelt or self.exactly(text)
         if len(found) == 1:
             return found[0]
@@ -117,8 +120,13 @@ class Register:
     def resembling(self, signature: str) -> dict[str, Likeness]:
         """The pupils who are most like this signature, if it has more of them than an initial."""
         if signature not in self._resembling:
-            signed = _signed_words(signature)
-            found = {name: _likeness(signed, words) for name, words in self._words.items()}
+            clues = _clues(_signed_words(signature))
+            hits = Counter(name for clue in clues for name in self._index["clue", clue])
+            # Those with few of the clues are many, and matter only if no other is nearly right.
+            for least in (min(3, len(clues) - 1), 1):
+                found = {n: likeness(signature, n) for n in sorted(hits) if hits[n] >= least}
+                if Likeness.NEARLY in found.values():
+                    break
             best = max([Likeness.PART, *found.values()])
             self._resembling[signature] = {name: best for name in found if found[name] == best}
         return self._resembling[signature]

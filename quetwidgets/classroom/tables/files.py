@@ -3,29 +3,22 @@
 import codecs
 import io
 import re
-import warnings
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from itertools import islice
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from quetwidgets.classroom.names import tidy
-from quetwidgets.classroom.tables.table import (
-    MOST_MEGABYTES,
-    MOST_ROWS,
-    MOST_UNPACKED_MEGABYTES,
-    SAVE_AS,
-    Table,
-    listed_table,
-    narrowed,
-)
+from quetwidgets.classroom.tables.table import MOST_MEGABYTES, SAVE_AS, Table
 from quetwidgets.classroom.tables.text import text_table
+from quetwidgets.classroom.tables.workbooks import sheets_of
 from quetwidgets.errors import FileError, InputError, QuetError, warn
-from quetwidgets.files.disk import decoded, read_bytes
+from quetwidgets.files.disk import as_path, decoded, read_bytes
 from quetwidgets.words import listing, quote
 
+Wanted = Callable[[Table], object]
+
+_MOST_UNPACKED = 20
 _ENCODINGS = (
     "cp1252 (Western European), cp1250 (Central European), cp1251 (Cyrillic), cp1253 (Greek), "
     "cp1254 (Turkish) or mac-roman"
@@ -40,36 +33,50 @@ _OTHER_KINDS = {
 }
 
 
-def read_table(path: Path, is_wanted: Callable[[Table], object], encoding: object = None) -> Table:
-    """Read a file, whose content decides its kind. `is_wanted` chooses a workbook's sheet."""
-    codec, data = _codec(encoding), read_bytes(path, MOST_MEGABYTES)
+def read_table(source: Any, name: str, is_wanted: Wanted, encoding: Any = None) -> Table:
+    """Read pasted lines, which notes call by `name`, or a file, whose content decides its kind.
+
+    `is_wanted` chooses a workbook's sheet.
+    """
+    if isinstance(source, str) and "\n" in source:
+        return text_table(source, name)
+    try:
+        codec = None if encoding is None else codecs.lookup(encoding).name
+        "a".encode(codec or "utf-8")  # Not every codec is for text.
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"There is no encoding {quote(encoding)}. Try {_ENCODINGS}.") from None
+    data = read_bytes(path := as_path(source), MOST_MEGABYTES)
     for start, kind in _OTHER_KINDS.items():
         if data.startswith(start):
             raise FileError(f"{path} is {kind}. {SAVE_AS}")
     if not data.startswith(b"PK\x03\x04"):
         return _text(data, path, codec)
-    with _unpacking(data, path) as archive:
-        texts = [entry for entry in archive.namelist() if _TEXT_FILE.search(entry)]
-        if len(texts) > 1:
-            raise FileError(f"{path} holds {listing(map(quote, texts))}. Unzip it, and name one.")
-        if texts:
-            return _text(archive.read(texts[0]), path, codec)
-        sheets = {title: table for title, table in _sheets(data, path).items() if table.rows}
+    try:
+        return _unpacked(data, path, codec, is_wanted)
+    except (QuetError, Warning):
+        raise
+    except Exception:  # Damage shows as almost any error, from zipfile, the XML parser or openpyxl.
+        raise FileError(
+            f"{path} is damaged, or is not an Excel workbook or a zipped CSV file. {SAVE_AS}"
+        ) from None
+
+
+def _unpacked(data: bytes, path: Path, codec: str | None, is_wanted: Wanted) -> Table:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    # zipfile never unpacks more than an entry declares, so the declared sizes can be trusted.
+    if sum(entry.file_size for entry in archive.infolist()) > _MOST_UNPACKED * 10**6:
+        raise FileError(f"{path} is too large: the limit is {_MOST_UNPACKED} MB once unpacked.")
+    texts = [entry for entry in archive.namelist() if _TEXT_FILE.search(entry)]
+    if len(texts) > 1:
+        raise FileError(f"{path} holds {listing(map(quote, texts))}. Unzip it, and name one.")
+    if texts:
+        return _text(archive.read(texts[0]), path, codec)
+    sheets = {title: table for title, table in sheets_of(data, str(path)) if table.rows}
     wanted = [title for title, table in sheets.items() if is_wanted(table)] or list(sheets)
     if len(wanted) > 1:
         titles = listing(f"“{tidy(title)}”" for title in wanted)
         raise FileError(f"{path} has the sheets {titles}. Save the one you mean as its own file.")
     return sheets[wanted[0]] if wanted else Table(str(path), [])
-
-
-def _codec(encoding: Any) -> str | None:
-    if encoding is None:
-        return None
-    try:
-        "a".encode(encoding)
-    except (LookupError, TypeError, ValueError):
-        raise InputError(f"There is no encoding {quote(encoding)}. Try {_ENCODINGS}.") from None
-    return codecs.lookup(encoding).name
 
 
 def _text(data: bytes, path: Path, codec: str | None) -> Table:
@@ -87,41 +94,3 @@ def _text(data: bytes, path: Path, codec: str | None) -> Table:
             f"CSV UTF-8, or give encoding= (--encoding): {_ENCODINGS}."
         )
     return table
-
-
-@contextmanager
-def _unpacking(data: bytes, path: Path) -> Iterator[zipfile.ZipFile]:
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        # zipfile never unpacks more than an entry declares, so the declared sizes can be trusted.
-        if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_MEGABYTES * 10**6:
-            raise FileError(
-                f"{path} is too large: the limit is {MOST_UNPACKED_MEGABYTES} MB once unpacked."
-            )
-        yield archive
-    except (QuetError, Warning):
-        raise
-    except Exception:  # Damage shows as almost any error, from zipfile, the XML parser or openpyxl.
-        raise FileError(
-            f"{path} is damaged, or is not an Excel workbook or a zipped CSV file. {SAVE_AS}"
-        ) from None
-
-
-def need_openpyxl() -> Any:
-    try:
-        import openpyxl
-    except ImportError:
-        raise QuetError("An .xlsx file needs openpyxl, which is not installed. Use CSV.") from None
-    return openpyxl
-
-
-def _sheets(data: bytes, path: Path) -> dict[str, Table]:
-    openpyxl, sheets, room = need_openpyxl(), {}, MOST_ROWS
-    with warnings.catch_warnings(action="ignore"):  # They are about styles, which we skip.
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-            sheet.reset_dimensions()  # Some programs declare them wrongly.
-            sheets[sheet.title] = [narrowed(row) for row in islice(sheet.values, room + 1)]
-            if (room := room - len(sheets[sheet.title])) < 0:
-                raise FileError(f"{path} is too long: the limit is {MOST_ROWS:,} rows.")
-    return {title: listed_table(rows, str(path)) for title, rows in sheets.items()}
