@@ -159,13 +159,13 @@ class Named(Body):
 
 
 class Formula(Body):
-    """A rule that was written as mathematics."""
+    """A rule that was written as mathematics. Its `text` is read again by a game that gets it."""
 
     meaning: Meaning
 
-    def __init__(self, meaning: Meaning) -> None:
+    def __init__(self, meaning: Meaning, text: str = "") -> None:
         super().__init__(Code(meaning, meaning.reads_board))
-        self.meaning = meaning
+        self.meaning, self.text = meaning, text
         self.game = TESTS if meaning.kind == TRUTH and meaning.term.op != "listed" else None
 
     @property

@@ -31,7 +31,7 @@ def written(thing: Any, game: str | None) -> tuple[Formula, str]:
         term = from_sympy(thing, game)
         return formula_for(term, game), Meaning(term).text
     try:
-        return formula_for(read(thing, game), game), thing
+        return Formula(meaning_for(read(thing, game), game), thing), thing
     except FormulaError as error:
         error.text = thing
         raise

@@ -164,6 +164,13 @@ class Rule:
         raise RuleError(f"{self.wants} is no formula, so sympy can't take it.")
 
     @property
+    def _sympy_(self) -> Callable[[], Any]:
+        """sympy's hook. Other rules lack it, so that sympy leaves their operators to them."""
+        if not self.is_typed:
+            raise AttributeError("_sympy_")
+        return self.to_sympy
+
+    @property
     def is_typed(self) -> bool:
         """Whether it was written as a formula, and not in Python."""
         return isinstance(self.body, Formula)
@@ -295,6 +302,11 @@ def formula(text: Any) -> Rule:
 def as_rule(thing: Any, game: str, afresh: bool = False) -> Rule:
     """A rule for this game, as its function is now. One from a game stays unless `afresh`."""
     rule = thing.reporting(None) if isinstance(thing, Rule) else Rule.of(*_body_of(thing, game))
+    if isinstance(thing, Rule) and isinstance(body := rule.body, Formula):
+        text = body.text
+        read = combine.written(text, game)[0] if text else combine.formula_for(body.term, game)
+        if read.meaning != body.meaning:
+            rule._take(read, rule.label)
     if rule.body.game not in {None, game}:
         raise RuleError(
             f"“{rule.label}” "
@@ -304,13 +316,8 @@ def as_rule(thing: Any, game: str, afresh: bool = False) -> Rule:
                 else "says yes or no, but an alteration makes a number, as lambda m: m + 1 does."
             )
         )
-    if isinstance(thing, Rule):
-        if isinstance(body := rule.body, Formula):
-            read = combine.formula_for(body.term, game)
-            if read.meaning != body.meaning:
-                rule._take(read, rule.label)
-        if not rule.recipe and (afresh or not thing.is_assigned):
-            rule.forget()
+    if isinstance(thing, Rule) and not rule.recipe and (afresh or not thing.is_assigned):
+        rule.forget()
     rule.is_assigned = True
     return rule
 
@@ -341,4 +348,6 @@ def _operand(thing: Any, game: str) -> Term | None:
         return combine.written(thing, game)[0].term
     if not (isinstance(thing, Rule) and (term := thing.body.term)):
         return None
+    if thing.is_typed and game == TESTS:
+        return as_rule(thing, game).body.term
     return for_game(term, game) if thing.is_typed else term

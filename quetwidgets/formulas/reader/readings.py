@@ -44,10 +44,9 @@ class _Sense:
     def _tried(self) -> Iterator[Any]:
         meaning = self.meaning
         if {part.value for part in meaning.term.walk() if part.op == "input"} == {"a", "b"}:
-            pair = {"a": formula("A mod 10 + 1", K), "b": formula("floor(A/10) + 1", K)}
-            meaning = Meaning(
-                meaning.term.replaced(lambda x: pair.get(x.op == "input" and x.value))
-            )
+            a, b = formula("A mod 10 + 1", K), formula("floor(A/10) + 1", K)
+            pair = {Term("input", (), "a"): a, Term("input", (), "b"): b}
+            meaning = Meaning(meaning.term.replaced(pair.get))
         for m in () if meaning.reads_board else self.samples:
             if time.process_time() > self.deadline:
                 raise Uncomputable("It is too slow to try.")

@@ -252,7 +252,7 @@ def test_a_bad_recipe_is_refused(recipe):
         ("12*m", alter.times(12)),
         ("3m - 1", alter.linear(3, -1)),
         ("20 - m", alter.subtract_from(20)),
-        ("m // 3", alter.divided_by(3)),
+        ("ceil(m/3)", alter.divided_by(3)),
         ("m**3", alter.power(3)),
         ("m +/- 2", alter.plus_or_minus(2)),
         ("double", alter.times(2)),
@@ -267,5 +267,5 @@ def test_search_finds(text, first):
 
 def test_search_lists_all_for_no_text_and_runs_nothing():
     assert alter.search("  ") == list(alter.catalog)
-    for text in ("m/0", "__import__('os')", "m + " + "9" * 5000, "9**9**9"):
+    for text in ("m/0", "m // 2", "__import__('os')", "m + " + "9" * 5000, "9**9**9"):
         assert alter.search(text) == []

@@ -166,22 +166,22 @@ def test_members(text, members):
     ("text", "part", "suggestions"),
     [
         ("1/2m", "1/2m", ("(1/2)*m", "1/(2m)")),
-        ("1 + 2^2m", "2^2m", ("2²*m", "2^(2m)")),
+        ("1 + 2^2m", "1 + 2^2m", ("1 + 2²*m", "1 + 2^(2m)")),
         ("6/2(m+1)", "6/2(m+1)", ("(6/2)*(m + 1)", "6/(2(m + 1))")),
-        ("the crossing rule", "crossing", ("row_rule", "column_rule")),
+        ("the crossing rule", "the crossing rule", ("row_rule(m)", "column_rule(m)")),
         ("√2m", "√2m", ("(√2)*m", "√(2m)")),
         ("m + 1 mod 4", "m + 1 mod 4", ("(m + 1) mod 4", "m + (1 mod 4)")),
         ("m2", "m2", ("m*2", "m²")),
         ("1 + sigam(m)", "sigam", ("sigma",)),
         ("m mod n", "n", ("m", "size")),
-        ("log(m)", "log", ("ln(m)", "log(m, 10)", "log(m, 2)")),
+        ("log(m)", "log(m)", ("ln(m)", "log(m, 10)", "log(m, 2)")),
         ("2(m + 1", "(", ()),
         ("m + * 2", "*", ()),
         ("m + row", "row", ()),
         ("m @ 2", "@", ()),
-        ("k ≡ 3", "k ≡ 3", ()),
+        ("k ≡ 3", "≡ 3", ()),
         ("gcd(m) + phi(m, 2)", "phi(m, 2)", ()),
-        ("__import__('os')", "_", ()),
+        ("__import__('os')", "import", ()),
     ],
 )
 def test_an_error_has_its_place_and_what_might_be_meant(text, part, suggestions):
@@ -431,7 +431,7 @@ def test_sympy_both_ways():
         sympy.Sum(j**2, (j, 1, m)),
     ]:
         g.rows["A"] = thing
-        back = g.rows["A"].to_sympy()
+        back = sympy.sympify(g.rows["A"])
         for k in range(1, 12):
             assert g.rows["A"](k) == thing.subs(m, k).doit() == back.subs(m, k).doit()
     assert (qw.Rule(sympy.Lambda(q, q**2 - 1))(3), qw.Rule(m**2 + 1).label) == (8, "m² + 1")
@@ -482,7 +482,7 @@ import sys, quetwidgets as qw
 g, a = qw.Alterations.sample(seed=1), qw.Arrangement.sample()
 g.moves(), [(rule.latex, rule.spoken) for rule in (*g.rows.values(), *a.rules.values())]
 a.rules[3] = lambda k: k > 3
-assert not {"sympy", "lark", "ziamath"} & set(sys.modules)
+assert not {"sympy", "quetwidgets.formulas.reader", "ziamath"} & set(sys.modules)
 g.rows["A"] = "phi(m) + ceil(sqrt(2) m)"
 assert not {"sympy", "ziamath"} & set(sys.modules)
 """
