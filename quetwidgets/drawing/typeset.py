@@ -112,6 +112,8 @@ def _drawing(latex: str) -> Any:
 def _mended(markup: str) -> str:
     """MathML that ziamath sets as TeX would."""
     root = fromstring(re.sub(r' xmlns="[^"]*"', "", markup, count=1))
+    if [child.tag for child in root] == ["mrow"] and "linebreak" not in markup:
+        root[:] = root[0]  # Each row is laid out twice, so this halves the work.
     for element in root.iter():
         if element.text in _SERIES:  # Or it stretches the brackets around it to twenty lines.
             element.set("stretchy", "false")

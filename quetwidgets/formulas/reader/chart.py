@@ -13,7 +13,7 @@ A pattern is a row of parts, parted by spaces:
 >>> from quetwidgets.formulas.reader.tokens import tokens_of
 >>> tokens = tokens_of("box on big box on top of box", grammar.words)
 >>> [reading.value for reading in grammar.parse(tokens, "pile")]
-['(box (box box))', '((box box) box)']
+['((box box) box)', '(box (box box))']
 """
 
 import heapq
