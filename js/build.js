@@ -33,6 +33,16 @@ const worker = await build({
   write: false,
 });
 
+const define = { WORKER: JSON.stringify(worker.outputFiles[0].text) };
+
+await build({
+  ...shared,
+  ...output,
+  entryPoints: { invent: "tasks/class-page.ts" },
+  format: "esm",
+  define,
+});
+
 // Not a module, which a published page that is opened as a file could not load to say what to do.
 await build({
   ...shared,
@@ -43,7 +53,7 @@ await build({
     { in: "play/article.css", out: "article" },
   ],
   format: "iife",
-  define: { WORKER: JSON.stringify(worker.outputFiles[0].text) },
+  define,
 });
 
 const mathjax = "node_modules/mathjax-full";

@@ -8,6 +8,9 @@
 import { CONTROLS } from "./presses";
 import { type Places, placesUpTo } from "./toolbar";
 
+/** The height of a warning of three lines. */
+const ECHO_PIXELS = 80;
+
 /** The boxes around an element, nearest first, through any shadow roots. */
 export function* around(element: Element): Generator<Element> {
   const outer = element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
@@ -66,8 +69,13 @@ export class Steady {
     const { left, top } = notice.getBoundingClientRect();
     const seen = (board.getRootNode() as Document).elementFromPoint(left + 5, top + 5);
     if (board.contains(seen)) return;
-    const drop = control.getBoundingClientRect().bottom - board.getBoundingClientRect().top;
-    board.style.setProperty("--echo", `${drop}px`);
+    // The tray is what mends a fault, so it must not be covered.
+    const main = control.closest(".qw-main");
+    const tray = main?.querySelector(".qw-tray");
+    const floor = (tray ?? control).getBoundingClientRect().bottom;
+    const hasRoom = floor + ECHO_PIXELS < innerHeight;
+    const y = hasRoom || !tray ? floor : Math.max(0, main?.getBoundingClientRect().top ?? 0);
+    board.style.setProperty("--echo", `${y - board.getBoundingClientRect().top}px`);
     board.dataset.echo = text;
   }
 

@@ -78,6 +78,17 @@ def unprinted(monkeypatch):
 
 
 @pytest.fixture
+def no_runtime(monkeypatch):
+    """A stand-in for the Python that a page holds, which is slow to pack and must be fetched."""
+
+    def building(sympy):
+        yield from ()
+        return {"wasm": b"runtime"}
+
+    monkeypatch.setattr("quetwidgets.web.play.runtime.building", building)
+
+
+@pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     """Runs a line of the command beside a class list and answers. STORED is release 1's folder."""
     from quetwidgets import cli

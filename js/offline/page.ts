@@ -11,6 +11,7 @@ const data: (PuzzleData | ReplayData) & { glyphs: Glyphs } = JSON.parse(
   document.getElementById("game")?.textContent ?? "",
 );
 const game = data.kind === "puzzle" ? new Pencil(data) : new Replay(data);
+document.getElementById("preview")?.remove();
 const board: Board = new Board(
   document.getElementById("board") as HTMLElement,
   game.view(),

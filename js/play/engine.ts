@@ -1,6 +1,6 @@
 /** One worker for all the boards of a page, and the watch that ends it when a rule runs away. */
 
-import type { PageData, Reply, Request, Signal, Start } from "./messages";
+import type { Reply, Request, Runtime, Signal, Start } from "./messages";
 import { gather } from "./parts";
 
 /** The text of worker.ts, built. */
@@ -37,7 +37,7 @@ export class Engine {
   private secondsLeft = SILENCE_SECONDS;
   private watch?: number;
 
-  constructor(private readonly page: PageData) {}
+  constructor(private readonly page: Runtime) {}
 
   send(request: Request): void {
     this.worker ??= this.start();
@@ -55,7 +55,8 @@ export class Engine {
       const worker = new Worker(address, { type: "module" });
       worker.onmessage = ({ data }) => this.hear(data);
       worker.onerror = ({ message }) => this.crash(message ?? "it was not allowed to start");
-      const start: Start = { parts: this.parts, own: this.page.own, runaways: this.runaways };
+      const { own, host } = this.page;
+      const start: Start = { own, host, parts: this.parts, runaways: this.runaways };
       worker.postMessage(start);
       this.secondsLeft = SILENCE_SECONDS;
       this.watch = setInterval(() => this.tick(), TICK_MS);
@@ -91,7 +92,7 @@ export class Engine {
     this.end();
     if (asking) this.runaways.push(asking);
     const last = cause.trim().split("\n").at(-1)?.slice(0, 200);
-    const problem = `Python stopped: ${last}. Your game is safe. Click the board to go on.`;
+    const problem = `Python stopped: ${last}.`;
     for (const client of this.clients.values()) {
       if (asking) client.restart();
       else client.fail(problem, true);

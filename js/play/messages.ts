@@ -5,12 +5,18 @@ import type { Glyphs } from "../protocol";
 /** A saved game with its board's settings. Only Python looks inside. */
 export type Pack = Record<string, unknown>;
 
-/** What the page says of itself. */
-export interface PageData {
+/** What a page's worker is started from. */
+export interface Runtime {
   /** The author's rules as source, by their marks. */
-  own: Record<string, unknown>;
+  own?: Record<string, unknown>;
   /** The address and the size of each part of the runtime. One with no address is in the page. */
   parts: Record<string, { address?: string; size: number }>;
+  /** The module that answers requests, if they are not for boards. */
+  host?: string;
+}
+
+/** What the page says of itself. */
+export interface PageData extends Runtime {
   /** The page is one board and nothing else. */
   alone: boolean;
   /** For a link that suits none of its boards. */
@@ -45,12 +51,14 @@ export type Request = { board: string } & (
   | { pack: Pack; saved?: string; link?: string; threads: Record<string, Thread> }
   | { intent: Record<string, unknown> }
   | { wants: "link" | "file" | "resting" }
+  | { question: object }
 );
 
 export interface Reply {
   board: string;
   opened?: boolean;
   ack?: string;
+  answer?: unknown;
   view?: string;
   glyphs?: Glyphs;
   /** The game has changed, and this is all of it. */
@@ -65,10 +73,9 @@ export interface Reply {
   damage?: string;
 }
 
-export interface Start {
+export interface Start extends Pick<Runtime, "own" | "host"> {
   /** Bytes, or those in base 85. */
   parts: Record<string, Uint8Array<ArrayBuffer> | string>;
-  own: PageData["own"];
   /** The calls of rules for which an earlier worker had to be ended. */
   runaways: string[];
 }

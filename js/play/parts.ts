@@ -6,7 +6,7 @@ const UNSERVED =
   "These boards can be played only from a web server. To try them here, run " +
   "“python -m http.server” in this folder, and open the address that it shows.";
 const UNREACHED = "The game could not be fetched. Check the connection, and click the board again.";
-const CUT_SHORT = "This file is cut short, so its game can't be played. Download it again.";
+const CUT_SHORT = "This file is cut short, so Python can't start. Download it again.";
 
 async function embedded(name: string, size: number): Promise<string> {
   if (document.readyState === "loading")

@@ -133,7 +133,7 @@ export class Playable implements Client {
     if (this.state === "asleep") return;
     if (blamed) this.dropIntents();
     this.state = "asleep";
-    this.problem = problem;
+    this.problem = blamed ? `${problem} Your game is safe. Click the board to go on.` : problem;
     if (this.view) this.view = { ...this.view, busy: undefined };
     this.paint();
   }

@@ -12,6 +12,7 @@ const SIGINT = 2;
 const REPEAT_MS = 50;
 // Nothing is fetched from here: Pyodide only needs a name to ask for its files by.
 const HOME = "https://parts.invalid/";
+const BOARDS = "quetwidgets.web.play.worker";
 
 interface Python {
   setInterruptBuffer(buffer?: object): void;
@@ -47,7 +48,7 @@ function limitMemory(): void {
   };
 }
 
-async function start({ parts, own, runaways }: Start): Promise<PageHost> {
+async function start({ parts, own = {}, host = BOARDS, runaways }: Start): Promise<PageHost> {
   const unzipped = (name: string, type: string) =>
     new Response(
       new Blob([bytesOf(parts[name])]).stream().pipeThrough(new DecompressionStream("gzip")),
@@ -102,7 +103,7 @@ async function start({ parts, own, runaways }: Start): Promise<PageHost> {
     },
   };
   const settings = JSON.stringify({ parts: Object.keys(parts), own, runaways });
-  return python.pyimport("quetwidgets.web.play.worker").start(page, settings);
+  return python.pyimport(host).start(page, settings);
 }
 
 let ready: Promise<PageHost> | undefined;

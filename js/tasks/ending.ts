@@ -25,7 +25,6 @@ interface Evaluation {
 
 /** See quetwidgets/classroom/tasks/torus_page.py. A position where play has ended has no turn. */
 export interface EndingData extends TaskData {
-  kind: "ending";
   turns: ({ heading: string; on: string; rules: Evaluation[] } | null)[];
   wins: number[];
   sayings: string[];
@@ -44,12 +43,15 @@ interface Work {
 
 const ANSWER = '[data-section^="answer"] input';
 const CARD = '[data-section="options"] button';
+const AGAIN = '.qw-tools [data-key="again"]';
 const signed = (value: number | string) => String(value).replace("-", "−");
 
 export class Ending extends Task<EndingData, Work> {
   private rule = -1;
   private value = -1;
   private nudge = "";
+  /** Whether to start again, which would drop points. */
+  private isAsking = false;
   /** Of this turn: the values that were found, and those that were found to lead nowhere. */
   private earned = new Set<Landing>();
   private dead = new Set<Landing>();
@@ -126,7 +128,8 @@ export class Ending extends Task<EndingData, Work> {
     this.dead.clear();
     const next = this.turnTo(-1, -1);
     if (this.data.turns[this.here]) return next;
-    return this.data.wins.includes(this.here) ? '[data-section="code"] button' : "";
+    // The result stands beside either, so a phone scrolls to it.
+    return this.data.wins.includes(this.here) ? '[data-section="code"] button' : AGAIN;
   }
 
   protected carryOut(intent: Intent): string | undefined {
@@ -136,7 +139,9 @@ export class Ending extends Task<EndingData, Work> {
     if (intent.do === "rule") {
       return this.say("info", scene?.headings.find(({ name }) => name === intent.key)?.label ?? "");
     }
-    if (intent.do === "again" && !rules) {
+    this.isAsking = intent.do === "again" && !rules && this.scored().points > 0;
+    if (intent.do === "decline") return AGAIN;
+    if (["again", "confirm"].includes(intent.do) && !rules && !this.isAsking) {
       work.go += 1;
       return this.play([]);
     }
@@ -194,7 +199,7 @@ export class Ending extends Task<EndingData, Work> {
     return bits;
   }
 
-  private code(): Section {
+  private scored(): { bytes: number[]; points: number; best: number } {
     const { scheme, wins } = this.data;
     const go = Math.min(this.work.go, 2);
     const bytes = [go];
@@ -205,7 +210,16 @@ export class Ending extends Task<EndingData, Work> {
       bytes.push(square + 1, rule | (value << 1) | slips);
       points += Number(!(slips & ~scheme.square)) + Number(!(slips & scheme.square));
     });
-    return this.codeSection(bytes, this.word("points", { points, best: scheme.best }));
+    return { bytes, points, best: scheme.best };
+  }
+
+  private question(): Section {
+    const items = [
+      { key: "confirm", text: this.word("again"), intent: { do: "confirm" } },
+      { key: "decline", text: this.word("keep"), intent: { do: "decline" } },
+    ];
+    const [heading, detail] = [this.word("sure"), this.word("stake", this.scored())];
+    return { key: "confirm", kind: "question", heading, detail, items, under: false };
   }
 
   private asking(): Section[] {
@@ -227,7 +241,10 @@ export class Ending extends Task<EndingData, Work> {
     const { data, here, landing } = this;
     const view = viewAt(data, here);
     const turn = data.turns[here];
-    const rest = [...view.sections, this.code(), ...data.notes];
+    const scored = this.scored();
+    const result = `${turn ? "" : view.status} ${this.word("points", scored)}`;
+    const rest = [...view.sections, this.codeSection(scored.bytes, result), ...data.notes];
+    if (this.isAsking) rest.push(this.question());
     if (!turn) {
       const again = {
         key: "again",

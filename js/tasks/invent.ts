@@ -1,64 +1,110 @@
-/** Rules to invent. They stay text here: only Python reads formulas, when it marks them. */
+/** Rules to invent. They are only text here: Python, in a worker, says how each is marked. */
 
 import { viewAt } from "../offline/replay";
-import type { Intent, Item, Search, Section, View } from "../protocol";
+import type { Intent, Item, Scene, Section, Shape, View } from "../protocol";
+import type { Reading, Readings } from "./readings";
+import type { Named } from "./roll";
 import { Task, type TaskData } from "./task";
 
-/** `scale` has the points of a fitting rule, by how many numbers it accepts. */
 interface Request {
   number: number;
   aim: number;
-  around: number[];
-  scale: number[];
+  around: string;
 }
 
-/** See quetwidgets/classroom/tasks/invent_page.py. */
-export interface InventData extends TaskData {
-  kind: "invent";
+/** One pupil's part of the page. See quetwidgets/classroom/tasks/invent_page.py. */
+export interface Handout extends Named {
+  id: string;
   cells: number[];
   asked: Request[];
-  known: string[];
+  /** Keys of `rules`. */
+  offered: number[];
+}
+
+export interface InventData extends TaskData, Handout {
+  n: number;
   longest: number;
+  full: number;
+  /** The teacher's, as a saved game has them. */
+  rules: Record<number, object>;
 }
 
 interface Work {
   at: number;
   texts: string[];
-  ticks: number[][];
 }
 
-const BOX = '[data-section="box"] input';
-const listing = (numbers: number[]) => numbers.join(", ").replace(/, (?=\d+$)/, " and ");
+export const BOX = '[data-section="box"] input';
+const HAND_IN = '[data-section="code"] button';
+const PLAIN = { kind: "notes", under: false } as const;
+const WARNING = { tone: "wait", mark: "!" };
+/** For so long, the reading of the text before stays in place of "Checking". */
+export const FLICKER_MS = 350;
 
 export class Inventing extends Task<InventData, Work> {
-  /** A name that is half typed is no mistake yet. */
-  private typing = false;
+  /** The box is made anew whenever its text is changed by anything but typing. */
+  private edition = 0;
+  /** The rules as they were when the code was asked for. Any change puts the code away. */
+  private handed?: string;
+  /** The last reading that was shown, and since when it has been out of date. */
+  private shown?: { at: number; reading: Reading; since?: number };
 
-  constructor(data: InventData) {
-    super(data, { at: 0, texts: data.asked.map(() => ""), ticks: data.asked.map(() => []) });
+  constructor(
+    data: InventData,
+    private readonly readings: Readings,
+  ) {
+    super(data, { at: 0, texts: data.asked.map(() => "") });
   }
 
-  protected isWork({ at, texts, ticks }: Work): boolean {
-    const isEach = (_: Request, i: number) =>
-      typeof texts[i] === "string" && Array.isArray(ticks[i]);
+  protected isWork({ at, texts }: Work): boolean {
     const { asked } = this.data;
-    return at in asked && texts.length === asked.length && asked.every(isEach);
+    const isText = (text: unknown) => typeof text === "string";
+    return at in asked && texts.length === asked.length && texts.every(isText);
+  }
+
+  override fetch(): void {
+    super.fetch();
+    this.edition++;
+  }
+
+  /** The rules as the code holds them. One that is too long stays so, for Python to refuse. */
+  private get packed(): string[] {
+    const cut = (text: string) => text.slice(0, this.data.longest + 2);
+    return this.work.texts.map((text) => cut(text.replace(/\s+/g, " ").trim()));
+  }
+
+  /** What Python is asked of each rule: the same text that marking will get. */
+  private get questions(): object[] {
+    const { n, cells, asked, rules } = this.data;
+    const offered = this.data.offered.map((place) => rules[place]);
+    return this.packed.map((rule, i) => {
+      const text = new TextDecoder().decode(new TextEncoder().encode(rule));
+      return { n, cells, offered, ...asked[i], text };
+    });
+  }
+
+  /** Each rule's reading, if it has come. */
+  private get all(): (Reading | undefined)[] {
+    const { packed } = this;
+    const empty = { points: 0, items: [] };
+    return this.questions.map((one, i) => (packed[i] ? this.readings.of(one) : empty));
   }
 
   protected carryOut(intent: Intent): string | undefined {
     const { work, data } = this;
-    this.typing = intent.do === "search";
     if (intent.do === "search") {
       work.texts[work.at] = intent.text ?? "";
-    } else if (intent.do === "tick") {
-      const [ticks = [], k] = [work.ticks[work.at], Number(intent.number)];
-      work.ticks[work.at] = ticks.includes(k) ? ticks.filter((j) => j !== k) : [...ticks, k];
-    } else if (intent.do === "pick") {
-      const next = work.texts.findIndex((text) => !text.trim());
-      if (this.problem(work.texts[work.at] ?? "")) return;
-      if (next < 0) return '[data-section="code"] button';
-      work.at = next;
+    } else if (intent.do === "take") {
+      work.texts[work.at] = intent.text ?? "";
+      this.edition++;
       return BOX;
+    } else if (intent.do === "pick") {
+      return this.moveOn();
+    } else if (intent.do === "hand") {
+      this.handed = this.packed.join("\n");
+      return '[data-section="code"] .qw-copy button';
+    } else if (intent.do === "retry") {
+      this.readings.retry();
     } else {
       const square = viewAt(data, 0).scene?.squares.findIndex(({ name }) => name === intent.square);
       const number = Number(intent.number ?? data.cells[square ?? -1]);
@@ -69,84 +115,140 @@ export class Inventing extends Task<InventData, Work> {
     }
   }
 
-  /** What can be seen to be wrong without reading the formula. */
-  private problem(text: string, typing = false): Search["problem"] {
-    const about = (name: string, start: number, word: string): Search["problem"] => ({
-      text: this.word(name, { word }),
-      parts: [text.slice(0, start), word, text.slice(start + word.length)],
-    });
-    if (text.length > this.data.longest) return { text: this.word("long") };
-    for (const { 0: word, index } of text.matchAll(/[a-z]{3,}/gi)) {
-      const name = word.toLowerCase();
-      const isLast = typing && index + word.length === text.length;
-      const is = (known: string) =>
-        known === name || `is${known}` === name || (isLast && known.startsWith(name));
-      if (!this.data.known.some(is)) return about("name", index, word);
+  /** To the next rule that is not written, unless this one is known to earn nothing. */
+  private moveOn(): string | undefined {
+    const { work, packed } = this;
+    if (this.all[work.at]?.points === 0) {
+      this.notice = { tone: "wait", text: this.word("nothing", { ...this.data.asked[work.at] }) };
+      return;
     }
-    const open: RegExpExecArray[] = [];
-    for (const sign of text.matchAll(/[([{]|[)\]}]/g)) {
-      if ("([{".includes(sign[0])) open.push(sign);
-      else if (!open.pop()) return about("bracket", sign.index, sign[0]);
-    }
-    return open[0] && !typing ? about("bracket", open[0].index, open[0][0]) : undefined;
+    const next = [packed.indexOf("", work.at), packed.indexOf("")].find((place) => place >= 0);
+    if (next === undefined) return HAND_IN;
+    work.at = next;
+    return BOX;
   }
 
-  private trial({ number, around, scale }: Request, ticks: number[]): Item[] {
-    const missed = around.filter((k) => !ticks.includes(k));
-    const points = scale[ticks.length];
-    const blanks = { number, missed: listing(missed), count: ticks.length, points, full: scale[0] };
-    const name = missed.length ? "misfit" : points ? "worth" : "any";
-    const state = name === "worth" ? { tone: "good", mark: "✓" } : { tone: "wait", mark: "!" };
-    return ticks.length ? [{ key: "worth", text: this.word(name, blanks), ...state }] : [];
+  /** The reading to show under the box. While typing that may be a moment old. */
+  private steady(reading?: Reading): Reading | undefined {
+    const { at } = this.work;
+    if (reading) this.shown = { at, reading };
+    if (reading || this.shown?.at !== at || this.readings.state !== "awake") return reading;
+    this.shown.since ??= performance.now();
+    if (performance.now() - this.shown.since >= FLICKER_MS) return undefined;
+    // An offer for another text must not be taken.
+    const items = this.shown.reading.items.map((item) => ({ ...item, disabled: true }));
+    return { ...this.shown.reading, items };
   }
 
-  protected draw(): View {
-    const { data } = this;
-    const { at, texts } = this.work;
-    const view = viewAt(data, at);
-    const request = data.asked[at] as Request;
-    const [text = "", ticks = []] = [texts[at], this.work.ticks[at]];
-    const rules = data.asked.map(({ number }, i): Item => {
-      const written = texts[i]?.trim();
-      const isOdd = !(i === at && this.typing) && this.problem(written ?? "");
+  private underBox(reading?: Reading): Section[] {
+    const { state, problem } = this.readings;
+    const card = (heading: string, items: Item[]) => [{ ...PLAIN, key: "reading", heading, items }];
+    if (reading?.items.length)
+      return card(this.word(reading.problem ? "meant" : "read"), reading.items);
+    if (state === "stopped") {
+      const stopped = { key: state, text: this.word(state), detail: problem, ...WARNING };
+      return card("", [
+        stopped,
+        { key: "retry", text: this.word("retry"), intent: { do: "retry" } },
+      ]);
+    }
+    if (reading && (state === "awake" || reading.problem)) return [];
+    const key = state === "waking" ? state : "checking";
+    return card("", [{ key, text: this.word(key), tone: "faint" }]);
+  }
+
+  private rules(all: (Reading | undefined)[]): Section {
+    const { packed, data } = this;
+    const items = data.asked.map(({ number }, i): Item => {
+      const { points, problem } = all[i] ?? {};
+      const worth = points === undefined ? "…" : `${problem ? "! " : ""}${points}/${data.full}`;
+      const tone = points === data.full ? "good" : points === 0 ? "bad" : "wait";
       return {
         key: String(number),
         badge: String(number),
-        text: written || this.word("unwritten"),
+        text: packed[i] || this.word("unwritten"),
         intent: { do: "rule", number: String(number) },
-        pressed: i === at,
-        ...(written ? { code: true } : { tone: "faint" }),
-        ...(isOdd && { tone: "wait", mark: "!", state: isOdd.text }),
+        pressed: i === this.work.at,
+        ...(packed[i]
+          ? { code: true, tone, mark: worth, state: problem?.text ?? worth }
+          : { tone: "faint" }),
       };
     });
-    const tray = data.cells.map((_, i): Item => {
-      const [key, pressed] = [String(i + 1), ticks.includes(i + 1)];
-      return { key, text: key, intent: { do: "tick", number: key }, pressed };
+    return { ...PLAIN, key: "rules", kind: "choices", heading: this.word("rules"), items };
+  }
+
+  private handIn(all: (Reading | undefined)[]): Section {
+    const { packed, data } = this;
+    const states = all.map((reading, i) =>
+      !packed[i] ? "missing" : !reading ? "unchecked" : reading.problem && "unread",
+    );
+    const warnings = ["unread", "unchecked", "missing"].flatMap((key): Item[] => {
+      const numbers = data.asked.flatMap(({ number }, i) => (states[i] === key ? [number] : []));
+      const tone = key === "unread" ? { tone: "bad", mark: "!" } : { tone: "faint" };
+      const text = this.word(key, { numbers: numbers.join(", ") });
+      return numbers.length ? [{ key, text, ...tone }] : [];
     });
-    const search = {
-      text,
-      hint: this.word("hint"),
-      slot: String(at),
-      readable: true,
-      problem: this.problem(text, this.typing),
-    };
-    const blanks = { ...request, around: listing(request.around), count: texts.length };
-    const plain = { kind: "notes", under: false } as const;
-    const unread = { key: "unread", text: this.word("unread"), tone: "faint" };
-    const packed = texts.map((rule) => rule.trim().slice(0, data.longest).replace(/\s/g, " "));
-    const sections: Section[] = [
-      { ...plain, key: "box", heading: this.word("box", blanks), search, items: [unread] },
-      { ...plain, key: "rules", kind: "choices", heading: this.word("rules"), items: rules },
-      { ...plain, key: "tray", kind: "tray", heading: this.word("tray", blanks), items: tray },
-      { ...plain, key: "trial", heading: "", items: this.trial(request, ticks) },
-      this.codeSection(new TextEncoder().encode(packed.join("\n"))),
+    const points = all.reduce((sum, reading) => sum + (reading?.points ?? 0), 0);
+    const total = this.word("total", { points, best: data.full * all.length });
+    const items = [
+      ...(all.includes(undefined) ? [] : [{ key: "total", text: total }]),
+      ...warnings,
     ];
-    const isDone = packed.every(Boolean) && !this.typing;
+    const text = packed.join("\n");
+    if (this.handed === text) {
+      const code = this.codeSection(new TextEncoder().encode(text));
+      return { ...code, heading: this.word("code", { ...data }), items: [...items, ...code.items] };
+    }
+    const isRash = warnings.length > 0;
+    const show = {
+      key: "hand",
+      text: this.word(isRash ? "anyway" : "show"),
+      intent: { do: "hand" },
+    };
+    items.push({ ...show, primary: !isRash });
+    return { ...PLAIN, key: "code", heading: this.word("hand"), items };
+  }
+
+  /** The grid, with a tick on each number that the rule accepts, and a cross on each that it misses. */
+  private marked(scene: Scene, { accepted = [], missed = [] }: Partial<Reading>): Scene {
+    const shapes: Shape[] = [];
+    const squares = scene.squares.map((spot, i) => {
+      const k = this.data.cells[i] as number;
+      const role = accepted.includes(k) ? "accepted" : missed.includes(k) && "missed";
+      if (!role) return spot;
+      const [x, y, side] = spot.box;
+      const sign = role === "accepted" ? "m-4 0l3 3l5-7" : "m-3.5-3.5l7 7m0-7l-7 7";
+      const ring = { cx: x + side / 2, cy: y + side / 2, r: 0.34 * side };
+      const d = `M${x + side - 13} ${y + 13}${sign}`;
+      shapes.push([`ring${k}`, role, "circle", ring, ""], [`sign${k}`, role, "path", { d }, ""]);
+      return { ...spot, label: `${spot.label}, ${this.word(role)}` };
+    });
+    const isNumeral = ([key]: Shape) => key.startsWith("number");
+    const under = scene.shapes.filter((shape) => !isNumeral(shape));
+    return { ...scene, squares, shapes: [...under, ...shapes, ...scene.shapes.filter(isNumeral)] };
+  }
+
+  protected draw(): View {
+    const { data, questions, all } = this;
+    const { at, texts } = this.work;
+    this.readings.want([questions[at] as object, ...questions]);
+    const view = viewAt(data, at);
+    const blanks = { ...data.asked[at] };
+    const reading = this.steady(all[at]);
+    const search = {
+      text: texts[at] ?? "",
+      hint: this.word("hint"),
+      slot: `${at} ${this.edition}`,
+      readable: true,
+      problem: reading?.problem,
+    };
+    const box = { ...PLAIN, key: "box", heading: this.word("box", blanks), search, items: [] };
+    const own = [box, ...this.underBox(reading), this.rules(all), this.handIn(all)];
     return {
       ...view,
       status: this.word("status", blanks),
-      notice: isDone ? { tone: "info", text: this.word("written", blanks) } : null,
-      sections: [...sections, ...view.sections],
+      scene: this.marked(view.scene as Scene, reading ?? {}),
+      sections: [...own, ...view.sections],
     };
   }
 }

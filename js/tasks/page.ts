@@ -1,14 +1,14 @@
-/** The entry of a homework's other tasks: the notebook's board, over what Python prepared. */
+/** The entry of an ending on the torus: the notebook's board, over what Python prepared. */
 
 import { Board } from "../board";
 import type { Glyphs } from "../protocol";
 import { Ending, type EndingData } from "./ending";
-import { type InventData, Inventing } from "./invent";
 
-const data: (EndingData | InventData) & { glyphs: Glyphs } = JSON.parse(
+const data: EndingData & { glyphs: Glyphs } = JSON.parse(
   document.getElementById("game")?.textContent ?? "",
 );
-const task = data.kind === "ending" ? new Ending(data) : new Inventing(data);
+const task = new Ending(data);
+document.getElementById("preview")?.remove();
 const board: Board = new Board(
   document.getElementById("board") as HTMLElement,
   task.view(),
@@ -16,7 +16,10 @@ const board: Board = new Board(
   (intent) => {
     const next = task.handle(intent);
     board.show(task.view());
-    if (next) board.root.querySelector<HTMLElement>(next)?.focus();
+    const found = next ? board.root.querySelector<HTMLElement>(next) : null;
+    found?.focus();
+    // All that a button says of itself, or the status that is under the tools.
+    found?.closest('[data-section="code"], .qw-top')?.scrollIntoView({ block: "nearest" });
   },
 );
 

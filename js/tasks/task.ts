@@ -38,7 +38,7 @@ export abstract class Task<Data extends TaskData, Work> {
   /** It may return the selector of what is to have the focus next. */
   protected abstract carryOut(intent: Intent): string | undefined;
 
-  private get key(): string {
+  get key(): string {
     return `quetwidgets/${this.data.id}/${document.title}`;
   }
 

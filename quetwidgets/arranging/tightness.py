@@ -5,33 +5,42 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from quetwidgets.arithmetic.primes import is_prime
+from quetwidgets.arranging.naming import integers_in, naming, term_of
 from quetwidgets.arranging.position import Position
 from quetwidgets.classes.suggestions import fitting_masks
+from quetwidgets.core.work import Budget
 from quetwidgets.rules.at import PlaneAt, Site
 from quetwidgets.rules.report import survey, trouble
 from quetwidgets.rules.rule import Rule
-from quetwidgets.rules.source import code_of, nested_codes
-from quetwidgets.words import counted
+from quetwidgets.words import counted, listing
 
 Cause = Literal["rule", "list", "any", "misfit", "unknown"]
-_LISTING = {"listed", "in", "choice", "input", "number", "="}
 TIGHT = Fraction(3, 4)
 """The credit from which a rule counts as tight."""
+_SECONDS = 3
+"""For telling a rule from a list. It takes some milliseconds, unless the rule itself is slow."""
 
 
 @dataclass(frozen=True)
 class Tightness:
-    """A rule's rating. `accepted` counts the numbers up to `top` that it accepts.
+    """A rule's rating. `members` are the numbers up to `top` that it accepts.
 
-    `tightest` is that count for the catalog's tightest fitting class, and `trouble` says why the
-    rule is a "misfit", or "unknown".
+    tightest  how many the computer's tightest fitting rule accepts
+    trouble   why the rule is a "misfit", a "list" or "unknown"
+    doubt     why it might be taken for a list though it was not, or the other way round
     """
 
     cause: Cause
-    accepted: int
+    members: frozenset[int]
     tightest: int
     top: int
     trouble: str = ""
+    doubt: str = ""
+
+    @property
+    def accepted(self) -> int:
+        return len(self.members)
 
     @property
     def fits(self) -> bool:
@@ -39,7 +48,7 @@ class Tightness:
 
     @property
     def credit(self) -> Fraction:
-        """How many numbers it turns away, as a share of what the catalog's tightest does."""
+        """How many numbers it turns away, as a share of what the tightest does."""
         if self.cause != "rule":
             return Fraction(0)
         return min(
@@ -51,29 +60,34 @@ class Tightness:
         if not self.fits:
             return self.trouble
         if self.cause == "list":
-            return "It fits, but a bare list earns no credit. What do the numbers have in common?"
+            return (
+                f"It fits, but it {self.trouble}, and a list earns no credit. What do the "
+                "neighbors have in common?"
+            )
         if self.cause == "any":
             return "It fits, but it accepts any number, which earns no credit. Turn some away."
         said = f"It fits, and accepts {self.accepted} of the {self.top} numbers"
         if self.accepted <= self.tightest:
-            how = "tighter than any" if self.accepted < self.tightest else "as tight as any"
-            return f"{said}: {how} in the catalog. Full credit."
+            how = "tighter than" if self.accepted < self.tightest else "as tight as"
+            return f"{said}: {how} the computer's best. Full credit."
         best = counted(self.tightest, "number")
-        return f"{said}. The catalog's tightest accepts {best}. Credit: {int(100 * self.credit)}%."
+        return f"{said}. The computer's best accepts {best}. Credit: {int(100 * self.credit)}%."
 
 
-def tightness(position: Position, number: int, rule: Rule) -> Tightness:
-    """Rate a rule for a number of a full grid. It takes the place of that number's own."""
+def tightness(position: Position, number: int, rule: Rule, aim: int | None = None) -> Tightness:
+    """Rate a rule for a number of a full grid. It takes the place of that number's own.
+
+    `aim` is how many numbers a rule may accept for full credit, if not as the computer's best.
+    """
     top, around = position.shape.top, sorted(position.neighbors_of(number))
     site = Site(position.shape, position.cells.index(number), position.cells)
-    masks = fitting_masks(around, top)
-    tightest = min((mask.bit_count() for mask in masks), default=top)
+    tightest = aim or min(_sizes(position, number, around), default=top)
     numbers = [*around, *(k for k in range(1, top + 1) if k not in around)]
     answers = survey(lambda k: rule.test(k, site, brief=True), numbers)
     accepted = {k for k, answer in answers.items() if answer.value}
 
-    def rated(cause: Cause, why: str = "") -> Tightness:
-        return Tightness(cause, len(accepted), tightest, top, why)
+    def rated(cause: Cause, why: str = "", doubt: str = "") -> Tightness:
+        return Tightness(cause, frozenset(accepted), tightest, top, why, doubt)
 
     for k, answer in answers.items():
         if answer.kind == "unknown":
@@ -84,43 +98,55 @@ def tightness(position: Position, number: int, rule: Rule) -> Tightness:
             return rated("misfit", trouble("it", k, answer) if answer.problem else refusal)
     if len(accepted) == top:
         return rated("any")
-    written = list(integers_in(rule))
-    # To list the numbers that it turns away is no better.
-    refused = set(numbers) - accepted
-    names_most = any(
-        2 * len(some & set(written)) > len(some) > least
-        for some, least in [(accepted, 1), (refused, 3)]
-    )
-    # "k divides 15" has only four members, but it is a class of the catalog, briefly put.
-    is_class = len(written) < len(around) and sum(1 << k for k in around) in masks
-    is_list = names_most or (accepted == set(around) and not is_class and _ends(rule, site, top))
-    return rated("list" if is_list else "rule")
+    try:
+        return rated(*_rule_or_list(rule, site, set(around), numbers, accepted))
+    except TimeoutError:
+        return rated("rule", doubt="It is too slow to be told from a list in disguise.")
 
 
-def names_members(rule: Rule) -> bool:
-    """Whether any part of its formula just names numbers, as "k = 3" and "one of 5, 8" do."""
-    parts = rule.body.meaning.term.walk() if rule.body.meaning else ()
-    claims = (part for part in parts if part.op in {"listed", "in", "="})
-    return any({inner.op for inner in claim.walk()} <= _LISTING for claim in claims)
+def _sizes(position: Position, number: int, around: list[int]) -> Iterator[int]:
+    """How many numbers are accepted by each fitting rule that the computer thinks of."""
+    top = position.shape.top
+    yield from (mask.bit_count() for mask in fitting_masks(around, top))
+    # A board whose rules work modulo a prime calls for such rules, and the suggestions have none.
+    others = (rule for k, rule in enumerate(position.rules, 1) if rule and k != number)
+    for p in {p for rule in others for p in integers_in(rule) if 7 < p <= 2 * top and is_prime(p)}:
+        for e in (e for e in range(2, p - 1) if (p - 1) % e == 0):
+            if len(residues := {pow(k, e, p) for k in around}) == 1:
+                yield sum(pow(k, e, p) in residues for k in range(1, top + 1))
 
 
-def _ends(rule: Rule, site: Site, top: int) -> bool:
-    """Whether it has no member for a good way past the grid, as a list in disguise has none."""
-    beyond = survey(lambda k: rule.test(k, site, brief=True), range(top + 1, 8 * top + 100))
-    return not any(answer.value for answer in beyond.values())
+def _rule_or_list(
+    rule: Rule, site: Site, around: set[int], numbers: list[int], accepted: set[int]
+) -> tuple[Cause, str, str]:
+    """Which a fitting rule is, why it is a list, and any doubt of that.
 
+    A list names two of the neighbors, where two bounds count as a name, or three other numbers.
+    """
+    budget, top = Budget(_SECONDS), len(numbers)
 
-def integers_in(rule: Rule) -> Iterator[int]:
-    """The numbers that are written in a rule."""
-    code = code_of(getattr(rule.body, "written", rule.body.code).function)
-    things: list[object] = [rule.recipe]
-    if rule.body.meaning:
-        things += [part.value for part in rule.body.meaning.term.walk()]
-    elif code:
-        things += [inner.co_consts for inner in nested_codes(code)]
-    while things:
-        thing = things.pop()
-        if type(thing) is int:
-            yield thing
-        elif isinstance(thing, tuple | frozenset):
-            things += thing
+    def accepts(other: Rule, k: int) -> bool:
+        if budget.out:
+            raise TimeoutError
+        return bool(other.test(k, site, brief=True).value)
+
+    def stops_at_the_neighbors() -> bool:
+        return accepted == around and not any(accepts(rule, k) for k in range(top + 1, 9 * top))
+
+    if term_of(rule) is None:
+        is_list = stops_at_the_neighbors()
+        return ("list", "accepts nothing but the neighbors", "") if is_list else ("rule", "", "")
+    named, bounded = naming(rule, numbers, accepted, accepts)
+    picked, refused = named & around, named - accepted
+    edges = [k for k in bounded if k in around - picked]
+    weight, singled = len(picked) + len(edges) / 2, picked | set(edges)
+    if weight >= min(2, len(around)):
+        doubt = "" if singled == around else "It lists only some of the neighbors."
+        return "list", f"picks out {listing(sorted(singled))} one by one", doubt
+    if len(refused) > 2:
+        return "list", f"turns away {listing(sorted(refused))} one by one", ""
+    if picked or weight > 1 or len(refused) > 1:
+        return "rule", "", f"It picks out {listing(sorted(singled | refused))}, as a list does."
+    if len(integers_in(rule)) >= len(around) and not edges and stops_at_the_neighbors():
+        return "rule", "", "It accepts nothing but the neighbors, as a list does."
+    return "rule", "", ""

@@ -110,7 +110,8 @@ def _homework(options: argparse.Namespace) -> None:
         homework.write(folder, options.paper, options.overwrite)
         print(listed.account)
     print(homework)
-    print(f"Hand out  {folder / 'pupils'}: a page for each pupil")
+    whose = "the whole class" if homework.assignments[0].task.has_class_page else "each pupil"
+    print(f"Hand out  {folder / 'pupils'}: a page for {whose}")
     if (folder / SHEETS).exists():
         print(f"Or print  {folder / SHEETS}")
     print(f"Keep      {folder / 'teacher'}: the key, and what marking needs")

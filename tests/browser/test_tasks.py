@@ -76,56 +76,6 @@ def test_a_puzzle_of_the_teachers_rules(page, tmp_path):
     assert week.marks[EMMY].scores == {"quet": 0, "partial": partial} and week.marks.missed
 
 
-@pytest.mark.slow
-def test_rules_to_invent(page, tmp_path):
-    week = Week(page, tmp_path, "--task", "invent")
-    board, key = week.open(ADA), week.homework.solutions[ADA]
-    box = board.section("box").locator("input")
-    box.click()
-    for text in key.values():
-        page.keyboard.type(f"{text}\n")
-    page.reload()
-    expect(board.section("rules").locator(".qw-text")).to_have_text([*key.values()])
-    grid = week.homework.puzzles[ADA]
-    grid.rules.update(key)
-    assert week.hand_in(ADA) == qw.answer_code(grid)
-
-    board, key = week.open(EMMY), week.homework.solutions[EMMY]
-    grid, (good, listed, misspelt, skipped) = week.homework.puzzles[EMMY], key
-    around = grid.neighbors(good)
-    for k in around[1:]:
-        board.item("tray", k).click()
-    expect(board.section("trial")).to_contain_text(f"must accept {around[0]} too")
-    board.item("tray", around[0]).click()
-    expect(board.section("trial")).to_contain_text("earns 5 of 5")
-    box.fill(f"({key[good]}) and φ(k) ≥ 1")
-    board.item("rules", listed).click()
-    page.keyboard.type("one of " + ", ".join(map(str, grid.neighbors(listed))))
-    board.square(squares(4)[grid.position.cells.index(misspelt)]).click()
-    page.keyboard.type("k is primme\n")
-    expect(board.section("box")).to_contain_text("“primme” is not known")
-    week.hand_in(EMMY)
-    assert week.grades() == {"possible": "20", 101: "20", 102: "5", 103: ""}
-    emmy = week.marks[EMMY]
-    assert emmy.check and "primme" in emmy.reason and skipped not in emmy.rules
-
-
-def test_the_teachers_rules_are_answers_by_name(page, tmp_path):
-    rules = tmp_path / "roots.txt"
-    rules.write_text(
-        "<i>Generator: ord(k, 17) = 16\nHalfway: ord(k, 17) = 8\nSmall: ord(k, 17) < 8"
-    )
-    week = Week(page, tmp_path, "--task", "invent", "--level", "starter", "--rules", rules)
-    board = week.open(ADA)
-    expect(board.section("offered")).to_contain_text("<i>Generatorord(k, 17) = 16")
-    board.section("box").locator("input").click()
-    for text in week.homework.solutions[ADA].values():
-        page.keyboard.type(f"{text.lower()}\n")
-    expect(board.notice).to_contain_text("All 3 rules are written")
-    week.hand_in(ADA)
-    assert week.grades()[101] == "15"
-
-
 def move(board, step):
     board.item("options", step.rule).click()
     board.page.keyboard.type(f"{step.value}\n")
@@ -173,6 +123,10 @@ def test_an_ending_on_the_torus(page, tmp_path):
         move(board, step)
     expect(board.status).to_contain_text("Not this way")
     board.tool("again").click()
+    board.item("confirm", "decline").click()
+    expect(board.section("code")).to_contain_text("4 of 8")
+    board.tool("again").click()
+    board.item("confirm", "confirm").click()
     for step in line:
         move(board, step)
     week.hand_in(CARL)
@@ -183,11 +137,37 @@ def test_an_ending_on_the_torus(page, tmp_path):
 
 @pytest.mark.dev
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_in_the_tasks(page, tmp_path, scheme):
+def test_axe_finds_nothing_serious_in_an_ending(page, tmp_path, scheme):
     page.emulate_media(color_scheme=scheme)
-    board = Week(page, tmp_path, "--task", "invent").open(ADA)
-    board.item("tray", 3).click(), board.section("box").locator("input").fill("(primme ")
-    assert serious_violations(page, "html") == []
-    board = Week(page, tmp_path, "--task", "torus", "--overwrite").open(ADA)
+    board = Week(page, tmp_path, "--task", "torus").open(ADA)
     board.item("options", "row").click(), page.keyboard.type("999\n999\n")
     assert serious_violations(page, "html") == []
+
+
+@pytest.mark.slow
+def test_a_phone_shows_the_result_of_an_ending(page, tmp_path):
+    page.set_viewport_size({"width": 360, "height": 560})
+    week = Week(page, tmp_path, "--task", "torus")
+    board = week.open(ADA)
+    for step in week.homework.solutions[ADA]:
+        move(board, step)
+    expect(board.item("code", "how")).to_contain_text("You win!")
+    expect(board.item("code", "how")).to_be_in_viewport(ratio=0.9)
+    board, game = week.open(CARL), week.homework.puzzles[CARL]
+    wrong = next(step for step in game.moves() if step.to != week.homework.solutions[CARL][0].to)
+    game.play(wrong)
+    move(board, wrong), move(board, game.moves()[0])
+    expect(board.status).to_contain_text("Not this way")
+    expect(board.status).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("task", ["solve", "torus"])
+def test_a_preview_that_runs_no_script_shows_the_task(browser, page, tmp_path, task):
+    week = Week(page, tmp_path, "--task", task)
+    expect(week.open(ADA).status).to_be_visible()
+    expect(page.locator("#preview")).to_have_count(0)
+    with browser.new_context(java_script_enabled=False) as context:
+        (still := context.new_page()).goto(page.url)
+        expect(still.locator("#preview")).to_contain_text("open it in a web browser")
+        assert still.locator("#preview img").bounding_box()["height"] > 600

@@ -5,8 +5,8 @@ from typing import Any
 
 from quetwidgets import classes
 from quetwidgets.arranging.book import title_of
+from quetwidgets.arranging.naming import names_members
 from quetwidgets.arranging.position import Position
-from quetwidgets.arranging.tightness import names_members
 from quetwidgets.core.grid import Grid
 from quetwidgets.drawing.labels import Label, label_of
 from quetwidgets.formulas.classes.record import FAMILIAR
@@ -22,6 +22,11 @@ SCORING = "Each filled square scores a point, but one broken rule loses them all
 # Their labels say it all.
 _SELF_EVIDENT = {"and", "or", "not", "multiple_of", "one_digit", "two_digit", "ends_in"}
 _SELF_EVIDENT |= {"at_most", "at_least", "between"}
+_SIGNS = {
+    r" \mid ": ("a | b", "a divides b: b is a multiple of a."),
+    r" \nmid ": ("a ∤ b", "a does not divide b."),
+    r" \equiv ": ("a ≡ b (mod n)", "a and b leave the same remainder when divided by n."),
+}
 # How far past the grid's numbers an example is looked for: in our rules, and in the user's.
 _REACH, _USERS_REACH = 1000, 60
 # A member's working may cite the members just before it, as 55 = 21 + 34 does.
@@ -72,12 +77,19 @@ def _wanted(rule: Rule, number: int) -> str:
 
 def glossary(position: Position) -> dict[Label, str]:
     """What a pupil may not know of the rules' words. One example serves for a whole family."""
-    return terms_in([rule for rule in position.rules if rule])
+    rules = [rule for rule in position.rules if rule]
+    written = " ".join(label_of(rule).latex for rule in rules if rule.is_typed)
+    signs = {Label(text): said for sign, (text, said) in _SIGNS.items() if sign in written}
+    return signs | terms_in(rules)
 
 
 def terms_in(rules: Sequence[Rule]) -> dict[Label, str]:
     named = (part for rule in rules for recipe in _recipes(rule) for part in parts_of(recipe))
-    return dict(sorted(_own_terms(rules))) | _terms(named)
+    ours = _terms(named)
+    # The user's "Prime: k is prime" would only stand beside our own entry of that name.
+    taken = {label.text.casefold() for label in ours}
+    own = (term for term in sorted(_own_terms(rules)) if term[0].text.casefold() not in taken)
+    return dict(own) | ours
 
 
 def _recipes(rule: Rule) -> Iterator[Any]:

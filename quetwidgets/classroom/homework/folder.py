@@ -10,9 +10,11 @@ from typing import TypeVar
 from quetwidgets.classroom.homework import manifest, sheets
 from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.homework.drafts import drafting
+from quetwidgets.classroom.names import file_stem
 from quetwidgets.classroom.roster.pupil import Pupil
+from quetwidgets.classroom.tasks.kinds import TASKS
 from quetwidgets.classroom.tasks.task import Settings
-from quetwidgets.core.work import Progress, progress_bar
+from quetwidgets.core.work import Progress, progress_bar, run
 from quetwidgets.errors import FileError, QuetError
 from quetwidgets.files.json_files import write_document
 from quetwidgets.files.pictures import need_matplotlib
@@ -53,15 +55,28 @@ def write_folder(
     with drafting(folder, check_free(folder, overwrite)) as draft:
         for pattern in (manifest.PAGE, manifest.PUZZLE):
             (draft / pattern).parent.mkdir(parents=True)
-        for one in _counting(assignments, "Writing pages", progress):
-            page = one.task.page(f"{settings.title}: {one.name}", settings)
-            (draft / manifest.PAGE.format(one.stem)).write_bytes(page.encode())
+        for stem, page in _pages(settings, assignments, progress):
+            (draft / manifest.PAGE.format(stem)).write_bytes(page.encode())
+        for one in assignments:
             save(one.task.game(), draft / manifest.PUZZLE.format(one.sheet))
         (draft / manifest.KEY_TEXT).write_text(sheets.key_text(assignments, settings), "utf-8")
         _print(draft, settings, paper, assignments, progress)
         write_document(
             draft / manifest.MANIFEST, manifest.manifest_json(settings, paper, assignments)
         )
+
+
+def _pages(
+    settings: Settings, assignments: Sequence[Assignment], progress: bool
+) -> Iterator[tuple[str, str]]:
+    """The files to hand out, each with the stem of its name."""
+    kind = TASKS[settings.task]
+    if kind.has_class_page:
+        work = kind.making_class_page({one.pupil: one.task for one in assignments}, settings)
+        yield file_stem(settings.title), run(work, "Writing the page", progress)
+    else:
+        for one in _counting(assignments, "Writing pages", progress):
+            yield one.stem, one.task.page(f"{settings.title}: {one.name}", settings)
 
 
 def _print(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from quetwidgets.classroom.homework.deal import Assignment
-from quetwidgets.classroom.names import is_plain, name_key, tidy
+from quetwidgets.classroom.names import file_stem, is_plain, name_key, tidy
 from quetwidgets.classroom.roster.pupil import MOST_PUPILS, Pupil
 from quetwidgets.classroom.tasks.kinds import TASKS, checked
 from quetwidgets.classroom.tasks.own_rules import read_own_rules
@@ -89,12 +89,15 @@ def _entries(document: Stored) -> list[Stored]:
 def written_files(folder: Path) -> list[str]:
     """The files that we may have written in a folder, which are the only ones we may remove."""
     try:
-        entries = _entries(_document(folder))
+        entries = _entries(document := _document(folder))
         stems = list(map(_stem, entries))
+        kind = TASKS.get(document["task"].text()) if "task" in document else None
+        if kind and kind.has_class_page:
+            stems.append(file_stem(tidy(document["title"].text())))
     except Damaged as damage:
         raise _damaged(folder, damage) from None
     puzzles = (PUZZLE.format(entry["sheet"].integer()) for entry in entries)
-    return [*map(PAGE.format, stems), *puzzles, SHEETS, KEY, KEY_TEXT, MANIFEST]
+    return [*map(PAGE.format, dict.fromkeys(stems)), *puzzles, SHEETS, KEY, KEY_TEXT, MANIFEST]
 
 
 def read_folder(folder: Path) -> tuple[Settings, str, list[Assignment]]:

@@ -1,6 +1,6 @@
 """The task "invent": a full grid, and a rule to write for each of several of its numbers."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Self
@@ -10,23 +10,25 @@ from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.board.stills import TITLE
 from quetwidgets.arranging.compose import Menu
 from quetwidgets.arranging.invent_grid import planted
+from quetwidgets.arranging.naming import names_members
+from quetwidgets.arranging.pool import accepted
 from quetwidgets.arranging.position import Position, blank, cells_text
-from quetwidgets.arranging.tightness import names_members
 from quetwidgets.classes import NumberClass, members
 from quetwidgets.classroom.names import tidy
+from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tasks import invent_page, invent_sheet
 from quetwidgets.classroom.tasks.codes import AnswerCode, long_code
 from quetwidgets.classroom.tasks.concepts import concepts_of
-from quetwidgets.classroom.tasks.invent_scheme import FULL, GOOD, LONGEST, Request, rate
+from quetwidgets.classroom.tasks.invent_scheme import FULL, GOOD, LONGEST, Request, rate, term_in
 from quetwidgets.classroom.tasks.own_rules import OwnRules, arranging_rules
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.classroom.tasks.solve import shape_of
-from quetwidgets.classroom.tasks.task import Result, Settings, Task
+from quetwidgets.classroom.tasks.task import Invention, Result, Settings, Task
 from quetwidgets.core.chance import Chance
 from quetwidgets.core.grid import Grid, rows_of
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Progress, Work
-from quetwidgets.errors import CodeError, InputError, RuleError, warn
+from quetwidgets.errors import CodeError, FormulaError, InputError, RuleError, warn
 from quetwidgets.rules.pools import title_of
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import listing
@@ -34,6 +36,8 @@ from quetwidgets.words import listing
 COUNTS = {"starter": 3, "easy": 4, "medium": 5, "hard": 6}
 _GRIDS = 20
 _RANGES = {"at_most", "at_least", "between", "one_digit", "two_digit"}
+# A seed deals the same grids in every release, so no class may join those that are drawn from.
+_UNDEALT = {"or", "not", "with_divisors", "digit_sum"}
 
 
 @dataclass(frozen=True)
@@ -45,19 +49,12 @@ class InventTask(Task):
     fingerprint: str
     offered: tuple[Rule, ...] = ()
 
-    game_type, game_title = Arrangement, TITLE
+    game_type, game_title, has_class_page = Arrangement, TITLE, True
     key_note = "Other rules may do as well. Under 5, 4, 3 and 2: the most that such a rule accepts."
 
     @classmethod
     def take_rules(cls, rules: Any, n: int) -> OwnRules:
-        own = arranging_rules(rules, n)
-        if not _findable(own):
-            raise RuleError(
-                "None of these rules can be found from a square's neighbors. For that a rule must "
-                f"accept from 3 to {_loosest(n)} of the numbers 1 to {n * n}, and be neither a "
-                "bare list nor one that reads the board. Add some such rules."
-            )
-        return own
+        return arranging_rules(rules, n, lambda rule: _unfindable(rule, n))
 
     @classmethod
     def drawing(cls, settings: Settings, seed: str, redraws: int) -> Work[Self]:
@@ -107,10 +104,7 @@ class InventTask(Task):
             )
             for entry in details["solution"].each(count, exactly=True)
         )
-        keys = {request.key for request in requests}
-        # Those that are needed, among others, in an order that gives nothing away.
-        ranked = sorted(_findable(settings.rules), key=lambda rule: title_of(rule) not in keys)
-        offered = tuple(sorted(ranked[: invent_sheet.MOST_OFFERED], key=title_of))
+        offered = tuple(settings.rules.rules[i] for i in _offered(requests, settings.rules))
         return cls(game.positions[0], requests, cls.fingerprint_of(game), offered)
 
     def game(self) -> Arrangement:
@@ -167,13 +161,13 @@ class InventTask(Task):
             if not (text := tidy(typed)):
                 faults.append(f"No rule was written for {request.number}.")
                 continue
-            found, rated = rate(self.position, request, text, self.offered)
+            found, doubt = self._marked(request, text)
             inventions.append(found)
             said = f"Rule {found.number}, “{text}”: {found.comment}"
             if found.points < FULL:
                 faults.append(said)
-            if rated is None or rated.cause == "unknown":
-                doubts.append(f"{said} It earns nothing, unless you give it up to {FULL} points.")
+            if doubt:
+                doubts.append(f"{said} {doubt}")
             else:
                 concepts += [(concept, found.points >= GOOD) for concept in request.concepts]
         score = sum(found.points for found in inventions)
@@ -186,6 +180,23 @@ class InventTask(Task):
             doubt=" ".join(doubts),
         )
 
+    def _marked(self, request: Request, text: str) -> tuple[Invention, str]:
+        """What a rule earns, and why the teacher should look at it, if they should."""
+        number, unjudged = request.number, f"It earns nothing, unless you give it up to {FULL}."
+        try:
+            rule, rated, points, comment, is_own = rate(
+                self.position, number, request.aim, text, self.offered
+            )
+        except RuleError as error:
+            why = f"{error.problem} {error.offer}" if isinstance(error, FormulaError) else error
+            return Invention(number, text, None, 0, f"It can't be read. {why}".strip()), unjudged
+        is_key = rated.accepted == request.aim and term_in(request.key) == rule.body.term
+        doubt = (
+            rated.doubt and f"{rated.doubt} It earns {points} of {FULL}, unless you change that."
+        )
+        found = Invention(number, text, rule, points, comment, is_own or is_key)
+        return found, unjudged if rated.cause == "unknown" else doubt
+
     def _words(self, settings: Settings) -> list[invent_sheet.WordList]:
         """The word lists to show. Ours are left out where the teacher's rules answer everything."""
         lent = {request.key for request in self.requests} - {*map(title_of, self.offered)}
@@ -195,9 +206,16 @@ class InventTask(Task):
         ]
         return invent_sheet.word_lists(self.offered, needed, ours)
 
-    def page(self, title: str, settings: Settings) -> str:
-        parts = self.position, self.requests, self._words(settings)
-        return invent_page.page(title, self.fingerprint, *parts, settings.practice)
+    @classmethod
+    def making_class_page(cls, tasks: Mapping[Pupil, Self], settings: Settings) -> Work[str]:
+        handouts = {
+            pupil: invent_page.Handout(
+                *(task.fingerprint, task.position, task.requests, task._words(settings)),
+                _offered(task.requests, settings.rules),
+            )
+            for pupil, task in tasks.items()
+        }
+        return invent_page.making_page(handouts, settings)
 
     def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:
         invent_sheet.draw(page, top, self.position, self.requests, self._words(settings))
@@ -220,41 +238,40 @@ def _request(number: int, rule: Rule, settings: Settings) -> Request:
     return Request(number, aim, title_of(rule), tuple(concepts))
 
 
-def _loosest(n: int) -> int:
-    return 3 * n * n // 4
+def _offered(requests: Sequence[Request], own: OwnRules) -> list[int]:
+    """The places of the rules to try: those that are needed among others, in no telling order."""
+    keys = {request.key for request in requests}
+    titles = {i: title_of(rule) for i, rule in enumerate(own.rules) if not _unfindable(rule, own.n)}
+    ranked = sorted(titles, key=lambda i: titles[i] not in keys)
+    return sorted(ranked[: invent_sheet.MOST_OFFERED], key=titles.__getitem__)
 
 
 def _findable(own: OwnRules) -> list[Rule]:
-    pool = own.pool
-    pairs = zip(pool.rules, pool.masks, strict=True) if pool else ()
-    return [
-        rule
-        for rule, mask in pairs
-        if 3 <= mask.bit_count() <= _loosest(own.n)
-        and len(title_of(rule)) <= LONGEST
-        and not _is_bare_list(rule)
-    ]
+    return [rule for rule in own.rules if not _unfindable(rule, own.n)]
 
 
-def _is_bare_list(rule: Rule) -> bool:
+def _unfindable(rule: Rule, n: int) -> str:
+    """Why a pupil can't be asked to find this rule from a square's neighbors, if they can't."""
+    if rule.reads_board:
+        return "reads the board"
+    if not 3 <= (count := accepted(rule, n).bit_count()) <= 3 * n * n // 4:
+        return f"accepts {count} of the numbers 1 to {n * n}, and must accept 3 to {3 * n * n // 4}"
+    if len(title_of(rule)) > LONGEST:
+        return f"is longer than the {LONGEST} characters that a pupil may write: give it a label"
     is_set = rule.recipe is not None and rule.recipe[0] == "set"
-    return is_set or (names_members(rule) and not rule.is_labelled)
+    if is_set or (names_members(rule) and not rule.is_labelled):
+        return "is a bare list: give it a label"
+    return ""
 
 
 @lru_cache(maxsize=32)
 def catalog_of(n: int, level: str, topic: str | None) -> list[NumberClass]:
-    """The level's tight classes whose labels, when typed, mean what they say."""
-
-    def is_typeable(rule: NumberClass) -> bool:
-        try:
-            return members(rule.label, n * n) == members(rule, n * n)
-        except RuleError:
-            return False
-
+    """The level's tight classes, but for those that are never dealt."""
+    passed_over = _UNDEALT | (set() if topic == "size" else _RANGES)
     return [
         rule
         for rule in Menu(n, level, topic).classes
         if 4 <= members(rule, n * n).bit_count() <= n * n // 2
-        and rule.recipe[0] not in {"or", "not"} | (set() if topic == "size" else _RANGES)
-        and is_typeable(rule)
+        and rule.recipe[0] not in passed_over
+        and not (rule.recipe[0] == "shift" and rule.recipe[1][0] == "power_of")
     ]

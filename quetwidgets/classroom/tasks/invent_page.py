@@ -1,58 +1,156 @@
-"""The page on which rules are invented. js/tasks/invent.ts keeps them as text."""
+"""The page on which a whole class invents rules. It holds Python, so it is too large for each.
 
-import re
-from collections.abc import Sequence
-from functools import cache
+js/tasks/class-page.ts asks who the pupil is, and invent.ts keeps their rules as text.
+"""
 
-from quetwidgets.arranging.board.stills import TITLE
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.search.table import bits
 from quetwidgets.boards.parts import Json, Screen, item, section
 from quetwidgets.classes import members
-from quetwidgets.classroom.tasks.invent_scheme import LONGEST, STATED, Request, scale
+from quetwidgets.classroom.names import bare_words, list_names, spoken_key
+from quetwidgets.classroom.roster.pupil import Pupil
+from quetwidgets.classroom.tasks import invent_host
+from quetwidgets.classroom.tasks.invent_scheme import FULL, LONGEST, STATED, Request
 from quetwidgets.classroom.tasks.invent_sheet import HOW_TO_PLAY, WAYS, Word, WordList, shaded
-from quetwidgets.classroom.tasks.pages import task_page
-from quetwidgets.formulas.vocabulary import entries, spellings
+from quetwidgets.classroom.tasks.pages import task_data
+from quetwidgets.classroom.tasks.task import Settings
+from quetwidgets.core.grid import rows_of
+from quetwidgets.core.work import Work
+from quetwidgets.errors import FileError, QuetError, warn
+from quetwidgets.web.pages import html_page
+from quetwidgets.web.play import markup, runtime
+from quetwidgets.web.shell import STATIC
 from quetwidgets.words import listing
 
-_FILLERS = "the some for number numbers integer integers inclusive lambda math sympy"
+_POLICY = f"{STATIC}; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:"
 _WORDS = {
+    "who": "Everybody has a different grid. Choose your name to get yours.",
+    "several": "More than one name is like that. Choose yours.",
+    "names": "Who are you?",
+    "find": "Type your name",
+    "nobody": "No name here is like that. Try a part of yours, or ask your teacher.",
+    "sure": "Are you {name}?",
+    "only": "Only your own grid earns you points.",
+    "yes": "Yes, that is me",
+    "no": "No, go back",
+    "not me": "This is not me",
     "status": "Write a rule for {number}. It must accept {around}. Aim for at most {aim} in all.",
-    "written": "All {count} rules are written. Check them, then copy your answer code.",
     "unasked": "{number} needs no rule. Choose a shaded number.",
+    "nothing": "Rule {number} earns nothing yet. Mend it, or choose another number.",
     "rules": "Your rules",
     "unwritten": "No rule yet",
-    "box": "Rule {number}",
+    "box": "Rule {number}, for {around}",
     "hint": "Type a rule, such as k mod 10 = 3",
-    "unread": "This page can't read formulas. Your teacher's computer will, when it marks them.",
-    "name": "The name “{word}” is not known. Check its spelling, or see the ways to write a rule.",
-    "bracket": "This bracket has no partner.",
-    "long": f"A rule can have at most {LONGEST} characters. The rest will be cut off.",
-    "tray": "To test rule {number}, tick the numbers that it accepts",
-    "misfit": "A rule for {number} must accept {missed} too.",
-    "any": "A rule that accepts any number earns nothing.",
-    "worth": "If it accepts just these {count}, and is no bare list, it earns {points} of {full}.",
+    "read": "It is read as",
+    "meant": "Do you mean",
+    "waking": "The checker is starting. Go on typing: nothing is lost.",
+    "checking": "Checking…",
+    "runaway": "This rule takes too long to work out. Try a simpler one.",
+    "stopped": "The checker has stopped. Your rules are safe, and you can still hand them in.",
+    "retry": "Start the checker again",
+    "accepted": "accepted",
+    "missed": "missed",
+    "total": "Your rules earn {points} of {best} points.",
+    "hand": "Hand in",
+    "unread": "Can't be marked, and so earns nothing: rule {numbers}. Mend it before you hand in.",
+    "unchecked": "Not checked yet: rule {numbers}.",
+    "missing": "Not written yet: rule {numbers}.",
+    "show": "Show my answer code",
+    "anyway": "Show my answer code anyway",
+    "code": "Answer code of {name}",
 }
 
 
-@cache
-def _known() -> set[str]:
-    """Every word that may stand in a formula, so that the page can point at any other."""
-    return _names(" ".join([*spellings(), *entries(), _FILLERS]))
+class Handout(NamedTuple):
+    """One pupil's part of the page. `offered` has places among the teacher's rules."""
+
+    fingerprint: str
+    position: Position
+    requests: Sequence[Request]
+    lists: Sequence[WordList]
+    offered: Sequence[int]
 
 
-def _names(text: str) -> set[str]:
-    return set(re.findall(r"[a-z]{3,}", text.lower()))
+def making_page(handouts: Mapping[Pupil, Handout], settings: Settings) -> Work[str]:
+    try:
+        runtime.check_can_build()
+        parts = yield from runtime.building(sympy=False)
+    except QuetError as error:
+        raise FileError(
+            f"Nothing was written, since the page for inventing rules holds Python. {error}"
+        ) from None
+    pupils, clues = sorted(handouts, key=lambda one: bare_words(one.name)), _clues([*handouts])
+    screens = [
+        screen for pupil in pupils for screen in _screens(handouts[pupil], settings.practice)
+    ]
+    # Rules that are offered to nobody stay with the teacher.
+    own, offered = settings.rules.as_json(), {i for one in handouts.values() for i in one.offered}
+    sizes = {name: {"size": len(part)} for name, part in parts.items()}
+    data = task_data(screens, _WORDS) | {
+        "n": settings.size,
+        "longest": LONGEST,
+        "full": FULL,
+        "pupils": [_entry(pupil, clues.get(pupil, ""), handouts[pupil]) for pupil in pupils],
+        "rules": {place: own[place] for place in sorted(offered)},
+        "engine": {"parts": sizes, "host": invent_host.__name__},
+    }
+    preview = "".join(_preview(pupil, clues.get(pupil, ""), handouts[pupil]) for pupil in pupils)
+    ways = "".join(f"<li><code>{escape(way)}</code>: {escape(it)}" for way, it in WAYS.items())
+    preview = f"<p>Find your name:</p>{preview}<p>Ways to write a rule:</p><ul>{ways}</ul>"
+    tail = [f"<footer>{markup.CREDIT}</footer>", *map(markup.embedded, parts, parts.values())]
+    lead = HOW_TO_PLAY.format(top=settings.size**2)
+    return html_page(settings.title, lead, data, "invent", preview, "\n".join(tail), _POLICY)
 
 
-def page(
-    title: str,
-    fingerprint: str,
-    position: Position,
-    requests: Sequence[Request],
-    lists: Sequence[WordList],
-    practice: bool,
-) -> str:
+def _clues(pupils: Sequence[Pupil]) -> dict[Pupil, str]:
+    """What tells namesakes apart. The class sees it, so it is only the end of an ID or email."""
+    namesakes, found = defaultdict(list), dict[Pupil, str]()
+    for pupil in pupils:
+        namesakes[spoken_key(pupil.name)].append(pupil)
+    for group in (group for group in namesakes.values() if len(group) > 1):
+        clues = next((some for some in _endings(group) if len(set(some)) == len(group)), None)
+        if clues is None:
+            clues = ["Ask your teacher which one you are."] * len(group)
+            warn(
+                f"The class list has no ID or email to tell {list_names(p.name for p in group)} "
+                "apart. They are numbered in its order: tell each which name to choose on the page."
+            )
+        found |= dict(zip(group, clues, strict=True))
+    return found
+
+
+def _endings(group: Sequence[Pupil]) -> Iterator[list[str]]:
+    """Ever longer ends of the pupils' IDs, and of the parts of their emails before the @."""
+    for length in range(2, 40):
+        if all(pupil.ids for pupil in group):
+            yield [f"ID ending in {pupil.ids[0][-length:]}" for pupil in group]
+        if all(pupil.emails for pupil in group):
+            users = (pupil.emails[0].partition("@")[0] for pupil in group)
+            yield [f"Email …{user[-length:]}@…" for user in users]
+
+
+def _entry(pupil: Pupil, clue: str, handout: Handout) -> Json:
+    position = handout.position
+    asked = [
+        {"number": one.number, "aim": one.aim, "around": _around(position, one)}
+        for one in handout.requests
+    ]
+    found = {"name": pupil.name, "clue": clue, "id": handout.fingerprint, "cells": position.cells}
+    return found | {"asked": asked, "offered": handout.offered}
+
+
+def _around(position: Position, request: Request) -> str:
+    return listing(sorted(position.neighbors_of(request.number)))
+
+
+def _screens(handout: Handout, practice: bool) -> Iterator[Screen]:
+    """A view for each number that is asked about."""
+    _, position, requests, lists, _ = handout
     top = position.n**2
 
     def term(word: Word) -> Json:
@@ -61,19 +159,27 @@ def page(
         return item(word.text, word.text, detail=detail)
 
     ways = [item(way, way, detail=said, code=True) for way, said in WAYS.items()]
-    sections = [section("ways", "notes", "Ways to write a rule", ways)]
-    sections += [section(key, "notes", heading, map(term, words)) for key, heading, words in lists]
+    sections = [section(key, "notes", heading, map(term, words)) for key, heading, words in lists]
+    sections.append(section("ways", "notes", "Ways to write a rule", ways))
     sections.append(section("marks", "notes", "Marks", [item("scheme", STATED)]))
-    screens = [
-        Screen(TITLE, "", shaded(position, requests, one.number), sections=sections)
-        for one in requests
+    for one in requests:
+        yield Screen("", "", shaded(position, requests, one.number), sections=sections)
+
+
+def _preview(pupil: Pupil, clue: str, handout: Handout) -> str:
+    """The task as plain HTML, for where no script runs."""
+    position, asked = handout.position, {one.number for one in handout.requests}
+    rows = (
+        "".join(f"<td><mark>{k}</mark>" if k in asked else f"<td>{k}" for k in row)
+        for row in rows_of(position.cells, position.n)
+    )
+    lines = [
+        f"Rule {one.number} must accept {_around(position, one)}. Aim for at most {one.aim} in all."
+        for one in handout.requests
     ]
-    asked = [
-        {"number": one.number, "aim": one.aim, "scale": scale(one.aim, top)}
-        | {"around": sorted(position.neighbors_of(one.number))}
-        for one in requests
-    ]
-    data: Json = {"kind": "invent", "id": fingerprint, "cells": position.cells, "asked": asked}
-    named = _names(" ".join(word.text for one in lists for word in one.words))
-    data |= {"known": sorted(_known() | named), "longest": LONGEST}
-    return task_page(title, HOW_TO_PLAY.format(top=top), screens, _WORDS, data)
+    lines += [f"{it.heading}: {'; '.join(w.text for w in it.words)}" for it in handout.lists]
+    return (
+        f"<details><summary>{escape(pupil.name)} <small>{escape(clue)}</small></summary>"
+        f"<table><tr>{'<tr>'.join(rows)}</table>"
+        f"<ul><li>{'<li>'.join(map(escape, lines))}</ul></details>"
+    )

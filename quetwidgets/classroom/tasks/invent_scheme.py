@@ -1,4 +1,7 @@
-"""What a rule that a pupil wrote earns: a point for fitting, and up to four for being tight."""
+"""What a rule that a pupil wrote earns: a point for fitting, and up to four for being tight.
+
+Marking and the pupil's page both run this.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +9,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from quetwidgets.arranging.naming import integers_in
 from quetwidgets.arranging.position import Position
-from quetwidgets.arranging.tightness import Tightness, integers_in, tightness
-from quetwidgets.classroom.names import name_key
-from quetwidgets.classroom.tasks.task import Invention
+from quetwidgets.arranging.tightness import Tightness, tightness
+from quetwidgets.classroom.names import name_key, tidy
 from quetwidgets.errors import FormulaError, RuleError
 from quetwidgets.formulas.terms import Term
 from quetwidgets.rules.pools import title_of
@@ -23,9 +26,8 @@ STATED = (
     f"A rule that fits earns 1 point, and up to {FULL - 1} more for being tight: all {FULL - 1} if "
     "it accepts no more numbers than its aim, and otherwise in proportion to the numbers that it "
     f"turns away, rounded down. With a number over {LARGEST} in it, it earns only the 1. A rule "
-    "that does not fit, a bare list and “any number” earn nothing."
+    "that does not fit, a list of the neighbors and “any number” earn nothing."
 )
-_NUMBERS = re.compile(r"\d+(?:(?:,| or| and|, or|, and) ?\d+)+")
 
 
 class Request(NamedTuple):
@@ -37,41 +39,45 @@ class Request(NamedTuple):
     concepts: tuple[str, ...]
 
 
+class Rated(NamedTuple):
+    """A typed rule as it was read, and what it earns. `is_own` if it is the teacher's."""
+
+    rule: Rule
+    tightness: Tightness
+    points: int
+    comment: str
+    is_own: bool
+
+
 def points_for(rated: Tightness) -> int:
     return 1 + int((FULL - 1) * rated.credit) if rated.cause == "rule" else 0
 
 
 def scale(aim: int, top: int) -> list[int]:
     """The points of a fitting rule, by how many numbers it accepts."""
-    return [points_for(Tightness("rule", size, aim, top)) for size in range(top)] + [0]
+    sizes = (Tightness("rule", frozenset(range(size)), aim, top) for size in range(top))
+    return [*map(points_for, sizes), 0]
 
 
-def rate(
-    position: Position, request: Request, text: str, offered: Sequence[Rule]
-) -> tuple[Invention, Tightness | None]:
-    """Mark a typed rule; its rating is None if it can't be read. `offered` are the teacher's."""
-    number, own = request.number, _named(text, offered)
-    try:
-        rule = own or as_rule(f"one of {text}" if _NUMBERS.fullmatch(text) else text, "arranging")
-    except RuleError as error:
-        why = f"{error.problem} {error.offer}" if isinstance(error, FormulaError) else str(error)
-        return Invention(number, text, None, 0, f"It can't be read. {why}".strip()), None
-    rated = replace(tightness(position, number, rule), tightest=request.aim)
-    if rated.cause == "list" and own:
-        rated = replace(rated, cause="rule")
-    elif (
-        rated.fits and not own and (term := rule.body.term) and _hides_a_list(term, rated.accepted)
-    ):
-        rated = replace(rated, cause="list")
+def rate(position: Position, number: int, aim: int, typed: str, offered: Sequence[Rule]) -> Rated:
+    """Mark a typed rule. Raises RuleError if it can't be read. `offered` are the teacher's."""
+    if len(text := tidy(typed)) > LONGEST:
+        raise FormulaError(f"A rule can have at most {LONGEST} characters. Shorten it.")
+    own = _named(text, offered)
+    rule = own or as_rule(text, "arranging")
+    rated = tightness(position, number, rule, aim)
+    if own:
+        rated = replace(rated, cause="rule" if rated.cause == "list" else rated.cause, doubt="")
+    elif rated.cause == "rule" and (term := rule.body.term) and term.uses("neighbors"):
+        rated = replace(rated, cause="list", trouble="copies the neighbors", doubt="")
     points, comment = points_for(rated), rated.sentence
     if rated.cause == "rule":
-        comment = (
-            f"It fits, and accepts {rated.accepted} of {rated.top}. The aim was {request.aim}."
-        )
-        if not own and _large_numbers(rule) - set().union(*map(_large_numbers, offered)):
+        comment = f"It fits, and accepts {rated.accepted} of {rated.top}. The aim is {aim}."
+        # With large numbers, "k divides" the neighbors' product would always do.
+        new = set(integers_in(rule)).difference(*map(integers_in, offered))
+        if any(abs(written) > LARGEST for written in new):
             points, comment = 1, f"It fits, but it has a number over {LARGEST}."
-    is_key = rated.accepted == request.aim and _term(request.key) == _term(text)
-    return Invention(number, text, rule, points, comment, bool(own) or is_key), rated
+    return Rated(rule, rated, points, comment, bool(own))
 
 
 def _named(text: str, offered: Sequence[Rule]) -> Rule | None:
@@ -80,7 +86,7 @@ def _named(text: str, offered: Sequence[Rule]) -> Rule | None:
     def plain(words: str) -> str:
         return re.sub(r"^k is (an? )?|[\s“”\"]|\.$", "", name_key(words))
 
-    term = _term(text)
+    term = term_in(text)
     for rule in offered:
         is_named = plain(text) in {plain(rule.label), plain(title_of(rule))}
         if is_named or (rule.body.meaning and rule.body.meaning.term == term):
@@ -88,18 +94,7 @@ def _named(text: str, offered: Sequence[Rule]) -> Rule | None:
     return None
 
 
-def _term(text: str) -> Term | None:
+def term_in(text: str) -> Term | None:
     with suppress(RuleError):
         return as_rule(text, "arranging").body.term
     return None
-
-
-def _hides_a_list(term: Term, accepted: int) -> bool:
-    """Whether it is a list in disguise, as "k divides product(neighbors)" is."""
-    lengths = (len(part.args) for part in term.walk() if part.op == "choice")
-    return term.uses("neighbors") or any(length >= max(3, accepted - 1) for length in lengths)
-
-
-def _large_numbers(rule: Rule) -> set[int]:
-    """A rule's numbers over LARGEST. With those, "k divides" a product would always do."""
-    return {number for number in integers_in(rule) if abs(number) > LARGEST}

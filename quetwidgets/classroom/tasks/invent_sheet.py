@@ -65,6 +65,7 @@ def word_lists(
     ours = [Word(part.label, part.definition, part) for part in _named_in(kept)]
     rest = [Word(text, meaning, None) for text, meaning in meanings.items()]
     ours += [word for word in rest if word.text not in {one.text for one in ours}]
+    ours = [word for word in ours if word.text.casefold() not in {o.text.casefold() for o in own}]
     lists = {"offered": own, "words": ours[: _MOST_WORDS + 2 - len(own)]}
     return [WordList(key, _HEADINGS[key], words) for key, words in lists.items() if words]
 

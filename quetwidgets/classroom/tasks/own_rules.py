@@ -9,14 +9,14 @@ from functools import lru_cache, partial
 from typing import Any
 
 from quetwidgets.arranging.pool import Pool, accepted, check_pool
-from quetwidgets.classroom.tasks.rules_file import read_rules_file
+from quetwidgets.classroom.tasks.rules_file import Trial, read_rules_file
 from quetwidgets.core.stored import Json, Stored
-from quetwidgets.errors import FileError, RuleError
+from quetwidgets.errors import FileError, RuleError, warn
 from quetwidgets.files.stored_rules import needs_records, read_rule, rule_json
 from quetwidgets.rules.bodies import Body
 from quetwidgets.rules.call import Code, explaining
 from quetwidgets.rules.guard.process import Stopped
-from quetwidgets.rules.pools import MOST_RULES, read_listed
+from quetwidgets.rules.pools import MOST_RULES, read_listed, title_of
 from quetwidgets.rules.rule import Rule, as_rule
 from quetwidgets.rules.table import Precedent
 from quetwidgets.words import show
@@ -87,21 +87,38 @@ def read_own_rules(stored: Stored, game: str, n: int) -> OwnRules:
     return own
 
 
-def given_rules(rules: Any, game: str, trial: Callable[[Rule], object]) -> list[Rule]:
-    """From a list, or from the file of this name, whose lines are each put to the `trial`."""
+def given_rules(rules: Any, game: str, trial: Trial) -> tuple[list[Rule], list[Rule]]:
+    """The rules of a list, or of the file of this name; and those of them that can serve.
+
+    A note names each that can't.
+    """
     if isinstance(rules, str) and not os.path.lexists(os.path.expanduser(rules)):
         raise FileError(
             f'There is no file {rules}. The rules are a file\'s name, or a list such as ["k > 9"].'
         )
-    is_file = isinstance(rules, str | os.PathLike)
-    found = read_listed(read_rules_file(rules, game, trial) if is_file else rules, game)
+    lines = read_rules_file(rules, game, trial) if isinstance(rules, str | os.PathLike) else {}
+    found = read_listed([*lines.values()] or rules, game)
     for rule in found:
         if rule.reads_board and needs_records(rule, game) and not rule.body.meaning:
             raise RuleError(
                 f"“{rule.label}” is a function that reads the board, and a homework's folder holds "
                 "no code. Write it as a formula, such as k < max(row), or leave it out."
             )
-    return found
+    names = {rule: f"Line {number}, “{title_of(rule)}”," for number, rule in lines.items()}
+    faults = [trial(rule) for rule in found]
+    serving = [rule for rule, fault in zip(found, faults, strict=True) if not fault]
+    said = [
+        f"{names.get(rule, f'“{title_of(rule)}”')} {fault}."
+        for rule, fault in zip(found, faults, strict=True)
+        if fault
+    ]
+    if not serving:
+        raise RuleError("\n".join(["None of these rules can serve for this task.", *said]))
+    if said:
+        warn(
+            "\n".join([f"{len(said)} of your {len(found)} rules can't serve for this task.", *said])
+        )
+    return found, serving
 
 
 def frozen(
@@ -126,7 +143,15 @@ def _reasons(rule: Rule, inputs: Sequence[int]) -> Json:
     return {"reasons": {m: reason for m, reason in said.items() if reason}}
 
 
-def arranging_rules(rules: Any, n: int) -> OwnRules:
-    found = given_rules(rules, "arranging", lambda rule: rule.reads_board or accepted(rule, n))
-    check_pool(found, n)
+def arranging_rules(rules: Any, n: int, trial: Trial | None = None) -> OwnRules:
+    """`trial` is for a task that asks more of a rule than a puzzle does."""
+    found, serving = given_rules(rules, "arranging", trial or partial(_idle_in_a_puzzle, n))
+    check_pool(serving, n)
     return frozen(found, "arranging", n, range(1, n * n + 1))
+
+
+def _idle_in_a_puzzle(n: int, rule: Rule) -> str:
+    count = 2 if rule.reads_board else accepted(rule, n).bit_count()
+    if count < 2:
+        return f"accepts {count} of the numbers 1 to {n * n}, and every square has two neighbors"
+    return f"accepts all the numbers 1 to {n * n}, so it decides nothing" if count == n * n else ""

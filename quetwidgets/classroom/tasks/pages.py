@@ -1,10 +1,14 @@
-"""What the pages of js/tasks/ share: views drawn beforehand, and the words for the code."""
+"""What the tasks' pages share: views drawn beforehand, the words for the code, and a preview."""
 
+import base64
 from collections.abc import Sequence
 
 from quetwidgets.boards.parts import Screen
+from quetwidgets.classroom.tasks.print_page import MARGIN, PrintPage
+from quetwidgets.classroom.tasks.task import Settings, Task
 from quetwidgets.core.stored import Json
-from quetwidgets.web.pages import html_page
+from quetwidgets.drawing import svg
+from quetwidgets.web.play.markup import picture
 from quetwidgets.web.replays import pooled_views
 
 _WORDS = {
@@ -14,7 +18,14 @@ _WORDS = {
 }
 
 
-def task_page(
-    title: str, lead: str, screens: Sequence[Screen], words: dict[str, str], data: Json
-) -> str:
-    return html_page(title, lead, data | pooled_views(screens) | {"words": _WORDS | words}, "task")
+def task_data(screens: Sequence[Screen], words: dict[str, str]) -> Json:
+    """See `TaskData` in js/tasks/task.ts."""
+    return pooled_views(screens) | {"words": _WORDS | words}
+
+
+def sheet_preview(task: Task, settings: Settings) -> str:
+    """The task's sheet as a picture, for where no script runs."""
+    page = PrintPage("A4")
+    task.draw_sheet(page, MARGIN, settings)
+    drawn = base64.b64encode(svg.paint(page.scene(settings.title, "", "")).encode()).decode()
+    return picture(f"data:image/svg+xml;base64,{drawn}", "Your task, as on the printed sheet")

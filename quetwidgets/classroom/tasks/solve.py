@@ -19,6 +19,7 @@ from quetwidgets.classroom.tasks.codes import AnswerCode
 from quetwidgets.classroom.tasks.concepts import concepts_of
 from quetwidgets.classroom.tasks.issued import IssuedPuzzle
 from quetwidgets.classroom.tasks.own_rules import OwnRules, arranging_rules
+from quetwidgets.classroom.tasks.pages import sheet_preview
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.classroom.tasks.task import SCORINGS, Result, Settings, Task, Unsolved
 from quetwidgets.core.grid import Cells, Grid, Rows, index_of, rows_of
@@ -155,7 +156,8 @@ class SolveTask(Task):
         def board_of(fresh: Puzzle) -> Panel[Puzzle]:
             return open_channel(fresh, feedback=settings.feedback, practice=settings.practice).panel
 
-        return html_page(title, *playable(self.game(), board_of, self.scoring_text(settings)))
+        lead, data = playable(self.game(), board_of, self.scoring_text(settings))
+        return html_page(title, lead, data, preview=sheet_preview(self, settings))
 
     def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:
         scoring = self.scoring_text(settings)

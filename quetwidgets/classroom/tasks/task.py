@@ -1,10 +1,11 @@
 """Task: what one pupil is asked to do. Dealing, folders and marking know only this of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
+from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tasks.codes import LONG, AnswerCode
 from quetwidgets.classroom.tasks.own_rules import OwnRules
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
@@ -93,6 +94,8 @@ class Task(ABC):
     """Those of `SCORINGS` by which it can be marked, if it has more than one way."""
     marks_live_play: ClassVar[bool] = False
     """Whether `judge` marks its game when that is played in a room."""
+    has_class_page: ClassVar[bool] = False
+    """Whether it has `making_class_page` in place of `page`."""
     key_note: ClassVar[str]
     """At the foot of each page of the key."""
 
@@ -166,9 +169,14 @@ class Task(ABC):
     def judge(self, content: AnswerCode, settings: Settings) -> Result:
         """Mark an answer. Raises CodeError for what no page of this task could have written."""
 
-    @abstractmethod
     def page(self, title: str, settings: Settings) -> str:
         """The pupil's HTML file, which ends in an answer code."""
+        raise NotImplementedError
+
+    @classmethod
+    def making_class_page(cls, tasks: Mapping[Pupil, Any], settings: Settings) -> Work[str]:
+        """One HTML file for all the pupils, in which each finds their own task."""
+        raise NotImplementedError
 
     @abstractmethod
     def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:

@@ -13,6 +13,7 @@ from quetwidgets.arranging.answers import digest
 from quetwidgets.classroom.tasks import torus_page, torus_sheet
 from quetwidgets.classroom.tasks.codes import AnswerCode, long_code
 from quetwidgets.classroom.tasks.own_rules import OwnRules
+from quetwidgets.classroom.tasks.pages import sheet_preview
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.classroom.tasks.task import Result, Settings, Task, Unsolved
 from quetwidgets.classroom.tasks.torus_rules import DIFFICULTIES, check_topic, our_rules, own_rules
@@ -157,7 +158,8 @@ class TorusTask(Task):
     def page(self, title: str, settings: Settings) -> str:
         # A tree is large, so it is made afresh and not kept.
         start = Node(self._start.position, self.length)
-        return torus_page.page(title, self.fingerprint, start, settings.practice)
+        preview = sheet_preview(self, settings)
+        return torus_page.page(title, self.fingerprint, start, settings.practice, preview)
 
     def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:
         torus_sheet.draw(page, top, self._start)

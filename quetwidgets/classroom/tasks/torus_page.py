@@ -15,10 +15,11 @@ from quetwidgets.alterations.slips import Evaluation, Landing
 from quetwidgets.arranging.board.page import glossary_sections
 from quetwidgets.boards.parts import Screen, item, section
 from quetwidgets.classroom.tasks import torus_sheet
-from quetwidgets.classroom.tasks.pages import task_page
+from quetwidgets.classroom.tasks.pages import task_data
 from quetwidgets.classroom.tasks.torus_scheme import LATER_WIN, WIN, Slip, stated
 from quetwidgets.core.grid import squares
 from quetwidgets.core.stored import Json
+from quetwidgets.web.pages import html_page
 from quetwidgets.words import counted, show
 
 _TAKEN = "That is the right distance, but {} is not empty. Is any way open?"
@@ -37,6 +38,10 @@ _WORDS = {
     "blocked": "It reaches no open square",
     "spent": "no move",
     "again": "Start again",
+    "sure": "Start again, and give up the points of these moves?",
+    "stake": "You now have {points} of {best}. You can earn those of each move again, and "
+    f"{LATER_WIN} for a win.",
+    "keep": "Keep my points",
     "points": "Points so far: {points} of {best}.",
 }
 
@@ -115,7 +120,7 @@ def _screen(now: Node, length: int) -> Screen:
     return Screen(TITLE, status, scene, sections=sections, player=1)
 
 
-def page(title: str, fingerprint: str, start: Node, practice: bool) -> str:
+def page(title: str, fingerprint: str, start: Node, practice: bool, preview: str) -> str:
     tree, length = _Tree(start, practice), start.left
     tries = f"Only first tries count, and a win after starting again earns {LATER_WIN}."
     notes = [
@@ -124,7 +129,6 @@ def page(title: str, fingerprint: str, start: Node, practice: bool) -> str:
         section("marks", "notes", "Marks", [item("scheme", f"{stated(length)} {tries}")]),
     ]
     data = {
-        "kind": "ending",
         "id": fingerprint,
         "turns": [*map(tree.turn, tree.nodes)],
         "wins": [place for place, now in enumerate(tree.nodes) if now.is_won],
@@ -134,4 +138,4 @@ def page(title: str, fingerprint: str, start: Node, practice: bool) -> str:
     }
     lead = torus_sheet.HOW_TO_PLAY.format(length=length)
     screens = [_screen(now, length) for now in tree.nodes]
-    return task_page(title, lead, screens, _WORDS, data)
+    return html_page(title, lead, data | task_data(screens, _WORDS), "task", preview)

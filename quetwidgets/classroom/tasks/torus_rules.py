@@ -1,6 +1,6 @@
 """The rules that an ending is played under: ours for each level and topic, or the teacher's."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from quetwidgets import alter
@@ -59,8 +59,22 @@ def our_rules(level: str, topic: str | None) -> list[Rule]:
 
 
 def own_rules(rules: Any, n: int) -> OwnRules:
-    found = given_rules(rules, "alterations", _table)
+    found, _ = given_rules(rules, "alterations", partial(_idle, n))
     return frozen(found, "alterations", n, _INPUTS, _table)
+
+
+def _idle(n: int, rule: Rule) -> str:
+    """Why no move of an ending could be made by this rule, if none could."""
+    _table(rule)
+    if rule.reads_board:
+        return ""
+    answers = (answer.value for answer in survey(rule.alter, _INPUTS).values())
+    small = [values for values in answers if values and all(v in _VALUES for v in values)]
+    if not small:
+        return f"gives no values from {_VALUES[0]} to {_VALUES[-1]}, where an ending's must stay"
+    if not any(value % n for values in small for value in values):
+        return f"gives only multiples of {n}, which go nowhere on this torus"
+    return ""
 
 
 def _table(rule: Rule) -> list[Precedent]:

@@ -30,6 +30,12 @@ OUTSIDE = frozenset(_OUTSIDE.split())
 
 KEPT_HOME = ("classroom", "cli", "jupyter", "notebooks", "plots", "static")
 """Of this package. The classroom holds the answers to exercises."""
+_MARKING = """
+    __init__ names tasks/__init__ tasks/invent_host tasks/invent_scheme tasks/own_rules
+    tasks/rules_file
+"""
+MARKING = frozenset(f"classroom/{name}.py" for name in _MARKING.split())
+"""These go along all the same, so that a page marks an invented rule as the teacher will."""
 
 
 def has_module(name: str) -> bool:

@@ -25,7 +25,7 @@ from quetwidgets.core.work import Progress, Work
 from quetwidgets.errors import FileError, QuetError, warn
 from quetwidgets.files.disk import write_atomically
 from quetwidgets.web.play import bytecode, pyodide
-from quetwidgets.web.play.contents import KEPT_HOME, LIBRARIES, SPARE
+from quetwidgets.web.play.contents import KEPT_HOME, LIBRARIES, MARKING, SPARE
 
 Files = dict[str, bytes]
 
@@ -93,7 +93,7 @@ def _package(name: str, without: Iterable[str] = ()) -> Files:
     for file in sorted(root.rglob("*")):
         inside = file.relative_to(root).parts
         is_wanted = _UNUSED.isdisjoint(inside) and inside[0].removesuffix(".py") not in without
-        if is_wanted and file.is_file():
+        if (is_wanted or "/".join(inside) in MARKING) and file.is_file():
             found["/".join((name, *inside))] = file.read_bytes()
     return found
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import quetwidgets as qw
-from quetwidgets.arranging.tightness import tightness
+from quetwidgets.arranging.tightness import TIGHT, tightness
 from quetwidgets.rules.rule import as_rule
 from tests.support.hands import Hands
 
@@ -37,12 +37,75 @@ def rate(rule, number=7):
         (lambda k: k in {2, 3, 5, 9}, "list"),
         ("one of 1 + 1, 4 - 1, 6 - 1, 10 - 1", "list"),
         (lambda k: k in HIDDEN_LIST, "list"),
+        ("k < 4 or k = 5 or k = 9", "list"),
+        ("k < 4 or 4 < k < 6 or 8 < k < 10", "list"),
+        ("k = 2 or k = 2 or k = 3 or k = 3 or k > 4", "list"),
+        ("k^2 in {4, 9, 25, 81}", "list"),
+        ("k is odd and k ≠ 7 and k ≠ 11 and k ≠ 15 or k < 3", "list"),
+        ("k = 2^j + 1 and k < 10", "rule"),
+        ("(k is prime or k is a square) and 1 < k < 10", "rule"),
     ],
 )
 def test_only_a_real_rule_earns_credit(rule, cause):
     rating = rate(rule)
     assert rating.cause == cause
     assert (rating.credit > 0) == (cause == "rule")
+
+
+def around(*numbers):
+    """A grid, and the number in it that has just these neighbors."""
+    home, near = {2: (0, (1, 4)), 3: (1, (0, 2, 5)), 4: (5, (1, 4, 6, 9))}[len(numbers)]
+    rest = [k for k in range(1, 17) if k not in numbers]
+    cells = [numbers[near.index(s)] if s in near else rest.pop() for s in range(16)]
+    return qw.Arrangement([cells[s : s + 4] for s in range(0, 16, 4)]).position, cells[home]
+
+
+@pytest.mark.parametrize(
+    ("text", "neighbors", "cause", "is_doubted"),
+    [
+        ("k<3 or k=5 or k=13", (1, 2, 5, 13), "list", True),
+        ("k=5 or k=13", (5, 13), "list", False),
+        ("k is prime or k = 1", (1, 3, 7), "rule", True),
+        ("k^2 + 39 = 16k", (3, 13), "rule", True),
+        ("k is odd and k < 8", (1, 3, 5, 7), "rule", False),
+        ("k is prime and 2 < k < 12", (3, 5, 7, 11), "rule", False),
+        ("k between 3 and 5", (3, 5), "rule", False),
+        ("k mod 9 = 7", (7, 16), "rule", False),
+        ("k mod 7 = 2", (2, 9), "rule", False),
+        ("k^2 mod 17 = 1", (1, 16), "rule", False),
+        ("k is prime and k ≠ 2", (3, 7, 11), "rule", False),
+    ],
+)
+def test_tight_rules_are_no_lists_and_what_lies_between_is_doubted(
+    text, neighbors, cause, is_doubted
+):
+    rating = tightness(*around(*neighbors), as_rule(text, "arranging"))
+    assert (rating.cause, bool(rating.doubt)) == (cause, is_doubted)
+
+
+def test_no_class_with_a_bound_is_a_list_and_none_with_two_names_is_a_rule():
+    draw = random.Random(1)
+    ideas = ["k is prime", "k is odd", "k divides 24", "k mod 3 = 1", "k + 1 is prime"]
+    for idea, bound in [(idea, bound) for idea in ideas for bound in range(8, 16)]:
+        bounded = as_rule(f"{idea} and k < {bound}", "arranging")
+        inside = [k for k in range(1, 17) if bounded(k)]
+        assert tightness(*around(*inside[-4:]), bounded).cause == "rule"
+        a, b = draw.sample([k for k in range(1, 17) if k not in inside], 2)
+        padded = as_rule(f"{idea} and k < {bound} or k = {a} or k = {b}", "arranging")
+        assert tightness(*around(a, b, *inside[:2]), padded).cause == "list"
+
+
+def test_a_rule_copied_from_the_board_of_lesson_5_is_not_tight():
+    grid = [[1, 6, 2, 7], [11, 8, 3, 15], [4, 14, 9, 5], [10, 13, 12, 16]]
+    root, square = qw.classes.primitive_root(17), qw.classes.power_mod(2, 17)
+    rules = dict.fromkeys([2, 4, 8, 13, 15], root) | dict.fromkeys([5, 6, 11, 12, 14], square)
+    position = qw.Arrangement(grid, rules).position
+    answers = {1: "2", 7: "4", 10: "16", 16: "8"}
+    answers = {k: f"k^2 mod 17 = {r}" for k, r in answers.items()}
+    for number, text in (answers | {3: "ord(k, 17) = 8", 9: "k^4 mod 17 = 13"}).items():
+        copied = max(tightness(position, number, rule).credit for rule in (root, square))
+        assert 0 < copied < TIGHT
+        assert tightness(position, number, as_rule(text, "arranging")).credit == 1
 
 
 def test_a_finite_class_that_is_briefly_put_is_no_list():

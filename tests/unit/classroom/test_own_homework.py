@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 
 import quetwidgets as qw
+from quetwidgets.arranging.board.meanings import glossary
 from quetwidgets.classroom.homework import sheets
 from quetwidgets.classroom.tasks.kinds import TASKS
 from quetwidgets.core.grid import rows_of
@@ -118,6 +119,8 @@ def test_a_rules_file_however_it_was_saved(tmp_path, data):
         (ROOTS + "60/(k - 5) > 3\n", "--task invent", "line 9: For 5"),
         (ROOTS + "- k mod 3 = 1\n", "", "line 9: Its dash could be a bullet"),
         (ROOTS + "k > 3; k < 9\n", "", "line 9: "),
+        (ROOTS + "k is prime; k is odd\n", "", "line 9: It has two different rules"),
+        (ROOTS + "k is prime\tk is odd\n", "", "line 9: It has two different rules"),
         (ROOTS + "k^k^k^k > 3\n", "", "line 9: For 3"),
         (ROOTS + "__import__('os').getcwd()\n", "", "line 9: "),
         (ROOTS, "--size 5", "begin it with “k ≠ 17 and …”"),
@@ -131,6 +134,53 @@ def test_a_bad_rules_file_is_refused_before_anything_is_written(
     (tmp_path / "rules.txt").write_text(text, "utf-8")
     status, _, error = run(f"homework class.csv --out w --rules rules.txt {options}")
     assert status == 1 and cause in error and not (tmp_path / "w").exists()
+
+
+STEPS = "m + 1\n2m - 1\nm + 2\n3m + 1\n\n\n\n\n"
+
+
+@pytest.mark.parametrize(
+    ("task", "line", "note"),
+    [
+        ("solve", "k > 0", "Line 9, “k > 0”, accepts all"),
+        ("solve", "Top: k > 15", "Line 9, “Top”, accepts 1 of"),
+        ("solve", "Again: k^4 mod 17 = 13", "line 9: it has the rule of line 7"),
+        ("solve", "#9 k is prime", "a rule on line 9"),
+        ("solve", "# of divisors = 4", "a rule on line 9"),
+        ("invent", "k > 14", "Line 9, “k > 14”, accepts 2 of"),
+        ("invent", "k > 2", "Line 9, “k > 2”, accepts 14 of"),
+        ("invent", "one of 2, 7, 9, 11", "Line 9, .* is a bare list"),
+        ("invent", "k < max(row)", "Line 9, .* reads the board"),
+        ("invent", "k is odd" + " and k > 0" * 12, "Line 9, .* is longer than"),
+        ("torus", "m + 1000", "Line 9, .* gives no values from"),
+        ("torus", "4m + 8", "Line 9, .* only multiples of 4"),
+    ],
+)
+def test_a_line_that_cannot_serve_is_named(task, line, note, tmp_path):
+    (file := tmp_path / "rules.txt").write_text(
+        (STEPS if task == "torus" else ROOTS) + line, "utf-8"
+    )
+    with pytest.warns(qw.RuleWarning, match=note) as notes:
+        TASKS[task].take_rules(file, 4)
+    assert len(notes) == 1
+
+
+def test_a_spreadsheet_of_rules_needs_no_quotes(tmp_path):
+    lines = ["Carré,k is a square,", ",,", "Ring,2^j + 1", "one of 2,3,5", "ord(k,17) = 8"]
+    (file := tmp_path / "rules.csv").write_text("\n".join(lines), "utf-8")
+    rules = TASKS["solve"].take_rules(file, 4).rules
+    assert [rule.label for rule in rules] == ["Carré", "Ring", *lines[3:5]]
+
+
+def test_a_glossary_explains_signs_and_has_no_entry_twice():
+    pool = ["k divides 30", qw.Rule("k is prime", "Prime"), "k + 1 is prime", "k ≡ 1 (mod 4)"]
+    position = qw.Puzzle(4, pool * 4).position
+    assert [label.text for label in glossary(position)] == ["a | b", "a ≡ b (mod n)", "Prime"]
+    with may_warn("Your rules alone were not enough"):
+        homework = qw.Homework(NAMES, 1, task="invent", rules=pool[1:2])
+    for one in homework.assignments:
+        words = [word.text for some in one.task._words(homework.settings) for word in some.words]
+        assert len(set(words)) == len(words) > 1
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -217,7 +267,7 @@ def test_a_new_task_writes_a_folder_of_its_own_version(tmp_path, monkeypatch, un
 
 @pytest.mark.parametrize("task", ["solve", "invent", "torus"])
 def test_the_stored_folder_of_each_task_opens_marks_and_takes_a_late_pupil(
-    task, tmp_path, unprinted
+    task, tmp_path, unprinted, no_runtime
 ):
     stored = FOLDER.with_name(f"homework-2-{task}")
     answers = json.loads((stored / "answers.json").read_bytes())
@@ -246,7 +296,9 @@ def test_a_long_code_is_found_wrapped_and_a_slip_in_it_is_caught(task):
 
 
 WORDY = [
-    f"Leaves {r} or {r + 3} when divided by 12: k mod 12 in {{{r}, {r + 3}}}" for r in range(9)
+    f"Leaves {r} or {s} when divided by six: k mod 6 in {{{r}, {s}}}"
+    for r in range(3)
+    for s in range(3, 6)
 ]
 
 
