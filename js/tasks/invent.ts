@@ -183,10 +183,10 @@ export class Inventing extends Task<InventData, Work> {
       !packed[i] ? "missing" : !reading ? "unchecked" : reading.problem && "unread",
     );
     const warnings = ["unread", "unchecked", "missing"].flatMap((key): Item[] => {
-      const numbers = data.asked.flatMap(({ number }, i) => (states[i] === key ? [number] : []));
+      const those = data.asked.filter((_, i) => states[i] === key);
+      const rules = those.map((request) => this.word("one", { ...request })).join(", ");
       const tone = key === "unread" ? { tone: "bad", mark: "!" } : { tone: "faint" };
-      const text = this.word(key, { numbers: numbers.join(", ") });
-      return numbers.length ? [{ key, text, ...tone }] : [];
+      return rules ? [{ key, text: this.word(key, { rules }), ...tone }] : [];
     });
     const points = all.reduce((sum, reading) => sum + (reading?.points ?? 0), 0);
     const total = this.word("total", { points, best: data.full * all.length });

@@ -64,8 +64,9 @@ def test_the_points_on_the_page_are_the_marks(page, week):
     expect(pupil.section("rules").locator(".qw-text")).to_have_text([*keys.values()])
     assert pupil.hand_in(homework, ADA).score == 20
 
-    first, second, *_ = keys.values()
-    pupil.write([first, f"({second}) or k > 9", "k is prime or", ""])
+    first, second, *_ = keys
+    loose = f"k ≠ {second}"
+    pupil.write([keys[first], loose, "k is prime or", ""])
     expect(pupil.section("code").get_by_role("textbox")).to_have_count(0)
     expect(pupil.item("code", "unread")).to_contain_text(f"rule {[*keys][2]}.")
     expect(pupil.item("code", "hand")).to_contain_text("anyway")

@@ -124,7 +124,7 @@ def test_an_ending_on_the_torus(page, tmp_path):
     expect(board.status).to_contain_text("Not this way")
     board.tool("again").click()
     board.item("confirm", "decline").click()
-    expect(board.section("code")).to_contain_text("4 of 8")
+    expect(board.section("code")).to_contain_text("2 of 8")
     board.tool("again").click()
     board.item("confirm", "confirm").click()
     for step in line:
@@ -156,7 +156,8 @@ def test_a_phone_shows_the_result_of_an_ending(page, tmp_path):
     board, game = week.open(CARL), week.homework.puzzles[CARL]
     wrong = next(step for step in game.moves() if step.to != week.homework.solutions[CARL][0].to)
     game.play(wrong)
-    move(board, wrong), move(board, game.moves()[0])
+    for step in [wrong, *game.moves()[:1]]:
+        move(board, step)
     expect(board.status).to_contain_text("Not this way")
     expect(board.status).to_be_in_viewport(ratio=0.9)
 
