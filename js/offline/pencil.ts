@@ -69,7 +69,7 @@ export class Pencil {
         }
         break;
       case "number":
-        if (held || work.cells[hand.square] !== 0) {
+        if (held || !this.wantsNumber(hand.square)) {
           this.takeUp({ held: number === held ? 0 : number });
         } else {
           this.write(hand.square, number);
@@ -101,6 +101,16 @@ export class Pencil {
       case "submit":
         this.check(intent.do === "submit");
     }
+  }
+
+  /** Whether it is empty, or holds a number of the player's that is shown to be at fault. */
+  private wantsNumber(square: number): boolean {
+    const { data, hand, work } = this;
+    if (work.cells[square] === 0) return true;
+    if (data.givens[square] || hand.marking || !(data.feedback === "live" || hand.checked))
+      return false;
+    const faults = judge(data, work.cells).filter(({ kind }) => kind !== "pending");
+    return faults.some(({ squares }) => squares.slice(0, 2).includes(square));
   }
 
   private write(square: number, number: number): void {

@@ -1,6 +1,7 @@
 """Each task all the way: a Canvas export, pages played in a browser, and a gradebook file."""
 
 import csv
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -172,3 +173,29 @@ def test_a_preview_that_runs_no_script_shows_the_task(browser, page, tmp_path, t
         (still := context.new_page()).goto(page.url)
         expect(still.locator("#preview")).to_contain_text("open it in a web browser")
         assert still.locator("#preview img").bounding_box()["height"] > 600
+
+
+@pytest.mark.slow
+def test_on_a_phone_a_fault_leaves_the_tray_free_to_mend_it(page, tmp_path):
+    page.set_viewport_size({"width": 375, "height": 640})
+    week = Week(page, tmp_path)
+    board, puzzle = week.open(ADA), week.homework.puzzles[ADA]
+    right = dict(
+        zip(squares(4), (k for row in week.homework.solutions[ADA] for k in row), strict=True)
+    )
+    free = [square for square in right if square not in puzzle.givens]
+
+    def is_faulty(square, k):
+        (tried := puzzle.copy()).place(square, k)
+        return tried.check().faults
+
+    square, wrong = next((s, right[t]) for s in free for t in free if is_faulty(s, right[t]))
+    board.root.locator(".qw-main").evaluate("main => main.scrollIntoView()")
+    board.square(square).click(), board.item("tray", wrong).click()
+    expect(board.root).to_have_attribute("data-echo", re.compile(square))
+    drop = board.root.evaluate("root => parseFloat(getComputedStyle(root, '::after').top)")
+    top = board.root.bounding_box()["y"] + drop
+    tray = board.section("tray").bounding_box()
+    assert top >= tray["y"] + tray["height"] - 1
+    board.item("tray", right[square]).click()
+    expect(board.square(square)).to_have_attribute("aria-label", f"{square}: {right[square]}")

@@ -117,11 +117,21 @@ class Pencil:
         self._placed = held
 
     def take(self, k: int) -> None:
-        """Take a number from the tray: onto the selected square if that is empty, else in hand."""
-        if self._held or self._square is None or self.puzzle.position.cells[self._square]:
+        """Take a number from the tray: onto the selected square if that wants one, else in hand."""
+        if self._held or self._square is None or not self._wants_number(self._square):
             self._take_up(None, None if k == self._held else k)
         else:
             self.write(self.selected, k)
+
+    def _wants_number(self, square: int) -> bool:
+        """Whether it is empty, or holds a number of the player's that is shown to be at fault."""
+        position = self.puzzle.position
+        if not position.cells[square]:
+            return True
+        if position.givens[square] or self._marking or self.cover or not self.judged:
+            return False
+        faults = (f for f in self.puzzle.check().faults if f.kind not in {"pending", "unknown"})
+        return any(self.selected in fault.squares[:2] for fault in faults)
 
     def read(self, k: int) -> None:
         """Open a rule, or shut the one that is open."""

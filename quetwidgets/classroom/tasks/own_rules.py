@@ -16,7 +16,7 @@ from quetwidgets.files.stored_rules import needs_records, read_rule, rule_json
 from quetwidgets.rules.bodies import Body
 from quetwidgets.rules.call import Code, explaining
 from quetwidgets.rules.guard.process import Stopped
-from quetwidgets.rules.pools import MOST_RULES, read_listed, title_of
+from quetwidgets.rules.pools import MOST_RULES, read_listed
 from quetwidgets.rules.rule import Rule, as_rule
 from quetwidgets.rules.table import Precedent
 from quetwidgets.words import show
@@ -104,11 +104,11 @@ def given_rules(rules: Any, game: str, trial: Trial) -> tuple[list[Rule], list[R
                 f"“{rule.label}” is a function that reads the board, and a homework's folder holds "
                 "no code. Write it as a formula, such as k < max(row), or leave it out."
             )
-    names = {rule: f"Line {number}, “{title_of(rule)}”," for number, rule in lines.items()}
+    names = {rule: f"Line {number}, “{rule.label}”," for number, rule in lines.items()}
     faults = [trial(rule) for rule in found]
     serving = [rule for rule, fault in zip(found, faults, strict=True) if not fault]
     said = [
-        f"{names.get(rule, f'“{title_of(rule)}”')} {fault}."
+        f"{names.get(rule) or f'“{rule.label}”'} {fault}."
         for rule, fault in zip(found, faults, strict=True)
         if fault
     ]

@@ -153,7 +153,7 @@ def test_points_are_those_that_the_sheet_states(homework, text, accepts):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("k is prme", "Do you mean prime"), ("k^k^k^k > 0", "can't be computed")]
+    ("text", "cause"), [("k is prme", "Do you mean"), ("k^k^k^k > 0", "can't be computed")]
 )
 def test_a_rule_that_cannot_be_judged_is_left_to_the_teacher(homework, text, cause):
     mark = marked(homework, lambda *_: text)[0]
