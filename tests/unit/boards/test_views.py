@@ -52,8 +52,14 @@ def test_faults_are_in_the_view_only_when_feedback_allows(feedback, asks):
     assert bool(hands.do("place", square="C1", number=9).section("Faults")) == (not asks)
 
 
+def test_the_tray_replaces_only_a_number_that_is_shown_to_be_at_fault():
+    hands = Hands(question()).do("place", square="C1", number=13).do("number", number=5)
+    assert hands.game.grid[2][0] == 5 and hands.game.check().ok
+    assert hands.do("number", number=13).game.grid[2][0] == 5
+
+
 def test_a_number_may_be_taken_before_its_square_or_after():
-    hands = Hands(question())
+    hands = Hands(question(), feedback="on request")
     hands.do("number", number=4).do("click", square="A1").do("number", number=1)
     hands.do("click", square="A2").do("click", square="A3").do("number", number=5)
     assert hands.do("number", number=2).game.grid[0] == [4, 1, 5, None]
