@@ -71,9 +71,9 @@ function press(intent: Intent): void {
   repaint = setTimeout(paint, FLICKER_MS + 20);
 }
 
-/** What is typed goes to the box, wherever the focus is. */
+/** What is typed or pasted goes to the box, wherever the focus is. */
 function redirect({ key, target, ctrlKey, metaKey }: KeyboardEvent): void {
-  const isText = (key.length === 1 && key !== " " && !ctrlKey && !metaKey) || key === "Backspace";
+  const isText = ctrlKey || metaKey ? key === "v" : /^(\S|Backspace)$/u.test(key);
   if (!isText || (target as Element).matches("input")) return;
   // With no box, the focus leaves its button, which a space in the text would press.
   board.root.focus({ preventScroll: true });

@@ -53,9 +53,9 @@ def test_faults_are_in_the_view_only_when_feedback_allows(feedback, asks):
 
 
 def test_the_tray_replaces_only_a_number_that_is_shown_to_be_at_fault():
-    hands = Hands(question()).do("place", square="C1", number=13).do("number", number=5)
-    assert hands.game.grid[2][0] == 5 and hands.game.check().ok
-    assert hands.do("number", number=13).game.grid[2][0] == 5
+    hands = Hands(question()).do("place", square="C1", number=13).do("number", number=2)
+    assert hands.game.grid[2][0] == 2 and hands.game.check().ok
+    assert hands.do("number", number=13).game.grid[2][0] == 2
 
 
 def test_a_number_may_be_taken_before_its_square_or_after():
