@@ -16,7 +16,7 @@ _COMPARES = re.compile(r"[=<>≤≥≡≠^]")
 _BULLET = re.compile(r"\d+[.)] |[•·*] ?")
 _QUOTED_OR_CUT = re.compile(r'^"|[,;]"|^[^:#=<>≤≥≡≠]*;[^:#]*$')
 # A spreadsheet quotes a cell with a comma. By hand, commas stand in brackets or between numbers.
-_FIRST_CELL = re.compile(r"[^,:#(\[{]*,(?! |\d+\b(?! *[-+^*·]))")
+_FIRST_CELL = re.compile(r"[^,:#(\[{]*,(?! *\d+\b(?! *[-+^*·]))")
 # It may be a list's numbering, or "the number of".
 _HARDLY_A_COMMENT = re.compile(r"#\d|# ?of\b")
 _LETTER = re.compile(r"\b[kmnxj]\b|\d[kmnxj]\b")
@@ -69,8 +69,9 @@ def _bare(line: str, is_table: bool) -> str:
         raise RuleError("Its dash could be a bullet or a minus. Remove it, or the space after it.")
     line = line[found.end() :] if (found := _BULLET.match(line)) else line
     if cut := _QUOTED_OR_CUT.search(line) or (is_table and _FIRST_CELL.match(line)):
-        cells = next(csv.reader([line], delimiter=";" if ";" in cut[0] or '";' in line else ","))
-        return ": ".join(filter(None, cells))
+        delimiter = ";" if ";" in cut[0] or '";' in line else ","
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        return ": ".join(filter(None, map(str.strip, cells)))
     return line
 
 

@@ -165,7 +165,7 @@ def test_a_line_that_cannot_serve_is_named(task, line, note, tmp_path):
 
 
 def test_a_spreadsheet_of_rules_needs_no_quotes(tmp_path):
-    lines = ["Carré,k is a square,", ",,", "Ring,2^j + 1", "one of 2,3,5", "ord(k,17) = 8"]
+    lines = ["Carré,k is a square,", ",,", "Ring , 2^j + 1", "one of 2,3,5", "ord(k,17) = 8"]
     (file := tmp_path / "rules.csv").write_text("\n".join(lines), "utf-8")
     rules = TASKS["solve"].take_rules(file, 4).rules
     assert [rule.label for rule in rules] == ["Carré", "Ring", *lines[3:5]]
