@@ -27,6 +27,9 @@ def _finished(game: str | None, term: Term) -> tuple[Term, Meaning]:
         )
     if is_test and game == ALTERS:
         raise term.fault("This says yes or no, but an alteration makes a number, as m + 1 does.")
+    for form in (part for part in term.walk() if part.op == "form" and not part.free_letters()):
+        for letter in _letters(form.args[1]) & _letters(term):
+            raise term.fault(f"A form can say where its {letter} begins, as in {letter} ≥ 1.")
     named = with_input(term, game)
     if game == TESTS and not is_test and term.uses("input"):
         raise _no_test(named)
@@ -42,9 +45,12 @@ def with_input(term: Term, game: str | None) -> Term:
     letters = _letters(term)
     for stray in term.walk():
         if stray.op == "letter" and stray.value not in LETTERS:
-            raise stray.fault(
-                f"Nothing says what {stray.value} is.", "m" if game == ALTERS else "k"
+            usual = (
+                []
+                if term.uses("input") or letters & {*"kmnx"}
+                else ["m" if game == ALTERS else "k"]
             )
+            raise stray.fault(f"Nothing says what {stray.value} is.", *usual)
     inputs = [letter for letter in "kmxn" if letter in letters]
     if kind_of(term) != TRUTH and letters - {*inputs[:1]} and not term.uses("input"):
         if game == TESTS or (game is None and len(inputs) < 2 and "m" not in inputs):
@@ -99,7 +105,8 @@ def is_listing(term: Term) -> bool:
 
 def _no_test(term: Term) -> FormulaError:
     problem = "This makes a number, but an Arranging rule says yes or no."
-    return term.fault(problem, f"k = {write(term, TEXT)}")
+    is_likely = term.uses("digit_sum", *BOARD_READS) and not term.uses("if")
+    return term.fault(problem, *([f"k = {write(term, TEXT)}"] if is_likely else []))
 
 
 @lru_cache(maxsize=1024)

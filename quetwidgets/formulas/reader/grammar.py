@@ -124,5 +124,7 @@ def _named() -> Iterator[tuple[str, str, str, int]]:
 def _words_of(name: str) -> str:
     """The pattern of a name, whose words may be run together, or its numbers be digits."""
     words = re.split(r"[ _-]", name)
-    parted = [{"one": "1", "two": "2", "nth": "n_th"}.get(word, word) for word in words if word != "a"]
+    parted = [
+        {"one": "1", "two": "2", "nth": "n_th"}.get(word, word) for word in words if word != "a"
+    ]
     return "|".join(dict.fromkeys(["_".join(parted), "_-_".join(parted), "".join(words)]))

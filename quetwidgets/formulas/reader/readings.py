@@ -12,12 +12,12 @@ from typing import Any
 from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import FormulaError, NoValue, Uncomputable
 from quetwidgets.formulas.alterations.index import CATALOG
-from quetwidgets.formulas.kinds import NUMBER, TRUTH, kind_of
+from quetwidgets.formulas.kinds import TRUTH, kind_of
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.reader.chart import DOUBT, Reading
 from quetwidgets.formulas.reader.grammar import grammar
 from quetwidgets.formulas.reader.meanings.algebra import formula
-from quetwidgets.formulas.reader.meanings.common import IT, has, is_constant
+from quetwidgets.formulas.reader.meanings.common import IT, RESULT, has, is_constant
 from quetwidgets.formulas.reader.tokens import check_tokens, tokens_of
 from quetwidgets.formulas.reals import SECONDS
 from quetwidgets.formulas.terms import LONGEST, K, Term
@@ -27,6 +27,7 @@ Finish = Callable[[Term], tuple[Term, Meaning]]
 """Gives a reading its input, and then its meaning where it is to be used. It may refuse it."""
 
 _RELATIONS = {*"=≠<>≤≥", "divides", "coprime", "power_of"}
+_LISTS = {"number", "neg", "choice", ".."}
 _SHOWN = 4
 _MOST_OFFERED = 4
 
@@ -74,6 +75,9 @@ class _Sense:
             return bool(seen)
         return False
 
+    def beats(self, other: "_Sense") -> bool:
+        return not self.is_dull or ({*other.values} == {None} != {*self.values})
+
 
 def read_text(text: str, game: str | None, finish: Finish) -> Term:
     """What the text means in a game, or outside any. Raises a FormulaError otherwise."""
@@ -104,7 +108,7 @@ def _chosen(text: str, game: str | None, finish: Finish) -> Term:
     if lively and likely[0].meaning.kind == TRUTH:
         likely = lively  # Nobody means a rule that every number passes, or none.
     elif not lively and game:
-        others = (other for other in senses if other.cost == least + 1 and not other.is_dull)
+        others = (other for other in senses if other.cost == least + 1 and other.beats(likely[0]))
         likely += islice(others, 1)
     if likely[1:] or least >= DOUBT:
         raise _question(text, likely[:_MOST_OFFERED])
@@ -147,14 +151,18 @@ def _oddness(term: Term, finished: Term, game: str | None) -> int:
     # "The number is odd" is about the number that is tried, and "coprime to the number" is not.
     has_no_letter = term.uses("own") and not term.free_letters()
     is_of_itself = any(x.op in _RELATIONS and x.args[0] == x.args[1] for x in finished.walk())
-    is_a_sum = game == TESTS and is_constant(term) and kind_of(term) == NUMBER
-    return 2 * has_no_letter + 3 * is_of_itself + 2 * is_a_sum
+    is_listed = term.args and all(x.op in _LISTS for x in term.walk())
+    is_a_sum = game == TESTS and is_constant(term) and not is_listed
+    # Among orders, "-1" is one too, and "the answer" follows one.
+    branches = [x for part in term.walk() if part.op in {"if", "choice"} for x in part.args]
+    is_mixed = has(term, IT) and any(x.op == "neg" and is_constant(x) for x in branches)
+    return 2 * (has_no_letter + is_a_sum + is_mixed + has(term, RESULT)) + 3 * is_of_itself
 
 
 def _samples(senses: list[_Sense]) -> list[int]:
     """The first numbers, and those next to any that are named."""
     named = {part.value for sense in senses for part in sense.term.walk() if part.op == "number"}
-    near = {n + step for n in named if 100 <= n < 10**6 for step in (-1, 0, 1)}
+    near = {n + step for n in named if 101 < n < 10**6 for step in (-1, 0, 1)}
     return [*range(1, 101), *sorted(near)[:30]]
 
 
@@ -174,7 +182,7 @@ def _question(text: str, senses: list[_Sense]) -> FormulaError:
         sense.meaning.text.replace("·", "*"): _first_values(sense, parting) for sense in senses
     }
     place = len(text) - len(text.lstrip()), len(text.rstrip())
-    return FormulaError(problem if senses[1:] else "Something is missing here.", place, readings)
+    return FormulaError(problem if senses[1:] else "This does not say it all.", place, readings)
 
 
 def _first_values(sense: _Sense, parting: int) -> str:

@@ -56,7 +56,7 @@ _NUMBERS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
 _NUMBERS |= {"hundred": 100, "thousand": 1000, "million": 10**6}
 _PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _ORDINALS = {word: n for n, word in enumerate(_PLACES.split(), 1)}
-_IDLE = re.compile("the|exactly|precisely|evenly|just|also|please|you|simply|still")
+_IDLE = re.compile("the|exactly|precisely|evenly|please|you|simply|still")
 # After one of these, "a" is a letter and no article.
 _LINKS = re.compile(
     r"is|and|or|divides|does|mod|plus|minus|times|squared|cubed|equals|coprime|relatively|if|else"
@@ -171,7 +171,13 @@ def _scan(text: str, known: Container[str], slots: bool) -> Iterator[Token]:
             yield _word("not", place)
         elif kind == "word" or (kind == "command" and word not in _COMMANDS):
             yield from _words(word if slots else word.lower(), place, known)
-        elif word != "&" or r"\begin{cases}" not in text:
+        elif word == "&" and r"\begin{cases}" in text:
+            yield from (
+                ()
+                if re.match(r"\W*(text\W*)?(if|other|else|when|for)", text[end:])
+                else [_word("if", place)]
+            )
+        else:
             sign = _COMMANDS[word] if kind == "command" else _SIGNS.get(word, word)
             yield _word(sign, place, *(["≥"] if word == "=>" else []))
 
@@ -230,6 +236,8 @@ def tokens_of(text: str, known: Container[str], slots: bool = False) -> list[Tok
             found[-back:] = [whole]
         else:
             found.append(token)
+    if found[1:] and found[-2].word[1:].isalpha() and found[-1].word in {"a", "an"}:
+        found[-1:] = found[-1:] if "b" in (token.word for token in found) else []  # "Prime or a"
     kept = [
         token for i, word in enumerate(found) for token in _unless_idle(word, found[i + 1 : i + 3])
     ]
@@ -239,7 +247,8 @@ def tokens_of(text: str, known: Container[str], slots: bool = False) -> list[Tok
 
 
 def _unless_idle(token: Token, following: list[Token]) -> list[Token]:
-    if _IDLE.fullmatch(token.word) or _is_article(token, following):
+    is_just = token.word == "just" and not any(later.value for later in following[:1])
+    if is_just or _IDLE.fullmatch(token.word) or _is_article(token, following):
         return []
     if token.word == "an":
         return [_letter(c, (at, at + 1)) for at, c in enumerate("an", token.place[0])]

@@ -126,7 +126,7 @@ def test_a_placeholder_gets_a_prompt(attempt):
     [
         ("even", lambda k: 2 // (k - 1) == 0, "in `lambda k: 2 // (k - 1) == 0`"),
         ("even", lambda k: None, "`return` missing"),
-        ("even", "k is evn", "Do you mean even?"),
+        ("even", "k is evn", "Do you mean “even”?"),
         ("even", True, "A rule is a function"),
         ("even", lambda: True, "just the number"),
         ("even", lambda k, at: True, "just the number"),

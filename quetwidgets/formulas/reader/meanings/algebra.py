@@ -5,9 +5,18 @@ from typing import Any
 
 from quetwidgets.arithmetic.primes import is_prime
 from quetwidgets.errors import FormulaError
+from quetwidgets.formulas.kinds import MANY, kind_of
 from quetwidgets.formulas.operations import OPERATIONS
 from quetwidgets.formulas.reader.chart import Reading
-from quetwidgets.formulas.reader.meanings.common import IT, ORIGINAL, filled, is_constant, swapped
+from quetwidgets.formulas.reader.meanings.common import (
+    IT,
+    ORIGINAL,
+    RESULT,
+    filled,
+    is_constant,
+    swapped,
+    with_last_number,
+)
 from quetwidgets.formulas.terms import LETTERS, Term, make, number
 
 Terms = tuple[Term, ...]
@@ -55,6 +64,10 @@ def original() -> Term:
     return ORIGINAL
 
 
+def result() -> Term:
+    return RESULT
+
+
 def make_of_it(op: str) -> Term:
     return make(op, IT)
 
@@ -69,7 +82,22 @@ def varying(term: Term) -> Term | None:
 
 def spelled_out(term: Term) -> Reading:
     """Few would write out in words a sum that they could do in their heads."""
-    return Reading(term, int(is_constant(term)))
+    return Reading(term, (2 if term.op in "+-" else 1) * is_constant(term))
+
+
+def side_by_side(left: Term, right: Term) -> Reading:
+    """In "if m > 5 m - 5", the space more likely ends the test."""
+    is_parted = left.place and right.place and left.place[1] < right.place[0]
+    is_odd = left.op == "number" and (is_parted or (right.op == "/" and is_constant(right)))
+    return Reading(make("*", left, right), 3 if is_odd else 0)
+
+
+def alternatives(options: Terms) -> list[Term]:
+    """The 3 of "m + 2 or 3" may be another number to add."""
+    *first, end = options
+    is_short = first and end.op == "number" and not is_constant(first[-1])
+    other = is_short and with_last_number(first[-1], end)
+    return [choice(options), *([choice((*first, other))] if other else [])]
 
 
 def choice(options: Terms) -> Term:
@@ -82,6 +110,10 @@ def one_of(options: Terms) -> Term:
 
 def thousands(high: Term, low: Term) -> Term:
     return number(high.value * 1000 + low.value)
+
+
+def and_a_half(n: Term) -> Term:
+    return make("/", 2 * n.value + 1, 2)
 
 
 def row_named(letter: Term) -> Term:
@@ -108,19 +140,21 @@ def call(name: str, args: Terms) -> list[Term]:
     return [make(name, *args)]
 
 
-def _takes(name: str, count: int) -> bool:
+def _takes(name: str, *args: Term) -> bool:
     takes = OPERATIONS[name].takes if name in OPERATIONS else ""
-    return (name, count) in SHORT or takes == "*" or len(takes) == count
+    lists = sum(kind_of(arg) in MANY for arg in args)
+    is_fit = lists == (len(args) == 1) if takes == "*" else len(takes) == len(args)
+    return is_fit or (name, len(args)) in SHORT
 
 
 def call_bare(name: str, x: Term) -> list[Term]:
     """A function with no brackets. "Digit sum 9" is not the digit sum of 9."""
     is_meant = not is_constant(x) or name in {"sqrt", "cbrt", "sin", "cos", "tan", "sec", "ln"}
-    return call(name, (x,)) if is_meant and _takes(name, 1) else []
+    return call(name, (x,)) if is_meant and _takes(name, x) else []
 
 
 def call_pair(name: str, *args: Term) -> list[Term]:
-    return call(name, (IT, *args)[-2:]) if _takes(name, 2) else []
+    return call(name, pair) if _takes(name, *(pair := (IT, *args)[-2:])) else []
 
 
 def call_with_base(name: str, base: Term, args: Terms | Term) -> list[Term]:

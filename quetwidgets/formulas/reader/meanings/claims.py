@@ -1,63 +1,150 @@
 """Classes joined by "and", "or" and "but"; forms; and claims, which have a subject."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+from quetwidgets.errors import RuleError
+from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.reader.chart import Reading
-from quetwidgets.formulas.reader.meanings.algebra import Terms, formula
-from quetwidgets.formulas.reader.meanings.classes import PLURAL, deny, joined
-from quetwidgets.formulas.reader.meanings.common import IT, SUBJECT, about, is_constant, swapped
+from quetwidgets.formulas.reader.meanings.algebra import Terms, each, formula
+from quetwidgets.formulas.reader.meanings.classes import PLURAL, deny, family, joined
+from quetwidgets.formulas.reader.meanings.common import (
+    IT,
+    SUBJECT,
+    about,
+    has,
+    is_constant,
+    marked,
+    swapped,
+    with_last_number,
+)
+from quetwidgets.formulas.reader.meanings.quantities import Sequence
 from quetwidgets.formulas.terms import Term, make, number
 
 Chain = tuple[Any, ...]
 """Classes, with the joining words between them."""
-
-
-def _is_numbers(test: Term) -> bool:
-    return test.op in {"=", "in"} and test.args[0] == SUBJECT and is_constant(test.args[1])
+_NOUN = make("and", PLURAL, make("whole", SUBJECT))
 
 
 def _is_plural(test: Term) -> bool:
-    return test == PLURAL or (test.op == "and" and any(map(_is_plural, test.args)))
+    is_noun = test == PLURAL or test.value == ("anything",)
+    return is_noun or (test.op == "and" and any(map(_is_plural, test.args)))
 
 
-def link(chain: Chain, joint: str, test: Term) -> Chain | None:
+def _is_bare(test: Term) -> bool:
+    return bool(test.value == "bare")
+
+
+def _as_before(before: Term, n: Term) -> Term | None:
+    """ "Has a 2 but not a 1": the class before, with another number. Comparisons have none."""
+    while before.op == "and" and before.args[0].op == "whole":
+        before = before.args[1]
+    if before.op == "is" and before.value[1:]:
+        return family(before.value[0], *map(number, before.value[1:-1]), n)
+    is_list = before.op in {"=", "in"} and before.args[0] == SUBJECT
+    is_other = is_list or before.op in {*"<>", "≤", "≥", "and", "or", "not"}
+    return None if is_other and before.args[0].op != "abs" else with_last_number(before, n)
+
+
+def _meanings(before: Term, test: Term, is_denied: bool) -> list[Term]:
+    """What bare numbers may mean after a class. They are themselves only if that adds anything."""
+    named = [x for x in test.walk() if x.op == "number"] if test.op in {"=", "in"} else []
+    with suppress(RuleError):
+        others = [other for n in named if _is_bare(test) and (other := _as_before(before, n))]
+        if others:
+            holds = Meaning(about(IT, before))
+            adds = (
+                any(holds(n.value) == is_denied for n in named) if not holds.reads_board else True
+            )
+            return [*([test] if adds else []), joined("or", *others)]
+    return [test]
+
+
+def link(chain: Chain, joint: str, test: Term) -> list[Chain]:
     before = chain[-1]
-    if _is_numbers(before) and _is_numbers(test):
-        return None  # A list of numbers is one class.
-    if _is_numbers(test) or (_is_numbers(before) and _is_plural(test)):
-        joint = joint.replace("and", "or")  # "The squares and 2"
+    if _is_bare(before) and _is_bare(test):
+        return []  # A list of numbers is one class.
     if {*test.args} == {IT, SUBJECT}:  # "Divides 14 or is coprime to it"
         named = [number(n) for n in before.value[1:2]] if before.op == "is" else before.args
         test = swapped(test, IT, next((n for n in named if n.op == "number"), IT))
-    return (*chain, joint, test)
+    if test.op == "not" and "or" not in joint:
+        found = _meanings(before, test.args[0], True) if test.value == "near" else test.args
+        return [(*chain, joint, test.with_args(one)) for one in found]
+    either = joint.replace("and", "or") if joint != "," else "or"  # "The squares and 2"
+    return [(*chain, either if _is_bare(x) else joint, x) for x in _meanings(before, test, False)]
 
 
-def link_but(chain: Chain, test: Term) -> Chain:
-    """In "any prime but 2" it means "except"."""
-    first = about(IT, chain[0])
-    is_any = not chain[1:] and (first.op == "whole" or first.value == ("anything",))
-    is_except = _is_numbers(test) or (is_any and test.op not in {"not", "≠"})
-    return (*chain, ",and", deny(test) if is_except else test)
+def link_except(reach: str, chain: Chain, test: Term) -> list[Chain]:
+    """After "no primes", an exception lets numbers in."""
+    if chain[-1].op == "not" and not chain[1:]:
+        return [(*chain, ",or", test)]
+    return link(chain, ",and", marked(reach, deny(test)))
 
 
-def unchain(chain: Chain) -> list[Term]:
-    """The readings of "A and B or C". "Primes and squares" may mean either of them."""
-    terms, words = chain[::2], [joint.lstrip(",") for joint in chain[1::2] if joint != ","]
-    # A bare comma stands for the word that comes last.
-    joints = [[*words[-1:], "and"][0] if joint == "," else joint for joint in chain[1::2]]
-    if len({*words}) < 2:
-        joint = [*words, "and"][0]
-        is_gathering = joint == "and" and all(map(_is_plural, terms))
-        return [joined(way, *terms) for way in (["and", "or"] if is_gathering else [joint])]
-    found = []
+def link_but(chain: Chain, test: Term) -> list[Chain]:
+    """In "any prime but 2" and "odd numbers but primes", it means "except"."""
+    before = about(IT, chain[-1])
+    is_any = before.op == "whole" or before.value == ("anything",)
+    if _is_bare(test) or _is_plural(test) or (is_any and test.op != "not"):
+        return link_except("far", chain, test)
+    found = link(chain, ",and", test)
+    if {before.op, test.op} <= {*"<>≤≥"}:  # "More than 2 factors but less than 6"
+        found += link(chain, ",and", swapped(test, SUBJECT, before.args[0]))
+    return found
+
+
+def _reaches(chain: Chain) -> list[Chain]:
+    """How far a denial reaches: "not odd or prime" may mean neither, and "except" always does."""
+    for i in range(0, len(chain), 2):
+        if chain[i].value in {"near", "far"} and (not i or "or" not in chain[i - 1]):
+            end = i
+            while chain[end + 1 :] and chain[end + 2].op != "not":
+                joint, test = chain[end + 1 : end + 3]
+                if joint != "or" and not (joint == "and" and _is_plural(test)):
+                    break
+                end += 2
+            if end > i:
+                whole = deny(joined("or", chain[i].args[0], *chain[i + 2 : end + 1 : 2]))
+                wide = (*chain[:i], whole, *chain[end + 1 :])
+                return [wide] if chain[i].value == "far" else [chain, wide]
+    return [chain]
+
+
+def unchain(chain: Chain) -> list[Reading]:
+    """The readings of "A, B and C or D". A bare comma stands for the word that comes last."""
+    words = [joint.lstrip(",") for joint in chain[1::2] if joint != ","]
+    spoken = tuple([*words[-1:], "and"][0] if part == "," else part for part in chain)
+    found = [Reading(term) for way in _reaches(spoken) for term in _grouped(way)]
+    terms = chain[::2]
+    if (
+        terms[1:]
+        and "or" not in words
+        and ",and" not in chain
+        and not any(t.op == "not" for t in terms)
+    ):
+        # "Primes and squares" may mean either of them. So may "under 5 and over 20", if need be.
+        is_likely = all(map(_is_plural, terms)) or (terms[0].op == "is" and _NOUN in terms[-1].args)
+        is_loose = not words or any(_is_plural(t) or _is_bare(t) or t.op in "<>" for t in terms)
+        found += [Reading(joined("or", *terms), int(not is_likely))] if is_loose else []
+    return found
+
+
+def _grouped(chain: Chain) -> Iterator[Term]:
+    joints = chain[1::2]
     for outer, inner in (("or", "and"), ("and", "or")):
-        groups = [[terms[0]]]
-        for joint, term in zip(joints, terms[1:], strict=True):
+        groups = [[chain[0]]]
+        for joint, term in zip(joints, chain[2::2], strict=True):
             groups += [[]] if joint.endswith(outer) else []
             groups[-1].append(term)
-        if f",{inner}" not in joints or f",{outer}" in joints:  # A comma shows the looser joint.
-            found.append(joined(outer, *(joined(inner, *group) for group in groups)))
-    return found
+        is_mixed = 1 < len(groups) <= len(joints)
+        if not is_mixed or f",{inner}" not in joints or f",{outer}" in joints:  # A comma is looser.
+            yield joined(outer, *(joined(inner, *group) for group in groups))
+
+
+def of_it(test: Term) -> Term:
+    """In "its digit sum is odd and it is prime", it is not the sum that is prime."""
+    return swapped(test, SUBJECT, IT)
 
 
 def not_both(test: Term) -> Term | None:
@@ -99,27 +186,50 @@ def form_over_integers(body: Term, letters: Terms) -> Term | None:
     return form_from(body, letters) if len(body.free_letters()) == len(letters) else None
 
 
-def form_over_primes(body: Term, letter: Term) -> Term | None:
-    is_its = {*body.free_letters()} == {letter}
-    return form("1", swapped(body, letter, formula("prime(j)"))) if is_its else None
+def form_between(body: Term, low: Term, letter: Term, high: Term) -> Term | None:
+    return form_over(body, letter, make("..", low, high))
+
+
+def form_over(body: Term, letter: Any, numbers: Any) -> Term | None:
+    """ "n² where n is odd", or "2n for n from 1 to 5"."""
+    if isinstance(letter, Sequence):
+        letter, numbers = numbers, letter
+    if {*body.free_letters()} != {letter}:
+        return None
+    if isinstance(numbers, Term):
+        return make("in", SUBJECT, each(letter, numbers, body))
+    least = "1" if numbers.member.op in {"prime", "-"} else "0"
+    return form(least, swapped(body, letter, numbers.nth(make("letter", value="j"))))
 
 
 def about_it(test: Term) -> Term:
     return about(IT, test)
 
 
-def said(subject: Term, test: Term) -> Reading:
+def said(subject: Term, test: Term) -> Reading | None:
     claim = about(subject, test)
+    if not has(test, SUBJECT):
+        return None
     if subject.op == "mod" and claim.op in {"=", "in"} and claim.args[1].uses("neg"):
         # A remainder is never negative, so "k mod 6 = ±1" is a congruence.
         return Reading(make("≡", subject.args[0], claim.args[1], subject.args[1]))
     # In "3 is a factor of k and odd" it is hardly the 3 that is odd.
-    return Reading(claim, 3 if test.op in {"and", "or"} and is_constant(subject) else 0)
+    is_odd = is_constant(claim) or (test.op in {"and", "or"} and is_constant(subject))
+    return Reading(claim, 3 * is_odd)
 
 
 def said_briefly(subject: Term, test: Term) -> Reading | None:
     """With no verb. "2 more than a square" says nothing about 2."""
     return None if is_constant(subject) else said(subject, test)
+
+
+def said_of_number(subject: Term, test: Term) -> Term | None:
+    return about(subject, test) if subject.op == "number" else None
+
+
+def is_whole(term: Term) -> Term | None:
+    """What "k/3" may mean where a yes or no is due."""
+    return make("whole", term) if term.op in {"/", "sqrt"} and not is_constant(term) else None
 
 
 def chained(parts: Chain) -> Term:

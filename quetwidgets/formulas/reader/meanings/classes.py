@@ -5,11 +5,11 @@ from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from quetwidgets.errors import FormulaError, QuetError
-from quetwidgets.formulas.classes.index import BUILDERS
-from quetwidgets.formulas.classes.record import LARGEST_ARGUMENT
+from quetwidgets.formulas.classes.index import BUILDERS, CATALOG
+from quetwidgets.formulas.classes.record import KNOWN, LARGEST_ARGUMENT
 from quetwidgets.formulas.functions import FUNCTIONS
 from quetwidgets.formulas.kinds import MANY, kind_of
-from quetwidgets.formulas.reader.chart import Reading
+from quetwidgets.formulas.reader.chart import DOUBT, Reading
 from quetwidgets.formulas.reader.meanings import algebra, quantities
 from quetwidgets.formulas.reader.meanings.algebra import Terms, formula
 from quetwidgets.formulas.reader.meanings.common import (
@@ -20,6 +20,7 @@ from quetwidgets.formulas.reader.meanings.common import (
     all_of,
     has,
     is_constant,
+    marked,
     swapped,
 )
 from quetwidgets.formulas.reader.meanings.quantities import Sequence, Things
@@ -61,6 +62,8 @@ def values(first: Term | Terms) -> Values:
 
 def append(joint: str, some: Values, item: Term) -> Reading | None:
     """In "a power of 3 or k < 5", the k more likely begins a new claim."""
+    if item.op == ".." and some.items[1:] and algebra.step_of((*some.items, item.args[0])):
+        return None  # 2, 4, 6 ... 20
     cost = 0 if is_constant(item) and is_constant(some.items[-1]) else 2
     return Reading(Values((*some.items, item), joint), cost) if some.joint in {",", joint} else None
 
@@ -85,14 +88,15 @@ def test(op: str, *args: Term) -> Term:
 
 
 def deny(term: Term) -> Term:
-    is_equation = term.op == "=" and kind_of(term.args[1]) not in MANY
-    return make("≠", *term.args) if is_equation else make("not", term)
+    return make("not", term)
 
 
-def negate(term: Term) -> list[Term]:
-    """ "Not divisible by 2 and 3" may mean by neither."""
-    is_list = term.op == "and" and term.args[0].op == term.args[1].op == "divides"
-    return [deny(term), *([joined("and", *map(deny, term.args))] if is_list else [])]
+def negate(mark: str, term: Term) -> list[Term]:
+    """ "Not divisible by 2 and 3" may mean by neither. `mark` says how far the word may reach."""
+    is_list = term.op == "and" and all(x.op != "is" for x in term.walk())
+    parts = [x for x in term.walk() if x.op == "divides"] if is_list else []
+    parts = parts if parts and joined("and", *parts) == term else []
+    return [marked(mark, deny(term)), *([joined("and", *map(deny, parts))] if parts else [])]
 
 
 def plural(term: Term) -> Term:
@@ -103,6 +107,18 @@ def between(low: Term, high: Term) -> Term:
     if low.op == high.op == "number" and low.value > high.value:
         low, high = high, low
     return make("and", make("≤", low, SUBJECT), make("≤", SUBJECT, high))
+
+
+def listed_values(some: Values) -> Term:
+    return make("choice", *some.items)
+
+
+def two_spans(*ends: Term) -> Term:
+    return make("or", between(*ends[:2]), between(*ends[2:]))
+
+
+def unmarked(term: Term) -> Term:
+    return marked(None, term)
 
 
 def among(some: Values) -> Term:
@@ -120,7 +136,7 @@ def among_several(some: Values) -> Term | None:
 def bare(some: Values) -> Reading | None:
     """Numbers alone stand for themselves, and "2^j + 1" for those of that form."""
     if all(map(is_constant, some.items)):
-        return Reading(among(some))
+        return Reading(marked("bare", among(some)))
     body, *others = some.items
     letters = {letter.value for letter in body.free_letters()}
     if others or not letters or letters & {*"kmx"} or body.uses("mod", "input"):
@@ -200,11 +216,17 @@ def counting(pair: Term) -> Term | None:
     return found if first <= step else make("and", found, test("≥", pair.args[0]))
 
 
-def onward(some: Values, *more: Term) -> Term | None:
-    """2, 5, 8, …"""
-    if not (step := algebra.step_of((*some.items, *more))):
-        raise FormulaError("These numbers don't rise in even steps. Say which ones you mean.")
-    return counting(make("choice", some.items[0], step))
+def onward(some: Values, *more: Term) -> Term | Reading | None:
+    """2, 5, 8, … If they don't rise evenly, the catalog's class that begins so is offered."""
+    terms = (*some.items, *more)
+    if step := algebra.step_of(terms):
+        return counting(make("choice", some.items[0], step))
+    first = [term.value for term in terms]
+    if all(type(k) is int and 0 <= k < 1000 for k in first):
+        for rule in (rule for rule in CATALOG if rule.rarity <= KNOWN):
+            if [*filter(rule, range(first[0], first[-1] + 1))] == first:
+                return Reading(rule.term.of(SUBJECT), DOUBT)
+    raise FormulaError("These numbers don't rise in even steps. Say which ones you mean.")
 
 
 def total_is(op: str, some: Things, amount: Term) -> Term | None:

@@ -2,10 +2,15 @@
 
 from typing import Any, TypeVar
 
+from quetwidgets.formulas.operations import BOARD_READS
 from quetwidgets.formulas.terms import Term, make
 
-IT, SUBJECT, ORIGINAL = (Term("input", (), name) for name in ("it", "subject", "original"))
-"""All three end as the rule's number. ORIGINAL stays so while one order follows another."""
+IT, SUBJECT, ORIGINAL, RESULT = (
+    Term("input", (), name) for name in ("it", "subject", "original", "result")
+)
+"""All end as the rule's number. ORIGINAL stays so while one order follows another."""
+_MARKED = {"whole", "not", "and", "or", "=", "in"}
+"""While classes are joined, the `value` of one of these may say how it was worded."""
 ONE = make("letter", value="?")
 """One of a list. It gets its name from `each`."""
 
@@ -21,7 +26,7 @@ def has(term: Term, part: Term) -> bool:
 
 
 def is_constant(term: Term) -> bool:
-    return all(part.args or part.op in {"number", "π"} for part in term.walk())
+    return not (term.uses("input", *BOARD_READS) or term.free_letters())
 
 
 def all_of(kind: type[T], parts: tuple[Any, ...]) -> list[T]:
@@ -36,13 +41,28 @@ def about(subject: Term, test: Term) -> Term:
     return _tidy(swapped(test, SUBJECT, subject))
 
 
+def marked(mark: str | None, term: Term) -> Term:
+    return Term(term.op, term.args, mark, term.place) if term.op in _MARKED else term
+
+
 def _tidy(term: Term) -> Term:
-    """Without the "number" of "odd number", which says nothing."""
+    """Without its marks, and without the "number" of "odd number", which says nothing."""
     args = [*map(_tidy, term.args)]
     for noun, other in (args, args[::-1]) if term.op == "and" else ():
         if noun.op == "whole" and (not noun.args[0].args or other.op == "is"):
             return other
-    return Term(term.op, tuple(args), None if term.op == "whole" else term.value, term.place)
+    if term.op == "not" and args[0].op == "=" and args[0].args[1].op == "number":
+        return make("≠", *args[0].args)
+    return marked(None, term.with_args(*args))
+
+
+def with_last_number(term: Term, n: Term) -> Term | None:
+    """The same words about another number: "add 1 if odd, and 2 if even"."""
+    typed = [part for part in term.walk() if part.op == "number" and part.place]
+    if not typed:
+        return None
+    last = max(typed, key=lambda part: part.place or (0, 0))
+    return term.replaced(lambda part: n if part == last and part.place == last.place else None)
 
 
 def filled(template: Term, *values: Term | None) -> Term:

@@ -1,16 +1,18 @@
 """One order after another, and cases."""
 
 from quetwidgets.formulas.reader.chart import DOUBT, Reading
-from quetwidgets.formulas.reader.meanings.algebra import each
+from quetwidgets.formulas.reader.meanings.algebra import each, varying
 from quetwidgets.formulas.reader.meanings.classes import deny
 from quetwidgets.formulas.reader.meanings.common import (
     IT,
     ONE,
     ORIGINAL,
+    RESULT,
     about,
     has,
     is_constant,
     swapped,
+    with_last_number,
 )
 from quetwidgets.formulas.reader.meanings.quantities import Things, total
 from quetwidgets.formulas.terms import Term, make
@@ -23,7 +25,7 @@ _ANY = make("whole", IT)
 def operand(term: Term) -> Reading:
     """In "add 3 times 2" and "times m plus 1", a new order may begin at the second verb."""
     if is_constant(term):
-        return Reading(term, 0 if term.op in {"number", "^", "neg"} else 2)
+        return Reading(term, {"number": 0, "^": 0, "neg": 0, "/": 1}.get(term.op, 2))
     return Reading(term, int(term.op in "+-"))
 
 
@@ -32,18 +34,31 @@ def times(*parts: Term | None) -> Term:
     return make("*", by, x) if is_constant(by) else make("*", x, by)
 
 
-def add_all(things: Things, x: Term) -> Term | None:
+def add_all(things: Things, x: Term = IT) -> Term | None:
     return (found := total("sum", things)) and make("+", x, found)
 
 
 def then(first: Term, second: Term | None = None) -> Term | None:
     """A later order that names m, and not "it", means what has been made so far."""
-    later = second or first
+    later = swapped(second or first, RESULT, IT)
     if not has(later, IT):
         names = [ORIGINAL, *later.free_letters()]
         later = later.replaced(lambda part: IT if part in names else None)
     is_order = has(later, IT) and not is_constant(first) and (second or first.args)
     return swapped(later, IT, first) if is_order else None
+
+
+def beginning_with(start: Term, steps: Term) -> Term | None:
+    return varying(swapped(steps, IT, start))
+
+
+def or_by(order: Term, n: Term) -> Term | None:
+    return make("choice", order, other) if (other := with_last_number(order, n)) else None
+
+
+def restated(first: Term, second: Term) -> list[Term]:
+    """ "Times 2 (double)". If the two differ, that is asked about."""
+    return [first, second]
 
 
 def after(second: Term, first: Term) -> Term | None:
@@ -102,17 +117,26 @@ def case_unless(result: Term, test: Term) -> Term:
     return case(deny(test), result)
 
 
-def otherwise(cases: Term, rest: Term) -> Term:
-    return swapped(cases, _REST, rest)
+def otherwise(cases: Term, rest: Term) -> list[Term]:
+    """After an order, a bare number may be one for the same verb."""
+    first, is_case = cases.args[1], rest.args[2:] == (_REST,)
+    result = rest.args[1] if is_case else rest
+    carried = result.op == "number" and has(first, IT) and with_last_number(first, result)
+    others = [case(rest.args[0], carried) if is_case else carried] if carried else []
+    return [swapped(cases, _REST, one) for one in (rest, *others)]
+
+
+def instead(usual: Term, cases: Term) -> Term:
+    return swapped(cases, _REST, usual)
 
 
 def accept_the_rest(cases: Term) -> Term:
-    return otherwise(cases, _ANY)
+    return instead(_ANY, cases)
 
 
 def leave_the_rest(cases: Term) -> list[Reading]:
     """With no "else", either the last test says nothing new, or other numbers stay as they are."""
     if cases.args[2] == _REST:  # An order leaves them alone. Algebra does not say.
-        return [Reading(otherwise(cases, IT), 0 if has(cases.args[1], IT) else DOUBT)]
+        return [Reading(instead(IT, cases), 1 if has(cases.args[1], IT) else DOUBT)]
     closed = cases.replaced(lambda part: part.args[1] if part.args[2:] == (_REST,) else None)
-    return [Reading(closed), Reading(otherwise(cases, IT))]
+    return [Reading(closed), Reading(instead(IT, cases))]

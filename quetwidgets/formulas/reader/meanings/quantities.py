@@ -42,7 +42,7 @@ class Things(NamedTuple):
 
 def item(term: Term) -> Reading:
     """A number after a word. "Power of 2 + 1" is hardly a power of 3."""
-    is_plain = term.op in {"number", "^", "factorial", "choice"} or term.size < 3
+    is_plain = term.op in {"number", "^", "choice", "neg"}
     return Reading(term, 2 if is_constant(term) and not is_plain else 0)
 
 
@@ -52,6 +52,11 @@ def of(measure: Term, owner: Term) -> Term | None:
 
 def whose(owner: Term, measure: Term) -> Term | None:
     return of(measure, owner)
+
+
+def share(fraction: Term, whole: Term) -> Term:
+    top, bottom = fraction.args
+    return make("/", whole if top.value == 1 else make("*", top, whole), bottom)
 
 
 def divided(op: str, division: Term) -> Term | None:
