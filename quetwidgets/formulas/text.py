@@ -45,12 +45,8 @@ def with_input(term: Term, game: str | None) -> Term:
     letters = _letters(term)
     for stray in term.walk():
         if stray.op == "letter" and stray.value not in LETTERS:
-            usual = (
-                []
-                if term.uses("input") or letters & {*"kmnx"}
-                else ["m" if game == ALTERS else "k"]
-            )
-            raise stray.fault(f"Nothing says what {stray.value} is.", *usual)
+            offers = [] if letters & {*"kmnx"} else ["m" if game == ALTERS else "k"]
+            raise stray.fault(f"Nothing says what {stray.value} is.", *offers)
     inputs = [letter for letter in "kmxn" if letter in letters]
     if kind_of(term) != TRUTH and letters - {*inputs[:1]} and not term.uses("input"):
         if game == TESTS or (game is None and len(inputs) < 2 and "m" not in inputs):

@@ -129,9 +129,8 @@ class Grammar:
         chart.read(items, Token(frozenset({"<apart>", "<end>"}), (end, end), ""))
         if found := chart.found.get((category, 0)):
             return found
-        problem = (
-            f"The formula needs more after “{text[slice(*tokens[-1].place)]}”, or other words."
-        )
+        last = text[slice(*tokens[-1].place)]
+        problem = f"The formula needs more after “{last}”, or other words."
         raise chart.fault or FormulaError(problem, (end, end))
 
 

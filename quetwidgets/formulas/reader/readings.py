@@ -128,7 +128,7 @@ def _senses(readings: list[Reading], game: str | None, finish: Finish) -> list[_
     """The readings that can be used in the game, the likeliest first."""
     found, fault = [], None
     for term, cost in readings:
-        if fault and not found and cost >= DOUBT:
+        if fault and not found and cost >= DOUBT and readings[0].cost < 2:
             break  # The fault says more than a wild guess would.
         try:
             kind_of(term)

@@ -172,11 +172,8 @@ def _scan(text: str, known: Container[str], slots: bool) -> Iterator[Token]:
         elif kind == "word" or (kind == "command" and word not in _COMMANDS):
             yield from _words(word if slots else word.lower(), place, known)
         elif word == "&" and r"\begin{cases}" in text:
-            yield from (
-                ()
-                if re.match(r"\W*(text\W*)?(if|other|else|when|for)", text[end:])
-                else [_word("if", place)]
-            )
+            if not re.match(r"\W*(text\W*)?(if|other|else|when|for)", text[end:]):
+                yield _word("if", place)
         else:
             sign = _COMMANDS[word] if kind == "command" else _SIGNS.get(word, word)
             yield _word(sign, place, *(["≥"] if word == "=>" else []))

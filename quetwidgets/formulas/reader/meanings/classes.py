@@ -139,7 +139,7 @@ def bare(some: Values) -> Reading | None:
         return Reading(marked("bare", among(some)))
     body, *others = some.items
     letters = {letter.value for letter in body.free_letters()}
-    if others or not letters or letters & {*"kmx"} or body.uses("mod", "input"):
+    if others or not (letters and body.args) or letters & {*"kmx"} or body.uses("mod", "input"):
         return None
     return Reading(test("form", body, number(0)), 1)
 
