@@ -95,7 +95,9 @@ def _mentions(text: str, words: list[str]) -> bool:
 
 
 def _nearness(rule: NumberClass, words: list[str]) -> int | None:
-    """0 where the words are in the title, 1 where they are in the small print."""
+    """−1 where the words are its name, 0 where they are in the title, 1 in the small print."""
+    if words == _tokens(rule.name):
+        return -1
     title = f"{rule.label} {rule.name} {rule.oeis or ''}"
     everything = " ".join([title, rule.wants, rule.definition, *rule.topics])
     return 0 if _mentions(title, words) else 1 if _mentions(everything, words) else None
@@ -114,7 +116,6 @@ def search(text: str, numbers: Iterable[int] = (), top: int | None = None) -> li
     if len(text) > _LONGEST:
         return []
     spelled = _spelled(text)
-    spelled = _spelled(_plain(text)) if spelled is None else spelled
     if spelled is not None and spelled not in NAMED:
         return [spelled]
     words = _tokens(_plain(text))
