@@ -115,7 +115,7 @@ def _named() -> Iterator[tuple[str, str, str, int]]:
         ):
             yield "measure", _words_of(typed), f"@make_of_it {name}", 0
     for rule in DEFINED:
-        for typed in {rule.words.name, rule.words.name if rule.reads_board else rule.label.lower()}:
+        for typed in [rule.words.name, *([] if rule.reads_board else [rule.label.lower()])]:
             yield "sort", _words_of(typed), f"@family {rule.words.name}", 0
     for name in FAMILIES:
         yield "sort", f"{_words_of(name)} !<apart> <arguments>", f"@family {name}", 1

@@ -109,7 +109,7 @@ def _chosen(text: str, game: str | None, finish: Finish) -> Term:
         likely = lively  # Nobody means a rule that every number passes, or none.
     elif not lively and game:
         others = (other for other in senses if other.cost == least + 1 and other.beats(likely[0]))
-        likely += islice(others, 1)
+        likely += _different([*islice(others, 2)])
     if likely[1:] or least >= DOUBT:
         raise _question(text, likely[:_MOST_OFFERED])
     return likely[0].term
@@ -156,7 +156,13 @@ def _oddness(term: Term, finished: Term, game: str | None) -> int:
     # Among orders, "-1" is one too, and "the answer" follows one.
     branches = [x for part in term.walk() if part.op in {"if", "choice"} for x in part.args]
     is_mixed = has(term, IT) and any(x.op == "neg" and is_constant(x) for x in branches)
-    return 2 * (has_no_letter + is_a_sum + is_mixed + has(term, RESULT)) + 3 * is_of_itself
+    # In "if odd +1", the 1 is added to the number, and not to the class.
+    tests = [part.args[0] for part in term.walk() if part.op == "if"]
+    is_shifted = any(x.op in "+-" and x.args[0] == IT for test in tests for x in test.args)
+    # "x2 + 3x" has lost a raised digit.
+    is_garbled = has(term, IT) and any(letter.value == "x" for letter in term.free_letters())
+    oddities = has_no_letter, is_a_sum, is_mixed, is_shifted, has(term, RESULT)
+    return 2 * sum(oddities) + 3 * is_of_itself + DOUBT * is_garbled
 
 
 def _samples(senses: list[_Sense]) -> list[int]:

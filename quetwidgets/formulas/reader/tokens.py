@@ -100,6 +100,7 @@ def _number(value: int | Fraction, word: str, place: Whereabouts, *keys: str) ->
         return Token(frozenset({"<number>"}), place, word, term)
     # "Tens" and "threes" are no numbers to work with.
     names = {"<whole>", *(keys or ("<number>", str(value)))}
+    names |= {"<spelled>"} if word.isalpha() else set()
     names |= {word} if _NUMBERS.get(word, value) == value else set()
     if word[0] == "0" and word[1:2].isdigit():
         names = {word}  # It can only be the end of 1,000.
@@ -244,6 +245,11 @@ def tokens_of(text: str, known: Container[str], slots: bool = False) -> list[Tok
 
 
 def _unless_idle(token: Token, following: list[Token]) -> list[Token]:
+    ahead = " ".join(later.word for later in following)
+    if token.word == "the" and re.fullmatch(
+        r"(square|cube|double|factorial)( (?!of|root|num).*)?", ahead
+    ):
+        return [_word("its", token.place)]  # "Twice the square" has no second order in it.
     is_just = token.word == "just" and not any(later.value for later in following[:1])
     if is_just or _IDLE.fullmatch(token.word) or _is_article(token, following):
         return []

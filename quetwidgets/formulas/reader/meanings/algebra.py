@@ -7,7 +7,7 @@ from quetwidgets.arithmetic.primes import is_prime
 from quetwidgets.errors import FormulaError
 from quetwidgets.formulas.kinds import MANY, kind_of
 from quetwidgets.formulas.operations import OPERATIONS
-from quetwidgets.formulas.reader.chart import Reading
+from quetwidgets.formulas.reader.chart import DOUBT, Reading
 from quetwidgets.formulas.reader.meanings.common import (
     IT,
     ORIGINAL,
@@ -102,6 +102,18 @@ def alternatives(options: Terms) -> list[Term]:
 
 def choice(options: Terms) -> Term:
     return make("choice", *options) if options[1:] else options[0]
+
+
+def lone(items: Terms) -> Term | None:
+    return None if items[1:] else items[0]
+
+
+def times_by_x(left: Term, right: Term) -> Reading:
+    """3x2 may be 3x² that has lost its raised digit."""
+    touches = left.place and right.place and right.place[0] - left.place[1] == 1
+    return Reading(
+        make("*", left, right), DOUBT if touches and left.op == right.op == "number" else 1
+    )
 
 
 def one_of(options: Terms) -> Term:

@@ -111,10 +111,19 @@ def _reaches(chain: Chain) -> list[Chain]:
     return [chain]
 
 
+def _comma(chain: Chain, i: int) -> str:
+    """In a list of like things, a bare comma stands for the word that comes later."""
+    later = [joint.lstrip(",") for joint in chain[i::2] if joint != ","]
+    sizes = [test.op in {*"<>≤≥"} for test in (chain[i - 1], chain[i + 1])]
+    if later and (sizes[0] == sizes[1] or _is_bare(chain[i - 1])):
+        return str(later[0])
+    return "and" if {*chain[1::2]} == {","} else ",and"
+
+
 def unchain(chain: Chain) -> list[Reading]:
-    """The readings of "A, B and C or D". A bare comma stands for the word that comes last."""
+    """The readings of "A, B and C or D"."""
     words = [joint.lstrip(",") for joint in chain[1::2] if joint != ","]
-    spoken = tuple([*words[-1:], "and"][0] if part == "," else part for part in chain)
+    spoken = tuple(_comma(chain, i) if part == "," else part for i, part in enumerate(chain))
     found = [Reading(term) for way in _reaches(spoken) for term in _grouped(way)]
     terms = chain[::2]
     if (

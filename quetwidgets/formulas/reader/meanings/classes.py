@@ -18,7 +18,6 @@ from quetwidgets.formulas.reader.meanings.common import (
     SUBJECT,
     about,
     all_of,
-    has,
     is_constant,
     marked,
     swapped,
@@ -130,7 +129,7 @@ def among(some: Values) -> Term:
 
 
 def among_several(some: Values) -> Term | None:
-    return None if [item.op for item in some.items] == ["number"] else among(some)
+    return among(some) if some.items[1:] or kind_of(some.items[0]) in MANY else None
 
 
 def bare(some: Values) -> Reading | None:
@@ -242,13 +241,18 @@ def none(some: Things) -> Term | None:
 
 
 def some(these: Things) -> Term | None:
-    return these.test and count_is(test("≥", number(1)), these)
+    is_own = these.test and not is_constant(these.items)
+    return count_is(test("≥", number(1)), these) if is_own else None
 
 
 def every(these: Things, being: Term | None = None) -> Term | None:
     """ "All its digits are odd", or "has only odd digits"."""
     due, these = (being, these) if being else (these.test, these._replace(test=None))
-    return none(quantities.only(these, deny(due))) if due and has(these.items, IT) else None
+    return none(quantities.only(these, deny(due))) if due and not is_constant(these.items) else None
+
+
+def not_every(these: Things, being: Term) -> Term | None:
+    return some(quantities.only(these, deny(being)))
 
 
 def measure_is(measure: Term, some: Values) -> Term | None:

@@ -1,5 +1,7 @@
 """One order after another, and cases."""
 
+from functools import reduce
+
 from quetwidgets.formulas.reader.chart import DOUBT, Reading
 from quetwidgets.formulas.reader.meanings.algebra import each, varying
 from quetwidgets.formulas.reader.meanings.classes import deny
@@ -38,14 +40,27 @@ def add_all(things: Things, x: Term = IT) -> Term | None:
     return (found := total("sum", things)) and make("+", x, found)
 
 
-def then(first: Term, second: Term | None = None) -> Term | None:
+def then(first: Term, second: Term) -> list[Term]:
     """A later order that names m, and not "it", means what has been made so far."""
-    later = swapped(second or first, RESULT, IT)
+    later = swapped(second, RESULT, IT)
     if not has(later, IT):
         names = [ORIGINAL, *later.free_letters()]
         later = later.replaced(lambda part: IT if part in names else None)
-    is_order = has(later, IT) and not is_constant(first) and (second or first.args)
-    return swapped(later, IT, first) if is_order else None
+    ways = [later]
+    # In "double it and add its last digit", whose digit is it?
+    if later == second and later.op in {*"+-*/"} and later.args[0] == IT != later.args[1]:
+        ways.append(later.with_args(IT, swapped(later.args[1], IT, ORIGINAL)))
+    return (
+        [swapped(way, IT, first) for way in ways]
+        if has(later, IT) and not is_constant(first)
+        else []
+    )
+
+
+def repeat(step: Term, count: Term) -> Term | None:
+    if not (step.args and has(step, IT) and 1 < count.value < 10):
+        return None
+    return reduce(lambda made, _: swapped(step, IT, made), range(count.value - 1), step)
 
 
 def beginning_with(start: Term, steps: Term) -> Term | None:
@@ -61,12 +76,12 @@ def restated(first: Term, second: Term) -> list[Term]:
     return [first, second]
 
 
-def after(second: Term, first: Term) -> Term | None:
+def after(second: Term, first: Term) -> list[Term]:
     return then(first, second)
 
 
-def then_of_it(first: Term, second: Term) -> Term | None:
-    return then(first, second) if has(second, IT) else None
+def then_of_it(first: Term, second: Term) -> list[Term]:
+    return then(first, second) if has(second, IT) else []
 
 
 def assign(letter: Term, term: Term) -> Reading:

@@ -50,6 +50,11 @@ def of(measure: Term, owner: Term) -> Term | None:
     return swapped(measure, IT, owner) if has(measure, IT) else None
 
 
+def measure_of(measure: Term, owner: Term) -> Reading:
+    """In "a digit sum of 5 or more", the 5 owns nothing."""
+    return Reading(of(measure, owner), 3 * is_constant(owner))
+
+
 def whose(owner: Term, measure: Term) -> Term | None:
     return of(measure, owner)
 
