@@ -177,7 +177,7 @@ def _mark(options: argparse.Namespace) -> None:
     marks = Homework.open(options.folder).mark(answers, settle=settle, **more)
     saved = save_marks(marks, options)
     print(marks)
-    if any(mark.reason != mark.result.doubt for mark in marks.to_check):
+    if any(mark.reason != mark.earned.doubt for mark in marks.to_check):
         print('\nTo say whose answer a line is, add --settle "LINE=Name" or --settle LINE=nobody.')
     print(saved, end="")
 

@@ -38,6 +38,14 @@ class Turn:
     nudge: str = ""
 
 
+def challenge_of(task: Evaluation | Landing, moves: int) -> Challenge:
+    """How the record of practice knows a task that is met after so many moves."""
+    position = task.position
+    what = task.option.name if isinstance(task, Evaluation) else shorten(task.value)
+    key = f"{moves + 1}. {position.mover.square} {shorten(position.mover.integer)}: {what}"
+    return Challenge(key, task.concept, position.turn)
+
+
 class PracticePanel(TorusPanel):
     """Asks for each value and destination, and shows none until it is found or missed thrice."""
 
@@ -51,11 +59,7 @@ class PracticePanel(TorusPanel):
             self._turn = Turn(self.game.position)
 
     def _challenge(self, task: Evaluation | Landing) -> Challenge:
-        position = task.position
-        what = task.option.name if isinstance(task, Evaluation) else shorten(task.value)
-        moves = len(moves_played(self.game))
-        key = f"{moves + 1}. {position.mover.square} {shorten(position.mover.integer)}: {what}"
-        return Challenge(key, task.concept, position.turn)
+        return challenge_of(task, len(moves_played(self.game)))
 
     def _stage(self, task: Evaluation | Landing) -> int:
         """The stage of help that was earned. It is on the record, so it outlasts a restart."""

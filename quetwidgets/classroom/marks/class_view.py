@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from unicodedata import combining, east_asian_width
 
 from quetwidgets.classroom.marks.originality import most_original
+from quetwidgets.classroom.score import Invention
 from quetwidgets.classroom.tables.write import Cell
-from quetwidgets.classroom.tasks.task import SCORINGS, Invention
+from quetwidgets.classroom.tasks.task import SCORINGS
 from quetwidgets.drawing.glyphs import EM
 from quetwidgets.drawing.line_breaks import broken
 from quetwidgets.web import shell
@@ -45,7 +46,7 @@ def _counts(marks: "Marks") -> Iterator[tuple[str, str, list[tuple[str, int, int
 
 
 def _inventions(marks: "Marks") -> dict[str, list[tuple[str, Invention]]]:
-    written = [(mark.name, one) for mark in marks for one in mark.result.inventions]
+    written = [(mark.name, one) for mark in marks for one in mark.earned.inventions]
     lists = {"The most original rules": most_original(written), "Every rule": written}
     return {caption: found for caption, found in lists.items() if found}
 
@@ -64,7 +65,7 @@ def text(marks: "Marks") -> str:
     def line(mark: "Mark") -> str:
         score = "" if mark.score is None else f"{mark.score}/{mark.best}"
         words = [mark.fault, mark.note]
-        if other and (beside := mark.scores.get(other)) != mark.score:
+        if other and (beside := mark.scores.get(other)) not in (None, mark.score):
             words.insert(0, f"{SCORINGS[other]}: {beside}.")
         said = " ".join(filter(None, words))
         return f"{padded(mark.name)}  {score:>5}  {mark.status:14}  {said}".rstrip()

@@ -13,7 +13,9 @@ from quetwidgets.classroom.marks.settle import read_settled
 from quetwidgets.classroom.marks.submissions import Submission, read_submissions
 from quetwidgets.classroom.marks.times import Time
 from quetwidgets.classroom.names import LONGEST, list_names
+from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.roster.register import Register
+from quetwidgets.classroom.score import Score
 from quetwidgets.classroom.tasks.codes import read_code
 from quetwidgets.classroom.tasks.kinds import other_scoring
 from quetwidgets.classroom.tasks.task import Settings
@@ -82,8 +84,7 @@ class _Book:
             found = one.task.judge(content, self._settings)
         except CodeError as error:
             return _unscored(one, "mistyped", str(error))
-        head = name, found.score, one.task.best, found.status, found.fault
-        return Mark(*head, broken=found.broken, reason=found.doubt, pupil=one.pupil, result=found)
+        return Mark(one.pupil, found, reason=found.doubt)
 
     def _give(self, name: str, submission: Submission, found: Attribution) -> None:
         line, signatures, time = submission.line, submission.signatures, submission.time
@@ -171,16 +172,20 @@ class _Book:
 
 
 def _unscored(one: Assignment, status: str, fault: str) -> Mark:
-    return Mark(one.name, None, one.task.best, status, fault, pupil=one.pupil)
+    return Mark(one.pupil, Score(status, None, one.task.best, fault))
 
 
 def _stray(submission: Submission, basis: Basis) -> Mark:
     name, line = "".join(submission.signatures[:1])[:LONGEST] or "(no name)", submission.line
     if basis is Basis.SETTLED:
-        return Mark(name, None, None, "not in class", f"Line {line} was settled as nobody's.")
+        return _outsider(name, f"Line {line} was settled by the teacher as nobody's.")
     fault = f"Line {line}: neither the name nor the code is a pupil's."
     reason = f"Line {line} counts for nobody. Its code is “{submission.code[:LONGEST]}”."
-    return Mark(name, None, None, "not in class", fault, reason=reason)
+    return _outsider(name, fault, reason)
+
+
+def _outsider(name: str, fault: str, reason: str = "") -> Mark:
+    return Mark(Pupil(name), Score("not in class", fault=fault), reason=reason)
 
 
 def _would_score(mark: Mark) -> str:

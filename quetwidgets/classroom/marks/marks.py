@@ -15,8 +15,9 @@ from quetwidgets.classroom.marks import class_view
 from quetwidgets.classroom.marks.gradebooks import gradebook_bytes
 from quetwidgets.classroom.names import ByName
 from quetwidgets.classroom.roster.pupil import Pupil
+from quetwidgets.classroom.score import Score
 from quetwidgets.classroom.tables.write import Cell, csv_bytes, xlsx_bytes
-from quetwidgets.classroom.tasks.task import SCORINGS, Result
+from quetwidgets.classroom.tasks.task import SCORINGS
 from quetwidgets.errors import FileError, InputError
 from quetwidgets.files.disk import PathLike, as_path, write_atomically
 from quetwidgets.words import counted
@@ -51,36 +52,33 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class Mark:
-    """One pupil's result.
+    """A pupil, and the Score that they have `earned`.
 
-    score   None if there was no answer to judge
-    status  one of STATUSES, such as "solved", "forfeit", "late", "mistyped" or "missing"
-    fault   the first thing that is wrong, as a sentence
     note    how the answer was found, if that was not plain
-    broken  the labels of the rules that the grid breaks
-    check   whether the teacher should look at this row
-    reason  why, if so
+    reason  why the teacher should `check` this row, if they should
+    status  the score's result, which is one of STATUSES
     id, email  the first of each that the class list has for the pupil
     """
 
-    name: str
-    score: int | None
-    best: int | None
-    status: str
-    fault: str = ""
+    pupil: _Unlisted[Pupil] = Pupil("")  # noqa: RUF009
+    earned: _Unlisted[Score] = Score("missing")  # noqa: RUF009
+    name: str = field(init=False)
+    score: int | None = field(init=False)
+    best: int | None = field(init=False)
+    status: str = field(init=False)
+    fault: str = field(init=False)
     note: str = ""
-    broken: tuple[str, ...] = ()
+    broken: tuple[str, ...] = field(init=False)
     reason: str = ""
     id: str = field(init=False, repr=False, compare=False)
     email: str = field(init=False, repr=False, compare=False)
-    pupil: _Unlisted[Pupil] = Pupil("")  # noqa: RUF009
-    result: _Unlisted[Result] = Result(0, "")  # noqa: RUF009
     doubt: _Unlisted[Doubt] = Doubt.GRAVE
 
-    def __post_init__(self, pupil: Pupil, result: Result, doubt: Doubt) -> None:  # type: ignore[override]
-        keys = {"id": pupil.own(pupil.ids), "email": pupil.own(pupil.emails)}
-        for name, value in {**keys, "pupil": pupil, "result": result, "doubt": doubt}.items():
-            object.__setattr__(self, name, value)
+    def __post_init__(self, pupil: Pupil, earned: Score, doubt: Doubt) -> None:  # type: ignore[override]
+        vars(self).update(pupil=pupil, earned=earned, doubt=doubt, name=pupil.name)
+        vars(self).update(id=pupil.own(pupil.ids), email=pupil.own(pupil.emails))
+        vars(self).update(score=earned.score, best=earned.best, status=earned.result)
+        vars(self).update(fault=earned.fault, broken=earned.broken)
 
     @property
     def check(self) -> bool:
@@ -89,12 +87,12 @@ class Mark:
     @property
     def scores(self) -> dict[str, int]:
         """A puzzle's score by both schemes, "quet" and "partial"."""
-        return dict(self.result.scores)
+        return dict(self.earned.scores)
 
     @property
     def rules(self) -> dict[int, str]:
         """What the pupil wrote for each number, where the task was to invent rules."""
-        return {found.number: found.text for found in self.result.inventions}
+        return {found.number: found.text for found in self.earned.inventions}
 
     @property
     def row(self) -> tuple[Cell, ...]:
@@ -145,7 +143,7 @@ class Marks:
 
     def count_concepts(self, *rights: bool) -> dict[str, int]:
         """How many pupils got each concept right (True), wrong (False), or either."""
-        each = (mark.result.concepts for mark in self.pupils)
+        each = (mark.earned.concepts for mark in self.pupils)
         return _ranked(c for some in each for c in {c for c, right in some if right in rights})
 
     @property

@@ -11,8 +11,8 @@ from quetwidgets.classroom.marks.marks import Mark, Marks
 from quetwidgets.classroom.names import name_key
 from quetwidgets.classroom.room.process import GameResult
 from quetwidgets.classroom.roster.pupil import Pupil
+from quetwidgets.classroom.score import Score
 from quetwidgets.classroom.tasks.kinds import TASKS
-from quetwidgets.classroom.tasks.task import Result
 from quetwidgets.core.stored import Stored
 from quetwidgets.files.documents import read_game
 from quetwidgets.words import counted
@@ -41,14 +41,12 @@ def marks_of(
 def _mark(pupil: Pupil, games: list[GameResult]) -> Mark:
     """One pupil's mark. In a game for two it counts wins, out of the games that have ended."""
     if not games:
-        return Mark(pupil.name, None, None, "missing", pupil=pupil)
+        return Mark(pupil)
     scores = [game.score for game in games]
     last = next((h for h in reversed(scores) if h.best), scores[-1])
     score, best = sum(h.score for h in scores), sum(h.best for h in scores)
     concepts = tuple((concept, False) for game in games for concept in game.missed)
-    found = Result(score, last.result, last.fault, concepts=concepts)
-    head = pupil.name, score, best, last.result, last.fault
-    return Mark(*head, broken=last.broken, pupil=pupil, result=found)
+    return Mark(pupil, Score(last.result, score, best, last.fault, last.broken, concepts))
 
 
 def _with_help(mark: Mark, games: list[GameResult]) -> Mark:

@@ -1,7 +1,7 @@
 """The task "invent": a full grid, and a rule to write for each of several of its numbers."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self
 
@@ -16,6 +16,7 @@ from quetwidgets.arranging.position import Position, blank, cells_text
 from quetwidgets.classes import NumberClass, members
 from quetwidgets.classroom.names import tidy
 from quetwidgets.classroom.roster.pupil import Pupil
+from quetwidgets.classroom.score import Invention, Score
 from quetwidgets.classroom.tasks import invent_page, invent_sheet
 from quetwidgets.classroom.tasks.codes import AnswerCode, long_code
 from quetwidgets.classroom.tasks.concepts import concepts_of
@@ -23,12 +24,14 @@ from quetwidgets.classroom.tasks.invent_scheme import FULL, GOOD, LONGEST, Reque
 from quetwidgets.classroom.tasks.own_rules import OwnRules, arranging_rules
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.classroom.tasks.solve import shape_of
-from quetwidgets.classroom.tasks.task import Invention, Result, Settings, Task
+from quetwidgets.classroom.tasks.task import Settings, Task
 from quetwidgets.core.chance import Chance
 from quetwidgets.core.grid import Grid, rows_of
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Progress, Work
 from quetwidgets.errors import CodeError, FormulaError, InputError, RuleError, warn
+from quetwidgets.rules.bodies import Body
+from quetwidgets.rules.call import Code
 from quetwidgets.rules.pools import title_of
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import listing
@@ -38,6 +41,14 @@ _GRIDS = 20
 _RANGES = {"at_most", "at_least", "between", "one_digit", "two_digit"}
 # A seed deals the same grids in every release, so no class may join those that are drawn from.
 _UNDEALT = {"or", "not", "with_divisors", "digit_sum"}
+
+
+class _Written(Body):
+    """A rule as an answer code has it: text that is yet to be read, and may be no formula."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(Code(bool, False))
+        self.written = text
 
 
 @dataclass(frozen=True)
@@ -127,6 +138,8 @@ class InventTask(Task):
 
     def _typed(self, rule: Rule) -> str | None:
         """What a pupil would type for it."""
+        if isinstance(rule.body, _Written):
+            return rule.body.written
         if isinstance(rule, NumberClass) or any(rule.label == own.label for own in self.offered):
             return title_of(rule)
         if rule.body.meaning:
@@ -152,18 +165,24 @@ class InventTask(Task):
     def best(self) -> int:
         return FULL * len(self.requests)
 
-    def judge(self, content: AnswerCode, settings: Settings) -> Result:
+    def played(self, content: AnswerCode) -> Arrangement:
         texts = content.data.rstrip(b"\0").decode(errors="replace").split("\n")
         if len(texts) != len(self.requests):
             raise CodeError("The code is mistyped: it does not hold this grid's rules.")
+        rules = list(self.position.rules)
+        for request, text in zip(self.requests, map(tidy, texts), strict=True):
+            rules[request.number - 1] = Rule.of(_Written(text), "As written") if text else None
+        return Arrangement.restored(replace(self.position, rules=tuple(rules)))
+
+    def judge_game(self, game: Arrangement, settings: Settings) -> Score:
         inventions, faults, doubts, concepts = [], [], [], []
-        for request, typed in zip(self.requests, texts, strict=True):
-            if not (text := tidy(typed)):
+        for request in self.requests:
+            if not (rule := game.position.rules[request.number - 1]):
                 faults.append(f"No rule was written for {request.number}.")
                 continue
-            found, doubt = self._marked(request, text)
+            found, doubt = self._marked(request, rule)
             inventions.append(found)
-            said = f"Rule {found.number}, “{text}”: {found.comment}"
+            said = f"Rule {found.number}, “{found.text}”: {found.comment}"
             if found.points < FULL:
                 faults.append(said)
             if doubt:
@@ -171,18 +190,21 @@ class InventTask(Task):
             else:
                 concepts += [(concept, found.points >= GOOD) for concept in request.concepts]
         score = sum(found.points for found in inventions)
-        return Result(
-            score,
+        return Score(
             "solved" if score == self.best else "attempted",
+            score,
+            self.best,
             "".join(faults[:1]),
             concepts=tuple(concepts),
             inventions=tuple(inventions),
             doubt=" ".join(doubts),
         )
 
-    def _marked(self, request: Request, text: str) -> tuple[Invention, str]:
+    def _marked(self, request: Request, given: Rule) -> tuple[Invention, str]:
         """What a rule earns, and why the teacher should look at it, if they should."""
         number, unjudged = request.number, f"It earns nothing, unless you give it up to {FULL}."
+        if (text := self._typed(given)) is None:
+            return Invention(number, given.label, None, 0, "It is not a formula."), unjudged
         try:
             rule, rated, points, comment, is_own = rate(
                 self.position, number, request.aim, text, self.offered

@@ -14,6 +14,7 @@ from quetwidgets.arranging.judge import Verdict, judge
 from quetwidgets.arranging.position import Position, cells_text
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.boards.panel import FEEDBACK, Panel
+from quetwidgets.classroom.score import Score
 from quetwidgets.classroom.tasks import solve_sheet
 from quetwidgets.classroom.tasks.codes import AnswerCode
 from quetwidgets.classroom.tasks.concepts import concepts_of
@@ -21,7 +22,7 @@ from quetwidgets.classroom.tasks.issued import IssuedPuzzle
 from quetwidgets.classroom.tasks.own_rules import OwnRules, arranging_rules
 from quetwidgets.classroom.tasks.pages import sheet_preview
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
-from quetwidgets.classroom.tasks.task import SCORINGS, Result, Settings, Task, Unsolved
+from quetwidgets.classroom.tasks.task import Settings, Task, Unsolved
 from quetwidgets.core.grid import Cells, Grid, Rows, index_of, rows_of
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Work
@@ -46,7 +47,7 @@ class SolveTask(Task):
     fingerprint: str
 
     game_type, game_title = Puzzle, TITLE
-    feedbacks, scorings, marks_live_play = FEEDBACK, tuple(SCORINGS), True
+    feedbacks, scorings, marks_live_play = FEEDBACK, ("partial", "quet"), True
     key_note = "Each puzzle's only full solution. Given numbers are shaded."
 
     @classmethod
@@ -107,8 +108,11 @@ class SolveTask(Task):
     def best(self) -> int:
         return len(self.cells)
 
-    def judge(self, content: AnswerCode, settings: Settings) -> Result:
-        position, cells = self.position, content.cells
+    def played(self, content: AnswerCode) -> Puzzle:
+        return Puzzle.restored(replace(self.position, cells=content.cells))
+
+    def judge_game(self, game: Puzzle, settings: Settings) -> Score:
+        position, cells = self.position, game.position.cells
         verdict = judge(position.n, position.rules, cells, position.givens)
         scores = {"quet": 0 if verdict.forfeit else verdict.score}
         scores["partial"] = self._partial_credit(cells, verdict)
@@ -119,12 +123,18 @@ class SolveTask(Task):
             for k in self._tested(cells)
             for concept in concepts_of(rules[k], settings.rules.pool)
         )
-        found = Result(scores[settings.scoring], "valid", "", tuple(scores.items()), concepts)
-        if not verdict.forfeit:
-            return replace(found, status="solved") if verdict.score == verdict.top else found
+        is_full = verdict.score == verdict.top
+        result = "forfeit" if verdict.forfeit else "solved" if is_full else "valid"
         broken = (rules[f.rule].label if f.rule else _GENERAL_RULES[f.kind] for f in verdict.faults)
-        first = str(verdict.faults[0])
-        return replace(found, status="forfeit", fault=first, broken=tuple(dict.fromkeys(broken)))
+        return Score(
+            result,
+            scores[settings.scoring],
+            self.best,
+            str(next(iter(verdict.faults), "")),
+            tuple(dict.fromkeys(broken)),
+            concepts,
+            tuple(scores.items()),
+        )
 
     def _tested(self, cells: Cells) -> list[int]:
         """The numbers whose rules the pupil has made a claim about."""
@@ -149,7 +159,7 @@ class SolveTask(Task):
         return (2 * n * n * sum(map(is_right, empty)) + len(empty)) // (2 * len(empty))
 
     def scoring_text(self, settings: Settings) -> str:
-        """How `judge` scores, as the page and the sheet tell the pupil."""
+        """How `judge_game` scores, as the page and the sheet tell the pupil."""
         return _STATED[settings.scoring]
 
     def page(self, title: str, settings: Settings) -> str:

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 from quetwidgets.classroom.roster.pupil import Pupil
+from quetwidgets.classroom.score import Score
 from quetwidgets.classroom.tasks.codes import LONG, AnswerCode
 from quetwidgets.classroom.tasks.own_rules import OwnRules
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
@@ -14,7 +15,6 @@ from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Work
 from quetwidgets.errors import InputError
-from quetwidgets.rules.rule import Rule
 
 SCORINGS = {"quet": "Quet's score", "partial": "Partial credit"}
 
@@ -42,41 +42,6 @@ class Settings:
         return ", ".join(filter(None, parts))
 
 
-class Invention(NamedTuple):
-    """A rule that a pupil wrote for a number.
-
-    `rule` is None if the text can't be read, and `is_expected` says that it is the key's or one
-    of the teacher's.
-    """
-
-    number: int
-    text: str
-    rule: Rule | None
-    points: int
-    comment: str
-    is_expected: bool = False
-
-
-@dataclass(frozen=True)
-class Result:
-    """What an answer earns.
-
-    status    "solved", "valid", "attempted" or "forfeit"
-    scores    its score by each of `SCORINGS`, where the task has more than one way to score
-    concepts  each that the answer put to the test, and whether the pupil got it right
-    doubt     why the teacher should look at it, if they should
-    """
-
-    score: int
-    status: str
-    fault: str = ""
-    scores: tuple[tuple[str, int], ...] = ()
-    concepts: tuple[tuple[str, bool], ...] = ()
-    broken: tuple[str, ...] = ()
-    inventions: tuple[Invention, ...] = ()
-    doubt: str = ""
-
-
 class Unsolved(Exception):
     """A stored solution does not solve its task."""
 
@@ -91,9 +56,9 @@ class Task(ABC):
     rules_for: ClassVar[str] = "arranging"
     feedbacks: ClassVar[Sequence[str]] = ("live",)
     scorings: ClassVar[Sequence[str]] = ()
-    """Those of `SCORINGS` by which it can be marked, if it has more than one way."""
+    """Those of `SCORINGS` by which it can be marked, the default first, if it has a choice."""
     marks_live_play: ClassVar[bool] = False
-    """Whether `judge` marks its game when that is played in a room."""
+    """Whether a room sets it as its sheet does, and so marks it by this homework."""
     has_class_page: ClassVar[bool] = False
     """Whether it has `making_class_page` in place of `page`."""
     key_note: ClassVar[str]
@@ -166,8 +131,19 @@ class Task(ABC):
         """The best possible score, which is the same for the whole class."""
 
     @abstractmethod
-    def judge(self, content: AnswerCode, settings: Settings) -> Result:
-        """Mark an answer. Raises CodeError for what no page of this task could have written."""
+    def judge_game(self, game: Any, settings: Settings) -> Score:
+        """What the work in a game earns: one that `game` gave, after play.
+
+        Only what the task asks for is read from it, so changing anything else gains nothing.
+        """
+
+    @abstractmethod
+    def played(self, content: AnswerCode) -> Game[Any]:
+        """The game that a code stands for. Raises CodeError if no page could have written it."""
+
+    def judge(self, content: AnswerCode, settings: Settings) -> Score:
+        """What an answer code earns."""
+        return self.judge_game(self.played(content), settings)
 
     def page(self, title: str, settings: Settings) -> str:
         """The pupil's HTML file, which ends in an answer code."""

@@ -10,17 +10,19 @@ from quetwidgets.alterations.endings import Node, finding, set_reply
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.position import Move, Position
 from quetwidgets.arranging.answers import digest
-from quetwidgets.classroom.tasks import torus_page, torus_sheet
+from quetwidgets.classroom.score import Score
+from quetwidgets.classroom.tasks import torus_page, torus_scheme, torus_sheet
 from quetwidgets.classroom.tasks.codes import AnswerCode, long_code
 from quetwidgets.classroom.tasks.own_rules import OwnRules
 from quetwidgets.classroom.tasks.pages import sheet_preview
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
-from quetwidgets.classroom.tasks.task import Result, Settings, Task, Unsolved
+from quetwidgets.classroom.tasks.task import Settings, Task, Unsolved
 from quetwidgets.classroom.tasks.torus_rules import DIFFICULTIES, check_topic, our_rules, own_rules
-from quetwidgets.classroom.tasks.torus_scheme import WIN, Ply, Slip, judged, packed
+from quetwidgets.classroom.tasks.torus_scheme import FIRST_GO, WIN, Ply, Slip, challenges
 from quetwidgets.core.chance import Chance
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import check_size
+from quetwidgets.core.record import Challenge, PracticeRecord
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Budget, Work
 from quetwidgets.errors import InputError, RuleError, warn
@@ -28,7 +30,7 @@ from quetwidgets.rules.rule import Rule
 from quetwidgets.words import listing
 
 GAMES = 6_000
-_STRAYED = "This game has left its homework's ending, so it has no answer code."
+_STRAYED = "This game has left its homework's ending"
 
 
 @dataclass(frozen=True)
@@ -124,17 +126,33 @@ class TorusTask(Task):
         game.answer_coder = self._code_of
         return game
 
-    def _code_of(self, game: Alterations) -> str:
-        """The answer code of a game played in Python, whose moves have no slips."""
-        before, now, plies = len(self.history), self._start, []
-        for move in game.history[before::2][: self.length]:
-            if not isinstance(move, Move) or move not in now.onward:
-                raise InputError(_STRAYED)
-            plies.append(Ply(now.position, move, Slip(0)))
-            now = now.onward[move]
+    def _followed(self, game: Alterations) -> tuple[list[Ply], Node, bool]:
+        """The pupil's moves within the ending, where they lead, and whether the game strays."""
+        plies, now, before = list[Ply](), self._start, len(self.history)
         if game.history[:before] != self.history:
-            raise InputError(_STRAYED)
-        return long_code(self.fingerprint, packed(plies))
+            return plies, now, True
+        steps = list(game.history[before:])
+        while steps and now.left:
+            move, *reply = steps[:2]
+            if not isinstance(move, Move) or move not in now.onward:
+                return plies, now, True
+            met = self._challenges(now.position, len(plies))
+            slips = {slip for slip, challenge in met if game.record.so_far(challenge).slips}
+            plies.append(Ply(now.position, move, Slip(sum(slips))))
+            now, steps = now.onward[move], steps[2:]
+            if reply and now.reply and reply[0] != now.reply[1] and now.left:
+                return plies, now, True
+        return plies, now, False
+
+    def _challenges(self, position: Position, turn: int) -> list[tuple[Slip, Challenge]]:
+        before = sum(isinstance(step, Move) for step in self.history)
+        return list(challenges(position, before + 2 * turn))
+
+    def _code_of(self, game: Alterations) -> str:
+        plies, _, strays = self._followed(game)
+        if strays:
+            raise InputError(f"{_STRAYED}, so it has no answer code.")
+        return long_code(self.fingerprint, torus_scheme.packed(plies, _is_first_go(game)))
 
     def details(self) -> Json:
         moves = [{"rule": m.rule, "value": m.value, "to": str(m.to)} for m in self.solution]
@@ -152,8 +170,21 @@ class TorusTask(Task):
     def best(self) -> int:
         return 2 * self.length + WIN
 
-    def judge(self, content: AnswerCode, settings: Settings) -> Result:
-        return judged(self._start, content.data)
+    def played(self, content: AnswerCode) -> Alterations:
+        steps, now = list(self.history), self._start
+        slipped = [] if content.data[:1] == b"\1" else [FIRST_GO]
+        for turn, (position, move, slips) in enumerate(torus_scheme.unpacked(now, content.data)):
+            slipped += [one for slip, one in self._challenges(position, turn) if slip in slips]
+            now = now.onward[move]
+            steps += [move, now.reply[1]] if now.reply else [move]
+        game = Alterations.restored(self.deal, steps)
+        game.update_record(lambda _: PracticeRecord(tuple(c._replace(slips=1) for c in slipped)))
+        return game
+
+    def judge_game(self, game: Alterations, settings: Settings) -> Score:
+        plies, end, strays = self._followed(game)
+        found = torus_scheme.judged(plies, end, _is_first_go(game), self.best)
+        return found._replace(doubt=f"{_STRAYED}. Only the moves before count." if strays else "")
 
     def page(self, title: str, settings: Settings) -> str:
         # A tree is large, so it is made afresh and not kept.
@@ -176,6 +207,10 @@ class TorusTask(Task):
 
 def _rules(position: Position) -> list[Rule]:
     return [rule for rule in position.rows + position.columns if rule]
+
+
+def _is_first_go(game: Alterations) -> bool:
+    return not game.record.so_far(FIRST_GO).slips
 
 
 def _set_opponent(game: Alterations) -> Move | None:

@@ -5,20 +5,24 @@ square, counted from 1; and its rule (bit 0), which of that rule's values it wro
 and the slips of that turn (bits 5 to 7).
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntFlag
 from typing import NamedTuple
 
+from quetwidgets.alterations.board.practice import challenge_of
 from quetwidgets.alterations.endings import Node
 from quetwidgets.alterations.position import LINES, Move, Position
-from quetwidgets.alterations.slips import Landing
-from quetwidgets.classroom.tasks.task import Result
+from quetwidgets.alterations.slips import Evaluation, Landing
+from quetwidgets.classroom.score import Score
 from quetwidgets.core.grid import index_of, squares
+from quetwidgets.core.record import Challenge
 from quetwidgets.errors import CodeError
 from quetwidgets.rules.pools import title_of
 from quetwidgets.words import counted, show
 
 WIN, LATER_WIN = 4, 2
+FIRST_GO = Challenge("the first go", "looking ahead to a win", 1)
+"""A slip in this, on a game's record, says that the pupil has started again."""
 _FOREIGN = "The code is mistyped: it holds a move that this position does not have."
 
 
@@ -39,8 +43,16 @@ def stated(length: int) -> str:
     )
 
 
-def packed(plies: Sequence[Ply]) -> bytes:
-    data = [1]
+def challenges(position: Position, moves: int) -> Iterator[tuple[Slip, Challenge]]:
+    """All that the pupil may get wrong in the turn after so many moves, as a record has it."""
+    for slip, option in zip((Slip.ROW, Slip.COLUMN), position.options(), strict=True):
+        yield slip, challenge_of(Evaluation(position, option.rule), moves)
+        for value in option.values:
+            yield Slip.SQUARE, challenge_of(Landing(position, value), moves)
+
+
+def packed(plies: Sequence[Ply], is_first: bool) -> bytes:
+    data = [1 if is_first else 2]
     for position, move, slips in plies:
         line = LINES.index(move.rule)
         value = position.options()[line].values.index(move.value)
@@ -48,7 +60,7 @@ def packed(plies: Sequence[Ply]) -> bytes:
     return bytes(data)
 
 
-def _unpacked(start: Node, data: bytes) -> tuple[list[Ply], Node]:
+def unpacked(start: Node, data: bytes) -> list[Ply]:
     """Play a code's moves again, so that it can claim no win that is none."""
     plies, now = [], start
     for square, how in zip(data[1::2], data[2::2], strict=False):
@@ -63,11 +75,10 @@ def _unpacked(start: Node, data: bytes) -> tuple[list[Ply], Node]:
             raise CodeError(_FOREIGN)
         plies.append(Ply(position, move, Slip(how & ~31)))
         now = now.onward[move]
-    return plies, now
+    return plies
 
 
-def judged(start: Node, data: bytes) -> Result:
-    plies, end = _unpacked(start, data)
+def judged(plies: Sequence[Ply], end: Node, is_first: bool, best: int) -> Score:
     score, faults, concepts = 0, [], []
     for turn, (position, move, slips) in enumerate(plies, 1):
         rules = zip(LINES, position.mover_site.rules, (Slip.ROW, Slip.COLUMN), strict=True)
@@ -81,7 +92,6 @@ def judged(start: Node, data: bytes) -> Result:
         if Slip.SQUARE in slips:
             faults.append(f"Move {turn}: a wrong square.")
         score += (not slips & (Slip.ROW | Slip.COLUMN)) + (Slip.SQUARE not in slips)
-    is_first = data[:1] == b"\1"
     if end.is_won:
         score += WIN if is_first else LATER_WIN
         if not is_first:
@@ -91,6 +101,6 @@ def judged(start: Node, data: bytes) -> Result:
     else:
         faults.insert(0, f"The moves to {', '.join(ply.move.to for ply in plies)} do not win.")
     if plies:
-        concepts.append(("looking ahead to a win", end.is_won and is_first))
+        concepts.append((FIRST_GO.concept, end.is_won and is_first))
     status = "solved" if end.is_won else "attempted"
-    return Result(score, status, "".join(faults[:1]), concepts=tuple(concepts))
+    return Score(status, score, best, "".join(faults[:1]), concepts=tuple(concepts))
