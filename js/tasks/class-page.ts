@@ -10,7 +10,8 @@ import { Roll } from "./roll";
 
 interface ClassData extends Omit<InventData, keyof Handout> {
   pupils: Handout[];
-  engine: Runtime;
+  /** None if the page was made where Python could not be fetched. */
+  engine: Runtime | null;
   glyphs: Glyphs;
 }
 
@@ -18,7 +19,7 @@ const data: ClassData = JSON.parse(document.getElementById("game")?.textContent 
 const { pupils, words } = data;
 const { title } = document;
 const runaway = { points: 0, items: [], problem: { text: words.runaway ?? "" } };
-const readings = new Readings(new Engine(data.engine), runaway);
+const readings = new Readings(data.engine && new Engine(data.engine), runaway);
 const leave = { key: "leave", text: words["not me"] ?? "", intent: { do: "leave" } };
 let roll = new Roll(pupils, words);
 let task: Inventing | undefined;

@@ -147,10 +147,8 @@ export class Inventing extends Task<InventData, Work> {
       return card(this.word(reading.problem ? "meant" : "read"), reading.items);
     if (state === "stopped") {
       const stopped = { key: state, text: this.word(state), detail: problem, ...WARNING };
-      return card("", [
-        stopped,
-        { key: "retry", text: this.word("retry"), intent: { do: "retry" } },
-      ]);
+      const retry = { key: "retry", text: this.word("retry"), intent: { do: "retry" } };
+      return card("", retry.text ? [stopped, retry] : [stopped]);
     }
     if (reading && (state === "awake" || reading.problem)) return [];
     const key = state === "waking" ? state : "checking";

@@ -28,10 +28,11 @@ export class Readings implements Client {
 
   /** `runaway` stands for the reading of a rule for which the worker had to be ended. */
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Engine | null,
     private readonly runaway: Reading,
   ) {
-    engine.clients.set(NAME, this);
+    if (engine) engine.clients.set(NAME, this);
+    else this.state = "stopped";
   }
 
   get waits(): boolean {
@@ -48,7 +49,7 @@ export class Readings implements Client {
     const question = questions.find((one) => !this.of(one));
     if (!question || this.waits || this.state === "stopped") return;
     this.asked = JSON.stringify(question);
-    this.engine.send({ board: NAME, question });
+    this.engine?.send({ board: NAME, question });
   }
 
   hear({ answer, glyphs }: Reply): void {

@@ -92,6 +92,19 @@ def told_apart(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     return found
 
 
+def numbered(names: Iterable[str]) -> list[str]:
+    """These names, with a number also for the first of those that `told_apart` has numbered.
+
+    >>> numbered(["Sam", "Kim", "sam (2)"])
+    ['Sam (1)', 'Kim', 'sam (2)']
+    """
+    names = list(names)
+    keys = set(map(name_key, names))
+    shared = {unnumbered(key) for key in keys if unnumbered(key) != key}
+    firsts = {key for key in shared if f"{key} (1)" not in keys}
+    return [f"{name} (1)" if name_key(name) in firsts else name for name in names]
+
+
 def unnumbered(name: str) -> str:
     """A name without the number that `told_apart` may have added."""
     return re.sub(r" \(\d+\)$", "", name)
@@ -149,9 +162,18 @@ class ByName(dict[str, T]):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)
 
-    def __missing__(self, name: object) -> T:
+    def _known(self, name: object) -> str | None:
         key = name_key(tidy(name)) if isinstance(name, str) else None
-        for known, found in self.items():
-            if name_key(known) == key:
-                return found
-        raise NotFound(f"No pupil is called {quote(name)}. Give a name from the class list.")
+        spellings = (zip(self, names, strict=True) for names in (self, numbered(self)))
+        return next((k for pairs in spellings for k, said in pairs if name_key(said) == key), None)
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or self._known(name) is not None
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+    def __missing__(self, name: object) -> T:
+        if (known := self._known(name)) is None:
+            raise NotFound(f"No pupil is called {quote(name)}. Give a name from the class list.")
+        return self[known]

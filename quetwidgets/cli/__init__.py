@@ -28,7 +28,7 @@ _EXAMPLES = {
     "homework": [
         'class.csv --out week3 --seed "week 3"',
         "class.xlsx --out week4 --size 5 --level medium --topic primes",
-        "class.csv --out week6 --rules roots.txt --scoring partial",
+        "class.csv --out week6 --rules roots.txt --scoring quet",
         "class.csv --out week7 --task invent",
         'class.csv --out week5 --header 2 --columns "Given,Family" --encoding cp1250',
         "class.csv --out week3 --add",
@@ -39,6 +39,7 @@ _EXAMPLES = {
         "week3 answers.csv --out marks.csv",
         "week3 answers.csv --out canvas.csv --gradebook canvas",
         'week3 answers.csv --settle "7=Sam Lee" --settle 9=nobody',
+        'week3 answers.csv --points "Sam Lee=12"',
     ],
     "room": ["game.json --pairs --lan", "week3 --lan --out marks.csv"],
     "site": ["public", "public week1.ipynb week2.ipynb"],

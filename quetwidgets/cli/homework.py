@@ -21,10 +21,11 @@ TOPICS = ("primes", "divisibility", "residues", "powers", "figurate", "sequences
 _ENCODING = "the file's encoding if it is not Unicode, such as cp1250"
 _SETTINGS = ("seed", "size", "level", "topic", "title", "feedback", "task", "practice", "scoring")
 _SCORINGS = ("quet", "partial")
-_SCHEMES = "quet: one fault loses all (the default); partial: each right square counts"
+_SCHEMES = "partial: each right square counts (the default); quet: one fault loses all"
 _TASKS = "solve (a puzzle; the default), invent (rules for a grid) or torus (an ending to win)"
 _GRADEBOOK = "write MARKS for that system's import, by the IDs of the class list"
-_SETTLE = "say whose answer a line of ANSWERS is, or LINE=nobody; repeatable"
+_SETTLE = "say whose answer a line of ANSWERS is, or LINE=nobody; LINE=auto takes it back"
+_POINTS = "set a pupil's points; PUPIL=auto takes it back. Both are repeatable, and kept in DIR"
 _PRACTICE = "whether pages keep back what the pupil should work out (default: they do)"
 
 
@@ -49,12 +50,17 @@ def add_homework_commands(command: Command) -> None:
     add("--columns", metavar="A,B", help="the columns of names, by heading or letter")
     add("--header", type=int, metavar="LINE", help="the line of the list's header, or 0 for none")
     add("--encoding", help=_ENCODING)
-    add("--overwrite", action="store_true", help="replace the homework that DIR holds")
+    add(
+        "--overwrite",
+        action="store_true",
+        help="write DIR again; only a --seed replaces its puzzles",
+    )
 
     add = command("mark", _mark)
     add("folder", metavar="DIR", help="the folder that `homework` wrote")
-    add("answers", metavar="ANSWERS", help="names and codes in a CSV, text, .xlsx or .zip file")
+    add("answers", nargs="?", metavar="ANSWERS", help="names and codes: CSV, text, .xlsx or .zip")
     add("--settle", action="append", default=[], metavar="LINE=PUPIL", help=_SETTLE)
+    add("--points", action="append", default=[], metavar="PUPIL=POINTS", help=_POINTS)
     add("--encoding", help=_ENCODING)
     add("--scoring", type=str.lower, choices=_SCORINGS, help="default: what the sheets state")
     add("--deadline", metavar="TIME", help='as "2026-03-02 17:00"; later answers do not count')
@@ -106,11 +112,13 @@ def _homework(options: argparse.Namespace) -> None:
         if not _change_class(homework, options, folder):
             return
     else:
-        check_free(folder, options.overwrite)
+        replaced = check_free(folder, options.overwrite)
         listed = _class_list(options)
         homework = Homework(listed, rules=options.rules and Path(options.rules), **chosen)
         homework.write(folder, options.paper, options.overwrite)
         print(listed.account)
+        if replaced and homework.is_drawn:
+            print(f"Everybody keeps the puzzle that {folder} held. For new ones, give a --seed.")
     print(homework)
     whose = "the whole class" if homework.assignments[0].task.has_class_page else "each pupil"
     print(f"Hand out  {folder / 'pupils'}: a page for {whose}")
@@ -137,13 +145,14 @@ def _change_class(homework: "Homework", options: argparse.Namespace, folder: Pat
         print(listed.account)
     removed = homework.remove(options.remove) if options.remove else []
     if homework.assignments == before:
-        print(f"Everybody in {options.pupils} already has a puzzle. Nothing was changed.")
+        done = f"Everybody in {options.pupils} already has a puzzle."
+        print(done if options.add else "That was done before.", "Nothing was changed.")
         return False
     homework.write(folder, options.paper, overwrite=True)
     if removed:
         print(f"Removed {list_names(removed)}. The others keep their puzzles and sheet numbers.")
     if new := [one for one in homework.assignments if one.name in added]:
-        page = len(homework.pupils) - len(new) + 1
+        page = homework.pupils.index(new[0].name) + 1
         place = "" if page == new[0].sheet else f", which is page {page}"
         print(f"Added {list_names(added)}. Print from sheet {new[0].sheet} on{place}.")
     elif not removed:
@@ -152,9 +161,10 @@ def _change_class(homework: "Homework", options: argparse.Namespace, folder: Pat
 
 
 def _check_unchanged(homework: "Homework", chosen: dict[str, Any], file: str | None) -> None:
-    from quetwidgets.classroom.tasks.kinds import TASKS
+    from quetwidgets.classroom.tasks.kinds import TASKS, scored
 
     settings = homework.settings
+    scored(settings, chosen.get("scoring"))
     for name, value in chosen.items():
         if str(value).split() != str(stored := getattr(settings, name)).split():
             raise InputError(
@@ -173,21 +183,25 @@ def _mark(options: argparse.Namespace) -> None:
 
     check_saving(options, options.answers, "the answers")
     more = {name: getattr(options, name) for name in ("encoding", "scoring", "deadline", "dates")}
-    answers, settle = Path(options.answers), _settled(options.settle)
-    marks = Homework.open(options.folder).mark(answers, settle=settle, **more)
+    settle = _pairs(options.settle, '--settle takes a line and a pupil, as in "7=Sam Lee"')
+    points = _pairs(options.points, '--points takes a pupil and points, as in "Sam Lee=12"')
+    answers = {} if options.answers is None else Path(options.answers)
+    marks = Homework.open(options.folder).mark(answers, settle=settle, points=points, **more)
     saved = save_marks(marks, options)
     print(marks)
     if any(mark.reason != mark.earned.doubt for mark in marks.to_check):
         print('\nTo say whose answer a line is, add --settle "LINE=Name" or --settle LINE=nobody.')
+    if marks.to_check:
+        print('To set a pupil\'s points yourself, add --points "Name=POINTS".')
     print(saved, end="")
 
 
-def _settled(wishes: Sequence[str]) -> dict[str, str]:
-    settled: dict[str, str] = {}
+def _pairs(wishes: Sequence[str], form: str) -> dict[str, str]:
+    found: dict[str, str] = {}
     for wish in wishes:
-        line, _, pupil = (part.strip() for part in wish.partition("="))
-        if not line or not pupil:
-            raise InputError(f'--settle takes a line and a pupil, as in "7=Sam Lee", not {wish!r}.')
-        if settled.setdefault(line, pupil) != pupil:
-            raise InputError(f"Line {line} is settled in two ways. Keep one.")
-    return settled
+        key, _, value = (part.strip() for part in wish.partition("="))
+        if not key or not value:
+            raise InputError(f"{form}, not {wish!r}.")
+        if found.setdefault(key, value) != value:
+            raise InputError(f"{key!r} is decided in two ways. Keep one.")
+    return found

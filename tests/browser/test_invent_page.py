@@ -193,3 +193,20 @@ def test_on_a_phone_nothing_overflows_and_axe_finds_nothing_serious(page, week, 
     expect(pupil.item("code", "total")).to_be_visible(**WAKING)
     assert serious_violations(page, "html") == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_a_page_without_python_says_so_and_still_makes_a_code(page, tmp_path, monkeypatch):
+    def refusing():
+        raise qw.QuetError("This Python runs in a browser.")
+
+    monkeypatch.setattr("quetwidgets.web.play.runtime.check_can_build", refusing)
+    with pytest.warns(qw.RuleWarning, match="can't read a rule"):
+        homework, file = handed_out(tmp_path)
+    pupil = Pupil(page, file, "ada")
+    expect(pupil.section("reading")).to_contain_text("This page can't read rules")
+    expect(pupil.section("reading").get_by_role("button")).to_have_count(0)
+    page.keyboard.type("".join(f"{key}\n" for key in homework.solutions[ADA].values()))
+    pupil.item("code", "hand").click()
+    code = pupil.section("code").get_by_role("textbox").input_value()
+    assert homework.mark({ADA: code})[ADA].score == 20
+    assert not page.errors and not page.outside and not serious_violations(page)

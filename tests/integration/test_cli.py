@@ -1,5 +1,6 @@
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -139,9 +140,10 @@ def test_a_list_is_read_as_told_and_a_pupil_is_removed(run, tmp_path):
 
 
 def test_a_row_to_check_is_listed_last_and_settled_by_a_flag(run, tmp_path):
+    shutil.copytree(FOLDER, tmp_path / "w")
     (tmp_path / "answers.csv").write_text(f"Countess,{ADA}\n")
     out = run("mark STORED answers.csv")[1]
     assert out.index("Sam Lee") < out.index("To check") < out.index("Ada") < out.index("--settle")
-    out = run("mark STORED answers.csv --settle '1=ada lovelace'")[1]
+    out = run("mark w answers.csv --settle '1=ada lovelace'")[1]
     assert "16/16" in out and "check" not in out
-    assert "16/16" not in run("mark STORED answers.csv --settle 1=nobody")[1]
+    assert "16/16" not in run("mark w answers.csv --settle 1=nobody")[1]

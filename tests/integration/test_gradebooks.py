@@ -31,7 +31,7 @@ Carl,Gauss,0073,,,carl@school.example,-
 def marks_of(class_list, **options):
     """The first pupil solves the puzzle, the second breaks a rule, and the third is missing."""
     with warns("Points Possible|a pupil was taken from line 3"):
-        homework = qw.Homework(class_list, seed=1, **options)
+        homework = qw.Homework(class_list, seed=1, scoring="quet", **options)
     (ada, first), (emmy, second), *_ = homework.puzzles.items()
     first.fill(homework.solutions[ada])
     second.fill([[k or 1 for k in row] for row in second.grid])

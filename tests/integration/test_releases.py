@@ -10,6 +10,9 @@ from tests.support import released
 RELEASES = {path.stem: json.loads(path.read_text()) for path in released.FIXTURES.glob("release-*")}
 each_release = pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
 
+# Changed on purpose. Each has an upgrade step in the changelog.
+NEW_DEFAULTS = {("qw.Homework", "scoring"): "None"}
+
 
 def accepts_every_call(old, new):
     """A parameter may be added, with a default, where no old call would reach it."""
@@ -35,7 +38,11 @@ def test_every_name_is_there_and_takes_what_it_took(release):
     now = released.names()
     shown = {name: old for name, old in release["names"].items() if released.is_shown(name)}
     assert [name for name in shown if name not in now] == []
-    signatures = {name: old for name, old in shown.items() if old is not None}
+    signatures = {
+        name: [[p, kind, NEW_DEFAULTS.get((name, p), default)] for p, kind, default in old]
+        for name, old in shown.items()
+        if old is not None
+    }
     assert [
         name for name, old in signatures.items() if not accepts_every_call(old, now[name])
     ] == []

@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from quetwidgets.classroom.homework import manifest, sheets
+from quetwidgets.classroom.homework.contents import Contents
 from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.homework.drafts import drafting
-from quetwidgets.classroom.names import file_stem
+from quetwidgets.classroom.names import file_stem, list_names
+from quetwidgets.classroom.roster.namesakes import namesakes
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tasks.kinds import TASKS
 from quetwidgets.classroom.tasks.task import Settings
 from quetwidgets.core.work import Progress, progress_bar, run
-from quetwidgets.errors import FileError, QuetError
+from quetwidgets.errors import FileError, QuetError, warn
 from quetwidgets.files.json_files import write_document
 from quetwidgets.files.pictures import need_matplotlib
 from quetwidgets.files.save import save
@@ -44,30 +46,38 @@ def check_free(folder: Path, overwrite: bool) -> list[str]:
     return []
 
 
-def write_folder(
-    folder: Path,
-    settings: Settings,
-    paper: str,
-    assignments: Sequence[Assignment],
-    overwrite: bool,
-    progress: bool,
-) -> None:
+def write_folder(folder: Path, homework: Contents, overwrite: bool, progress: bool) -> None:
+    settings = homework.settings
     with drafting(folder, check_free(folder, overwrite)) as draft:
         for pattern in (manifest.PAGE, manifest.PUZZLE):
             (draft / pattern).parent.mkdir(parents=True)
-        for stem, page in _pages(settings, assignments, progress):
+        shown = _as_shown(homework.assignments)
+        for stem, page in _pages(settings, homework.assignments, shown, progress):
             (draft / manifest.PAGE.format(stem)).write_bytes(page.encode())
-        for one in assignments:
+        for one in homework.everyone:
             save(one.task.game(), draft / manifest.PUZZLE.format(one.sheet))
-        (draft / manifest.KEY_TEXT).write_text(sheets.key_text(assignments, settings), "utf-8")
-        _print(draft, settings, paper, assignments, progress)
-        write_document(
-            draft / manifest.MANIFEST, manifest.manifest_json(settings, paper, assignments)
+        (draft / manifest.KEY_TEXT).write_text(sheets.key_text(shown, settings), "utf-8")
+        _print(draft, settings, homework.paper, shown, progress)
+        write_document(draft / manifest.MANIFEST, manifest.manifest_json(homework))
+
+
+def _as_shown(assignments: Sequence[Assignment]) -> list[Assignment]:
+    """With each namesake's name as it heads their page, sheet and key."""
+    found = namesakes(one.pupil for one in assignments)
+    if unclear := [name for name, clue in found.values() if not clue]:
+        warn(
+            f"The class list has no ID or email to tell {list_names(unclear)} apart. They are "
+            "numbered in its order: tell each which name to choose, and to sign with its number."
         )
+    shown = {pupil: Pupil(", ".join(filter(None, label))) for pupil, label in found.items()}
+    return [replace(one, pupil=shown.get(one.pupil, one.pupil)) for one in assignments]
 
 
 def _pages(
-    settings: Settings, assignments: Sequence[Assignment], progress: bool
+    settings: Settings,
+    assignments: Sequence[Assignment],
+    shown: Sequence[Assignment],
+    progress: bool,
 ) -> Iterator[tuple[str, str]]:
     """The files to hand out, each with the stem of its name."""
     kind = TASKS[settings.task]
@@ -75,7 +85,7 @@ def _pages(
         work = kind.making_class_page({one.pupil: one.task for one in assignments}, settings)
         yield file_stem(settings.title), run(work, "Writing the page", progress)
     else:
-        for one in _counting(assignments, "Writing pages", progress):
+        for one in _counting(shown, "Writing pages", progress):
             yield one.stem, one.task.page(f"{settings.title}: {one.name}", settings)
 
 

@@ -6,21 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from quetwidgets.classroom.homework.deal import Assignment, deal
+from quetwidgets.classroom.homework import manifest
+from quetwidgets.classroom.homework.contents import Contents
+from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.homework.folder import write_folder
-from quetwidgets.classroom.homework.manifest import read_folder
 from quetwidgets.classroom.homework.sheets import check_paper
 from quetwidgets.classroom.marks.mark import mark
 from quetwidgets.classroom.marks.marks import Marks
 from quetwidgets.classroom.names import LONGEST, ByName, list_names, tidy
 from quetwidgets.classroom.roster.class_lists import listed_names, read_class_list
-from quetwidgets.classroom.roster.merge import join
-from quetwidgets.classroom.roster.pupil import check_count
 from quetwidgets.classroom.roster.register import Register
-from quetwidgets.classroom.tasks.kinds import TASKS, checked
+from quetwidgets.classroom.tasks.kinds import TASKS, checked, scored
 from quetwidgets.classroom.tasks.task import Settings
 from quetwidgets.core.chance import Seed, check_seed
-from quetwidgets.errors import FileError, InputError
+from quetwidgets.errors import FileError, InputError, warn
 from quetwidgets.files.disk import PathLike
 from quetwidgets.words import counted, quote
 
@@ -33,7 +32,7 @@ class Homework:
     task      "solve" a puzzle, "invent" rules for a grid, or win an ending on the "torus"
     rules     your own rules to draw from: a list, or a file with a formula on each line
     practice  whether pages keep back what the pupil should work out
-    scoring   how a puzzle is marked: "quet", where one fault loses all, or "partial"
+    scoring   how a puzzle is marked: "partial" (the default), or "quet", where one fault loses all
     title     heads every page and sheet
     feedback  when a page shows mistakes: "live", "on request" or "strict"
     columns   the class list's columns of names, by heading or letter, if it is read wrongly
@@ -47,6 +46,9 @@ class Homework:
     '2 pupils: 1 mistyped, 1 missing.'
     """
 
+    is_drawn = False
+    """Whether it had no seed, so that its cell would deal other tasks if it were run again."""
+
     def __init__(
         self,
         pupils: Any,
@@ -59,7 +61,7 @@ class Homework:
         task: str = "solve",
         rules: Any = None,
         practice: bool = True,
-        scoring: str = "quet",
+        scoring: str | None = None,
         title: str = "Homework",
         feedback: str = "live",
         progress: bool = True,
@@ -69,35 +71,50 @@ class Homework:
     ) -> None:
         if not isinstance(title, str) or not 0 < len(tidy(title)) <= LONGEST:
             raise InputError(f"A title is text of up to {LONGEST} characters, not {quote(title)}.")
-        seed = check_seed(seed)
+        self.is_drawn, seed = seed is None, check_seed(seed)
         seed = tidy(seed) if isinstance(seed, str) else seed
         settings = checked(
-            Settings(seed, size, level, topic, tidy(title), feedback, task, practice, scoring)
+            Settings(seed, size, level, topic, tidy(title), feedback, task, practice)
         )
+        usual = next(iter(TASKS[task].scorings), None)
+        settings = scored(settings, usual if scoring is None else scoring)
         if rules is not None:
             settings = replace(settings, rules=TASKS[task].take_rules(rules, settings.size))
-        self._begin(settings, "A4", progress)
+        self._begin(Contents(settings), None, progress)
+        self._scoring = scoring
         self.add(pupils, executor, columns=columns, header=header, encoding=encoding)
 
-    def _begin(self, settings: Settings, paper: str, progress: bool) -> None:
-        self.settings, self._paper, self._progress = settings, paper, progress
-        self.assignments: list[Assignment] = []
+    def _begin(self, contents: Contents, folder: Path | None, progress: bool) -> None:
+        self._folder, self._progress = folder and folder.resolve(), progress
+        self._scoring: str | None = contents.settings.scoring
         self._puzzles: ByName[Any] = ByName()
+        self.assignments: list[Assignment] = []
+        self._take(contents)
 
-    def _take(self, assignments: list[Assignment]) -> None:
-        shown = self._puzzles
-        self.assignments = assignments
+    def _take(self, contents: Contents) -> None:
+        # What has been played on a puzzle stays, for as long as it is that pupil's.
+        shown = {(a.name, a.task.fingerprint): self._puzzles[a.name] for a in self.assignments}
+        self._taken, self.settings = contents, contents.settings
+        self.assignments = list(contents.assignments)
         self._puzzles = ByName(
-            {a.name: shown[a.name] if a.name in shown else a.task.game() for a in assignments}
+            (
+                a.name,
+                shown[key] if (key := (a.name, a.task.fingerprint)) in shown else a.task.game(),
+            )
+            for a in self.assignments
         )
+
+    def _contents(self) -> Contents:
+        """With the decisions that its folder holds now, since the command may have made some."""
+        found = replace(self._taken, assignments=tuple(self.assignments))
+        stored = self._folder and manifest.read_decisions(self._folder, self._taken)
+        return replace(found, decisions=stored) if stored else found
 
     @classmethod
     def open(cls, folder: PathLike, *, progress: bool = True) -> Self:
         """The homework that was written to a folder, with the very puzzles that were handed out."""
-        settings, paper, assignments = read_folder(as_folder(folder))
-        homework = cls.__new__(cls)
-        homework._begin(settings, paper, progress)
-        homework._take(assignments)
+        homework, path = cls.__new__(cls), as_folder(folder)
+        homework._begin(manifest.read_folder(path), path, progress)
         return homework
 
     @property
@@ -128,41 +145,85 @@ class Homework:
         The others keep their puzzles, and gain any ID or email that this list gives them.
         """
         listed = read_class_list(pupils, columns, header, encoding).pupils
-        known, new = join([one.pupil for one in self.assignments], listed)
-        check_count(len(known) + len(new))
-        dealt = deal(new, self.settings, self.assignments, executor, self._progress)
-        kept = [
-            replace(one, pupil=pupil) for one, pupil in zip(self.assignments, known, strict=True)
-        ]
-        self._take(kept + dealt)
-        return [one.name for one in dealt]
+        before = set(self.pupils)
+        self._take(self._taken.with_pupils(listed, executor, self._progress)[0])
+        return [name for name in self.pupils if name not in before]
 
     def remove(self, pupils: str | Iterable[str]) -> list[str]:
-        """Take out a pupil or several, by name, ID or email, and return their names."""
-        register = Register(one.pupil for one in self.assignments)
+        """Take out a pupil or several, by name, ID or email. Returns those who were still in."""
         listed = listed_names([pupils] if isinstance(pupils, str) else pupils)
-        names = list(dict.fromkeys(map(register.one, listed)))
+        named = dict.fromkeys(Register(self._taken.pupils).each(listed))
+        names = [name for name in named if name in self.pupils]
         if len(names) == len(self.assignments):
             raise InputError("That would leave no pupils. Add the right ones first, or start anew.")
-        self._take([one for one in self.assignments if one.name not in names])
+        self._take(self._taken.without(names))
         return names
 
     def write(self, folder: PathLike, paper: str | None = None, overwrite: bool = False) -> Path:
         """Write `pupils/`, to hand out, and `teacher/`, to keep. It writes all or nothing.
 
+        If the folder holds this homework, as when a cell is run again, everybody keeps the puzzle
+        that is there, and this object takes those puzzles.
+
         paper      "A4" or "Letter". The default is A4, or what this homework was last written on.
-        overwrite  replace the homework that is there. Other files in the folder are kept.
+        overwrite  change or replace the homework that is there. Other files in the folder are kept.
         """
-        path, paper = as_folder(folder), check_paper(self._paper if paper is None else paper)
-        write_folder(path, self.settings, paper, self.assignments, overwrite, self._progress)
-        self._paper = paper
+        path, contents = as_folder(folder), self._contents()
+        if stored := self._same_in(path):
+            contents = self._continuing(contents, stored, path)
+        contents = replace(contents, paper=check_paper(contents.paper if paper is None else paper))
+        if overwrite or contents != stored:
+            write_folder(path, contents, overwrite, self._progress)
+        self._folder = path.resolve()
+        self._take(contents)
         return path
+
+    def _same_in(self, path: Path) -> Contents | None:
+        """What the folder holds, if that is this homework. Only a seed may replace another."""
+        if not os.path.isfile(path / manifest.MANIFEST):
+            return None
+        try:
+            stored = manifest.read_folder(path)
+        except FileError:
+            if self.is_drawn and self._folder != path.resolve():
+                raise
+            return None
+        ours, theirs = self.settings, stored.settings
+        is_free = self.is_drawn and not self._folder and ours.title == theirs.title
+        if (
+            (is_free or str(ours.seed) == str(theirs.seed))
+            and (ours.description, ours.rules) == (theirs.description, theirs.rules)
+            and self._taken.is_for_class_of(stored)
+        ):
+            return stored
+        if self.is_drawn:
+            raise FileError(
+                f"{path} already holds homework with other settings or pupils, which may have gone "
+                "out, and was left as it is. Choose another folder, or replace it by giving a seed "
+                f"(--seed) and overwrite=True (--overwrite). Its own seed is {theirs.seed!r}."
+            )
+        return None
+
+    def _continuing(self, contents: Contents, stored: Contents, path: Path) -> Contents:
+        """This homework as it is to be written over an earlier state of itself."""
+        if self._folder == path.resolve() and contents.knows_all_of(stored):
+            return contents
+        scoring = self._scoring or stored.settings.scoring
+        settings = replace(self.settings, seed=stored.settings.seed, scoring=scoring)
+        contents, overruled = replace(contents, settings=settings).laid_over(stored, self._progress)
+        if overruled:
+            warn(
+                f"{path} keeps its class, which differs from this list in {list_names(overruled)}. "
+                "To change the class, use add (--add) or remove (--remove)."
+            )
+        return contents
 
     def mark(
         self,
         answers: Any,
         *,
         settle: Mapping[Any, str | None] | None = None,
+        points: Mapping[Any, int | str | None] | None = None,
         encoding: str | None = None,
         scoring: str | None = None,
         deadline: Any = None,
@@ -171,15 +232,25 @@ class Homework:
         """Mark names and answer codes: a file, pasted lines, a dict, or a list of pairs.
 
         settle    whose answer a line is, as in {7: "Ada Lovelace"}; None if it is nobody's
+        points    your own points for pupils, as in {"Ada Lovelace": 12}
         encoding  the file's encoding, such as "cp1250", if it is not Unicode
         scoring   "quet" or "partial", if not what the sheets state
         deadline  such as "2026-03-02 17:00". An answer with a later timestamp does not count.
         dates     "dmy" or "mdy", if the timestamps could be read either way
+
+        What `settle` and `points` decide is kept, also in the folder that this homework was last
+        opened from or written to. Giving "auto" for a line or a pupil takes it back.
         """
-        chosen = self.settings.scoring if scoring is None else scoring
-        settings = checked(replace(self.settings, scoring=chosen))
+        contents = replace(self._contents(), settings=scored(self.settings, scoring))
         reading = {"encoding": encoding, "deadline": deadline, "dates": dates}
-        return mark(self.assignments, settings, answers, settle, **reading)
+        marks, decisions = mark(contents, answers, settle, points, **reading)
+        if self._folder and decisions != contents.decisions:
+            try:
+                manifest.write_decisions(self._folder, replace(contents, decisions=decisions))
+            except FileError as error:
+                warn(f"Your decisions count in these marks, but could not be stored. {error}")
+        self._taken = replace(self._taken, decisions=decisions)
+        return marks
 
     def __repr__(self) -> str:
         count, names = counted(len(self.assignments), "pupil"), list_names(self.pupils, most=5)

@@ -1,11 +1,14 @@
 """A homework folder's layout, its homework.json, and reading the folder back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from quetwidgets.classroom.homework.contents import Contents
 from quetwidgets.classroom.homework.deal import Assignment
+from quetwidgets.classroom.marks.decisions import Decisions, Line
 from quetwidgets.classroom.names import file_stem, is_plain, name_key, tidy
 from quetwidgets.classroom.roster.pupil import MOST_PUPILS, Pupil
 from quetwidgets.classroom.tasks.kinds import TASKS, checked
@@ -14,7 +17,7 @@ from quetwidgets.classroom.tasks.task import Settings, Unsolved
 from quetwidgets.core.chance import check_seed
 from quetwidgets.core.stored import Damaged, Stored
 from quetwidgets.errors import FileError, InputError, RuleError
-from quetwidgets.files.json_files import read_document
+from quetwidgets.files.json_files import read_document, write_document
 from quetwidgets.files.save import read_saved
 from quetwidgets.files.stored_rules import version_for
 
@@ -25,29 +28,75 @@ PAGE = "pupils/{}.html"
 # By the sheet's number, not the pupil's name: zip files and old systems garble accents.
 PUZZLE = "teacher/puzzles/{}.json"
 _LAST_SHEET = 10**6
-_MOST_KEYS = 1000
+_MOST_KEYS, _MOST_SETTLED = 1000, 100_000
 
 
-def manifest_json(
-    settings: Settings, paper: str, assignments: Sequence[Assignment]
-) -> dict[str, Any]:
-    pupils = [
-        {
-            "name": one.name,
-            "file": one.stem,
-            "sheet": one.sheet,
-            "intake": one.intake,
-            "ids": one.pupil.ids,
-            "emails": one.pupil.emails,
-            "columns": dict(one.pupil.columns),
-            "fingerprint": one.task.fingerprint,
-            **one.task.details(),
-        }
-        for one in assignments
-    ]
+def manifest_json(homework: Contents) -> dict[str, Any]:
+    settings = homework.settings
+    more: dict[str, Any] = {"left": [*map(_entry, homework.left)]} if homework.left else {}
+    more |= _decisions_json(homework.decisions)
     version = max(TASKS[settings.task].since, version_for(settings.rules.as_json() or ()))
-    head = {"format": FORMAT, "version": version, **vars(settings)}
-    return head | {"rules": settings.rules.as_json(), "paper": paper, "pupils": pupils}
+    head = {"format": FORMAT, "version": max(version, 3 if more else 0), **vars(settings)}
+    head |= {"rules": settings.rules.as_json(), "paper": homework.paper}
+    return head | {"pupils": [*map(_entry, homework.assignments)]} | more
+
+
+def _entry(one: Assignment) -> dict[str, Any]:
+    return {
+        "name": one.name,
+        "file": one.stem,
+        "sheet": one.sheet,
+        "intake": one.intake,
+        "ids": one.pupil.ids,
+        "emails": one.pupil.emails,
+        "columns": dict(one.pupil.columns),
+        "fingerprint": one.task.fingerprint,
+        **one.task.details(),
+    }
+
+
+def _decisions_json(decisions: Decisions) -> dict[str, Any]:
+    settled = [line._asdict() | {"pupil": who} for line, who in decisions.settled.items()]
+    return {"points": dict(decisions.points), "settled": settled} if any(decisions) else {}
+
+
+def _decisions(document: Stored, best: int) -> Decisions:
+    if "points" not in document:
+        return Decisions()
+    points = {name: entry.integer() for name, entry in document["points"].items()}
+    if not all(0 <= k <= best for k in points.values()):
+        raise document["points"].wrong(f"from 0 to {best} for each pupil")
+    settled = {}
+    for entry in document["settled"].each(_MOST_SETTLED):
+        signatures = tuple(map(Stored.text, entry["signatures"].each(_MOST_KEYS)))
+        line = Line(signatures, entry["code"].text(), entry["repeat"].integer())
+        settled[line] = entry["pupil"].maybe(Stored.text)
+    return Decisions(points, settled)
+
+
+def read_decisions(folder: Path, homework: Contents) -> Decisions | None:
+    """The decisions that a folder holds now; None if it no longer holds this homework."""
+    if not (folder / MANIFEST).is_file():
+        return None
+    document, ours = _document(folder), {one.task.fingerprint for one in homework.everyone}
+    with _reading(folder):
+        entries = _entries(document) + _entries(document, "left")
+        is_same = str(document["seed"].value) == str(homework.settings.seed)
+        if not is_same or ours.isdisjoint(entry["fingerprint"].text() for entry in entries):
+            return None
+        return _decisions(document, homework.everyone[0].task.best)
+
+
+def write_decisions(folder: Path, homework: Contents) -> None:
+    """Store its decisions in place of the folder's, and change nothing else there."""
+    if read_decisions(folder, homework) is None:
+        raise FileError(f"{folder} no longer holds this homework. Open it from where it is now.")
+    document = _document(folder)
+    with _reading(folder):
+        pupils = [entry.value for entry in _entries(document)]
+    kept = {key: value for key, value in document.value.items() if key not in Decisions._fields}
+    kept |= {"version": max(3, kept["version"]), "pupils": pupils}
+    write_document(folder / MANIFEST, kept | _decisions_json(homework.decisions))
 
 
 def _document(folder: Path) -> Stored:
@@ -57,8 +106,12 @@ def _document(folder: Path) -> Stored:
     return read_document(folder / MANIFEST, FORMAT, VERSION, "a homework's manifest")
 
 
-def _damaged(folder: Path, damage: Exception) -> FileError:
-    return FileError(f"{folder / MANIFEST} is damaged: {str(damage).rstrip('.')}.")
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (Damaged, InputError, RuleError) as damage:
+        raise FileError(f"{folder / MANIFEST} is damaged: {str(damage).rstrip('.')}.") from None
 
 
 def _stem(entry: Stored) -> str:
@@ -67,9 +120,9 @@ def _stem(entry: Stored) -> str:
     return entry["file"].text()
 
 
-def _entries(document: Stored) -> list[Stored]:
+def _entries(document: Stored, key: str = "pupils") -> list[Stored]:
     """The pupils as version 2 has them. Version 1 numbers sheets by place, and keeps no IDs."""
-    entries = document["pupils"].each(MOST_PUPILS)
+    entries = document[key].each(MOST_PUPILS) if key == "pupils" or key in document else []
     if document["version"].value == 1:
         nothing: dict[str, Any] = {"intake": 0, "ids": [], "emails": [], "columns": {}}
         entries = [
@@ -88,29 +141,30 @@ def _entries(document: Stored) -> list[Stored]:
 
 def written_files(folder: Path) -> list[str]:
     """The files that we may have written in a folder, which are the only ones we may remove."""
-    try:
-        entries = _entries(document := _document(folder))
-        stems = list(map(_stem, entries))
+    document = _document(folder)
+    with _reading(folder):
+        stems = list(map(_stem, entries := _entries(document)))
+        entries += _entries(document, "left")
         kind = TASKS.get(document["task"].text()) if "task" in document else None
         if kind and kind.has_class_page:
             stems.append(file_stem(tidy(document["title"].text())))
-    except Damaged as damage:
-        raise _damaged(folder, damage) from None
     puzzles = (PUZZLE.format(entry["sheet"].integer()) for entry in entries)
     return [*map(PAGE.format, dict.fromkeys(stems)), *puzzles, SHEETS, KEY, KEY_TEXT, MANIFEST]
 
 
-def read_folder(folder: Path) -> tuple[Settings, str, list[Assignment]]:
-    """The settings, paper and assignments as they were stored. No puzzle is generated again."""
+def read_folder(folder: Path) -> Contents:
+    """The homework as it was stored. No puzzle is generated again."""
     document = _document(folder)
-    try:
+    with _reading(folder):
         settings = _settings(document)
-        found = [_assignment(folder, entry, settings) for entry in _entries(document)]
-        if not found or len({name_key(one.name) for one in found}) < len(found):
+        found, left = (
+            tuple(_assignment(folder, entry, settings) for entry in _entries(document, key))
+            for key in ("pupils", "left")
+        )
+        if not found or len({name_key(one.name) for one in found + left}) < len(found + left):
             raise document["pupils"].wrong("one or more pupils with different names")
-        return settings, document["paper"].text(), found
-    except (Damaged, InputError, RuleError) as damage:
-        raise _damaged(folder, damage) from None
+        decisions = _decisions(document, found[0].task.best)
+        return Contents(settings, document["paper"].text(), found, left, decisions)
 
 
 def _settings(document: Stored) -> Settings:

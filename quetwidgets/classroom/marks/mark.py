@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
+from quetwidgets.classroom.homework.contents import Contents
 from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.marks.attribution import Attribution, Basis, Owners, attribute
+from quetwidgets.classroom.marks.decisions import Decisions, lines_of
 from quetwidgets.classroom.marks.marks import STATUSES, Doubt, Mark, Marks
-from quetwidgets.classroom.marks.settle import read_settled
 from quetwidgets.classroom.marks.submissions import Submission, read_submissions
 from quetwidgets.classroom.marks.times import Time
 from quetwidgets.classroom.names import LONGEST, list_names
@@ -33,17 +34,26 @@ class _Answer(NamedTuple):
 
 
 def mark(
-    assignments: Sequence[Assignment], settings: Settings, answers: Any, settle: Any, **reading: Any
-) -> Marks:
-    book = _Book(assignments, settings)
-    submissions = read_submissions(answers, book.register, Owners(assignments), **reading)
-    settled = read_settled(settle, submissions, book.register)
-    for submission in submissions:
-        book.enter(submission, settled.get(submission))
-    rows = tuple(map(book.row, assignments))
+    homework: Contents, answers: Any, settle: Any, points: Any, **reading: Any
+) -> tuple[Marks, Decisions]:
+    """The marks; and the homework's decisions, with those that `settle` and `points` make."""
+    # Pupils who have left keep their answers, or those would go to whoever is most like them.
+    everyone, settings = sorted(homework.everyone, key=lambda one: one.sheet), homework.settings
+    book = _Book(everyone, settings)
+    lines = lines_of(read_submissions(answers, book.register, Owners(everyone), **reading))
+    decisions = homework.decisions.with_settled(settle, lines, book.register)
+    decisions = decisions.with_points(points, book.register, everyone[0].task.best)
+    for submission, line in lines.items():
+        book.enter(submission, decisions.settled.get(line, ""))
+    rows = tuple(_decided(book.row(a), decisions.points.get(a.name)) for a in homework.assignments)
+    strays = book.strays + [
+        _outsider(row.name, f"The pupil has been removed.{_would_score(row)}")
+        for row in map(book.row, homework.left)
+        if row.status != "missing"
+    ]
     # Not the pupils, so that the homework keeps its column when they come and go.
     origin = f"{settings.seed}\n{settings.description}\n{settings.rules.as_json()}"
-    return Marks(rows, tuple(book.strays), settings.title, other_scoring(settings), origin)
+    return Marks(rows, tuple(strays), settings.title, other_scoring(settings), origin), decisions
 
 
 class _Book:
@@ -61,14 +71,15 @@ class _Book:
         # These hold only if the first pupil, who shares a name, turns out to have no grid.
         self._unless_answered: list[tuple[str, list[str], str]] = []
 
-    def enter(self, submission: Submission, settled: list[str] | None) -> None:
-        if settled is None:
-            found = attribute(submission.signatures, submission.owners, self.register)
+    def enter(self, submission: Submission, settled: str | None) -> None:
+        """`settled` is the pupil whom the teacher has named, None for nobody, or else empty."""
+        if settled is None or settled in self._assigned:
+            found = Attribution(Basis.SETTLED, [settled] if settled else [], [])
         else:
-            found = Attribution(Basis.SETTLED, settled, [])
+            found = attribute(submission.signatures, submission.owners, self.register)
         if not found.pupils:
             self.strays.append(_stray(submission, found.basis))
-        elif settled is None:
+        elif found.basis is not Basis.SETTLED:
             self._doubt(submission, found, self._keep_earned(submission, found))
         for name in found.pupils:
             self._give(name, submission, found)
@@ -169,6 +180,15 @@ class _Book:
         reasons.sort(key=lambda reason: reason[0])
         words = " ".join(dict.fromkeys(words for _, words in reasons))
         return replace(best, reason=words, doubt=reasons[0][0]) if reasons else best
+
+
+def _decided(mark: Mark, points: int | None) -> Mark:
+    """The mark with the teacher's points, if any, which leave nothing to check."""
+    if points is None:
+        return mark
+    earned = mark.earned._replace(result="teacher's mark", score=points, doubt="")
+    instead = "" if mark.score is None else f", in place of {mark.score}"
+    return Mark(mark.pupil, earned, f"The teacher set the points{instead}. {mark.note}".strip())
 
 
 def _unscored(one: Assignment, status: str, fault: str) -> Mark:

@@ -24,12 +24,13 @@ from quetwidgets.words import counted
 
 # From the best to the worst.
 STATUSES: tuple[str, ...] = ("solved", "won", "drawn", "lost", "playing", "valid", "attempted")
-STATUSES += ("forfeit", "mistyped", "late", "another puzzle", "missing")
+STATUSES += ("forfeit", "teacher's mark", "mistyped", "late", "another puzzle", "missing")
 # After a count of pupils, these read better than the status itself.
 _WORDS = {
     "drawn": "drew",
     "playing": "still playing",
     "valid": "valid but unfinished",
+    "teacher's mark": "marked by the teacher",
     "another puzzle": "for another puzzle",
 }
 HEADINGS = ("Name", "Score", "Best possible", "Status", "Fault", "Note", "Check")

@@ -11,12 +11,15 @@ from quetwidgets.errors import warn
 from quetwidgets.words import listing, quote
 
 
-def join(known: Sequence[Pupil], listed: Sequence[Pupil]) -> tuple[list[Pupil], list[Pupil]]:
-    """The known pupils, with any IDs and emails that a list adds, and the list's new pupils.
+def join(
+    known: Sequence[Pupil], listed: Sequence[Pupil], present: int
+) -> tuple[list[Pupil], list[Pupil], list[str]]:
+    """The known pupils, with any IDs and emails that a list adds; its new pupils; each row's name.
 
-    A pupil stands for one row, so a name that is listed once more is new.
+    A pupil stands for one row, so a name that is listed once more is new. The known pupils
+    after the first `present` have left.
     """
-    pairs = _pairs(known, listed)
+    pairs = pairs_of(known, listed, present)
     clashes = [i for i, k in pairs.items() if _clash(known[k], listed[i])]
     # When most IDs differ, the list comes from another system. When few do, those are namesakes.
     if len(clashes) < 2 or len(clashes) <= len(pairs) / 2:
@@ -36,16 +39,20 @@ def join(known: Sequence[Pupil], listed: Sequence[Pupil]) -> tuple[list[Pupil], 
             f"Took {listing(guesses, most=5)}, though the name, ID or email differs. If these "
             "are two pupils, list both."
         )
-    resembling = Register(pupil for k, pupil in enumerate(known) if k not in rows).resembling
+    resembling = Register(
+        pupil for k, pupil in enumerate(known[:present]) if k not in rows
+    ).resembling
     if alike := [f"{p.name} is much like {name}" for p in new for name in resembling(p.name)]:
         warn(
             f"{listing(alike, most=5)}, and was added as a new pupil. If they are one pupil, use "
             "remove (--remove) on the new name."
         )
-    return updated, new
+    fresh = iter(names)
+    row_names = [known[pairs[i]].name if i in pairs else next(fresh) for i in range(len(listed))]
+    return updated, new, row_names
 
 
-def _pairs(known: Sequence[Pupil], listed: Sequence[Pupil]) -> dict[int, int]:
+def pairs_of(known: Sequence[Pupil], listed: Sequence[Pupil], present: int) -> dict[int, int]:
     """The place in the class of each listed pupil who is in it. The best evidence goes first."""
     evidence: list[Callable[[Pupil], Iterable[object]]] = [
         lambda pupil: [(key, loose_key(pupil.name)) for key in sorted(pupil.keys)],
@@ -59,9 +66,12 @@ def _pairs(known: Sequence[Pupil], listed: Sequence[Pupil]) -> dict[int, int]:
     ]
     pairs: dict[int, int] = {}
     free = set(range(len(known)))
-    for signs_of in evidence:
+    # A name alone brings back a pupil who has left only if it can be nobody else's.
+    rounds = [(one, len(known)) for one in evidence[:2]]
+    rounds += [(one, end) for end in sorted({present, len(known)}) for one in evidence[2:]]
+    for signs_of, end in rounds:
         places = defaultdict(list)
-        for k in sorted(free):
+        for k in sorted(k for k in free if k < end):
             for sign in signs_of(known[k]):
                 places[sign].append(k)
         for i, pupil in enumerate(listed):

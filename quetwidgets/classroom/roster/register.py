@@ -11,6 +11,7 @@ from quetwidgets.classroom.names import (
     bare_words,
     loose_key,
     name_key,
+    numbered,
     spoken_key,
     tidy,
     unnumbered,
@@ -76,15 +77,15 @@ def _is_near(one: str, other: str) -> bool:
 
 class Register:
     def __init__(self, pupils: Iterable[Pupil]) -> None:
-        self._names: list[str] = []
+        self._pupils = {pupil.name: pupil for pupil in pupils}
+        self._labels = dict(zip(self._pupils, numbered(self._pupils), strict=True))
         self._index: dict[tuple[str, str], list[str]] = defaultdict(list)
         self._resembling: dict[str, dict[str, Likeness]] = {}
-        for pupil in pupils:
-            name, words = pupil.name, _words(pupil.name)
-            self._names.append(name)
+        for name, pupil in self._pupils.items():
+            words = _words(name)
             entries = {
                 "key": pupil.keys,
-                "spelling": {spoken_key(name), _numbered(name)},
+                "spelling": {spoken_key(name), _numbered(self._labels[name])},
                 "words": {loose_key(name)} - {""},
                 "clue": _clues(words) | {word[:count] for word in words for count in (1, 2)},
             }
@@ -106,16 +107,35 @@ class Register:
 
     def one(self, who: object) -> str:
         """The pupil whom the teacher means by a name, an ID or an email."""
-        text = tidy(who) if isinstance(who, str) else quote(who)
-        spelt = [name for name in self._names if name_key(name) == name_key(text)]
+        text = _text(who)
+        spelt = [name for name in self._pupils if name_key(name) == name_key(text)]
         found = spelt or self.exactly(text)
         if len(found) == 1:
             return found[0]
         if found:
-            raise InputError(f"{quote(who)} may be {listing(found, 'or')}. Give one of these.")
+            raise self._which(who, found)
         near = listing(self.resembling(text), "or", most=3)
         cure = f"Did you mean {near}?" if near else "Give a name from the class list."
         raise NotFound(f"No pupil is called {quote(who)}. {cure}")
+
+    def each(self, named: Iterable[object]) -> list[str]:
+        """The pupil for each of these. A name that pupils share serves only if all are named."""
+        found = [(who, self.one(who)) for who in named]
+        names = [name for _, name in found]
+        for who, name in found:
+            if name_key(_text(who)) == name_key(name) != name_key(self._labels[name]):
+                sharing = self._index["spelling", spoken_key(name)]
+                if not set(sharing) <= set(names):
+                    raise self._which(who, sharing)
+        return names
+
+    def _which(self, who: object, names: list[str]) -> InputError:
+        keys = ((*self._pupils[name].ids, *self._pupils[name].emails)[:1] for name in names)
+        choices = (
+            " or ".join([f"“{self._labels[name]}”", *key])
+            for name, key in zip(names, keys, strict=True)
+        )
+        return InputError(f"Which pupil is {quote(who)}? Give one of these: {'; '.join(choices)}.")
 
     def resembling(self, signature: str) -> dict[str, Likeness]:
         """The pupils who are most like this signature, if it has more of them than an initial."""
@@ -130,6 +150,10 @@ class Register:
             best = max([Likeness.PART, *found.values()])
             self._resembling[signature] = {name: best for name in found if found[name] == best}
         return self._resembling[signature]
+
+
+def _text(who: object) -> str:
+    return tidy(who) if isinstance(who, str) else quote(who)
 
 
 def _numbered(name: str) -> str:

@@ -3,7 +3,6 @@
 js/tasks/class-page.ts asks who the pupil is, and invent.ts keeps their rules as text.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
@@ -12,7 +11,8 @@ from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.search.table import bits
 from quetwidgets.boards.parts import Json, Screen, item, section
 from quetwidgets.classes import members
-from quetwidgets.classroom.names import bare_words, list_names, spoken_key
+from quetwidgets.classroom.names import bare_words
+from quetwidgets.classroom.roster.namesakes import namesakes
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tasks import invent_host
 from quetwidgets.classroom.tasks.invent_scheme import FULL, LONGEST, STATED, Request
@@ -21,7 +21,7 @@ from quetwidgets.classroom.tasks.pages import task_data
 from quetwidgets.classroom.tasks.task import Settings
 from quetwidgets.core.grid import rows_of
 from quetwidgets.core.work import Work
-from quetwidgets.errors import FileError, QuetError, warn
+from quetwidgets.errors import QuetError, warn
 from quetwidgets.web.pages import html_page
 from quetwidgets.web.play import markup, runtime
 from quetwidgets.web.shell import STATIC
@@ -65,6 +65,11 @@ _WORDS = {
     "anyway": "Show my answer code anyway",
     "code": "Answer code of {name}",
 }
+_WITHOUT_PYTHON = {
+    "stopped": "This page can't read rules or show points. Your rules are marked once handed in.",
+    "unchecked": "To be marked when you hand in: {rules}.",
+    "retry": "",
+}
 
 
 class Handout(NamedTuple):
@@ -78,61 +83,47 @@ class Handout(NamedTuple):
 
 
 def making_page(handouts: Mapping[Pupil, Handout], settings: Settings) -> Work[str]:
-    try:
-        runtime.check_can_build()
-        parts = yield from runtime.building(sympy=False)
-    except QuetError as error:
-        raise FileError(
-            f"Nothing was written, since the page for inventing rules holds Python. {error}"
-        ) from None
-    pupils, clues = sorted(handouts, key=lambda one: bare_words(one.name)), _clues([*handouts])
+    parts = yield from _building_python()
+    pupils = sorted(handouts, key=lambda one: bare_words(one.name))
+    clues = {
+        pupil: clue or f"Ask your teacher if you are {name}."
+        for pupil, (name, clue) in namesakes(handouts).items()
+    }
     screens = [
         screen for pupil in pupils for screen in _screens(handouts[pupil], settings.practice)
     ]
     # Rules that are offered to nobody stay with the teacher.
     own, offered = settings.rules.as_json(), {i for one in handouts.values() for i in one.offered}
     sizes = {name: {"size": len(part)} for name, part in parts.items()}
-    data = task_data(screens, _WORDS) | {
+    data = task_data(screens, _WORDS if parts else _WORDS | _WITHOUT_PYTHON) | {
         "n": settings.size,
         "longest": LONGEST,
         "full": FULL,
         "pupils": [_entry(pupil, clues.get(pupil, ""), handouts[pupil]) for pupil in pupils],
         "rules": {place: own[place] for place in sorted(offered)},
-        "engine": {"parts": sizes, "host": invent_host.__name__},
+        "engine": {"parts": sizes, "host": invent_host.__name__} if parts else None,
     }
     preview = "".join(_preview(pupil, clues.get(pupil, ""), handouts[pupil]) for pupil in pupils)
     ways = "".join(f"<li><code>{escape(way)}</code>: {escape(it)}" for way, it in WAYS.items())
     preview = f"<p>Find your name:</p>{preview}<p>Ways to write a rule:</p><ul>{ways}</ul>"
-    tail = [f"<footer>{markup.CREDIT}</footer>", *map(markup.embedded, parts, parts.values())]
+    tail = [f"<footer>{markup.CREDIT}</footer>"] if parts else []
+    tail += [*map(markup.embedded, parts, parts.values())]
     lead = HOW_TO_PLAY.format(top=settings.size**2)
     return html_page(settings.title, lead, data, "invent", preview, "\n".join(tail), _POLICY)
 
 
-def _clues(pupils: Sequence[Pupil]) -> dict[Pupil, str]:
-    """What tells namesakes apart. The class sees it, so it is only the end of an ID or email."""
-    namesakes, found = defaultdict(list), dict[Pupil, str]()
-    for pupil in pupils:
-        namesakes[spoken_key(pupil.name)].append(pupil)
-    for group in (group for group in namesakes.values() if len(group) > 1):
-        clues = next((some for some in _endings(group) if len(set(some)) == len(group)), None)
-        if clues is None:
-            clues = ["Ask your teacher which one you are."] * len(group)
-            warn(
-                f"The class list has no ID or email to tell {list_names(p.name for p in group)} "
-                "apart. They are numbered in its order: tell each which name to choose on the page."
-            )
-        found |= dict(zip(group, clues, strict=True))
-    return found
-
-
-def _endings(group: Sequence[Pupil]) -> Iterator[list[str]]:
-    """Ever longer ends of the pupils' IDs, and of the parts of their emails before the @."""
-    for length in range(2, 40):
-        if all(pupil.ids for pupil in group):
-            yield [f"ID ending in {pupil.ids[0][-length:]}" for pupil in group]
-        if all(pupil.emails for pupil in group):
-            users = (pupil.emails[0].partition("@")[0] for pupil in group)
-            yield [f"Email …{user[-length:]}@…" for user in users]
+def _building_python() -> Work[runtime.Files]:
+    """The parts of the page's Python; or none, with a warning, where they can't be had."""
+    try:
+        runtime.check_can_build()
+        return (yield from runtime.building(sympy=False))
+    except QuetError as error:
+        warn(
+            "The page takes pupils' rules and makes their answer codes, but it can't read a rule "
+            "or show its points, as Python could not be put in it. Marking is not affected. For "
+            f"the full page, write this homework again with overwrite=True (--overwrite). {error}"
+        )
+        return {}
 
 
 def _entry(pupil: Pupil, clue: str, handout: Handout) -> Json:

@@ -31,6 +31,15 @@ def checked(settings: Settings) -> Settings:
     return replace(settings, size=size)
 
 
+def scored(settings: Settings, scoring: str | None) -> Settings:
+    """With the way to score that the teacher has chosen, if any."""
+    if scoring is None:
+        return settings
+    if not TASKS[settings.task].scorings:
+        raise InputError(f"The task {settings.task!r} has no choice of scoring. Leave it out.")
+    return checked(replace(settings, scoring=scoring))
+
+
 def other_scoring(settings: Settings) -> str | None:
     """The task's way to score that was not chosen, if it has two."""
     return next((one for one in TASKS[settings.task].scorings if one != settings.scoring), None)

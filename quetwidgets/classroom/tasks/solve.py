@@ -167,6 +167,8 @@ class SolveTask(Task):
             return open_channel(fresh, feedback=settings.feedback, practice=settings.practice).panel
 
         lead, data = playable(self.game(), board_of, self.scoring_text(settings))
+        if settings.scoring != "quet":  # The page can count only Quet's score.
+            data["words"]["clean"] = "No fault in this grid."
         return html_page(title, lead, data, preview=sheet_preview(self, settings))
 
     def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:

@@ -214,7 +214,7 @@ def test_a_late_pupil_who_may_have_copied_is_checked_with_the_owner(larger, code
 @given(ANSWERS, st.data())
 def test_settling_every_line_leaves_nothing_to_check(homework, codes, answers, data):
     settle = {i + 2: data.draw(st.sampled_from([*NAMES, None])) for i in range(len(answers))}
-    marks = homework.mark(sheet(answers, "{0},{1}\n", codes), settle=settle)
+    marks = copy.copy(homework).mark(sheet(answers, "{0},{1}\n", codes), settle=settle)
     assert not any(mark.check for mark in (*marks, *marks.strays))
     given_to = [(settle[line], key) for line, (_, key) in enumerate(answers, 2)]
     for key, mark in zip("kty", marks, strict=True):
@@ -225,7 +225,8 @@ def test_an_answer_is_also_settled_by_its_signature_or_its_code(homework, codes)
     answers = [(KATE, codes["k0"]), ("Zed", codes["k"])]
     assert "It would score 16" in homework.mark(answers)[KATE].reason
     for which in (2, "zed", codes["k"].lower()):
-        assert outcome(homework.mark(answers, settle={which: "s1@x.example"})).startswith("16,")
+        marks = copy.copy(homework).mark(answers, settle={which: "s1@x.example"})
+        assert outcome(marks).startswith("16,")
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import copy
 import json
 import re
 import shutil
@@ -12,9 +13,11 @@ from quetwidgets.core.grid import rows_of
 from quetwidgets.drawing.scene import Math, Text, measure
 from quetwidgets.files.documents import game_json
 from tests.support.levels import level_of
+from tests.support.rule_warnings import may_warn
 from tests.unit.classroom.test_marking import ADA, FOLDER
 
 NAMES = ["Ada", "Emmy", "Sam Lee", "Sam Lee", "a/b", "a:b"]
+pytestmark = pytest.mark.filterwarnings("ignore:The class list has no ID or email to tell")
 SEED = "the secret seed"
 
 
@@ -45,7 +48,8 @@ def homework():
 
 @pytest.fixture(scope="module")
 def written(homework, tmp_path_factory):
-    return homework.write(tmp_path_factory.mktemp("homework") / "term" / "week3")
+    with may_warn("no ID or email"):
+        return copy.copy(homework).write(tmp_path_factory.mktemp("homework") / "term" / "week3")
 
 
 def test_each_puzzle_has_one_solution_of_its_own(homework):
@@ -235,8 +239,9 @@ def test_without_matplotlib_there_is_a_word_and_all_but_the_pdfs(homework, tmp_p
         raise qw.QuetError(what)
 
     monkeypatch.setattr(folder, "need_matplotlib", absent)
-    with pytest.warns(UserWarning, match="No PDFs"):
+    with pytest.warns(UserWarning, match="No PDFs|no ID or email") as notes:
         homework.write(tmp_path)
+    assert "No PDFs" in str(notes[-1].message)
     assert qw.Homework.open(tmp_path).pupils == homework.pupils
     assert not list(tmp_path.rglob("*.pdf"))
 
@@ -288,7 +293,7 @@ def test_a_puzzle_that_was_handed_out_cannot_be_changed_but_a_copy_can(homework,
     assert mine.rules[3].label != puzzle.rules[3].label and dealt(homework) == before
 
 
-def test_a_removed_pupil_leaves_no_files_and_moves_nobodys_sheet(tmp_path, unprinted):
+def test_a_removed_pupil_leaves_no_page_and_moves_nobodys_sheet(tmp_path, unprinted):
     path = shutil.copytree(FOLDER, tmp_path / "week3")
     homework = qw.Homework.open(path)
     homework.write(path, overwrite=True)
@@ -300,8 +305,8 @@ def test_a_removed_pupil_leaves_no_files_and_moves_nobodys_sheet(tmp_path, unpri
     homework.add(["Aaron"])
     again = qw.Homework.open(homework.write(path, overwrite=True))
     assert dealt(again) == dealt(homework) and len(contents(path / "pupils")) == 4
-    assert set(contents(path / "teacher/puzzles")) == {"1.json", "3.json", "4.json", "5.json"}
-    assert "Sam Lee: sheet 3" in (path / "teacher/key.txt").read_text("utf-8")
+    assert set(contents(path / "teacher/puzzles")) == {f"{k}.json" for k in range(1, 6)}
+    assert "Sam Lee (1): sheet 3" in (path / "teacher/key.txt").read_text("utf-8")
 
 
 def test_a_version_1_folder_gains_ids_from_a_newer_list(tmp_path, unprinted):

@@ -295,7 +295,8 @@ def test_namesakes_are_told_apart_by_email_or_else_by_the_teacher(tmp_path, unpr
     with warnings.catch_warnings(action="ignore"):
         homework = qw.Homework(["Sam Lee", "Sam Lee"], 1, task="invent")
     with pytest.warns(qw.RuleWarning, match="tell each which name to choose"):
-        written(homework, tmp_path)
+        _, data = written(homework, tmp_path / "unknown")
+    assert data["pupils"][0]["clue"] == "Ask your teacher if you are Sam Lee (1)."
 
 
 def test_the_page_replaces_those_of_an_earlier_title_or_release(tmp_path, unprinted, no_runtime):
@@ -305,22 +306,17 @@ def test_the_page_replaces_those_of_an_earlier_title_or_release(tmp_path, unprin
     assert (tmp_path / "pupils/Week 3.html").read_text("utf-8") == text
 
 
-def test_with_no_network_and_no_cache_nothing_is_written(
-    homework, tmp_path, monkeypatch, unprinted
-):
+def test_with_no_network_and_no_cache_all_is_written_but_python(tmp_path, monkeypatch, unprinted):
     def unplugged(*_, **__):
         raise OSError("no route")
 
     monkeypatch.setattr(pyodide, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr(pyodide.shutil, "which", lambda name: None)
     monkeypatch.setattr(pyodide.urllib.request, "urlopen", unplugged)
-    folder = qw.Homework(["Ada"], 1).write(tmp_path / "old")
-    before = {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
-    for place in (folder, tmp_path / "new"):
-        with pytest.raises(qw.FileError, match=r"Nothing was written.*Connect to the network"):
-            homework.write(place, overwrite=True)
-    assert before == {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
-    assert {place.name for place in tmp_path.iterdir()} == {"old", "cache"}
+    with pytest.warns(qw.RuleWarning, match=r"can't read a rule.*Connect to the network"):
+        _, data = written(qw.Homework(["Ada"], 1, task="invent"), tmp_path / "week")
+    assert data["engine"] is None and "can't read rules" in data["words"]["stopped"]
+    assert {"sheets.pdf", "key.pdf"} <= {file.name for file in tmp_path.glob("week/teacher/*")}
 
 
 def test_the_page_has_each_module_of_the_classroom_that_its_python_imports():

@@ -219,10 +219,8 @@ def test_partial_credit_rewards_a_near_miss_and_not_scattering(level):
                 scattered[square] = solution[square]
         for way, cells in zip(codes, (swapped, scattered, shuffled), strict=True):
             codes[way][name] = code_of(homework, name, cells)
-    quet = {way: homework.mark(found) for way, found in codes.items()}
-    partial = {
-        way: [m.score for m in homework.mark(c, scoring="partial")] for way, c in codes.items()
-    }
+    quet = {way: homework.mark(found, scoring="quet") for way, found in codes.items()}
+    partial = {way: [m.score for m in homework.mark(c)] for way, c in codes.items()}
     assert {mark.score for mark in quet["swapped"]} == {0}
     assert min(partial["swapped"]) >= (10 if level == "starter" else 12)
     assert min(mark.score for mark in quet["scattered"]) >= 4 and set(partial["scattered"]) == {0}

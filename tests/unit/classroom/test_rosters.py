@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import quetwidgets as qw
 from quetwidgets.classroom.names import spoken_key
+from quetwidgets.classroom.roster import merge
 from quetwidgets.classroom.roster.class_lists import read_class_list
-from quetwidgets.classroom.roster.merge import join
 from quetwidgets.classroom.roster.pupil import Pupil
 from tests.support.rule_warnings import may_warn
 
@@ -246,6 +246,10 @@ def test_a_file_that_is_not_unicode_is_said_to_be_a_guess(tmp_path, encoding, na
     assert "not Unicode" in read(file)[1] and "--encoding" in read(file)[1]
     pupils, notes = read(file, encoding=encoding)
     assert ([pupil.name for pupil in pupils], notes) == (names, "")
+
+
+def join(known, listed):
+    return merge.join(known, listed, len(known))[:2]
 
 
 SPELLINGS = ["{0} {1}", "{1}, {0}", "{1} {0}", "{1},{0}"]
