@@ -185,7 +185,7 @@ def _mark(options: argparse.Namespace) -> None:
     more = {name: getattr(options, name) for name in ("encoding", "scoring", "deadline", "dates")}
     settle = _pairs(options.settle, '--settle takes a line and a pupil, as in "7=Sam Lee"')
     points = _pairs(options.points, '--points takes a pupil and points, as in "Sam Lee=12"')
-    answers = {} if options.answers is None else Path(options.answers)
+    answers: Any = {} if options.answers is None else Path(options.answers)
     marks = Homework.open(options.folder).mark(answers, settle=settle, points=points, **more)
     saved = save_marks(marks, options)
     print(marks)

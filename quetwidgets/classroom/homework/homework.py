@@ -81,12 +81,12 @@ class Homework:
         if rules is not None:
             settings = replace(settings, rules=TASKS[task].take_rules(rules, settings.size))
         self._begin(Contents(settings), None, progress)
-        self._scoring = scoring
+        self._scoring: str | None = scoring
         self.add(pupils, executor, columns=columns, header=header, encoding=encoding)
 
     def _begin(self, contents: Contents, folder: Path | None, progress: bool) -> None:
         self._folder, self._progress = folder and folder.resolve(), progress
-        self._scoring: str | None = contents.settings.scoring
+        self._scoring = contents.settings.scoring
         self._puzzles: ByName[Any] = ByName()
         self.assignments: list[Assignment] = []
         self._take(contents)
