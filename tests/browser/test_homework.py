@@ -54,7 +54,7 @@ def test_from_a_messy_class_list_to_the_marks(page, tmp_path):
     ]
     answers.write_text("\n".join(rows), "utf-16")
     with as_notes():
-        assert main(["mark", str(folder), str(answers), "--out", str(marks)]) == 0
+        assert main(["mark", str(folder), str(answers), "--out", str(marks), "--scoring=quet"]) == 0
     _, *found = csv.reader(marks.read_text("utf-8-sig").splitlines())
     assert [row[:4] for row in found] == [
         ["José Núñez", "16", "16", "solved"],

@@ -209,4 +209,4 @@ def test_a_page_without_python_says_so_and_still_makes_a_code(page, tmp_path, mo
     pupil.item("code", "hand").click()
     code = pupil.section("code").get_by_role("textbox").input_value()
     assert homework.mark({ADA: code})[ADA].score == 20
-    assert not page.errors and not page.outside and not serious_violations(page)
+    assert not page.errors and not page.outside and not serious_violations(page, "html")
