@@ -1,5 +1,6 @@
 """The rule box: type a formula or choose a named rule, so that nobody has to write Python."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -49,7 +50,8 @@ class Picker:
                 search["problem"] = _problem(self.text, error)
         previews = {rule: preview(rule) for rule in (*typed, *named[:MOST_SHOWN])}
         if search.get("readable") and named and _agree(previews[typed[0]], previews[named[0]]):
-            del previews[typed[0]]  # The named one says the same, and has a definition.
+            # The named one says the same, and has a definition. Algebra in k stays as it was typed.
+            del previews[named[0] if re.search(r"(?i)(?<![a-z])k\b", self.text) else typed[0]]
         self._offered, choices = {}, []
         for rule, (detail, fits, _) in previews.items():
             if self._offered.setdefault(rule.label, rule) is rule:

@@ -77,3 +77,19 @@ def test_a_mistake_is_pointed_at_and_a_doubt_is_asked_about(notebook):
     with board.change():
         board.section("picker").locator("button").first.dblclick()
     assert notebook.value("[int(g.rows['A'](2)), len(g.columns)]") == [12, 0]
+
+
+def test_a_rule_in_words_is_said_back_and_enter_takes_no_guess(notebook):
+    board = notebook.board("a = qw.Arrangement([[2, 4, 6], [8, 9, 1], [3, 5, 7]])\na")
+    picker = board.section("picker")
+    board.square("A1").click()
+    box(board).press_sequentially("not odd or prime\n")
+    expect(picker.locator(".qw-problem")).to_contain_text("two ways")
+    expect(picker.locator("button").first).to_contain_text("7 of 9")
+    expect(picker.locator("button").last).to_contain_text("3 of 9: 4, 6 and 8")
+    assert notebook.value("len(a.rules)") == 0
+    box(board).fill("one less than a square, or a square")
+    expect(picker.locator("button").first).to_contain_text("5 of 9")
+    with board.change():
+        box(board).press("Enter")
+    assert notebook.value("[k for k in range(1, 10) if a.rules[2](k)]") == [1, 3, 4, 8, 9]

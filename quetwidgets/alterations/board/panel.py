@@ -192,7 +192,7 @@ class TorusPanel(VersusPanel[Alterations]):
         return f"{narrate(before, move)}."
 
     def _picker_section(self, line: Line, index: int) -> Json:
-        text, hint = self.picker.text, "Type a rule: 3m + 1, phi(m), divisors"
+        text, hint = self.picker.text, "Type a rule: add 3, 3m + 1, phi(m), divisors"
         named = alter.search(text) if text.strip() or not self.practice else []
         valued = partial(preview, self.game.position, line, index)
         tried = defined if self.practice or self.hides else valued

@@ -19,7 +19,7 @@ from quetwidgets.rules.rule import Rule
 from quetwidgets.words import listing
 
 NO_FILLING = "In practice you write each rule yourself."
-_HINT = "Type a rule: k mod 3 = 1, 2^j + 1, prime"
+_HINT = "Type a rule: odd primes, k mod 3 = 1, 2^j + 1"
 
 
 def _heading(position: Position, number: int, verb: str) -> str:

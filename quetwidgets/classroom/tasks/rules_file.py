@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from quetwidgets.classroom.names import LONGEST, tidy
 from quetwidgets.errors import FileError, FormulaError, RuleError, warn
@@ -13,7 +14,8 @@ from quetwidgets.words import listing, quote
 
 _MOST_MEGABYTES = 1
 _COMPARES = re.compile(r"[=<>≤≥≡≠^]")
-_BULLET = re.compile(r"\d+[.)] |[•·*] ?")
+_BULLET = re.compile(r"\d+[.)] |[•·] ?|\*(?! ?\d+$) ?")
+_LABEL = re.compile(r"(?i)(?!lambda|one of|if)[a-z ]+")
 _QUOTED_OR_CUT = re.compile(r'^"|[,;]"|^[^:#=<>≤≥≡≠]*;[^:#]*$')
 # A spreadsheet quotes a cell with a comma. By hand, commas stand in brackets or between numbers.
 _FIRST_CELL = re.compile(r"[^,:#(\[{]*,(?! *\d+\b(?! *[-+^*·]))")
@@ -80,6 +82,10 @@ def _rule(line: str, game: str) -> Rule:
     body, _, comment = line.partition("#")
     # The last colon that is not a lambda's.
     first, *rest = re.split(r":(?!.*:)|:(?= ?lambda\b)", body, maxsplit=1)
+    # The reader would take "Even: halve it" for a case, but here a few words are a label.
+    if rest and not comment and _LABEL.fullmatch(first):
+        with suppress(FormulaError):
+            return _labelled(rest[0], first, game)
     try:
         return _labelled(body, comment, game)
     except FormulaError:

@@ -247,7 +247,7 @@ def tokens_of(text: str, known: Container[str], slots: bool = False) -> list[Tok
 def _unless_idle(token: Token, following: list[Token]) -> list[Token]:
     ahead = " ".join(later.word for later in following)
     if token.word == "the" and re.fullmatch(
-        r"(square|cube|double|factorial)( (?!of|root|num).*)?", ahead
+        r"(square|cube|double|factorial)( (?!of|root|num|one).*)?", ahead
     ):
         return [_word("its", token.place)]  # "Twice the square" has no second order in it.
     is_just = token.word == "just" and not any(later.value for later in following[:1])

@@ -12,6 +12,7 @@ import quetwidgets as qw
 from quetwidgets.arranging.board.meanings import glossary
 from quetwidgets.classroom.homework import sheets
 from quetwidgets.classroom.tasks.kinds import TASKS
+from quetwidgets.classroom.tasks.rules_file import read_rules_file
 from quetwidgets.core.grid import rows_of
 from quetwidgets.drawing.scene import Text, measure
 from tests.support.pools import DOZEN, forever, order
@@ -133,6 +134,12 @@ def test_a_bad_rules_file_is_refused_before_anything_is_written(
     (tmp_path / "rules.txt").write_text(text, "utf-8")
     status, _, error = run(f"homework class.csv --out w --rules rules.txt {options}")
     assert status == 1 and cause in error and not (tmp_path / "w").exists()
+
+
+def test_a_label_is_no_case_and_a_times_sign_no_bullet(tmp_path):
+    (tmp_path / "rules.txt").write_text("Even: double it\n*3\n* add 1\neven: m/2, odd: m + 2\n")
+    rules = read_rules_file(tmp_path / "rules.txt", "alterations", lambda rule: None)
+    assert [rule(5) for rule in rules.values()] == [10, 15, 6, 7]
 
 
 STEPS = "m + 1\n2m - 1\nm + 2\n3m + 1\n\n\n\n\n"
