@@ -1,5 +1,6 @@
 """Rules as people write them: what is read, what is asked about, and what is offered."""
 
+import json
 import random
 import re
 from itertools import product
@@ -14,9 +15,11 @@ from quetwidgets.alterations.presets import preset_rules
 from quetwidgets.arranging.sample import SAMPLE_GRID, sample_rules
 from quetwidgets.formulas.reader import grammar as source
 from quetwidgets.formulas.reader.tokens import tokens_of
+from quetwidgets.formulas.stored import read_term, term_json
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.rule import as_rule
 from tests.support.paths import ROOT
+from tests.support.tiers import sizes
 
 GRID, TORUS = "arranging", "alterations"
 LINES = Path(__file__).with_name("wordings.tsv").read_text("utf-8").splitlines()
@@ -283,3 +286,56 @@ def test_each_meaning_in_the_grammar_has_one_reading():
         tokens = tokens_of(formula, grammar.words, slots=True)
         costs = [r.cost for r in grammar.parse(tokens, "template", formula, source._BY_FORMULA)]
         assert costs.count(costs[0]) == 1, formula
+
+
+TOKENS = {
+    "number": ["2", "3", "0", "1.5", "12"],
+    "whole": ["1", "2", "3", "0", "10", "25"],
+    "thousands": ["000"],
+    "letter": ["k", "k", "k", "j"],
+    "stranger": ["p"],
+    "ordinal": ["third", "2nd", "0th"],
+    "slot": ["odd"],
+}
+
+
+def sentence(draw, patterns, category, depth):
+    """A text that the grammar's patterns allow, whatever its meaning."""
+    if category in TOKENS:
+        return draw.choice(TOKENS[category])
+    # Where it has gone deep, the first pattern of a category is the way out.
+    pattern = draw.choice(patterns[category]) if depth > 0 else patterns[category][0]
+    words = []
+    for part in pattern.split():
+        if (part[0] == "!" and part[1:]) or (part[1:].endswith("?") and draw.random() < 0.6):
+            continue
+        part = part.removesuffix("?") or "?"
+        if inner := re.fullmatch(r"<(\w+)>", part):
+            less = depth - (len(pattern.split()) > 1)
+            words.append(sentence(draw, patterns, inner[1], less))
+        else:
+            words.append(draw.choice(part.split("|")).replace("_", " "))
+    return " ".join(words)
+
+
+@sizes("count", 500, 6000)
+def test_any_sentence_of_the_grammar_gives_a_rule_that_can_be_saved_or_a_typed_error(count):
+    draw, patterns, read = random.Random(4), {}, 0
+    for category, pattern, _, _ in (*source._written(), *source._named()):
+        patterns.setdefault(category, []).append(pattern)
+    tops = [("kind", GRID), ("single", GRID), ("sets", GRID), ("stated", GRID), ("derived", GRID)]
+    tops += [("step", TORUS), ("run", TORUS), ("noun", TORUS), ("change", TORUS)]
+    for _ in range(count):
+        category, game = draw.choice(tops)
+        text = sentence(draw, patterns, category, draw.randint(1, 3))
+        try:
+            meaning = as_rule(text, game).body.meaning
+        except qw.FormulaError as error:
+            assert error.problem and "no operation" not in error.problem, text
+            continue
+        read += 1
+        stored = json.loads(json.dumps(term_json(meaning.term, list)))
+        assert read_term(stored, tuple) == meaning.term, text
+        assert meaning.text and meaning.latex and meaning.spoken, text
+        assert isinstance(meaning.why(6), str), text
+    assert read > count / 3
