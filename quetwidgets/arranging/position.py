@@ -175,7 +175,15 @@ class Position:
         return index
 
     def check(self) -> Verdict:
+        if self._named_verdict is not None:
+            return self._named_verdict
         return judge(self.shape, self.rules, self.cells, self.givens)
+
+    @cached_property
+    def _named_verdict(self) -> Verdict | None:
+        """The verdict if all rules are the catalog's, which can't answer otherwise next time."""
+        is_named = all(rule and rule.recipe for rule in self.rules)
+        return judge(self.shape, self.rules, self.cells, self.givens) if is_named else None
 
     def neighbors_of(self, number: int) -> list[int]:
         """The numbers next to this one."""

@@ -15,6 +15,7 @@ from quetwidgets.drawing.stills import Still
 
 _SLICE_SECONDS = 0.015
 _MOST_GLYPHS = 300
+_as_text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Channel:
@@ -105,7 +106,7 @@ class Channel:
         while self._due and self._lock.acquire(blocking=False):
             with self._held():
                 self._due = False  # First, so that a change during the drawing is due again.
-                self.view = json.dumps(self.panel.view(), separators=(",", ":"))
+                self.view = _as_text(self.panel.view())
                 self._stock_glyphs()
                 self._show(self.view)
 

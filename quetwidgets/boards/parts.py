@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import isqrt
 from typing import Any, Literal
 
@@ -120,11 +121,14 @@ class Screen:
         return {**vars(self), "scene": self.scene and scene_json(self.scene)}
 
 
+# From one view to the next, nearly all of a scene stays the same.
+@lru_cache(4096, typed=True)
 def shape_json(shape: Shape) -> tuple[object, ...]:
     cramped = shape.cramped if isinstance(shape, Text) else None
     return (*element(shape), (round(cramped[0], 1), cramped[1])) if cramped else element(shape)
 
 
+@lru_cache(4096)
 def spot_json(spot: Spot) -> Json:
     found: Json = {"name": spot.name, "box": spot.box[2:6], "label": spot.label}
     found |= {"spoken": spot.spoken} if spot.spoken else {}

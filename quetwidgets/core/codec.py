@@ -36,6 +36,7 @@ class Shelf(Protocol):
     """A file's list of rules. Starts and steps refer to a rule by its place there."""
 
     shape: Grid
+    rules: list[Any]
 
     @property
     def n(self) -> int: ...
@@ -76,7 +77,9 @@ class Codec(Generic[G]):
             for step in game.undone:
                 positions.append(positions[-1].after(step))
         steps = [*game.history, *game.undone][: len(positions) - 1]
-        for position, following in zip(positions, [*steps, None], strict=True):
+        # The shelf now has every rule of the game, and most games have none that needs answers.
+        pairs = zip(positions, [*steps, None], strict=True)
+        for position, following in pairs if any(map(shelf.needs_answers, shelf.rules)) else ():
             self.note_answers(position, following, shelf)
         return {"start": start, "history": history, "undone": undone}
 

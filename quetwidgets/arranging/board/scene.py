@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from quetwidgets.arranging.board.charts import Chart, chart_of
@@ -10,7 +11,7 @@ from quetwidgets.arranging.judge import Fault
 from quetwidgets.arranging.phases import MatchPosition, owner
 from quetwidgets.arranging.position import Position
 from quetwidgets.core.grid import index_of
-from quetwidgets.drawing.scene import Path, Scene, Shape, Spot, Text, measure, moved
+from quetwidgets.drawing.scene import Box, Path, Scene, Shape, Spot, Text, measure, moved
 from quetwidgets.drawing.theme import accent
 from quetwidgets.rules.at import Site
 from quetwidgets.words import listing, quote
@@ -50,11 +51,13 @@ class Overlay:
     reads: bool = True
 
 
+@lru_cache(4096)
 def highlight(chart: Chart, role: str, square: int) -> Shape:
     inset, radius = {"read": (9, 5), "repeat": (10, 22), "shaded": (0, 0)}.get(role, (4.5, 7))
     return chart.box(f"{role}{square}", role, square, inset, radius)
 
 
+@lru_cache(4096)
 def numeral(chart: Chart, role: str, square: int, text: str) -> Shape:
     size = min(28 if chart.shape.top < 100 else 27, 48 / measure(text or "0"))
     return Text(f"number{square}", role, *chart.center(square), text, size)
@@ -118,13 +121,24 @@ def _highlights(position: Position, overlay: Overlay) -> Iterator[tuple[str, int
             yield from (("repeat", index_of(name, shape)) for name in fault.squares)
 
 
+@lru_cache(32)
+def _blank(chart: Chart) -> tuple[list[Shape], list[Shape], list[Box]]:
+    """What every grid of a shape has: its paper, its ruling and its squares."""
+    return (
+        [*chart.paper()],
+        [*chart.ruling()],
+        [chart.box("", "", s) for s in range(chart.shape.top)],
+    )
+
+
 def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()) -> Scene:
     """Draw a grid. `written` stands in for the cells of one that may hold more than numbers."""
     shape, chart, mutual = position.shape, chart_of(position.shape), position.pair is not None
     spoken: list[list[str]] = [[] for _ in position.cells]
     givens = [square for square, k in enumerate(position.givens) if k is not None]
-    shapes: list[Shape] = [*chart.paper(), *(highlight(chart, "shaded", s) for s in givens)]
-    shapes += chart.ruling()
+    paper, ruling, boxes = _blank(chart)
+    shapes: list[Shape] = [*paper, *(highlight(chart, "shaded", s) for s in givens)]
+    shapes += ruling
     for role, square in dict.fromkeys(_highlights(position, overlay)):
         shapes.append(highlight(chart, role, square))
         spoken[square] += [SPOKEN[role]] if role in SPOKEN else []
@@ -156,7 +170,7 @@ def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()
                 spoken[home].append(words.format(rule=fault.number))
     bare = {s for s, k in enumerate(written or position.cells) if k is None and not spoken[s][1:]}
     spots = tuple(
-        Spot(name, chart.box("", "", s), f"{name}: {', '.join(spoken[s])}", empty=s in bare)
+        Spot(name, boxes[s], f"{name}: {', '.join(spoken[s])}", empty=s in bare)
         for s, name in enumerate(shape.squares)
     )
     label = " ".join([f"Grid, {shape.rows} by {shape.columns}.", *joins(shape)]).rstrip(".")
