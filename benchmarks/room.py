@@ -1,5 +1,6 @@
 """A room on loopback: how soon moves are answered, for one pupil, for 30 and for 300."""
 
+import gc
 import gzip
 import random
 import tempfile
@@ -41,9 +42,11 @@ def lesson(count, moves=MOVES, pause=PAUSE):
         file = Path(folder, "room.db")
         with qw.Room(question(), file=file) as room, ThreadPoolExecutor(count) as threads:
             phones = [Phone(room.url, f"Pupil {i}") for i in range(count)]
+            gc.disable()  # It would stop all the scripted pupils at once, for up to half a second.
             played = [
                 *threads.map(pupil, phones, range(count), *([x] * count for x in (moves, pause)))
             ]
+            gc.enable()
             process = psutil.Process(room._process.child.pid)
             memory = sum(p.memory_info().rss for p in [process, *process.children()]) / 1e6
             page = len(gzip.compress(fetch(room.url))) + sum(map(len, phones[0].heard[:2]))
@@ -64,6 +67,7 @@ def main():
     line(
         "the same, over one alone", f"{thirty[1] / alone[1]:.2f}×", "3×", thirty[1] <= 3 * alone[1]
     )
+    line("300 pupils, 95% of moves", f"{crowd[1]:.0f} ms", "150 ms", crowd[1] <= 150)
     line("300 pupils, grids that differ after a kill", str(crowd[3]), "0", not crowd[3])
     line("300 pupils, memory", f"{crowd[2]:.0f} MB", "1,000 MB", crowd[2] < 1000)
     line("a phone's first load", f"{alone[4]:.0f} kB", "300 kB", alone[4] < 300)

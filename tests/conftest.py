@@ -9,6 +9,7 @@ from unittest import mock
 import pytest
 from hypothesis import HealthCheck, settings
 
+import quetwidgets as qw
 from tests.browser.chromium import NoBrowser, chromium, new_page
 from tests.browser.servers import Notebook, jupyter, write_notebook
 
@@ -138,3 +139,13 @@ def pytest_terminal_summary(terminalreporter):
     if skipped:
         text = f"{SKIPPED}: {len(skipped)} BROWSER TESTS WERE SKIPPED; THE BOARDS WERE NOT TESTED"
         terminalreporter.write_sep("!", text, red=True, bold=True)
+
+
+@pytest.fixture
+def opening(tmp_path, monkeypatch):
+    """Opens rooms in an empty folder, and closes them after the test."""
+    monkeypatch.chdir(tmp_path)
+    rooms = []
+    yield lambda *arguments, **options: rooms.append(qw.Room(*arguments, **options)) or rooms[-1]
+    for room in rooms:
+        room.close()

@@ -7,6 +7,8 @@ export interface Admission {
   /** The code is right. */
   admitted?: boolean;
   names?: string[];
+  /** This device had a seat: under this name, or if it is empty, in a class that has ended. */
+  former?: string;
   error?: string;
 }
 
@@ -15,11 +17,25 @@ interface Props {
   /** From the address, if it has one. */
   code: string;
   knock: (code: string, name?: string) => void;
+  /** Take the former seat again. */
+  resume: () => void;
+}
+
+export function Names({ names, pick }: { names: string[]; pick: (name: string) => void }) {
+  return (
+    <div class="qw-names" role="group" aria-label="The class list">
+      {names.map((name) => (
+        <button type="button" class="qw-item" key={name} onClick={() => pick(name)}>
+          {name}
+        </button>
+      ))}
+    </div>
+  );
 }
 
 const CODE_LENGTH = 6;
 
-export function Join({ admission, code: linked, knock }: Props) {
+export function Join({ admission, code: linked, knock, resume }: Props) {
   const [typed, setTyped] = useState("");
   const [name, setName] = useState("");
   const asksCode = !linked || !!typed || (!!admission.error && !admission.admitted);
@@ -66,18 +82,15 @@ export function Join({ admission, code: linked, knock }: Props) {
       <button type="submit" class="qw-item qw-primary">
         Join
       </button>
+      {admission.former && (
+        <button type="button" class="qw-item" onClick={resume}>
+          I am {admission.former}: go on
+        </button>
+      )}
       <p role="alert" class={admission.error && "qw-notice qw-bad"}>
         {admission.error}
       </p>
-      {names.length > 0 && (
-        <div class="qw-names" role="group" aria-label="The class list">
-          {names.map((listed) => (
-            <button type="button" class="qw-item" key={listed} onClick={() => setName(listed)}>
-              {listed}
-            </button>
-          ))}
-        </div>
-      )}
+      {names.length > 0 && <Names names={names} pick={setName} />}
     </form>
   );
 }

@@ -23,6 +23,9 @@ export interface Tile {
   pupils: Sitter[];
 }
 
+export const shownName = ({ name, pupil }: Sitter, named: boolean): string =>
+  named ? name : `Pupil ${pupil + 1}`;
+
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function doings({ slips, hints, idle }: Sitter): string {
@@ -87,7 +90,7 @@ export function Tiles({ tiles, named, numbered, send, choose }: Props) {
                     title={named ? sitter.name : ""}
                     onClick={() => choose(sitter.pupil)}
                   >
-                    {named ? sitter.name : `Pupil ${sitter.pupil + 1}`}
+                    {shownName(sitter, named)}
                   </button>
                   <p>
                     {states[place] && states[place] !== "done" && <b>{states[place]}: </b>}

@@ -7,7 +7,7 @@ import { isForNotebook } from "../keys";
 import { actOnce } from "../presses";
 import type { Glyphs, Intent, Send, View } from "../protocol";
 import { MountedBoard } from "./mounted";
-import { type Sitter, type Tile, Tiles } from "./tiles";
+import { type Sitter, shownName, type Tile, Tiles } from "./tiles";
 
 interface Entrance {
   address: string;
@@ -15,6 +15,8 @@ interface Entrance {
   /** Rows of 0s and 1s. */
   qr: string[];
   note: string;
+  /** Each address that the teacher may choose, and its network's name. */
+  choices: Record<string, string>;
 }
 
 interface Overview {
@@ -23,7 +25,9 @@ interface Overview {
   pairs: boolean;
   tiles: Tile[];
   awaited: string[];
-  missed: [concept: string, pupils: number][];
+  missed: [concept: string, slipped: number, met: number][];
+  /** What to know, while it may be the same class as before or another. */
+  classes: string;
   offer: string;
 }
 
@@ -46,10 +50,12 @@ function WayIn({
   entrance,
   large,
   locked,
+  send,
 }: {
   entrance: Entrance;
   large: boolean;
   locked: boolean;
+  send: Send;
 }) {
   const { qr, code } = entrance;
   const dots = qr.flatMap((row, y) =>
@@ -70,20 +76,33 @@ function WayIn({
         <span>{locked ? "Locked. Code" : "Code"}</span>{" "}
         <b>{`${code.slice(0, 3)} ${code.slice(3)}`}</b>
       </p>
-      {large && <p>{entrance.note}</p>}
+      {large && (
+        <div class="qw-ask">
+          <p>{entrance.note}</p>
+          {Object.entries(entrance.choices).map(([address, network]) => (
+            <Button
+              key={address}
+              text={`${address} (${network})`}
+              on={entrance.address.includes(`/${address}:`)}
+              press={() => send({ do: "address", address })}
+            />
+          ))}
+        </div>
+      )}
     </div>
   );
 }
 
-function Manage({ sitter, send, done }: { sitter: Sitter; send: Send; done: () => void }) {
-  const [name, setName] = useState(sitter.name);
+function Manage(props: { sitter: Sitter; named: boolean; send: Send; done: () => void }) {
+  const { sitter, named, send, done } = props;
+  const [name, setName] = useState(named ? sitter.name : "");
   const [asks, setAsks] = useState(false);
   const deed = (intent: Intent) => () => {
     send({ ...intent, pupil: String(sitter.pupil) });
     done();
   };
   if (asks) {
-    const question = `Remove ${sitter.name}? Their work leaves the marks.`;
+    const question = `Remove ${shownName(sitter, named)}? Their work leaves the marks.`;
     return <Confirm question={question} yes="Remove" deed={deed({ do: "remove" })} done={done} />;
   }
   return (
@@ -94,7 +113,13 @@ function Manage({ sitter, send, done }: { sitter: Sitter; send: Send; done: () =
         deed({ do: "rename", name })();
       }}
     >
-      <input aria-label="New name" value={name} onInput={(e) => setName(e.currentTarget.value)} />
+      <input
+        aria-label="New name"
+        placeholder={shownName(sitter, named)}
+        required
+        value={name}
+        onInput={(e) => setName(e.currentTarget.value)}
+      />
       <button type="submit" class="qw-item qw-primary">
         Rename
       </button>
@@ -118,7 +143,9 @@ function Confirm(props: { question: string; yes: string; deed: () => void; done:
 function summary({ tiles, awaited, missed }: Overview, named: boolean): string {
   const pupils = tiles.flatMap((tile) => tile.pupils);
   const count = (key: "here" | "done" | "stuck") => pupils.filter((sitter) => sitter[key]).length;
-  const concepts = missed.map(([concept, many]) => `${concept} (${many})`).join(", ");
+  const concepts = missed
+    .map(([concept, many, met]) => `${concept} (${many} of ${met})`)
+    .join(", ");
   const absent = named && awaited.length < 7 ? awaited.join(", ") : awaited.length;
   return [
     `${count("here")} here, ${count("done")} done, ${count("stuck")} stuck.`,
@@ -127,11 +154,34 @@ function summary({ tiles, awaited, missed }: Overview, named: boolean): string {
   ].join(" ");
 }
 
+const DEEDS = {
+  pair: ["Give everyone a new partner and a new game?", "Pair again"],
+  next: ["End this class, and wait for the next? Its marks are kept.", "Next class"],
+};
+
+/** A switch that outlasts the wall, since a cell that is run again must not unhide anything. */
+function useShown(what: string): [boolean, (shown: boolean) => void] {
+  const key = `quetwidgets/wall hides ${what}`;
+  const stored = <T,>(use: (storage: Storage) => T): T | undefined => {
+    try {
+      return use(sessionStorage);
+    } catch {
+      return undefined; // This browser stores nothing.
+    }
+  };
+  const [shown, setShown] = useState(() => !stored((storage) => storage.getItem(key)));
+  const set = (now: boolean) => {
+    stored((storage) => storage.setItem(key, now ? "" : "yes"));
+    setShown(now);
+  };
+  return [shown, set];
+}
+
 function Layout({ state, send, enlarge }: { state: WallState; send: Send; enlarge: () => void }) {
-  const [named, setNamed] = useState(true);
-  const [numbered, setNumbered] = useState(true);
+  const [named, setNamed] = useShown("names");
+  const [numbered, setNumbered] = useShown("numbers");
   const [inviting, setInviting] = useState(true);
-  const [asked, setAsked] = useState<number | "pair">();
+  const [asked, setAsked] = useState<number | keyof typeof DEEDS>();
   const flip = (what: string, on: boolean) => () => send({ do: what, on: String(!on) });
   const pause = (
     <Button text="Pause everyone" on={state.paused} press={flip("pause", state.paused)} />
@@ -150,10 +200,7 @@ function Layout({ state, send, enlarge }: { state: WallState; send: Send; enlarg
   }
   const done = () => setAsked(undefined);
   const chosen = state.tiles.flatMap((tile) => tile.pupils).find(({ pupil }) => pupil === asked);
-  const pairAgain = () => {
-    send({ do: "pair" });
-    done();
-  };
+  const way = { entrance: state.entrance, locked: state.locked, send };
   return (
     <>
       <div class="qw-top">
@@ -164,19 +211,29 @@ function Layout({ state, send, enlarge }: { state: WallState; send: Send; enlarg
           <Button text="Hide names" on={!named} press={() => setNamed(!named)} />
           <Button text="Hide numbers" on={!numbered} press={() => setNumbered(!numbered)} />
           {state.pairs && <Button text="Pair again…" press={() => setAsked("pair")} />}
+          <Button text="Next class…" press={() => setAsked("next")} />
           {whole}
           {state.offer && <Button text={state.offer} press={() => send({ do: "send" })} primary />}
         </div>
-        {!inviting && <WayIn entrance={state.entrance} locked={state.locked} large={false} />}
+        {!inviting && <WayIn {...way} large={false} />}
       </div>
       <div class="qw-news">
         {chosen ? (
-          <Manage key={chosen.pupil} sitter={chosen} send={send} done={done} />
-        ) : asked === "pair" ? (
+          <Manage
+            key={`${chosen.pupil} ${named}`}
+            sitter={chosen}
+            named={named}
+            send={send}
+            done={done}
+          />
+        ) : typeof asked === "string" ? (
           <Confirm
-            question="Give everyone a new partner and a new game?"
-            yes="Pair again"
-            deed={pairAgain}
+            question={DEEDS[asked][0] as string}
+            yes={DEEDS[asked][1] as string}
+            deed={() => {
+              send({ do: asked });
+              done();
+            }}
             done={done}
           />
         ) : (
@@ -186,7 +243,14 @@ function Layout({ state, send, enlarge }: { state: WallState; send: Send; enlarg
           </p>
         )}
       </div>
-      {inviting && <WayIn entrance={state.entrance} locked={state.locked} large />}
+      {state.classes && (
+        <div class="qw-ask qw-classes">
+          <p>{state.classes}</p>
+          <Button text="It is the same class" press={() => send({ do: "same" })} />
+          <Button text="It is a new class" press={() => send({ do: "apart" })} />
+        </div>
+      )}
+      {inviting && <WayIn {...way} large />}
       <Tiles tiles={state.tiles} named={named} numbered={numbered} send={send} choose={setAsked} />
     </>
   );

@@ -100,6 +100,7 @@ class Alterations(Versus[Position]):
         elif position.has_rules:
             position = position.after(self._draw(position))
         super().__init__(position)
+        self._note_deal(start is None and position.pawns)
         warn_of_new(self.rows, rows)
         warn_of_new(self.columns, columns)
         self.opponent = opponent
@@ -202,6 +203,7 @@ class Alterations(Versus[Position]):
         if not position.pawns and position.has_rules:
             with contextlib.suppress(RuleError):  # No deal works yet, and the board says so.
                 self.apply(self._draw(position))
+                self._note_deal()
 
     def fill_rules(self, seed: Seed | None = None, *, reply: bool = True) -> None:
         """Give each row and column that lacks one a named rule."""
@@ -211,11 +213,14 @@ class Alterations(Versus[Position]):
 
     @atomic
     def _fill_rules(self, seed: Seed) -> None:
+        lot, labels = self.lot, self._labels()
         for line in LINES:
             for index in range(self.n):
                 if self.position.rules(line)[index] is None:
                     rule = choose_rule(self.position, line, index, seed)
                     self.set_rules(SetRule(line, index, rule))
+        self.lot = lot
+        self.note_lot(self.luck, "fill", labels, self.limit)
 
     def deal(self, seed: Seed | None = None, *, reply: bool = True) -> None:
         """Start a new game under the present rules. The old moves are dropped."""
@@ -231,6 +236,14 @@ class Alterations(Versus[Position]):
         first = self.positions[0]
         clean = replace(self.position, cells=first.cells, writers=first.writers)
         self._restart(clean.after(self._draw(clean)))
+        self.lot = None
+        self._note_deal()
+
+    def _labels(self) -> list[str]:
+        return [rule.label if rule else "" for rule in self.position.rows + self.position.columns]
+
+    def _note_deal(self, is_dealt: object = True) -> None:
+        self.note_lot(is_dealt and self.luck, "deal", self._labels(), self.limit, self._first)
 
     def _reseed(self, seed: Seed | None) -> None:
         self.seed = check_seed(seed)

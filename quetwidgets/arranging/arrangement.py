@@ -67,7 +67,7 @@ class Arrangement(Game[Position]):
         """A shuffled grid with no rules yet."""
         shape = check_shape(n)
         cells = Chance(check_seed(seed)).shuffled(range(1, shape.top + 1))
-        return cls(rows_of(cells, shape), shape=shape)
+        return cls(rows_of(cells, shape), shape=shape).note_lot(seed is None, "random")
 
     @property
     def grid(self) -> Rows:
@@ -109,10 +109,11 @@ class Arrangement(Game[Position]):
         """Give each number that lacks one a named rule that fits."""
         for number in self.rules.missing:
             self.apply(SetRule(number, choose_rule(self.position, number, check_seed(seed))))
+        self.note_lot(self.lot or seed is None, "fill")
 
     def puzzle(self, givens: Mapping[str, int] | None = None) -> Puzzle:
         """An empty grid under the rules as they are now, with these numbers given."""
-        return Puzzle(self.shape, self.position.rules, givens)
+        return Puzzle(self.shape, self.position.rules, givens).note_lot(self.lot, "puzzle")
 
     def make_puzzle(self, level: str = "easy", seed: Seed | None = None) -> Puzzle:
         """A puzzle of this level whose one full solution is this grid.
@@ -122,7 +123,9 @@ class Arrangement(Game[Position]):
         """
         position = self.puzzle().position
         givens = run(puzzling(position, self.position.cells, level, seed), "Choosing the givens")
-        return Puzzle(self.shape, position.rules, rows_of(givens, self.shape))
+        puzzle = Puzzle(self.shape, position.rules, rows_of(givens, self.shape))
+        labels = [rule.label for rule in self.rules.values()]
+        return puzzle.note_lot(self.lot or seed is None, level, self.lot or (self.grid, labels))
 
     def __repr__(self) -> str:
         return f"Arrangement, {self.shape}\n\n{self.position!r}\n\n{self.check()!r}"

@@ -209,7 +209,8 @@ class Puzzle(Game[Position]):
         Its rules are drawn from `rules`, a list of your own, or else from the named classes.
         """
         position = run(generating(n, level, seed, topic, rules), "Making a puzzle")
-        return cls(position.shape, position.rules, rows_of(position.givens, position.shape))
+        puzzle = cls(position.shape, position.rules, rows_of(position.givens, position.shape))
+        return puzzle.note_lot(seed is None, "generate", level, topic, rules is None)
 
     def __repr__(self) -> str:
         givens = listing(f"{k} on {square}" for square, k in self.givens.items()) or "nothing"

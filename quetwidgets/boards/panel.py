@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.boards.parts import Intent, Json, Question, Screen, tool
@@ -28,6 +28,24 @@ _TIMELESS = {"select", "rule", "search", "stop", "decline"}
 _RATING_SECONDS = 5
 
 
+class Handout(NamedTuple):
+    """What makes a board a pupil's, whose work is marked.
+
+    game   gives the teacher's game as it is now, whose rules the pupil can't change
+    alone  whether the computer is the only other player
+    """
+
+    game: Callable[[], Game[Any]]
+    alone: bool
+
+
+class Standing(NamedTuple):
+    """How a seat's work stands: a count that rises as it gets on, and the faults in sight."""
+
+    progress: int
+    faults: frozenset[object] = frozenset()
+
+
 @dataclass(frozen=True)
 class Setup:
     """What a board is opened with.
@@ -41,6 +59,7 @@ class Setup:
     pictures: Pictures[Any]
     computer: Callable[[str], Player] | None
     practice: bool = False
+    handout: Handout | None = None
 
 
 class Panel(Generic[G]):
@@ -63,6 +82,10 @@ class Panel(Generic[G]):
         self._reel: Reel | None = None
         self._frame = 0
         self._asked: tuple[Question, Callable[[], object]] | None = None
+        self.refusals = 0
+        """How many moves and answers it has turned down as wrong."""
+        self.told: set[str] = set()
+        """The squares whose numbers its hints have told."""
         self._acting = False
         self._seen, self._course = self.seen(), self.played().course
         self._overtaken = 0  # The revision of the last move that was not made on this board.
@@ -99,6 +122,13 @@ class Panel(Generic[G]):
     def waiting(self) -> str:
         """The status for a seat that can't move now, if it needs one of its own."""
         return ""
+
+    def standing(self) -> Standing:
+        return Standing(len(self.game.history))
+
+    def concepts(self) -> dict[str, bool]:
+        """The concepts that this seat's grid puts to the test, and whether each is right."""
+        return {}
 
     def seen(self) -> object:
         """A value that changes whenever something does that concerns this seat."""
@@ -230,7 +260,11 @@ class Panel(Generic[G]):
         if do != "select" or (self._notice and self._notice[0] == "bad"):
             self._notice = None
         revision = self.game.revision
-        action(Intent(message))
+        try:
+            action(Intent(message))
+        except IllegalMove:
+            self.refusals += 1
+            raise
         if self.game.revision != revision and do not in {"undo", "redo"}:
             self.settle()
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from quetwidgets.boards.panel import Panel
 from quetwidgets.boards.parts import Intent, Json, intent, item, record_section, section, tool
 from quetwidgets.boards.replay import ONWARD
-from quetwidgets.boards.seat import Seat
+from quetwidgets.boards.seat import Seat, looking
 from quetwidgets.core.kind import LEVELS
 from quetwidgets.core.versus import OPPONENT, Versus
 from quetwidgets.errors import IllegalMove
@@ -63,7 +63,7 @@ class VersusPanel(Panel[V]):
     def opponent_tools(self) -> list[Json]:
         choose = tool("opponents", "Computer…", pressed=self._choosing_opponent, seldom=True)
         tools = [choose] if self.setup.computer else []
-        if self.game.awaits_reply and not self.job:
+        if self.game.awaits_reply and not self.job and self.seat is not Seat.SPECTATOR:
             clicker = ONWARD if self.projector else None
             tools.append(tool("reply", "Let it move", primary=True, shortcut=clicker))
         return tools
@@ -89,5 +89,7 @@ class VersusPanel(Panel[V]):
         self.game.seat(None if intent["level"] == "none" else self.setup.computer(intent["level"]))
         self._choosing_opponent = False
 
+    @looking
     def do_reply(self, _: Intent) -> None:
-        self.settle()
+        if self.seat is not Seat.SPECTATOR:
+            self.settle()

@@ -9,7 +9,7 @@ from quetwidgets.cli.command import Command
 from quetwidgets.cli.homework import add_saving_options, check_saving, save_marks
 from quetwidgets.errors import FileError, QuetError
 
-_OPTIONS = ("pupils", "practice", "feedback", "port", "address")
+_OPTIONS = ("pupils", "practice", "feedback", "port", "address", "proxy")
 _EXPOSED = (
     "Every device on this network can reach the room. Its traffic is not encrypted, so the network "
     "can read names and moves."
@@ -26,7 +26,8 @@ def add_room_command(command: Command) -> None:
     add("--practice", action=argparse.BooleanOptionalAction, help="pupils do the mathematics")
     add("--feedback", choices=("live", "on request", "strict"), help="when a board shows mistakes")
     add("--port", type=int, help="default: the one that it had before, or any that is free")
-    add("--address", metavar="URL", help="where pupils go, behind a reverse proxy")
+    add("--address", metavar="URL", help="where pupils go: an address of this computer, or a URL")
+    add("--proxy", action="store_true", help="a reverse proxy says who each client is")
     add_saving_options(add)
 
 
@@ -43,9 +44,9 @@ def _room(options: argparse.Namespace) -> None:
             f"Files hold no code, so {names} can't be played from {path.name}. Write formulas in "
             "their place, or open the room from the notebook that has the lambdas."
         )
-    file = options.file or f"{path.name.removesuffix('.json')}.db"
+    usual = f"{path.name.removesuffix('.json')}.db"
     more = {name: getattr(options, name) for name in _OPTIONS}
-    with StandaloneRoom(source, options.pairs, file, options.lan, **more) as room:
+    with StandaloneRoom(source, options.pairs, options.file, options.lan, usual, **more) as room:
         if options.out is not None:
             # Saving now shows any trouble before the lesson. The file then goes, so that however
             # the room ends, no marks from before it are left to be taken for its own.
@@ -59,7 +60,7 @@ def _room(options: argparse.Namespace) -> None:
             print("Only this computer can join. For others, add --lan.")
         ending = "Press Ctrl+C to stop. The same command goes on."
         with suppress(KeyboardInterrupt):
-            print(f"Every move is kept in {file}. {ending}", flush=True)
+            print(f"Every move is kept in {options.file or usual}. {ending}", flush=True)
             room.wait()
             raise QuetError("The room's server has stopped. Run the same command to go on.")
     print(marks := room.marks())

@@ -103,6 +103,9 @@ class Game(Displayable, Generic[P]):
     """Why the last autosave failed, if it did. Boards show it."""
     answer_coder: Callable[[Any], str] | None = None
     """What makes its answer code, if a homework task has handed it out."""
+    lot: tuple[str, int] | None = None
+    """If it was drawn with no seed: how, and after how many steps. A cell that is run again makes
+    another game with the same lot."""
     _record = PracticeRecord()
 
     def __init__(self, start: P) -> None:
@@ -126,6 +129,12 @@ class Game(Displayable, Generic[P]):
         self._observers: list[Callable[[], None]] = []
         self.whole: Game[Any] | None = None
         self._is_draft = False
+
+    def note_lot(self, is_drawn: object, *how: object) -> Self:
+        """Say how the game as it stands was made, if chance had a part in that."""
+        if is_drawn:
+            self.lot = repr((self.lot and self.lot[0], *how)), len(self._steps)
+        return self
 
     def join(self, whole: "Game[Any]") -> None:
         """Become a part of another game, which then changes whenever this one does."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from quetwidgets.core.chance import Seed
 from quetwidgets.core.codec import Codec
 from quetwidgets.core.game import Game
-from quetwidgets.core.score import Score, score_of
+from quetwidgets.core.score import Given, Score, score_of
 from quetwidgets.core.stored import Json
 from quetwidgets.core.work import Budget, Work
 
@@ -41,7 +41,7 @@ class Kind:
     deal          a new game under a game's rules, from a seed; with it, there are tournaments
     solve         the best move, if the winner is proved within so many positions; else None
     failure       why one of the mover's rules gives no move, if that is because it fails
-    score         how far a player has come
+    score         how far a player has come by their own work
     handed_out    the copy of a teacher's game that a pupil starts from
     page          the instructions and data of a page that can be played, from a game and the way
                   to open a board on one
@@ -57,7 +57,7 @@ class Kind:
     deal: Callable[[Any, Seed], Any] | None = None
     solve: Callable[[Any, int | None], Any] | None = None
     failure: Callable[[Any], str] = lambda game: ""
-    score: Callable[[Any, int], Score] = score_of
+    score: Callable[[Any, int, Given], Score] = score_of
     handed_out: Callable[[Any], Any] = Game.copy
     page: "Callable[[Any, Callable[[Any], Panel[Any]]], tuple[str, Json]] | None" = None
 

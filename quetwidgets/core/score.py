@@ -11,9 +11,12 @@ Status = Literal["solved", "valid", "forfeit", "won", "lost", "drawn", "playing"
 class Score(NamedTuple):
     """How far one player has come. Anyone may see it, so it holds no secret of the game's.
 
-    squares  each square's text, and whose it is: "one", "two", "given", "bad" or nobody's
-    waits    whether it is up to someone else to move
-    broken   the labels of the rules that the player's grid breaks
+    score     what the player's own work has earned, out of `best`
+    waits     whether it is up to someone else to move
+    stalled   whether nobody can move, though the game has no outcome
+    squares   each square's text, and whose it is: "one", "two", "given", "bad" or nobody's
+    broken    the labels of the rules that the player's grid breaks
+    concepts  each that the player has put to the test, and whether they got it right
     """
 
     words: str
@@ -25,9 +28,18 @@ class Score(NamedTuple):
     squares: tuple[tuple[str, str], ...] = ()
     fault: str = ""
     broken: tuple[str, ...] = ()
+    concepts: tuple[tuple[str, bool], ...] = ()
+    stalled: bool = False
 
 
-def score_of(game: Any, player: int) -> Score:
+class Given(NamedTuple):
+    """What is not a player's own work: the teacher's game, and the squares that hints told."""
+
+    game: Any
+    told: frozenset[str] = frozenset()
+
+
+def score_of(game: Any, player: int, given: Given) -> Score:
     """The score of a game whose kind has no way of its own: its moves, and who won."""
     moves = counted(sum(step.edits is None for step in game.history), "move")
     if not isinstance(game, Versus):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from quetwidgets.boards.channel import Channel
-from quetwidgets.boards.panel import Setup
+from quetwidgets.boards.panel import Handout, Setup
 from quetwidgets.boards.seat import Seat
 from quetwidgets.core.versus import Player
 from quetwidgets.games import check_game, kind_of
@@ -18,8 +18,9 @@ def open_channel(
     show: Callable[[str], None] = lambda view: None,
     practice: bool = False,
     computer: Callable[[str], Player] | None = Computer,
+    handout: Handout | None = None,
 ) -> Channel:
     game = check_game(game)
     kind = kind_of(game)
-    setup = Setup(seat, feedback, bool(projector), kind.pictures, computer, bool(practice))
+    setup = Setup(seat, feedback, bool(projector), kind.pictures, computer, bool(practice), handout)
     return Channel(kind.panel(game, setup), show)

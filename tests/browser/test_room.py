@@ -13,6 +13,7 @@ from tests.browser.servers import LiveBoard, free_port
 from tests.browser.test_pages import serious_violations
 from tests.integration.test_room import torus
 from tests.support.games import question
+from tests.support.phones import Teacher
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
 
@@ -69,6 +70,8 @@ def test_the_torus_is_played_over_a_reload_and_a_restart_to_a_rematch(joining, t
     with room:
         expect(boards[0].status).to_have_text(game.outcome.reason)
         boards[1].page.get_by_role("button", name="Rematch").dblclick()
+        expect(boards[0].page.locator(".qw-told")).to_contain_text("<i>Ben</i> asks for")
+        boards[0].page.get_by_role("button", name="Rematch").click()
         expect(boards[0].page.locator(".qw-seat")).to_contain_text("player 2")
         assert [mark.score for mark in room.marks()] == [game.outcome.winner == p for p in (1, 2)]
 
@@ -121,7 +124,7 @@ def test_the_wall_in_a_notebook_follows_a_pupil_while_a_cell_runs(notebook, join
     expect(wall.locator(".qw-way-in")).to_contain_text(f"{code[:3]} {code[3:]}")
     notebook.run("import os\nwhile not os.path.exists('go'):\n    pass", wait=False)
     ada = joining(url, "Ada")
-    empty = ada.root.locator('[aria-label$=": empty"]').first.get_attribute("data-square")
+    empty = first_empty(ada)
     ada.write(empty, 1)
     expect(wall.locator(".qw-tile")).to_contain_text(re.compile("Ada.*of 16 squares"))
     notebook.command("notebook:interrupt-kernel")
@@ -144,6 +147,93 @@ def test_the_wall_in_a_notebook_follows_a_pupil_while_a_cell_runs(notebook, join
     expect(wall).to_contain_text("The room is closed")
 
 
+def first_empty(board):
+    return board.root.locator('[aria-label$=": empty"]').first.get_attribute("data-square")
+
+
+@pytest.mark.slow
+def test_two_classes_in_a_row_are_taught_from_one_cell(notebook, joining):
+    source = "room = qw.Room(qw.Puzzle.generate(4, 'starter'), practice=True)\nroom"
+    table = "[[(m.name, m.status) for m in room.marks(k)] for k in (0, 1)]"
+    wall = notebook.run(source).locator(".qw-wall")
+    ada, ben = (joining(notebook.value("room.url"), name) for name in ("Ada", "Ben"))
+    for board in (ada, ben):
+        board.write(first_empty(board), 1)
+    wall.get_by_role("button", name="Hide names").click()
+
+    # The bell rings. Both pages stay open, and Ben's laptop goes to the next class.
+    wall = notebook.run(source).locator(".qw-wall")
+    url = notebook.value("room.url")
+    expect(wall.locator(".qw-tile")).to_have_count(2)
+    ben.page.goto("about:blank"), ben.page.goto(url)
+    expect(ben.page.get_by_role("button", name="I am Ben: go on")).to_be_visible()
+    ben.page.get_by_label("Name").fill("Cleo")
+    ben.page.get_by_role("button", name="Join").click()
+    cleo, namesake = ben, joining(url, "Ada")
+    expect(cleo.page.locator(".qw-seat")).to_have_text("Cleo")
+    expect(ada.page.locator(".qw-halt")).to_have_text("Your class has ended.")
+    expect(namesake.status).to_contain_text("Click an empty square")
+    expect(wall.locator(".qw-classes")).to_contain_text("kept apart, with 1 page still open")
+    expect(wall).not_to_contain_text("no seed")
+    now, before = notebook.value(table)
+    assert [tuple(row) for row in now] == [("Cleo", "valid"), ("Ada", "valid")]
+    assert [name for name, _ in before] == ["Ada", "Ben"]
+    assert notebook.value("room.marks(1)['Ben'].score == room.marks(1)['Ada'].score")
+
+    wall.get_by_role("button", name="It is a new class").click()
+    for deed in ("Remove…", "Free the seat"):
+        wall.get_by_role("button", name="Pupil 3").click()
+        assert not re.search(
+            "Ada|Cleo", wall.inner_html() + wall.get_by_label("New name").input_value()
+        )
+        wall.get_by_role("button", name=deed).click()
+        expect(wall).to_contain_text(re.compile("Remove Pupil 3|The seat is free"))
+        assert not re.search("Ada|Cleo", wall.inner_html())
+        if deed == "Remove…":
+            wall.get_by_role("button", name="Cancel").click()
+    wall.get_by_role("button", name="Hide names").click()
+    expect(wall).to_contain_text("Cleo")
+    notebook.run("room.close()")
+
+
+def is_on_top(locator):
+    return locator.evaluate("""(element) => {
+        element.style.pointerEvents = "auto";
+        const { x, y, width, height } = element.getBoundingClientRect();
+        return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }""")
+
+
+@pytest.mark.slow
+def test_a_phone_says_what_has_changed_and_keeps_a_move_made_offline(joining, opening):
+    room = opening(puzzle := question(), file="room.db")
+    ada = joining(room.url, "Ada")
+    ada.write("C1", 16)
+    puzzle.rules[1] = "k is odd"
+    room.send_rules()
+    expect(news := ada.page.locator(".qw-told")).to_contain_text("has changed rule 1")
+    news.get_by_role("button", name="OK").click()
+    expect(news).to_have_count(0)
+
+    room._process.child.kill()
+    expect(warning := ada.page.locator(".qw-warning")).to_contain_text("No connection")
+    ada.square("A4").click()
+    ada.page.keyboard.type("1\n")
+    ada.page.evaluate("scrollTo(0, 150)")
+    assert is_on_top(warning)
+    # The class comes back to another game first, and then to a pause.
+    room = opening(torus(), file="room.db")
+    expect(ada.root.locator(".qw-title")).to_contain_text("Alterations")
+    ada.page.context.set_offline(True)
+    room.start(puzzle)
+    teacher = Teacher(room).do("pause", on="true")
+    ada.page.context.set_offline(False)
+    expect(ada.page.locator(".qw-halt")).to_contain_text("Paused")
+    teacher.do("pause", on="false")
+    ada.expect_square("A4", 1)
+    assert room.marks()["Ada"].score == 3
+
+
 PROXY = """location /maths/ {{
     proxy_pass http://127.0.0.1:{port}/;
     proxy_http_version 1.1;
@@ -156,7 +246,7 @@ PROXY = """location /maths/ {{
 @pytest.mark.dev
 def test_it_works_under_a_path_behind_nginx_and_axe_finds_nothing(joining, tmp_path):
     inner, outer = free_port(), free_port()
-    options = {"port": inner, "address": f"http://127.0.0.1:{outer}/maths"}
+    options = {"port": inner, "address": f"http://127.0.0.1:{outer}/maths", "proxy": True}
     room = qw.Room(question(), file=tmp_path / "room.db", pupils=["Ada", "Ben"], **options)
     with room, nginx(tmp_path, outer, PROXY.format(port=inner)):
         board = joining(room.url, "Ada")

@@ -22,15 +22,6 @@ def torus(**options):
     return qw.Alterations(rows, columns, [("A1", 1), ("C3", 4)], first=1, seed=1, **options)
 
 
-@pytest.fixture
-def opening(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    rooms = []
-    yield lambda *arguments, **options: rooms.append(qw.Room(*arguments, **options)) or rooms[-1]
-    for room in rooms:
-        room.close()
-
-
 def move(phone):
     """Play any move on the torus."""
     phone.do("click", square=phone.open_squares[0])
@@ -62,7 +53,7 @@ def test_each_pupil_has_their_own_puzzle_and_a_row_of_marks(opening):
     first = wall["tiles"][0]["pupils"][0]
     assert (first["name"], first["slips"], first["stuck"]) == ("Emmy Noether", 3, 1)
     assert wall["awaited"] == ["Sophie Germain"]
-    assert [puzzle.rules[3].label, 1] in wall["missed"]
+    assert ["even", 1, 2] in wall["missed"]
     room.close()
     rows = [(mark.name[0], mark.score, mark.status) for mark in room.marks()]
     assert rows == [("A", 2, "valid"), ("E", 0, "forfeit"), ("S", None, "missing")]
@@ -89,8 +80,8 @@ def test_a_homework_gives_each_their_own_and_marks_as_it_would_the_codes(opening
             ada.do("place", square=spot["name"], number=number)
     assert room.marks()["Ada"] == homework.mark({"Ada": qw.answer_code(puzzle)})["Ada"]
     assert room.marks()["Ada"].status == "solved"
-    emmy.do("solve").until(lambda: "16 of 16" in emmy.view["status"])
-    assert room.marks()["Emmy"].check
+    assert "only you can fill it" in emmy.do("solve").notice
+    assert room.marks()["Emmy"].status == "valid"
 
 
 @pytest.mark.slow
@@ -98,7 +89,7 @@ def test_the_odd_one_plays_the_computer_until_a_partner_takes_its_place(opening)
     room = opening(torus(), pairs=True)
     ada = Phone(room.url, "Ada")
     assert ada.head["against"] == "player 1, against the computer"
-    assert "can't be changed" in ada.do("opponent", level="none").notice
+    assert "can't do that" in ada.do("opponent", level="none").notice
     ada.do("click", square="A3")
     ada.until(lambda: ada.label("C3").endswith("written by player 2"))
     ben = Phone(room.url, "Ben")
@@ -108,7 +99,9 @@ def test_the_odd_one_plays_the_computer_until_a_partner_takes_its_place(opening)
     play_out(ada, ben)
     assert sorted((mark.score, mark.best) for mark in room.marks()) == [(0, 1), (1, 1)]
     old = ada.sync().head["session"]
-    ada.do("rematch").until(lambda: ada.head["against"] == "player 2, against Ben")
+    assert ada.do("rematch").head["session"] == old
+    assert ben.sync().head["wish"] == {"own": False, "partner": "Ada"}
+    ben.do("rematch"), ada.until(lambda: ada.head["against"] == "player 2, against Ben")
     ben.send({"do": "rematch", "session": old}).wait()
     assert ben.head["session"] == ada.head["session"] != old
 
@@ -118,9 +111,9 @@ def test_the_teacher_pauses_locks_renames_frees_removes_and_pairs_again(opening)
     teacher, phones = Teacher(room), [Phone(room.url, name) for name in "ABCD"]
     ada = phones[0].sync()
     teacher.do("pause", on="true")
-    assert ada.do("click", square=ada.open_squares[0]).head["curtain"]
+    assert ada.do("click", square="A3").head["curtain"]  # It was on its way.
     teacher.do("pause", on="false").do("lock", on="true")
-    assert "carrying" in ada.sync().label("A1")
+    assert ada.sync().label("A1") == "A1: 2, written by player 1"
     assert "locked" in Phone(room.url, "E").admission["error"]
     teacher.do("rename", pupil=0, name="<b>Ada</b>").do("pair")
     assert ada.sync().head["name"] == "<b>Ada</b>"
@@ -176,7 +169,7 @@ def test_one_pupils_long_work_and_a_busy_kernel_hold_up_nobody(opening):
     hard.fill_rules()
     room = opening(hard.puzzle())
     ada, ben = Phone(room.url, "Ada"), Phone(room.url, "Ben")
-    assert "busy" in ada.do("solve").view
+    assert "busy" in ada.do("hint").view
     assert "A1: 5" in ben.do("place", square="A1", number=5).label("A1")
     assert "busy" in ada.sync().view
 
@@ -187,11 +180,11 @@ def test_one_pupils_costly_formula_holds_up_nobody(opening):
     ada, ben = Phone(room.url, "Ada"), Phone(room.url, "Ben")
     for phone in (ada, ben):
         phone.do("click", square="A1").do("search", text="k > 2")
-    ada.send({"do": "search", "text": "sum(sum(gcd(i, j), j = 1..9000), i = 1..9000) > k"})
+    ada.send({"do": "pick", "text": "sum(sum(gcd(i, j), j = 1..9000), i = 1..9000) > k"})
     for square in ("B1", "B2", "B3"):
         ben.do("click", square=square)
     assert select.select([ada.socket.sock], [], [], 0)[0] == []
-    assert ada.wait().view["sections"][0]["items"][0]["key"].startswith("sum(sum(")
+    assert "can't be computed" in ada.wait().notice
 
 
 @pytest.mark.slow

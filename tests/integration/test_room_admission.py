@@ -3,11 +3,13 @@
 import json
 import re
 import signal
+import socket
 import subprocess
 import sys
 import threading
 import urllib.error
 import urllib.request
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import psutil
@@ -81,11 +83,11 @@ def test_a_pupil_reaches_nothing_of_the_teachers(room):
 
 @pytest.mark.parametrize("text", ["[]", "{", "[" * 4000, f'{{"do":"{"x" * server.MOST_BYTES}"}}'])
 def test_what_is_no_message_ends_only_its_own_socket(room, text):
-    socket = connect(room.url)
-    socket.send(text)
+    line = connect(room.url)
+    line.send(text)
     with pytest.raises((ConnectionError, websocket.WebSocketException)):
         for _ in range(3):
-            socket.recv()
+            line.recv()
     assert Phone(room.url).admission["admitted"]
 
 
@@ -125,3 +127,42 @@ def test_the_command_has_a_wall_at_a_secret_address_and_ends_with_the_marks(tmp_
     if sys.platform != "win32":
         assert "Ada" in ending
         assert "Ada" in (tmp_path / "marks.csv").read_text("utf-8")
+
+
+def test_only_a_declared_proxy_on_this_computer_speaks_for_a_client():
+    public = "https://school.example/maths/"
+    plain, proxied = (
+        admission.Admission(admission.Keys(), False, public, p) for p in (False, True)
+    )
+    assert plain.client("127.0.0.1", "192.0.2.7") == "127.0.0.1"
+    assert proxied.client("127.0.0.1", "192.0.2.7") == "192.0.2.7"
+    assert proxied.client("192.0.2.1", "192.0.2.7") == "192.0.2.1"
+
+
+@pytest.mark.parametrize(
+    ("name", "address", "netmask"),
+    [
+        ("wg0", "10.8.0.2", "255.255.255.0"),
+        ("tailscale0", "100.64.0.9", "255.255.255.255"),
+        ("School", "10.8.0.2", "255.255.255.255"),
+        ("vEthernet (WSL)", "172.20.0.1", "255.255.240.0"),
+        ("Ethernet 2", "192.168.56.1", "255.255.255.0"),
+        ("docker0", "172.17.0.1", "255.255.0.0"),
+    ],
+)
+def test_the_qr_code_has_the_pupils_network_or_the_teachers_choice(
+    monkeypatch, name, address, netmask
+):
+    own = {name: (address, netmask), "eth0": ("10.1.2.3", "255.255.0.0")}
+    entries = {
+        name: [SimpleNamespace(family=socket.AF_INET, address=ip, netmask=mask, ptp=None)]
+        for name, (ip, mask) in own.items()
+    }
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(own, SimpleNamespace(isup=1)))
+    keys = admission.Keys(8900)
+    assert admission.Admission(keys, True, "").url.startswith("http://10.1.2.3:8900/")
+    chosen = admission.Admission(keys, True, admission.check_address(address, True))
+    assert (chosen.address, len(chosen.choices)) == (f"http://{address}:8900/", 2)
+    with pytest.raises(qw.InputError, match=r"addresses are 10\.1\.2\.3 and"):
+        admission.check_address("192.0.2.1", True)

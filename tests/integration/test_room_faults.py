@@ -14,8 +14,7 @@ import pytest
 import websocket
 
 import quetwidgets as qw
-from quetwidgets.classroom.room.room import _activity
-from tests.integration.test_room import move, torus
+from tests.integration.test_room import torus
 from tests.support.disks import Disk, entries
 from tests.support.games import question
 from tests.support.paths import ROOT
@@ -102,29 +101,6 @@ def test_a_cell_run_again_takes_over_and_one_that_was_closed_starts_afresh(tmp_p
         assert (len(third.marks()), len(second.marks()), len(first.marks())) == (0, 1, 1)
     with qw.Room(question(), file=second.file) as again:
         assert again.marks()["Ada"].score == 2
-
-
-@pytest.mark.slow
-def test_later_cells_that_deal_anew_take_up_their_own_activities_after_a_restart(tmp_path):
-    for run in range(2):
-        with warns("goes on with the game in room.db|until it is sent again", when=run):
-            room = qw.Room(question(), file=tmp_path / "room.db")
-        with room:
-            room.start(qw.Alterations([lambda m: int(str(m)) + 1] * 5, ["2m"] * 5, first=1), True)
-            if not run:
-                ada, _ = Phone(room.url, "Ada"), Phone(room.url, "Ben")
-                move(ada.sync())
-                before = ada.view["scene"]
-            assert ada.open().view["scene"] == before
-
-
-def test_a_file_with_another_game_goes_on_with_that_and_says_so(tmp_path):
-    with qw.Room(question(), file=tmp_path / "room.db") as room:
-        ada = Phone(room.url, "Ada")
-    with pytest.warns(qw.RuleWarning, match=r"room\.start"):
-        room = qw.Room(torus(), file=tmp_path / "room.db")
-    with room:
-        assert "D1: 3" in ada.open().label("D1")
 
 
 def test_a_file_that_is_no_rooms_is_left_as_it_is(tmp_path):
@@ -246,7 +222,7 @@ def test_a_computers_move_that_was_not_stored_is_played_once_the_disk_works(tmp_
 def test_moves_made_while_the_same_game_is_started_again_are_all_kept(tmp_path):
     with qw.Room(question(), file=tmp_path / "room.db") as room:
         phones, starts = [Phone(room.url, f"{i}") for i in range(8)], []
-        activity = _activity(question(), False, None, None)
+        activity = room._activity(question(), False, None, None)
         for number in range(4, 14):
             for i, phone in enumerate(phones):
                 phone.send({"do": "place", "square": "A1", "number": str(number)})

@@ -260,7 +260,8 @@ def test_what_was_acknowledged_is_in_the_file_and_nothing_refused_has_happened(
         life.live(life.start, torus(), "alterations")
         life.live(life.seat, late)
         life.play_out(*names[:2])
-        life.live(life.rematch, life.phones[names[0]])
+        for name in names[:2]:
+            life.live(life.rematch, life.phones[name])
         life.live(life.pair)
         life.live(life.start, puzzle(), "puzzle")
         life.live(life.remove, life.anyone())

@@ -10,12 +10,14 @@ from urllib.parse import parse_qs, urlsplit
 import websocket
 
 PATIENCE = 60
+# The library would check each byte in Python, which takes as long as the room does for a move.
+QUICK = {"skip_utf8_validation": True}
 
 
 def connect(url, **options):
     address = urlsplit(url)._replace(scheme="ws", query="").geturl()
     socket = websocket.create_connection(
-        f"{address}socket", PATIENCE, http_no_proxy=["127.0.0.1"], **options
+        f"{address}socket", PATIENCE, http_no_proxy=["127.0.0.1"], **QUICK, **options
     )
     weakref.finalize(socket, socket.sock.close)  # So a test may just drop a phone.
     return socket

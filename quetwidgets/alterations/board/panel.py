@@ -82,6 +82,11 @@ class TorusPanel(VersusPanel[Alterations]):
             return replace(found, scene=torus_scene(self.game.position))
         return found
 
+    @property
+    def _writers(self) -> tuple[int, ...]:
+        """The players whose rules this seat writes. The computer writes none."""
+        return (1, 2) if self.setup.handout and self.setup.handout.alone else self.seat.value
+
     def _selected(self) -> tuple[Line, int] | None:
         """The rule that is looked at: the one clicked, else the next that is missing."""
         position = self.game.position
@@ -89,14 +94,14 @@ class TorusPanel(VersusPanel[Alterations]):
             (line, index)
             for index in range(position.n)
             for player, line in enumerate(LINES, 1)
-            if position.rules(line)[index] is None and self.seat.plays(player)
+            if position.rules(line)[index] is None and player in self._writers
         )
         return self._line or next(missing, None)
 
     @property
     def has_turn(self) -> bool:
         """Whether this seat has a move, or a rule to write: a row's for 1, and a column's for 2."""
-        lines = (self.game.position.rules(LINES[player - 1]) for player in self.seat.value)
+        lines = (self.game.position.rules(LINES[player - 1]) for player in self._writers)
         return super().has_turn or not all(map(all, lines))
 
     def screen(self) -> Screen:
@@ -218,7 +223,7 @@ class TorusPanel(VersusPanel[Alterations]):
         if selected is None:
             raise IllegalMove("Click a row's or a column's rule first.")
         old, new = self.game.position.rules(selected[0])[selected[1]], self.picker.pick(intent)
-        if not self.owns and (old or not self.seat.plays(LINES.index(selected[0]) + 1)):
+        if not self.owns and (old or LINES.index(selected[0]) + 1 not in self._writers):
             raise IllegalMove("You can write only your own rules, and each of them once.")
         self.ask(replace_question(old, new) if old else None, partial(self._write, *selected, new))
 

@@ -173,6 +173,7 @@ class PracticePanel(TorusPanel):
         self.note_try(challenge, right)
         self._turn.stages[challenge.key], self._turn.nudge = stage, "" if right else nudge
         if not right:
+            self.refusals += 1
             self.say(" ".join([nudge, *self._help(task)[-1:]]), "bad")
         return right
 
@@ -243,6 +244,9 @@ class PracticePanel(TorusPanel):
         stage = max(self._stage(task) + 1, PART) if task else 0
         if stage <= WHOLE:
             self.note_hint(turn.position.turn)
+        if task is None and self.setup.handout:  # Looking ahead would win the game for the pupil.
+            self.say("Choose a rule yourself. Hint then helps you to work it out.")
+            return
         if task is None:
             work = hinting(turn.position, ADVICE_SECONDS)
             self.start("Looking ahead", work, lambda hint: self.say(hint.nudge))

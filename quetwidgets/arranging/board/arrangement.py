@@ -24,7 +24,7 @@ from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import Verdict
 from quetwidgets.arranging.position import check_number
 from quetwidgets.arranging.tightness import tightness
-from quetwidgets.boards.panel import Panel, Setup
+from quetwidgets.boards.panel import Panel, Setup, Standing
 from quetwidgets.boards.parts import (
     Intent,
     Json,
@@ -50,6 +50,8 @@ class ArrangementPanel(Panel[Arrangement]):
         self._opened: int | None = None
         self._swapping = self._picking = self._checked = False
         self._hidden = Hidden()
+        # A pupil's rules are marked, so they are not picked from a list of those that fit.
+        self.practice |= bool(setup.handout and not all(setup.handout.game().position.rules))
         self._practice = RulePractice(game.position, lambda _: 0) if self.practice else None
 
     def follow(self, game: Arrangement) -> None:
@@ -71,6 +73,15 @@ class ArrangementPanel(Panel[Arrangement]):
     def hides(self) -> bool:
         return bool(self._hidden)
 
+    def standing(self) -> Standing:
+        broken = frozenset(fault.rule for fault in self.game.check().faults if self._judged)
+        return Standing(len(self.game.rules) - len(broken), broken)
+
+    def _is_fixed(self, number: int | None) -> bool:
+        """Whether a number's rule is the teacher's."""
+        handout = self.setup.handout
+        return bool(handout and number and handout.game().position.rules[number - 1])
+
     def still(self) -> Still:
         position, cover = self.game.position, self._cover
         return cover.still(position) if cover else grid_still(position, self._judged)
@@ -91,10 +102,10 @@ class ArrangementPanel(Panel[Arrangement]):
             keeps = self._picking and lit == number
             change = tool("change", "Keep this rule" if keeps else "Change this rule…")
             # One number's share of a pairwise rule is not a thing to change or to rate.
-            changes = [] if position.pair else [change]
+            changes = [] if position.pair or self._is_fixed(lit) else [change]
             sections += [card(report, self._opened, *changes)] if report else []
             after_box = sections[0]["key"] == "picker"
-            sections[after_box:after_box] = self._ratings(change, verdict) if changes else []
+            sections[after_box:after_box] = [] if position.pair else self._ratings(changes, verdict)
             heading = f"Rule {lit} accepts those ticked" if report else "Numbers"
             if report and position.pair:
                 heading = f"Those ticked may touch {lit}"
@@ -111,16 +122,16 @@ class ArrangementPanel(Panel[Arrangement]):
         title, status, notice = title_for(position), self._status(verdict), headline(faults, report)
         return Screen(title, status, scene, tools, sections, typing=True, swaps=True, notice=notice)
 
-    def _ratings(self, change: Json, verdict: Verdict) -> list[Json]:
+    def _ratings(self, changes: list[Json], verdict: Verdict) -> list[Json]:
         """In practice: how good the selected rule is, else the last one written."""
         if self._practice is None:
             return []
         position, number = self.game.position, self._opened or self._number
         found = self._practice.sections()
         if number and (rule := position.rules[number - 1]) and self._judged:
-            found = [rating_section(number, rule, tightness(position, number, rule), change)]
+            found = [rating_section(number, rule, tightness(position, number, rule), *changes)]
         elif number and position.rules[number - 1]:
-            found = [section("report", "notes", f"Rule {number}", [change])]
+            found = [section("report", "notes", f"Rule {number}", changes)]
         if self.game.record and self._judged and not (verdict.missing or verdict.faults):
             found.append(record_section(self.game.record))
         return found
@@ -220,6 +231,8 @@ class ArrangementPanel(Panel[Arrangement]):
             raise IllegalMove("Show what is hidden before you change a rule.")
         if self._number is None:
             raise IllegalMove("Select a number first.")
+        if self._is_fixed(self._number):
+            raise IllegalMove(f"Rule {self._number} is your teacher's, so it stays.")
         position = self.game.position
         old, new = position.rules[self._number - 1], self.picker.pick(intent)
         question = replace_question(old, new) if old else None

@@ -16,7 +16,7 @@ from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import Verdict
 from quetwidgets.arranging.position import PencilMarks, Position, check_number
 from quetwidgets.arranging.puzzle import Puzzle
-from quetwidgets.boards.panel import G, Panel, Setup
+from quetwidgets.boards.panel import G, Panel, Setup, Standing
 from quetwidgets.boards.parts import Intent, Json, Screen, tool
 from quetwidgets.boards.seat import looking, moving
 from quetwidgets.core.grid import index_of
@@ -88,6 +88,11 @@ class Pencil:
         if self._square is None:
             raise IllegalMove(WORDS["nowhere"])
         return self.puzzle.shape.squares[self._square]
+
+    def standing(self) -> Standing:
+        faults = self.puzzle.check().faults if self.judged else ()
+        shown = frozenset(str(fault) for fault in faults if fault.kind != "pending")
+        return Standing(self.puzzle.score, shown)
 
     def reset(self) -> None:
         """Drop the last check if the numbers or rules have changed. Pencil marks don't count."""

@@ -8,12 +8,13 @@ from quetwidgets.arranging.board.numbers import put_away
 from quetwidgets.arranging.board.pencil import WORDS, Pencil, PencilPanel
 from quetwidgets.arranging.board.stages import Stage, stages
 from quetwidgets.arranging.board.stills import grid_still
+from quetwidgets.arranging.board.tries import concepts_on
 from quetwidgets.arranging.hints import explaining
 from quetwidgets.arranging.position import Place, Position
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.arranging.reasons import Hint
 from quetwidgets.arranging.solve import Solution, solving
-from quetwidgets.boards.panel import Setup
+from quetwidgets.boards.panel import Setup, Standing
 from quetwidgets.boards.parts import Intent, Json, Question, Screen, record_section, tool
 from quetwidgets.boards.seat import looking
 from quetwidgets.drawing.stills import Reel, Still
@@ -58,7 +59,13 @@ class PuzzlePanel(PencilPanel[Puzzle]):
 
     @property
     def _solves(self) -> bool:
-        return self._helped and (not self.practice or self._is_done)
+        return self._helped and (not (self.practice or self.setup.handout) or self._is_done)
+
+    def standing(self) -> Standing:
+        return self._pencil.standing()
+
+    def concepts(self) -> dict[str, bool]:
+        return concepts_on(self.game.position)
 
     def still(self) -> Still:
         position, cover = self.game.position, self._pencil.cover
@@ -72,7 +79,7 @@ class PuzzlePanel(PencilPanel[Puzzle]):
         stage = self._stages()[self._stage] if self._hint else Stage("")
         screen = self._pencil.screen(stage.looks, stage.rules)
         if stage.text:
-            screen.notice = {"tone": "info", "text": stage.text}
+            screen.notice = {"tone": "info", "text": f"{stage.text}{self._price()}"}
         # The record names the rules that were tried.
         has_record = self.practice and not self.game.in_match and not self.hides
         if has_record and (self._submitted or self._is_done):
@@ -91,10 +98,18 @@ class PuzzlePanel(PencilPanel[Puzzle]):
         assert self._hint is not None
         return stages(self._hint, self.game.position, self._pencil.cover, self.practice)
 
+    def _price(self) -> str:
+        """What a pupil is warned of, before a hint tells a number."""
+        is_next = self._hint and self._hint.square and self._stage == len(self._stages()) - 2
+        return (
+            " A number that you are told earns no mark." if is_next and self.setup.handout else ""
+        )
+
     def _help_tools(self) -> list[Json]:
         text = _HINT_BUTTONS[len(self._stages()) - 1 - self._stage] if self._hint else "Hint"
         tools = [tool("hint", text, shortcut="h")] if self._helped else []
-        solvers = [tool("explain", "Step through"), tool("solve", "Solve")]
+        solvers = [tool("explain", "Step through")]
+        solvers += [] if self.setup.handout else [tool("solve", "Solve")]
         return tools + solvers if self._solves else tools
 
     def own_pencil(self) -> Pencil:
@@ -137,7 +152,7 @@ class PuzzlePanel(PencilPanel[Puzzle]):
     def _expect_solver(self) -> None:
         self._expect_help()
         if not self._solves:
-            raise IllegalMove("In practice, the solution is shown once you have found it yourself.")
+            raise IllegalMove("The solution is shown once you have found it yourself.")
 
     def do_hint(self, _: Intent) -> None:
         """Tell the next stage of a hint. After the last, make its move."""
@@ -166,10 +181,14 @@ class PuzzlePanel(PencilPanel[Puzzle]):
     def _count(self, hint: Hint) -> None:
         self.note_hint()
         position, tries = self.game.position, self._pencil.tries
-        if tries and hint.square and hint.number and self._stage == len(self._stages()) - 1:
-            tries.excuse(position, position.after(Place(hint.square, hint.number)))
+        if hint.square and hint.number and self._stage == len(self._stages()) - 1:
+            self.told.add(hint.square)
+            if tries:
+                tries.excuse(position, position.after(Place(hint.square, hint.number)))
 
     def do_solve(self, _: Intent) -> None:
+        if self.setup.handout:
+            raise IllegalMove("This grid is marked, so only you can fill it.")
         self._expect_solver()
         self.start("Solving", solving(self.game.position, SOLVE_SECONDS), self._write_in)
 

@@ -4,7 +4,7 @@ Two numbers side by side make two claims: that each obeys the other's rule. A cl
 the judge first answers it, so the record never knows more than the feedback has told.
 """
 
-from functools import reduce
+from functools import lru_cache, reduce
 
 from quetwidgets.arranging.board.meanings import parts_of
 from quetwidgets.arranging.position import Position
@@ -14,6 +14,7 @@ from quetwidgets.rules.at import Site
 from quetwidgets.rules.rule import Rule
 
 
+@lru_cache(4096)
 def concept_of(rule: Rule) -> str:
     """What a rule gives practice in: primes, for "prime + 1" and for "not prime"."""
     cores = (part for part in parts_of(rule.recipe) if part.recipe[0] not in {"shift", "not"})
@@ -31,6 +32,16 @@ def claims(position: Position) -> dict[tuple[int, int], bool]:
                 answer = rule.test(k, Site(shape, home, cells))
                 if answer.kind == "value":
                     found.setdefault((number, k), bool(answer.value))
+    return found
+
+
+def concepts_on(position: Position) -> dict[str, bool]:
+    """The concepts of a grid's claims, and whether all of each one's are right."""
+    found: dict[str, bool] = {}
+    for (number, _), right in claims(position).items():
+        if rule := position.rules[number - 1]:
+            concept = concept_of(rule)
+            found[concept] = found.get(concept, True) and right
     return found
 
 

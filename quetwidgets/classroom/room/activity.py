@@ -3,11 +3,13 @@
 import hashlib
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Self
 
+from quetwidgets.classroom.names import name_key
+from quetwidgets.classroom.room.roll import Roll
 from quetwidgets.core.game import Game
 from quetwidgets.core.record import PracticeRecord
 from quetwidgets.core.stored import Json, Stored
@@ -23,44 +25,58 @@ from quetwidgets.rules.rule import Rule
 
 EVERYONE = ""
 # A whole class may be waiting for it.
-_COMPUTER = Computer("medium", seconds=0.25)
+COMPUTER = Computer("medium", seconds=0.25)
+
+Revision = dict[tuple[int, Any], Rule]
+"""Rules by the place of their book, and their key in it."""
 
 
-def _digest(data: object) -> str:
+def digest(data: object) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:12]
 
 
-def rules_of(game: Game[Any]) -> dict[tuple[int, Any], Rule]:
-    """A game's rules, by the place of their book and their key in it."""
+def rules_of(game: Game[Any]) -> Revision:
     return {(i, key): rule for i, book in enumerate(books_of(game)) for key, rule in book.items()}
 
 
 @dataclass(frozen=True)
 class Activity:
-    """What a class plays. `games` has one for EVERYONE, or one for each name.
+    """What a class plays. `games` has one for EVERYONE, or one for each name's key.
 
-    key       the same for the very same start
-    likeness  the same for another run of the cell that made it, though the deal be new
+    signs     for each game, the digests of its start: as it was set, and after each rule sent
+    key       what it is kept under; until it is kept, the same for the very same start
+    likeness  the same for another run of the cell that made it
+    is_drawn  whether it had no seed, so that such a run gives other games
+    is_again  whether the teacher has set this very object before
     """
 
     games: Mapping[str, Game[Any]]
     pairs: bool
     practice: bool
     feedback: str
-    key: str = ""
-    likeness: str = ""
+    signs: Mapping[str, list[str]]
+    key: str
+    likeness: str
+    roll: Roll = field(default_factory=Roll)
+    is_drawn: bool = False
+    is_again: bool = False
 
     @classmethod
     def of(cls, games: Mapping[str, Game[Any]], pairs: bool, practice: bool, feedback: str) -> Self:
-        games = {name: kind_of(game).handed_out(game) for name, game in games.items()}
+        first, pairs = next(iter(games.values())), bool(pairs)
+        games = {name_key(name): kind_of(game).handed_out(game) for name, game in games.items()}
         for game in games.values():
             game.update_record(lambda _: PracticeRecord())
-        found = cls(games, bool(pairs), bool(practice), feedback)
-        open_channel(found.sample, feedback=feedback).close()  # It checks the feedback.
-        if pairs and not isinstance(found.sample, Versus):
+        open_channel(first.copy(), feedback=feedback).close()  # It checks the feedback.
+        if pairs and not isinstance(first, Versus):
             raise InputError("pairs=True is for a game for two: an Arranging or an Alterations.")
-        settings = {name: _setting(game) for name, game in games.items()}
-        return replace(found, key=_digest(found.as_json()), likeness=_digest([settings, pairs]))
+        signs = {name: [sign_of(game)] for name, game in games.items()}
+        key = likeness = digest([signs, pairs])
+        if first.lot:
+            edits = [step for step in first.history[first.lot[1] :] if step.edits is not None]
+            likeness = digest([_plain([first.lot[0], first.shape, edits], _gist_in(first)), pairs])
+        found = cls(games, pairs, bool(practice), feedback, signs, key, likeness)
+        return replace(found, is_drawn=bool(first.lot))
 
     @property
     def sample(self) -> Game[Any]:
@@ -68,15 +84,24 @@ class Activity:
 
     @property
     def opponent(self) -> Player:
-        return getattr(self.sample, "opponent", None) or _COMPUTER
+        return getattr(self.sample, "opponent", None) or COMPUTER
 
-    def game_for(self, name: str) -> Game[Any]:
-        return self.games.get(name, self.sample).copy()
+    @property
+    def frame(self) -> str:
+        """What stays the same when only a rule is changed."""
+        return digest([_plain(self.sample.position, lambda rule: str(None)), self.pairs])
+
+    def start_for(self, name: str) -> Game[Any]:
+        return self.games.get(name_key(name)) or self.sample
+
+    def is_for(self, dealt_to: str, name: str) -> bool:
+        """Whether a game that was dealt under one name counts for a pupil who now has this one."""
+        return self.pairs or self.start_for(dealt_to) is self.start_for(name)
 
     def restore(self, document: Json, name: str) -> Game[Any]:
         """A pupil's stored game, with this activity's functions for their captions."""
         game = read_game(Stored(document))
-        resumed(game, self.game_for(name), None)
+        resumed(game, self.start_for(name).copy(), None)
         return game
 
     def dealt_again(self, document: Json | None) -> Json:
@@ -85,26 +110,76 @@ class Activity:
         if deal and document:
             with suppress(QuetError):  # No deal works under those rules.
                 return game_json(deal(self.restore(document, EVERYONE), secrets.token_hex(4)))
-        return game_json(self.game_for(EVERYONE))
+        return game_json(self.sample)
 
-    def lent_by(self, other: "Activity") -> Self:
-        """This one as it was stored, with the functions and settings of the same cell's new run."""
-        if other.likeness != self.likeness:
-            return self
-        games = {name: other.restore(game_json(game), name) for name, game in self.games.items()}
-        return replace(self, games=games, practice=other.practice, feedback=other.feedback)
+    def revised(self, game: Game[Any]) -> Self:
+        """With this start, which differs by the rules that were sent."""
+        signs = [*dict.fromkeys([*self.signs[EVERYONE], sign_of(game)])]
+        return replace(self, games={EVERYONE: game}, signs={EVERYONE: signs})
+
+    def changes_from(self, other: "Activity") -> Revision:
+        """The rules in which it differs from another."""
+        gist, old = _gist_in(self.sample), rules_of(other.sample)
+        new = rules_of(self.sample).items() if EVERYONE in self.games else ()
+        return {at: rule for at, rule in new if at not in old or gist(rule) != gist(old[at])}
+
+    def taking_up(self, kept: "Activity") -> Self:
+        """The kept one's games, with this one's functions and settings, and any new pupil's."""
+        games = dict(self.games)
+        for name, game in kept.games.items():
+            games[name] = self.restore(game_json(game), name)
+            if isinstance(lent := games[name], Versus):
+                lent.seat(getattr(self.sample, "opponent", None))
+        return replace(self, games=games, signs={**self.signs, **kept.signs}, key=kept.key)
 
     def as_json(self) -> Json:
-        return vars(self) | {"games": {name: game_json(game) for name, game in self.games.items()}}
+        names = ("pairs", "practice", "feedback", "signs", "key", "likeness")
+        games = {name: game_json(game) for name, game in self.games.items()}
+        return {name: getattr(self, name) for name in names} | {"games": games}
 
     @classmethod
     def read(cls, stored: Stored) -> Self:
-        games = {name: read_game(document) for name, document in stored["games"].items()}
-        texts = {name: stored[name].text() for name in ("feedback", "key", "likeness")}
-        return cls(games, stored["pairs"].truth(), stored["practice"].truth(), **texts)
+        games = {name_key(name): read_game(game) for name, game in stored["games"].items()}
+        pairs, practice = (stored[name].truth() for name in ("pairs", "practice"))
+        feedback, key, likeness = (stored[name].text() for name in ("feedback", "key", "likeness"))
+        return cls(games, pairs, practice, feedback, signs_in(stored), key, likeness)
 
 
-def _setting(game: Game[Any]) -> list[object]:
-    kind, labels = kind_of(game), [rule.label for rule in rules_of(game).values()]
-    size = game.n if game.shape.is_plain else str(game.shape)
-    return [kind.name, size, labels, kind.codec.setting(game)]
+def signs_in(stored: Stored) -> dict[str, list[str]]:
+    """A stored activity's signs. Version 1 kept none, but its games show what was sent."""
+    if "signs" in stored:
+        return {
+            name: [s.text() for s in some.each(10**6)] for name, some in stored["signs"].items()
+        }
+    games = {name_key(name): read_game(game) for name, game in stored["games"].items()}
+    return {
+        name: [sign_of(game, at) for at in game.positions[len(game.course) - 1 :]]
+        for name, game in games.items()
+    }
+
+
+def sign_of(game: Game[Any], position: object = None) -> str:
+    parts = [part.position for part in game.parts.values()]
+    return digest(_plain([kind_of(game).name, position or game.position, parts], _gist_in(game)))
+
+
+def _gist_in(game: Game[Any]) -> Callable[[Rule], object]:
+    """What tells this game's rules apart, and is the same in a file."""
+    tests = kind_of(game).codec.rules_for == "arranging"
+
+    def gist(rule: Rule) -> object:
+        numbers = range(game.shape.top if tests and not (rule.recipe or rule.reads_board) else 0)
+        return [rule.label.replace(" ", ""), [bool(rule.test(k + 1).value) for k in numbers]]
+
+    return gist
+
+
+def _plain(thing: Any, gist: Callable[[Rule], object]) -> object:
+    """Positions or steps, as JSON."""
+    if isinstance(thing, Rule):
+        return gist(thing)
+    if is_dataclass(thing):
+        thing = [getattr(thing, part.name) for part in fields(thing)]
+    if isinstance(thing, tuple | list | frozenset):
+        return [_plain(x, gist) for x in (sorted(thing) if isinstance(thing, frozenset) else thing)]
+    return hex(thing) if type(thing) is int else str(thing)

@@ -2,19 +2,27 @@
 
 import hmac
 import ipaddress
+import re
 import secrets
 import socket
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from quetwidgets.errors import InputError
-from quetwidgets.words import quote
+from quetwidgets.words import listing, quote
 
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _MOST_REMEMBERED = 10_000
+_VIRTUAL = re.compile(
+    r"^(br-|veth|vir|vm|vbox|tun|utun|tap|wg|zt|ppp|ipsec|lx|cni|gpd|cscotun)"
+    r"|docker|podman|vpn|virtual|tailscale|zerotier|wireguard|nordlynx|wsl",
+    re.IGNORECASE,
+)
+_WIRELESS = re.compile(r"wl|wi-?fi|en0$", re.IGNORECASE)
 
 
 def _drawn(length: int) -> str:
@@ -56,22 +64,37 @@ class Keys:
     wall: str = field(default_factory=lambda: _drawn(26))
 
 
-def lan_addresses() -> list[str]:
-    """The addresses of this machine's interfaces, the likeliest first. Nothing is sent."""
+def lan_addresses() -> dict[str, str]:
+    """This machine's addresses with their interfaces, the likeliest first. Nothing is sent."""
     import psutil
 
     states, found = psutil.net_if_stats(), []
     for name, entries in psutil.net_if_addrs().items():
-        is_virtual = name.lower().startswith(("docker", "br-", "veth", "vir", "vm", "tun", "utun"))
         for entry in entries:
             if entry.family == socket.AF_INET and name in states and states[name].isup:
                 address = ipaddress.ip_address(entry.address)
-                rank = (address.is_link_local, is_virtual, not address.is_private)
-                found += [] if address.is_loopback else [(rank, entry.address)]
-    return [address for _, address in sorted(found, key=lambda entry: entry[0])]
+                # A tunnel has one other end, and so no network that pupils could be on.
+                is_tunnel = bool(entry.ptp) or entry.netmask == "255.255.255.255"
+                rank = (
+                    address.is_link_local,
+                    is_tunnel or bool(_VIRTUAL.search(name)),
+                    not address.is_private,
+                    not _WIRELESS.match(name),
+                    entry.address.endswith(".1"),  # It is the gateway of its own virtual machines.
+                )
+                found += [] if address.is_loopback else [(rank, entry.address, name)]
+    return {address: name for _, address, name in sorted(found, key=lambda entry: entry[0])}
 
 
-def check_address(address: object) -> str:
+def check_address(address: object, lan: bool) -> str:
+    """A whole address for pupils; or with `lan`, one of this machine's own."""
+    if lan and isinstance(address, str) and re.fullmatch(r"[\d.]+", address):
+        if address not in (own := lan_addresses()):
+            raise InputError(
+                f"This computer's addresses are {listing(own) or 'none'}, not {address}. If it "
+                f"is reached through another, give that whole, as in http://{address}:8900/."
+            )
+        return address
     parts = urlsplit(address) if isinstance(address, str) else None
     if not (parts and parts.scheme in {"http", "https"} and parts.hostname) or parts.query:
         example = "https://school.example/maths/"
@@ -80,11 +103,12 @@ def check_address(address: object) -> str:
 
 
 class Admission:
-    """Checks hosts, origins and codes. `public` is a reverse proxy's address, if there is one."""
+    """Checks hosts, origins and codes. `address` is the teacher's: a whole one, or one of `lan`."""
 
-    def __init__(self, keys: Keys, lan: bool, public: str) -> None:
-        self.keys, self.public = keys, public
-        self.lan = lan_addresses() if lan else []
+    def __init__(self, keys: Keys, lan: bool, address: str, proxy: bool = False) -> None:
+        self.keys, self.chosen, self._is_proxied = keys, address, proxy
+        self.public = public = address if "/" in address else ""
+        self.lan = lan_addresses() if lan else {}
         names = [socket.gethostname() + end for end in ("", ".local")] if lan else []
         self._hosts = {*_LOOPBACK, *self.lan, *map(str.lower, names), urlsplit(public).hostname}
         self._guesses: dict[object, RateLimit] = {}
@@ -93,7 +117,28 @@ class Admission:
 
     @property
     def address(self) -> str:
-        return self.public or f"http://{(self.lan or _LOOPBACK)[0]}:{self.keys.port}/"
+        host = self.chosen if self.chosen in self.lan else next(iter(self.lan or _LOOPBACK))
+        return self.public or f"http://{host}:{self.keys.port}/"
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """The addresses that the teacher may choose from, with their interfaces."""
+        return {} if self.public or len(self.lan) < 2 else self.lan
+
+    @property
+    def note(self) -> str:
+        """Why pupils may not reach the address."""
+        if self.public:
+            return ""
+        if not self.lan:
+            return "Only this computer can join. For other devices, use lan=True (--lan)."
+        if any(Path(sign).exists() for sign in ("/.dockerenv", "/run/.containerenv")):
+            return "This is a container's address. Publish its port, and name yours with address=."
+        return "If it does not open on a phone, choose another network:" if self.choices else ""
+
+    def client(self, peer: str, claimed: str | None) -> str:
+        """Who is asking. Only a declared proxy on this computer may speak for another."""
+        return claimed if claimed and self._is_proxied and peer in _LOOPBACK else peer
 
     @property
     def url(self) -> str:

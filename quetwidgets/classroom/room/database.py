@@ -16,7 +16,7 @@ from urllib.parse import quote
 
 from quetwidgets.errors import FileError
 
-VERSION = 1
+VERSION = 2
 _OURS = int.from_bytes(b"Quet", "big")
 _WAIT_SECONDS = 3  # A room whose kernel was killed takes a moment to let go.
 _PENDING_BYTE = 2**30  # SQLite must lock it before it reads. It holds no data, so a copy is free.

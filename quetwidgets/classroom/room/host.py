@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import gc
 import logging
 import os
 import pickle
@@ -13,21 +14,24 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, BinaryIO
 
-from quetwidgets.classroom.room.activity import Activity
+from quetwidgets.classroom.room.activity import EVERYONE, Activity, Revision
 from quetwidgets.classroom.room.admission import Admission
 from quetwidgets.classroom.room.dispatcher import Dispatcher, spawn
-from quetwidgets.classroom.room.process import NEWS, GameResult, Plan
+from quetwidgets.classroom.room.process import NEWS, GameResult, Plan, Results
 from quetwidgets.classroom.room.server import listen, serve
 from quetwidgets.classroom.room.store import Store
-from quetwidgets.classroom.room.wall import Revision, Wall
+from quetwidgets.classroom.room.timetable import group_of
+from quetwidgets.classroom.room.wall import Wall
 from quetwidgets.core.stored import Damaged, Json
 from quetwidgets.core.work import Budget
 from quetwidgets.errors import FileError, InputError, QuetError
 from quetwidgets.files.save import captions_in
 from quetwidgets.rules.guard.guard import guard
+from quetwidgets.words import counted
 
 _THREADS, _REPEAT_SECONDS = 64, 2
-_SWITCH_SECONDS = 0.0005  # A move needs the interpreter a dozen times, and waits for it each time.
+_SWITCH_SECONDS = 0.002  # A move waits so long for the interpreter, if a search has it.
+_COLLECTING = 10_000, 100  # At Python's own rate, it would often stop to search every game.
 
 
 class Host:
@@ -61,7 +65,7 @@ class Host:
     async def open(self, plan: Plan, activity: Activity) -> tuple[Json, list[str]]:
         """Open the room. Returns its addresses and code, and what to warn the teacher of."""
         guard.seconds, guard.megabytes = plan.limits
-        dispatcher = self._dispatcher = Dispatcher(Store(plan.file), activity, plan.class_list)
+        dispatcher = self._dispatcher = Dispatcher(Store(plan.file), activity, plan.past)
         notes, wanted = [], plan.port or dispatcher.keys.port
         try:
             sockets = listen(wanted, plan.lan)
@@ -76,37 +80,24 @@ class Host:
         dispatcher.open(sockets[0].getsockname()[1])
         if dispatcher.store.trouble:
             notes.append(f"No move can be played yet. {dispatcher.store.trouble}")
-        admission = Admission(dispatcher.keys, plan.lan, plan.address)
+        admission = Admission(
+            dispatcher.keys, plan.lan, plan.address or dispatcher.address, plan.proxy
+        )
         self._wall = Wall(dispatcher, admission)
         serve(sockets, dispatcher, admission, self._wall, plan.has_wall_page)
-        self._chores = asyncio.gather(
-            self._wall.keep_time(), dispatcher.settled(dispatcher.seating.sessions)
-        )
+        self._chores = asyncio.gather(self._wall.keep_time(), dispatcher.scored())
+        await self._wall.catch_up()
         if plan.lan and not (admission.lan or admission.public):
             notes.append("This computer is on no network, so no other device can join.")
-        current = dispatcher.seating.activity
-        starts = {repr(one.sample.positions[0]) for one in (current, activity)}
-        if current.likeness != activity.likeness or len(starts) > 1:
-            notes.append(
-                f"The class goes on with the game in {plan.file.name}, which is not this one. "
-                "To move it on, call room.start(game). For a new room, name another file."
-            )
-        if names := captions_in(current.sample):
+        if names := captions_in(dispatcher.seating.activity.sample):
             notes.append(f"Files hold no code, so {names} can't be played until it is sent again.")
         wall = f"{admission.address}wall/{dispatcher.keys.wall}/" if plan.has_wall_page else ""
-        found = {
-            "url": admission.url,
-            "address": admission.address,
-            "code": dispatcher.keys.code,
-            "wall": wall,
-            "key": current.key,
-        }
-        return found | {"is_current": current.likeness == activity.likeness}, notes
+        found = {"url": admission.url, "address": admission.address, "code": dispatcher.keys.code}
+        return found | {"wall": wall}, notes
 
-    async def start(self, activity: Activity) -> str:
+    async def start(self, activity: Activity) -> None:
         await self._dispatcher.start(activity)
-        self._wall.revision = {}
-        return self._dispatcher.seating.activity.key
+        await self._wall.catch_up()
 
     async def offer(self, revision: Revision) -> None:
         self._wall.revision |= revision
@@ -129,21 +120,40 @@ class Host:
                 self._told, self._writing = text, self._write((NEWS, text))
                 self._fresh = Budget(_REPEAT_SECONDS)
 
-    async def results(self) -> dict[str, list[GameResult]]:
-        """Each pupil's games in this activity. Those of the class list come first."""
+    async def results(self, earlier: int = 0) -> Results:
+        """The games of this activity, or of one that any class has played before."""
         seating = self._dispatcher.seating
-        await self._dispatcher.settled(
-            [session for session in seating.sessions if not session.scores]
-        )
-        found: dict[str, list[GameResult]] = {name: [] for name in seating.listed}
-        for pupil in seating.pupils:
-            places = seating.places_of(pupil)
-            found[pupil.name] = [session.played(p) for session, p in places if p in session.scores]
-        return found
+        await self._dispatcher.scored()
+        activity, sessions = seating.activity, seating.sessions
+        listed = list(activity.roll.labels)
+        if earlier:
+            keys = [key for key in seating.timetable.played() if key != activity.key]
+            if earlier > len(keys):
+                raise InputError(f"This room has {counted(len(keys), 'earlier table')} of marks.")
+            activity = Activity.read(self._dispatcher.store.under("activity/")[keys[earlier - 1]])
+            sessions, listed = (
+                seating.stored_sessions(activity),
+                seating.timetable.lists[group_of(activity.key)],
+            )
+        await asyncio.gather(*(one.run(lambda game: None) for one in sessions if not one.is_scored))
+        games: dict[int, list[GameResult]] = {
+            p.number: [] for p in seating.members(group_of(activity.key))
+        }
+        for session in sessions:
+            for player in session.scores.keys() & session.sitters.keys():
+                pupil = seating.pupil(session.sitters[player])
+                if pupil.number in games and activity.is_for(session.name, pupil.name):
+                    games[pupil.number].append(session.played(player))
+        named = {seating.pupil(number).name: some for number, some in games.items()}
+        head = activity.key, activity.likeness, EVERYONE not in activity.games
+        return Results(*head, listed, {name: [] for name in listed} | named)
 
-    async def close(self) -> dict[str, list[GameResult]]:
+    async def close(self, has_ended: bool) -> Results:
         """The last results. Pages hear nothing more, so no move is acknowledged that they lack."""
         found, self._dispatcher.is_open = await self.results(), False
+        if has_ended:  # The next lesson draws its own games.
+            with suppress(FileError), self._dispatcher.store.changing() as change:
+                self._dispatcher.seating.timetable.set(change, drawn=[])
         return found
 
     def end(self) -> None:
@@ -168,4 +178,5 @@ def main() -> None:
     warnings.simplefilter("ignore")
     logging.getLogger("tornado.general").setLevel(logging.ERROR)
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(*_COLLECTING)
     asyncio.run(_hosting(output))

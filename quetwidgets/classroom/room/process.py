@@ -21,6 +21,19 @@ NEWS = -1
 _CLOSED = "The room is closed. Run its cell again to go on."
 
 
+class Past(NamedTuple):
+    """What is known of the file's last use.
+
+    is_named  the teacher chose the file, and so the class
+    is_rerun  its room was still open in this kernel, so it did not crash
+    seconds   since it was written
+    """
+
+    is_named: bool
+    is_rerun: bool
+    seconds: float
+
+
 @dataclass(frozen=True)
 class Plan:
     """How a room is to be opened. `limits` are the guard's seconds and megabytes."""
@@ -29,7 +42,8 @@ class Plan:
     port: int
     lan: bool
     address: str
-    class_list: list[str]
+    proxy: bool
+    past: Past
     has_wall_page: bool
     limits: tuple[float, int]
 
@@ -40,8 +54,18 @@ class GameResult(NamedTuple):
     score: Score
     hints: int
     solves: int
-    missed: tuple[str, ...]
+    told: frozenset[str]
     document: Json | None
+
+
+class Results(NamedTuple):
+    """One class's games in one activity, by pupil. Those of its list, `listed`, come first."""
+
+    key: str
+    likeness: str
+    is_homework: bool
+    listed: list[str]
+    games: dict[str, list[GameResult]]
 
 
 class RoomProcess:

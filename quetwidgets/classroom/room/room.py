@@ -5,16 +5,18 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.classroom.homework.homework import Homework
 from quetwidgets.classroom.marks.marks import Marks
-from quetwidgets.classroom.room.activity import EVERYONE, Activity, rules_of
+from quetwidgets.classroom.room.activity import EVERYONE, Activity, digest, rules_of
 from quetwidgets.classroom.room.admission import check_address
 from quetwidgets.classroom.room.marks import marks_of
-from quetwidgets.classroom.room.process import GameResult, Plan, RoomProcess
+from quetwidgets.classroom.room.process import Past, Plan, Results, RoomProcess
+from quetwidgets.classroom.room.roll import Roll
 from quetwidgets.classroom.roster.class_lists import read_class_list
 from quetwidgets.errors import InputError, QuetError, warn
 from quetwidgets.files.disk import PathLike, as_path
@@ -30,15 +32,16 @@ class Room:
 
     game      any of the four games, of which each pupil or pair gets a copy; or a Homework
     pairs     pupils play each other, and not the computer
-    file      where every move is kept. If it holds a room, that room goes on.
+    file      where every move is kept. To name a file is to name a class, which goes on in it.
     lan       let in other devices of this network, and not only this computer
     pupils    a class list or a list of names, from which pupils pick their own
     practice  and `feedback` are as for a Board. A Homework has its own.
     port      by default, the one that the file had, or any that is free
-    address   where pupils go, if a reverse proxy stands in front
+    address   where pupils go: one of this computer's addresses, or a whole URL
+    proxy     a reverse proxy on this computer says who each client is, in X-Real-IP
     """
 
-    _has_wall_page = False
+    _has_wall_page, _sets_file_aside = False, True
 
     def __init__(
         self,
@@ -52,6 +55,7 @@ class Room:
         feedback: str | None = None,
         port: int | None = None,
         address: str | None = None,
+        proxy: bool = False,
     ) -> None:
         if sys.platform == "emscripten":
             raise QuetError(
@@ -60,27 +64,32 @@ class Room:
             )
         if not isinstance(lan, bool):
             raise InputError("lan is True, to let in other devices, or False.")
-        self._pupils = [] if pupils is None else list(read_class_list(pupils).pupils)
+        self._roll = Roll(() if pupils is None else read_class_list(pupils).pupils)
         self._manner: dict[str, Any] = {"pairs": pairs, "practice": practice, "feedback": feedback}
-        activity = _activity(game, **self._manner)
         self._is_named, self._has_ended = file is not None, False
-        self.file = (_file_for(activity) if file is None else as_path(file)).absolute()
+        self._set: list[tuple[Any, Activity]] = []
+        """Each game or homework that the teacher has set, as it then was."""
+        activity = self._activity(game, **self._manner)
+        self.file = (self._own_file(game, activity) if file is None else as_path(file)).absolute()
+        if earlier := _rooms.get(os.path.realpath(self.file)):
+            self._set = [*earlier._set]
+            activity = self._as_before(game, activity)
         plan = Plan(
             self.file,
             0 if port is None else whole(port, "The port", 0, 65_535),
             lan,
-            "" if address is None else check_address(address),
-            [pupil.name for pupil in self._pupils],
+            "" if address is None else check_address(address, lan),
+            bool(proxy),
+            Past(self._is_named, bool(earlier and earlier._process.is_open), _age(self.file)),
             self._has_wall_page,
             (guard.seconds, guard.megabytes),
         )
         self._wall: Any = None
-        self._source: Any = None
-        self._last: dict[str, list[GameResult]] | None = None
+        self._last: Results | None = None
         self._stop_following: Callable[[], None] = lambda: None
-        if earlier := _rooms.pop(os.path.realpath(self.file), None):
-            earlier._stop()
-        self._process = RoomProcess()
+        if earlier:
+            _rooms.pop(os.path.realpath(self.file))._stop(has_ended=False)
+        self._process: RoomProcess = RoomProcess()
         try:
             found, notes = self._process.call("open", plan, activity)
         except BaseException:
@@ -89,9 +98,8 @@ class Room:
         _rooms[os.path.realpath(self.file)] = self
         self.url: str = found["url"]
         self.code: str = found["code"]
-        self._address, self._wall_url, self._key = found["address"], found["wall"], found["key"]
-        if found["is_current"]:
-            self._follow(game)
+        self._address, self._wall_url = found["address"], found["wall"]
+        self._follow(game, activity)
         for note in notes:
             warn(note)
 
@@ -111,13 +119,48 @@ class Room:
         manner: dict[str, Any] = self._manner | {
             name: value for name, value in given.items() if value is not None
         }
-        self._key = self._process.call("start", _activity(game, **manner))
-        self._follow(game)
+        activity = self._as_before(game, self._activity(game, **manner))
+        self._process.call("start", activity)
+        self._follow(game, activity)
 
-    def _follow(self, source: Any) -> None:
+    def _activity(
+        self, source: Any, pairs: bool, practice: bool | None, feedback: str | None
+    ) -> Activity:
+        if not isinstance(source, Homework):
+            games = {EVERYONE: check_game(source)}
+            return replace(
+                Activity.of(games, pairs, bool(practice), feedback or "live"), roll=self._roll
+            )
+        settings, is_drawn = source.settings, source.is_drawn
+        practice = settings.practice if practice is None else practice
+        found = Activity.of(source.puzzles, pairs, practice, feedback or settings.feedback)
+        # It is the same homework with a pupil more or less.
+        likeness = digest([settings.title, settings.description, is_drawn or settings.seed, pairs])
+        roll = Roll(one.pupil for one in source.assignments)
+        return replace(found, likeness=likeness, roll=roll, is_drawn=is_drawn)
+
+    def _as_before(self, source: Any, activity: Activity) -> Activity:
+        """The activity under its earlier key, if this very object has been set before."""
+        for known, before in reversed(self._set):
+            is_same = before.frame == activity.frame or isinstance(source, Homework)
+            if known is source and is_same and before.pairs == activity.pairs:
+                return replace(activity, key=before.key, likeness=before.likeness, is_again=True)
+        return activity
+
+    def _own_file(self, source: Any, activity: Activity) -> Path:
+        """The file of the room that this cell opened before, or would have."""
+        for room in _rooms.values():
+            is_same = any(
+                known is source and one.pairs == activity.pairs for known, one in room._set
+            )
+            if is_same and not room._is_named and room.file.parent == Path.cwd():
+                return room.file
+        return Path(f"room-{kind_of(activity.sample).name}-{activity.likeness[:6]}.db")
+
+    def _follow(self, source: Any, activity: Activity) -> None:
         """Offer the class each rule that is assigned to the teacher's game."""
         self._stop_following()
-        self._source = source
+        self._set.append((source, activity))
         if isinstance(source, Homework):
             return
         game = check_game(source)
@@ -140,29 +183,45 @@ class Room:
         """Give every game that is still going the rules that were since assigned to yours."""
         return str(self._process.call("send_rules"))
 
-    def marks(self) -> Marks:
-        """A row for each pupil, for what the class is playing now."""
-        results = self._process.call("results") if self._last is None else self._last
-        return marks_of(results, self._source, self._pupils, f"{self.code} {self._key}")
+    def marks(self, earlier: int = 0) -> Marks:
+        """A row for each pupil, for what the class is playing now.
+
+        With `earlier=1`, for what was played before that, by this class or the last; and so on.
+        """
+        if whole(earlier, "earlier", 0) and self._last:
+            raise QuetError(
+                f"The room is closed. For earlier marks, open it with file={self.file.name!r}."
+            )
+        results = self._last or self._process.call("results", earlier)
+        for source, activity in reversed(self._set):
+            if activity.likeness == results.likeness and activity.roll.labels.keys() >= {
+                *results.listed
+            }:
+                # Another class's list may have the same name, with somebody else's ID.
+                listed = activity.roll.pupils if results.listed else []
+                return marks_of(results, source, listed, f"{self.code} {results.key}")
+        if results.is_homework:
+            raise InputError("Those marks are a homework's. Start it again, and ask for its marks.")
+        return marks_of(results, None, [], f"{self.code} {results.key}")
 
     def close(self) -> None:
         """Stop the server. The file stays, and so do the marks."""
         from quetwidgets.classroom.room.database import make_whole, set_aside
 
         self._has_ended |= self._process.is_open  # One that crashed is to go on, in the same file.
-        self._stop()
+        self._stop(has_ended=True)
         path = os.path.realpath(self.file)
         if _rooms.get(path) is not self:
             return
         make_whole(self.file)
-        if self._has_ended and not self._is_named and self.file.exists():
+        if self._has_ended and self._sets_file_aside and not self._is_named and self.file.exists():
             self.file = set_aside(self.file)  # The same cell must now open another class's room.
         del _rooms[path]
 
-    def _stop(self) -> None:
+    def _stop(self, has_ended: bool) -> None:
         self._stop_following()
         with suppress(QuetError):  # Its process may have gone already.
-            self._last = self._process.call("close")
+            self._last = self._process.call("close", has_ended)
         self._process.close()
 
     def __enter__(self) -> Self:
@@ -200,7 +259,17 @@ class Room:
 class StandaloneRoom(Room):
     """A room with no notebook, whose wall is a page of its own server."""
 
-    _has_wall_page = True
+    _has_wall_page, _sets_file_aside = True, False
+
+    def __init__(
+        self, game: Any, pairs: bool, file: PathLike | None, lan: bool, usual: str, **options: Any
+    ) -> None:
+        """`usual` is the file's name if the teacher has chosen none."""
+        self._usual = Path(usual)
+        super().__init__(game, pairs, file, lan, **options)
+
+    def _own_file(self, source: Any, activity: Activity) -> Path:
+        return self._usual
 
     def directions(self) -> str:
         """Where the pupils go, and where the teacher does."""
@@ -215,13 +284,9 @@ class StandaloneRoom(Room):
             time.sleep(0.2)
 
 
-def _activity(source: Any, pairs: bool, practice: bool | None, feedback: str | None) -> Activity:
-    if isinstance(source, Homework):
-        settings = source.settings
-        practice = settings.practice if practice is None else practice
-        return Activity.of(source.puzzles, pairs, practice, feedback or settings.feedback)
-    return Activity.of({EVERYONE: check_game(source)}, pairs, bool(practice), feedback or "live")
-
-
-def _file_for(activity: Activity) -> Path:
-    return Path(f"room-{kind_of(activity.sample).name}-{activity.likeness[:6]}.db")
+def _age(file: Path) -> float:
+    """The seconds since a file was written."""
+    try:
+        return time.time() - file.stat().st_mtime
+    except OSError:
+        return 0

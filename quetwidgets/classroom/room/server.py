@@ -101,6 +101,7 @@ class _Socket(_Guarded, websocket.WebSocketHandler):
 
     async def _send(self) -> None:
         try:
+            await asyncio.sleep(0)  # So that a move's view and its acknowledgement go together.
             with suppress(websocket.WebSocketClosedError):
                 while self._is_due and self.dispatcher.is_open:
                     self._is_due = False
@@ -115,14 +116,16 @@ class _PupilSocket(_Socket):
     def open(self, *_: str, **__: str) -> None:
         super().open()
         self._pupil: Participant | None = None
+        claimed = self.request.headers.get("X-Real-IP")
+        self._client = self.admission.client(str(self.request.remote_ip), claimed)
         self._news: Json = {}
         self._ack, self._view, self._beats = "", "", 0
         self._glyphs: dict[str, str] | None = None
         self._silence: asyncio.TimerHandle | None = None
-        self.admission.strangers[self.request.remote_ip] += 1
+        self.admission.strangers[self._client] += 1
         self._is_stranger = True
         self._expect_word()
-        if self.admission.strangers[self.request.remote_ip] > MOST_STRANGERS:
+        if self.admission.strangers[self._client] > MOST_STRANGERS:
             self.close(1013, "Too many connections.")
 
     def _expect_word(self) -> None:
@@ -132,7 +135,7 @@ class _PupilSocket(_Socket):
             self._silence = asyncio.get_running_loop().call_later(STRANGER_SECONDS, self.close)
 
     def _end_strangeness(self) -> None:
-        self.admission.strangers[self.request.remote_ip] -= self._is_stranger
+        self.admission.strangers[self._client] -= self._is_stranger
         self._is_stranger = False
         self._expect_word()
 
@@ -177,9 +180,13 @@ class _PupilSocket(_Socket):
         if len(token) < _LEAST_TOKEN:
             raise InputError("The page sent no usable token. Reload it.")
         self._news, pupil = {}, self.dispatcher.seating.bearer(token)
+        if pupil and message.get("fresh") and not self.dispatcher.is_surely_here(pupil):
+            # The next class may use the same devices, so a page that has just been opened asks.
+            former, pupil = pupil.name if self.dispatcher.seating.is_here(pupil) else "", None
+            self._news = {"former": former}
         if pupil is None and (code or name):
-            self.admission.check(code, str(self.request.remote_ip), token[:_LEAST_TOKEN])
-            self._news = {"admitted": True, "names": self.dispatcher.seating.awaited}
+            self.admission.check(code, self._client, token[:_LEAST_TOKEN])
+            self._news |= {"admitted": True, "names": self.dispatcher.seating.awaited}
             if message.get("do") == "join":
                 pupil = self.dispatcher.admit(name, token)
         if pupil:
@@ -231,6 +238,4 @@ def serve(
         websocket_ping_interval=30,
     )
     limits = {"max_body_size": MOST_BYTES, "idle_connection_timeout": STRANGER_SECONDS}
-    # Only a proxy may say who its client is.
-    is_proxied = bool(admission.public) and not admission.lan
-    httpserver.HTTPServer(application, xheaders=is_proxied, **limits).add_sockets(sockets)
+    httpserver.HTTPServer(application, **limits).add_sockets(sockets)

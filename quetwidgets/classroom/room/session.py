@@ -1,20 +1,21 @@
 """Session: one game and those who play it. Its work is done on a thread, so it stalls nobody."""
 
 import asyncio
-import json
 import time
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, TypeVar
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from quetwidgets.boards.channel import Channel
+from quetwidgets.boards.panel import Handout
 from quetwidgets.boards.seat import Seat
-from quetwidgets.classroom.room.activity import Activity
+from quetwidgets.classroom.room.activity import COMPUTER, Activity
+from quetwidgets.classroom.room.effort import Effort
 from quetwidgets.classroom.room.process import GameResult
 from quetwidgets.classroom.room.store import Store
 from quetwidgets.core.game import Game
-from quetwidgets.core.score import Score
+from quetwidgets.core.score import Given, Score
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.versus import Versus
 from quetwidgets.errors import FileError
@@ -27,27 +28,24 @@ Action = Callable[[Game[Any]], object]
 ONLOOKER = 0
 MOST_STEPS = 3000
 """Each move stores the whole game, so one that never ends would grow slow."""
-_MOST_REMEMBERED = 100
-_COUNTS = ("slips", "streak", "hints", "solves")
-_SOLVING = {"solve", "explain", "rate"}
+_SLOW_SECONDS = 0.05
+# Threads share one interpreter, so a crowd of them would all finish last.
+_turns = asyncio.Lock()
 
 
-@dataclass
-class Effort:
-    """A player's slips and help. `streak` is since the last good move; `handled` has tickets."""
+class _Summary(NamedTuple):
+    """A game as it is to be stored, and what each player has earned by it."""
 
-    slips: int = 0
-    streak: int = 0
-    hints: int = 0
-    solves: int = 0
-    handled: list[str] = field(default_factory=list)
+    game: Game[Any]
+    document: Json
+    scores: dict[int, Score]
 
 
 class Session:
     """One game. `sitters` has the pupil who is each player; `name` picks the activity's game.
 
     All that the event loop may read is set here once a piece of work is stored: `document`,
-    `efforts`, `views`, `scores` and `missed`. A game needs no entry until it has changed.
+    `efforts`, `views` and `scores`. A game needs no entry until it has changed.
     """
 
     def __init__(self, number: int, activity: Activity, name: str, store: Store) -> None:
@@ -59,12 +57,18 @@ class Session:
         self.active = dict.fromkeys((1, 2), time.monotonic())
         self.views: dict[int, tuple[str, dict[str, str]]] = {}
         self.scores: dict[int, Score] = {}
-        self.missed: dict[int, Counter[str]] = {}
+        self.wishing: set[int] = set()
+        """The pupils who have asked for a rematch."""
+        self.sent: tuple[str, ...] = ()
+        """The names of the rules that the teacher has sent since the room was opened."""
         self.troubles: dict[int, str] = {}
         self._game: Game[Any] | None = None
         self._kept: Game[Any] | None = None
         self._channels: dict[int, Channel] = {}
-        self._players: set[int] = set()
+        self._players, self._seated = set[int](), set[int]()
+        self._summary: _Summary | None = None
+        self._scored_for: Activity | None = None
+        self._prompted = -1
         self._revision, self._turn = 0, asyncio.Lock()
 
     @property
@@ -77,19 +81,27 @@ class Session:
     def deal(self, document: Json) -> Json:
         """Begin with this game in place of the activity's. Returns its entries."""
         self.document = document
-        return self._entries(document, 0)
+        return self._entries(document, 0, self.efforts)
 
-    def _entries(self, document: Json, revision: int) -> Json:
-        efforts = [*map(asdict, self._new_efforts.values())]
-        return {f"game/{self.entry}": {"game": document, "revision": revision, "efforts": efforts}}
+    def _entries(self, document: Json, revision: int, efforts: dict[int, Effort]) -> Json:
+        stored = [effort.as_json() for effort in efforts.values()]
+        return {f"game/{self.entry}": {"game": document, "revision": revision, "efforts": stored}}
 
     def recall(self, stored: Stored) -> None:
         self.document, self._revision = stored["game"].value, stored["revision"].integer()
-        for player, effort in enumerate(stored["efforts"].each(2, exactly=True), 1):
-            counts = {name: effort[name].integer() for name in _COUNTS}
-            handled = [ticket.text() for ticket in effort["handled"].each(_MOST_REMEMBERED)]
-            self.efforts[player] = Effort(**counts, handled=handled)
-        self.is_touched = bool(self.efforts[1].handled)
+        self.efforts = dict(enumerate(map(Effort.read, stored["efforts"].each(2, exactly=True)), 1))
+        self.is_touched = any(effort.handled for effort in self.efforts.values())
+
+    def player_of(self, pupil: int) -> int | None:
+        return next((player for player, sitter in self.sitters.items() if sitter == pupil), None)
+
+    @property
+    def is_over(self) -> bool:
+        return any(score.ended for score in self.scores.values())
+
+    @property
+    def is_scored(self) -> bool:
+        return self._scored_for is self.activity and self.scores.keys() == self.sitters.keys()
 
     @property
     def is_thinking(self) -> bool:
@@ -98,12 +110,20 @@ class Session:
     async def run(self, action: Action) -> bool:
         """Do an action, store it and draw it; or raise, and change nothing. True if stored."""
         async with self._turn:
-            return await self._on_thread(self._do, action)
+            entries = await self._on_thread(self._attempt, action)
+            try:
+                if entries:
+                    await asyncio.wrap_future(self._store.submit(entries))
+            except FileError:
+                await self._on_thread(self._take_back)
+                raise
+            self._keep()
+            return bool(entries)
 
     @staticmethod
     async def run_at_all(
         sessions: list["Session"], action: Action, write: Callable[[Json], None]
-    ) -> list[BaseException]:
+    ) -> dict["Session", object]:
         """Do an action in idle sessions, and store it for all or for none. Returns the refusals."""
         attempts = (session._on_thread(session._attempt, action) for session in sessions)
         results = await asyncio.gather(*attempts, return_exceptions=True)
@@ -113,50 +133,52 @@ class Session:
         except Exception:
             await asyncio.gather(*(session._on_thread(session._take_back) for session in done))
             raise
-        await asyncio.gather(
-            *(session._on_thread(session._keep, one) for session, one in done.items())
-        )
-        return [result for result in results if isinstance(result, BaseException)]
+        for session in done:
+            session._keep()
+        return {s: one for s, one in zip(sessions, results, strict=True) if s not in done}
 
     async def _on_thread(self, work: Callable[..., T], *arguments: object) -> T:
         self._players = set(self.sitters)  # A thread might see sitters that are not yet stored.
-        return await asyncio.to_thread(work, *arguments)
-
-    def _do(self, action: Action) -> bool:
-        entries = self._attempt(action)
-        try:
-            self._store.put(entries)
-        except FileError:
-            self._take_back()
-            raise
-        self._keep(entries)
-        return bool(entries)
+        async with _turns:
+            piece = asyncio.get_running_loop().run_in_executor(None, work, *arguments)
+            await asyncio.wait([piece], timeout=_SLOW_SECONDS)  # Slow work gives up its turn.
+        return await piece
 
     def _attempt(self, action: Action) -> Json:
         """Do an action that may yet be taken back. Returns the entries that it needs."""
+        self._new_efforts = dict(self.efforts)
         game = self._prepared()
-        self._new_efforts = {player: replace(effort) for player, effort in self.efforts.items()}
-        before = game.revision, _counts(self.efforts)
+        before = game.revision, [effort.counts for effort in self.efforts.values()]
         try:
             action(game)
-            if (game.revision, _counts(self._new_efforts)) == before:
+            self._prompt_computer(game)
+            if (game.revision, [effort.counts for effort in self._new_efforts.values()]) == before:
                 return {}
             if any(len(part.history) > MOST_STEPS for part in (game, *game.parts.values())):
                 raise FileError(f"A game in a room can have at most {MOST_STEPS:,} steps.")
-            return self._entries(game_json(game), game.revision)
+            self._summary = self._summed_up(game)
+            return self._entries(self._summary.document, game.revision, self._new_efforts)
         except Exception:
             self._take_back()
             raise
 
-    def _keep(self, entries: Json) -> None:
-        self.efforts = self._new_efforts
-        for entry in entries.values():
-            self._sum_up(entry["game"])
+    def _keep(self) -> None:
+        """Make the last attempt known, now that it is stored."""
+        # A newcomer may have been given a seat meanwhile, and with it a fresh effort.
+        self.efforts = self.efforts | {p: self._new_efforts[p] for p in self._players}
+        if self._summary:
+            self._publish(self._summary)
         self._draw()
+
+    def _publish(self, summary: _Summary) -> None:
+        for player in (p for p, score in self.scores.items() if score.waits):
+            self.active[player] = time.monotonic()  # Waiting for a partner is not idling.
+        (self._kept, self.document, self.scores), self._summary = summary, None
 
     def _take_back(self) -> None:
         self._close(*self._channels)
-        self._game = self._kept
+        self._game, self._summary, self._seated = self._kept, None, set()
+        self._new_efforts = dict(self.efforts)
         self._prepared()
         self._draw()
 
@@ -168,20 +190,24 @@ class Session:
         game = self._game
         if game is None:
             if self.document is None:
-                game = self.activity.game_for(self.name)
+                game = self.activity.start_for(self.name).copy()
             else:
                 game = self.activity.restore(self.document, self.name)
             self._game, game.revision = game, self._revision
-        if self._players != self._channels.keys() - {ONLOOKER}:
+        if self._players != self._seated:
             self._close(*self._channels)
-            is_pair, revision = 2 in self._players, game.revision
+            seats, revision = {1: Seat.BOTH}, game.revision
             if isinstance(game, Versus):
-                game.seat(None if is_pair else self.activity.opponent)
-                game.revision = revision
-            seats = {1: Seat.ONE, 2: Seat.TWO} if is_pair else {1: Seat.BOTH}
+                # No pupil owns a game for two, so none can undo a loss or change its rules.
+                game.seat(None if 2 in self._players else self.activity.opponent)
+                seats = {1: Seat.ONE} | ({2: Seat.TWO} if 2 in self._players else {})
+            game.revision, self._seated, self._prompted = revision, self._players, -1
             self._channels = {player: self._open(game, seat) for player, seat in seats.items()}
-            self._channels[1].settle()
-            self._sum_up(game_json(game))
+            self._prompt_computer(game)
+            self._scored_for = None
+        if self._scored_for is not (activity := self.activity):
+            self._publish(self._summed_up(game))
+            self._scored_for = activity
         if self.is_watched and ONLOOKER not in self._channels:
             self._channels = self._channels | {ONLOOKER: self._open(game, Seat.SPECTATOR)}
         elif not self.is_watched:
@@ -191,47 +217,65 @@ class Session:
     def _open(self, game: Game[Any], seat: Seat) -> Channel:
         feedback, practice = self.activity.feedback, self.activity.practice
         is_large = seat is Seat.SPECTATOR
-        return open_channel(game, seat, feedback, is_large, practice=practice, computer=None)
+        handout = Handout(self._start, len(self._players) == 1 and not is_large)
+        return open_channel(
+            game, seat, feedback, is_large, practice=practice, computer=None, handout=handout
+        )
+
+    def _start(self) -> Game[Any]:
+        return self.activity.start_for(self.name)
+
+    def _prompt_computer(self, game: Game[Any]) -> None:
+        """Once in each position, let the computer think for a seat that no pupil has."""
+        if not isinstance(game, Versus) or game.revision == self._prompted:
+            return
+        self._prompted, channel = game.revision, self._channels[1]
+        if game.to_move in (None, *self._players) or channel.panel.job:
+            return
+        channel.settle()
+        if game.to_move == 1:  # A game's own opponent plays only player 2.
+            channel.panel.start("Thinking", COMPUTER.think(game), partial(game.play, reply=False))
 
     def _close(self, *players: int) -> None:
         for player in self._channels.keys() & set(players):
             self._channels[player].close()
         self._channels = {p: channel for p, channel in self._channels.items() if p not in players}
 
-    def _sum_up(self, document: Json) -> None:
-        game = self._game
-        assert game
-        self._kept, self.document = game.copy(), document
-        scores = {player: kind_of(game).score(game, player) for player in sorted(self._players)}
-        for player, score in scores.items():
-            record = game.record.of(player if isinstance(game, Versus) else 0)
-            wrong = Counter({name: tries.wrong for name, tries in record.concepts.items()})
-            self.missed = self.missed | {player: wrong | Counter(score.broken)}
-            if player in self.scores and self.scores[player].waits:
-                self.active[player] = time.monotonic()  # Waiting for a partner is not idling.
-        self.scores = scores
+    def _summed_up(self, game: Game[Any]) -> _Summary:
+        scores = {player: self._earned(game, player) for player in sorted(self._players)}
+        return _Summary(game.copy(), game_json(game), scores)
+
+    def _earned(self, game: Game[Any], player: int) -> Score:
+        """What a player has earned by their own work, with the concepts of their practice."""
+        score = kind_of(game).score(
+            game, player, Given(self._start(), self._new_efforts[player].told)
+        )
+        concepts = self._channels[player].panel.concepts()
+        for name, tries in game.record.of(
+            player if isinstance(game, Versus) else 0
+        ).concepts.items():
+            concepts[name] = concepts.get(name, True) and not tries.wrong
+        return score._replace(concepts=tuple(concepts.items()))
 
     def handle(self, player: int, message: Json) -> None:
         """Carry out a player's intent, within `run`. A ticket that was sent again counts once."""
-        channel, ticket = self._channels[player], str(message.get("id"))[:40]
-        effort, game = self._new_efforts[player], channel.game
-        if ticket in effort.handled:
+        effort, ticket = self._new_efforts[player], str(message.get("id"))[:40]
+        if ticket in effort.handled or player not in self._players:
             return
-        effort.handled = [*effort.handled, ticket][-_MOST_REMEMBERED:]
-        self.active[player], before, told = time.monotonic(), game.revision, _slip_in(channel)
+        channel = self._channels[player]
+        panel = channel.panel
+        self.active[player], before, refusals = time.monotonic(), panel.standing(), panel.refusals
         channel.receive(message)
-        slip, do = _slip_in(channel), str(message.get("do"))
-        if slip and slip != told:
-            effort.slips, effort.streak = effort.slips + 1, effort.streak + 1
-        elif do == "hint" or do in _SOLVING:
-            effort.hints += do == "hint"
-            effort.solves += do in _SOLVING
-        elif not slip and game.revision != before:
-            effort.streak = 0
+        effort = effort.after(ticket, before, panel.standing(), panel.refusals > refusals)
+        if message.get("do") == "hint":
+            effort = replace(effort, hints=effort.hints + 1, told=effort.told | panel.told)
+        self._new_efforts[player] = effort
 
     def played(self, player: int) -> GameResult:
-        effort, missed = self.efforts[player], tuple(self.missed[player])
-        return GameResult(self.scores[player], effort.hints, effort.solves, missed, self.document)
+        effort = self.efforts[player]
+        return GameResult(
+            self.scores[player], effort.hints, effort.solves, effort.told, self.document
+        )
 
     def look(self, message: Json) -> None:
         """Carry out an intent from the wall's large board, within `run`."""
@@ -245,12 +289,3 @@ class Session:
                 channel.receive({"do": "hello"})
             elif channel.panel.job:
                 channel.advance()
-
-
-def _counts(efforts: dict[int, Effort]) -> list[int]:
-    return [getattr(effort, name) for effort in efforts.values() for name in _COUNTS]
-
-
-def _slip_in(channel: Channel) -> str:
-    notice = json.loads(channel.view)["notice"]
-    return str(notice["text"]) if notice and notice["tone"] == "bad" else ""

@@ -3,6 +3,8 @@
 import json
 import sqlite3
 import threading
+import time
+from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -19,6 +21,8 @@ _PUT = (
     "ON CONFLICT (name) DO UPDATE SET json = excluded.json WHERE json != excluded.json"
 )
 _NAME = "The room's file"  # Pupils read it too, and need not learn the path.
+# A write costs as much for many moves as for one. So after a rush of them, each waits for more.
+_RUSH, _RUSH_SECONDS, _GATHER_SECONDS = 20, 0.3, 0.02
 
 
 class Change:
@@ -41,6 +45,7 @@ class Store:
         self.file, self.trouble = file, ""
         self._held, self._lock, self._writer = ExitStack(), threading.Lock(), ThreadPoolExecutor(1)
         self._waiting: list[tuple[list[tuple[str, str]], Future[None]]] = []
+        self._asked = deque([-_RUSH_SECONDS] * _RUSH, _RUSH)
         self._base = self._held.enter_context(connected(file))
         try:
             with self._writing():  # So that the teacher hears of a fault before the first move.
@@ -61,14 +66,23 @@ class Store:
 
     def put(self, entries: Mapping[str, Any]) -> None:
         """Write all of these entries, or none."""
-        rows = [(name, json.dumps(value, separators=(",", ":"))) for name, value in entries.items()]
-        if rows:
-            self._waiting.append((rows, written := Future[None]()))
-            self._writer.submit(self._write_waiting)
-            written.result()
+        if entries:
+            self.submit(entries, is_urgent=True).result()
 
-    def _write_waiting(self) -> None:
-        """Write in one go all that came during the last write, as waiting for a disk is slow."""
+    def submit(self, entries: Mapping[str, Any], is_urgent: bool = False) -> Future[None]:
+        """Begin to `put` these entries."""
+        rows = [(name, json.dumps(value, separators=(",", ":"))) for name, value in entries.items()]
+        self._waiting.append((rows, written := Future[None]()))
+        self._asked.append(now := time.monotonic())
+        is_rush = now - self._asked[0] < _RUSH_SECONDS and not is_urgent
+        self._writer.submit(self._write_waiting, written, _GATHER_SECONDS if is_rush else 0)
+        return written
+
+    def _write_waiting(self, own: Future[None], seconds: float) -> None:
+        """Write in one go all that came during the last write, and in so many seconds more."""
+        if own.done():
+            return
+        time.sleep(seconds)
         puts = [self._waiting.pop(0) for _ in range(len(self._waiting))]
         try:
             self._write([row for rows, _ in puts for row in rows])
@@ -101,13 +115,20 @@ class Store:
 
     def under(self, folder: str) -> dict[str, Stored]:
         """The entries whose names begin so, by the rest of their names."""
-        with self._lock, reporting(_NAME):
-            query = "SELECT name, json FROM entries WHERE substr(name, 1, ?) = ?"
-            rows = self._base.execute(query, (len(folder), folder)).fetchall()
+        rows = self._select("name, json", folder)
         try:
             return {name[len(folder) :]: Stored(json.loads(text), name) for name, text in rows}
         except (TypeError, ValueError):
             raise FileError(f"{self.file} is damaged: an entry is not JSON.") from None
+
+    def names(self, folder: str) -> list[str]:
+        return [name[len(folder) :] for (name,) in self._select("name", folder)]
+
+    def _select(self, columns: str, folder: str) -> list[Any]:
+        """A folder's rows, in the order in which they were first written."""
+        query = f"SELECT {columns} FROM entries WHERE name >= ? AND name < ? ORDER BY rowid"
+        with self._lock, reporting(_NAME):
+            return self._base.execute(query, (folder, f"{folder}\x7f")).fetchall()
 
     def close(self) -> None:
         with self._lock:

@@ -3,13 +3,14 @@
 import asyncio
 import json
 import time
+from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cache, partial
 from typing import Any
 
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.boards.parts import Intent
-from quetwidgets.classroom.room.activity import EVERYONE
+from quetwidgets.classroom.room.activity import Revision
 from quetwidgets.classroom.room.admission import Admission
 from quetwidgets.classroom.room.dispatcher import Dispatcher, with_view
 from quetwidgets.classroom.room.seats import Participant
@@ -18,15 +19,16 @@ from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json
 from quetwidgets.errors import InputError, QuetError
 from quetwidgets.files.save import books_of
-from quetwidgets.rules.rule import Rule
 from quetwidgets.words import counted, listing
 
 STUCK_SECONDS, STUCK_SLIPS = 60, 3
 _MOST_MISSED = 4
 _IDLE_STEP = 15  # Seconds. A wall that changed with every one would never be still.
-
-Revision = dict[tuple[int, Any], Rule]
-"""Rules by the place of their book, and their key in it."""
+_REDRAWN = (
+    "This game has no seed, so the class goes on with the one that was drawn before. For a new "
+    "one, give room.start another draw."
+)
+_DOUBT = "These pupils were here before. Unless they go on, a newcomer begins a new class."
 
 
 class Wall:
@@ -37,6 +39,7 @@ class Wall:
         self.watchers: set[Callable[[], None]] = set()
         self.revision: Revision = {}
         self._notice = ""
+        self._redrawn = ""  # The activity that is played in place of the cell's new draw.
         self._large: Session | None = None
         dispatcher.on_change = lambda session: self.tell() if session is self._large else None
 
@@ -49,26 +52,51 @@ class Wall:
             await asyncio.sleep(0.5)
             self.tell()
 
-    @cached_property
-    def _entrance(self) -> Json:
-        import segno
+    async def catch_up(self) -> None:
+        """With a new activity, send any rule that the teacher's own game has gained since."""
+        given, activity = self._seating.given, self._seating.activity
+        self.revision, self._notice = {}, ""
+        if given.is_drawn and not activity.key.endswith(given.key):
+            self._redrawn = activity.key
+        elif given.is_again:
+            self.revision = await asyncio.to_thread(given.changes_from, activity)
+        if self.revision:
+            await self.handle({"do": "send"})
 
+    def _entrance(self) -> Json:
         admission = self._admission
-        rows = ["".join(map(str, row)) for row in segno.make_qr(admission.url, error="l").matrix]
-        note = "Only this computer can join. For other devices, use lan=True (--lan)."
-        if admission.public or admission.lan:
-            others = listing(admission.lan[1:], "or")
-            note = (
-                f"If that fails, try {others} in its place."
-                if others and not admission.public
-                else ""
-            )
-        return {"address": admission.address, "code": admission.keys.code, "qr": rows, "note": note}
+        found = {"address": admission.address, "code": admission.keys.code, "note": admission.note}
+        return found | {"qr": _qr_rows(admission.url), "choices": admission.choices}
+
+    def _class_note(self) -> str:
+        """What the teacher should know, while it may be the same class as before or another."""
+        dispatcher = self._dispatcher
+        if dispatcher.parted is None:
+            return _DOUBT if dispatcher.is_in_doubt else ""
+        pupils = self._seating.members(dispatcher.parted)
+        waiting = sum(bool(dispatcher.devices[pupil.number]) for pupil in pupils)
+        still = f", with {counted(waiting, 'page')} still open" if waiting else ""
+        return f"A new class has begun. The last one is kept apart{still}."
+
+    def _missed(self) -> list[tuple[str, int, int]]:
+        """The most missed concepts: how many pupils slipped on each, and how many have met it."""
+        tries, here = (
+            defaultdict[str, dict[int, bool]](dict),
+            {p.number for p in self._seating.pupils},
+        )
+        for session in self._seating.sessions:
+            for player, score in session.scores.items():
+                pupil = session.sitters.get(player, -1)
+                for concept, right in score.concepts if pupil in here else ():
+                    tries[concept][pupil] = tries[concept].get(pupil, True) and right
+        counts = [(name, [*met.values()].count(False), len(met)) for name, met in tries.items()]
+        return sorted((c for c in counts if c[1]), key=lambda c: (-c[1], c[2], c[0]))[:_MOST_MISSED]
 
     def text(self) -> str:
         dispatcher, large = self._dispatcher, self._large
         trouble = dispatcher.store.trouble
         notice = self._notice if trouble in self._notice else f"{trouble} {self._notice}".strip()
+        notice = notice or (_REDRAWN if self._redrawn == self._seating.activity.key else "")
         state: Json = {"paused": dispatcher.is_paused, "notice": notice}
         if large in self._seating.open_sessions and large and ONLOOKER in large.views:
             # It is for the projector, so it holds no name.
@@ -82,22 +110,23 @@ class Wall:
             p.name for p in self._seating.pupils if p.seal and not self._seating.place_of(p)
         ]
         state |= {
-            "entrance": self._entrance,
+            "entrance": self._entrance(),
             "locked": dispatcher.is_locked,
             "pairs": self._seating.activity.pairs,
             "tiles": tiles,
+            "classes": self._class_note(),
             "awaited": self._seating.awaited + unseated,
-            "missed": dispatcher.missed().most_common(_MOST_MISSED),
-            "offer": self._names() and f"Send {self._names()} to all",
+            "missed": self._missed(),
+            "offer": f"Send {listing(self._names(), most=3)} to all" if self.revision else "",
         }
         return with_view(state, "")
 
-    def _names(self) -> str:
+    def _names(self) -> list[str]:
         books = books_of(self._seating.activity.sample)
-        return listing((f"{books[book].noun} {key}" for book, key in self.revision), most=3)
+        return [f"{books[book].noun} {key}" for book, key in self.revision]
 
     def _tile(self, session: Session) -> Json:
-        squares = session.scores[1].squares if session.scores else ()
+        squares = next((score.squares for score in session.scores.values()), ())
         pupils = [self._line(session, player) for player in session.sitters]
         columns = session.activity.sample.shape.columns
         return {"session": session.number, "squares": squares, "columns": columns, "pupils": pupils}
@@ -125,7 +154,7 @@ class Wall:
         """Carry out the teacher's intent. It never raises: the wall says what went wrong."""
         fields = message if isinstance(message, dict) else {}
         if action := getattr(self, f"do_{fields.get('do')}", None):
-            self._notice = ""
+            self._notice = self._redrawn = ""
             try:
                 await action(Intent(fields))
             except QuetError as error:
@@ -150,6 +179,27 @@ class Wall:
         with self._dispatcher.store.changing() as change:
             self._dispatcher.switch(change, is_locked=intent["on"] == "true")
 
+    async def do_address(self, intent: Intent) -> None:
+        if intent["address"] not in self._admission.choices:
+            raise InputError("This computer does not have that address. Choose another.")
+        with self._dispatcher.store.changing() as change:
+            self._dispatcher.switch(change, address=intent["address"])
+            change.set(self._admission, chosen=intent["address"])
+
+    async def do_next(self, _: Intent) -> None:
+        if self._seating.pupils:
+            with self._dispatcher.rearranging() as change:
+                self._dispatcher.next_class(change)
+
+    async def do_same(self, _: Intent) -> None:
+        await self._dispatcher.same_class()
+
+    async def do_apart(self, intent: Intent) -> None:
+        """Take the teacher's word that this is not the class that was here before."""
+        if self._dispatcher.is_in_doubt:
+            await self.do_next(intent)
+        self._dispatcher.parted = None
+
     async def do_pair(self, _: Intent) -> None:
         if self._seating.activity.pairs:
             with self._dispatcher.rearranging() as change:
@@ -169,8 +219,9 @@ class Wall:
         pupil = self._pupil(intent)
         with self._dispatcher.store.changing() as change:
             self._seating.free(change, pupil)
+        self._dispatcher.is_in_doubt = False  # The teacher awaits this pupil.
         self._dispatcher.dismiss(pupil, "Your teacher has freed this seat. Join again to go on.")
-        self._notice = f"Whoever joins as {pupil.name} next goes on with that work."
+        self._notice = "The seat is free. Whoever joins under that name goes on with its work."
 
     async def do_enlarge(self, intent: Intent) -> None:
         await self.do_shrink(intent)
@@ -190,15 +241,17 @@ class Wall:
 
     async def send_rules(self) -> str:
         """Give every game that is still going the teacher's new rules. Says how that went."""
+        await self._dispatcher.scored()  # So that it is known which games are over.
         try:
             async with self._dispatcher.standing_still():
                 return await self._send_rules() if self.revision else "No rule has changed."
         finally:
             self._dispatcher.show_all()
+            await self._dispatcher.scored()
 
     async def _send_rules(self) -> str:
         revision, names, seating = dict(self.revision), self._names(), self._seating
-        start, aside = seating.activity.game_for(EVERYONE), ""
+        start, aside = seating.activity.sample.copy(), ""
         try:
             await asyncio.to_thread(_assign, revision, start)
         except QuetError as error:
@@ -210,11 +263,21 @@ class Wall:
                 if not aside:
                     seating.revise(change, start)
 
-        sessions = [d for d in seating.open_sessions if not (d.scores and d.scores[1].ended)]
+        sessions = [d for d in seating.open_sessions if not d.is_over]
         refusals = await Session.run_at_all(sessions, partial(_assign, revision), write)
         self.revision = {at: r for at, r in self.revision.items() if r is not revision.get(at)}
-        refused = f" {len(refusals)} could not take it: {refusals[0]}" if refusals else aside
-        return f"Sent {names} to {counted(len(sessions) - len(refusals), 'game')}.{refused}"
+        for session in (took := [one for one in sessions if one not in refusals]):
+            session.sent += tuple(names)
+        if refusals:
+            aside = f" {len(refusals)} could not take it: {next(iter(refusals.values()))}"
+        return f"Sent {listing(names, most=3)} to {counted(len(took), 'game')}.{aside}"
+
+
+@cache
+def _qr_rows(url: str) -> list[str]:
+    import segno
+
+    return ["".join(map(str, row)) for row in segno.make_qr(url, error="l").matrix]
 
 
 def _assign(revision: Revision, game: Game[Any]) -> None:

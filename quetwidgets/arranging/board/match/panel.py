@@ -15,7 +15,7 @@ from quetwidgets.arranging.match import Arranging
 from quetwidgets.arranging.phases import Give, owner
 from quetwidgets.arranging.position import Position, blank
 from quetwidgets.arranging.seals import Submit
-from quetwidgets.boards.panel import Setup
+from quetwidgets.boards.panel import Setup, Standing
 from quetwidgets.boards.parts import Intent, Screen, tool
 from quetwidgets.boards.seat import looking, moving
 from quetwidgets.boards.versus import VersusPanel
@@ -81,6 +81,10 @@ class MatchPanel(VersusPanel[Arranging], PencilPanel[Arranging]):
     def played(self) -> Game[Any]:
         solver = None if self.owns else self.solver
         return self.game.parts[solver] if solver else self.game
+
+    def standing(self) -> Standing:
+        own = self.pencil.standing() if self.pencil else Standing(0)
+        return own._replace(progress=own.progress + len(self.game.history))
 
     def seen(self) -> object:
         """What this seat follows, which leaves out the other player's work on their own grid."""
