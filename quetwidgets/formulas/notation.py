@@ -109,7 +109,7 @@ class _Writer:
             first, second = self._at(left, Binding.SIGN), self._at(right, Binding.PRODUCT)
             level = Binding.SIGN if first[0] in "-−" else Binding.PRODUCT
             joins = re.match(r"[a-z](?![a-z])|[(|φσ√]|\\(?!frac|text)", second)
-            if joins and style == LATEX and not re.search(r"\\(frac|sum|prod|,)", first):
+            if joins and style == LATEX and not re.search(r"\\(frac|sum|prod|,|pi$)", first):
                 gap = "" if left.op == "number" else r"\," if first[-1] == ")" else " "
                 return first + gap + second, level
             if joins and left.op == "number" and second[0] != "|":

@@ -136,7 +136,7 @@ def test_generated_formulas(game, count):
         assert_reads_back(Rule.of(Formula(meaning), meaning.text), game)
 
 
-@pytest.mark.parametrize("text", ["m -> -1", "m = -2 + 5", "7"])
+@pytest.mark.parametrize("text", ["m -> -1", "m = -2 + 5", "7", "floor(pi*m)"])
 def test_a_constant(text):
     rule = as_rule(text, "alterations")
     assert_reads_back(rule, "alterations", rule.body.meaning.text)
