@@ -43,7 +43,7 @@ def _as_before(before: Term, n: Term) -> Term | None:
     if before.op == "is" and before.value[1:]:
         return family(before.value[0], *map(number, before.value[1:-1]), n)
     is_list = before.op in {"=", "in"} and before.args[0] == SUBJECT
-    is_other = is_list or before.op in {*"<>", "≤", "≥", "and", "or", "not"}
+    is_other = is_list or before.op in {*"<>≤≥", "and", "or", "not"}
     return None if is_other and before.args[0].op != "abs" else with_last_number(before, n)
 
 
@@ -54,9 +54,8 @@ def _meanings(before: Term, test: Term, is_denied: bool) -> list[Term]:
         others = [other for n in named if _is_bare(test) and (other := _as_before(before, n))]
         if others:
             holds = Meaning(about(IT, before))
-            adds = (
-                any(holds(n.value) == is_denied for n in named) if not holds.reads_board else True
-            )
+            is_quick = not (holds.reads_board or before.uses("each", "form", ".."))
+            adds = not is_quick or any(holds(n.value) == is_denied for n in named)
             return [*([test] if adds else []), joined("or", *others)]
     return [test]
 
@@ -126,12 +125,8 @@ def unchain(chain: Chain) -> list[Reading]:
     spoken = tuple(_comma(chain, i) if part == "," else part for i, part in enumerate(chain))
     found = [Reading(term) for way in _reaches(spoken) for term in _grouped(way)]
     terms = chain[::2]
-    if (
-        terms[1:]
-        and "or" not in words
-        and ",and" not in chain
-        and not any(t.op == "not" for t in terms)
-    ):
+    is_plain = "or" not in words and ",and" not in chain and all(t.op != "not" for t in terms)
+    if terms[1:] and is_plain:
         # "Primes and squares" may mean either of them. So may "under 5 and over 20", if need be.
         is_likely = all(map(_is_plural, terms)) or (terms[0].op == "is" and _NOUN in terms[-1].args)
         is_loose = not words or any(_is_plural(t) or _is_bare(t) or t.op in "<>" for t in terms)
