@@ -4,7 +4,6 @@ Never `str` an integer of unknown size: that refuses past 4,300 digits, and is s
 """
 
 import decimal
-import re
 import reprlib
 from collections.abc import Iterable, Sequence
 
@@ -95,9 +94,9 @@ def listing(items: Iterable[object], last: str = "and", most: int = 8) -> str:
     >>> listing([2, 3, 5]), listing(range(9), most=3)
     ('2, 3 and 5', '0, 1, 2 and 6 more')
     """
-    words = [show(item) if isinstance(item, int) else str(item) for item in items]
-    if len(words) > most + 1:
-        words[most:] = [f"{len(words) - most} more"]
+    if len(named := list(items)) > most + 1:
+        named[most:] = [f"{len(named) - most} more"]
+    words = [show(item) if isinstance(item, int) else str(item) for item in named]
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
@@ -111,7 +110,8 @@ def capital(text: str) -> str:
     >>> capital("row B"), capital("(odd) + 1")
     ('Row B', '(Odd) + 1')
     """
-    return re.sub(r"^\(*\w", lambda start: start[0].upper(), text)
+    start = len(text) - len(text.lstrip("(")) + 1
+    return text[:start].upper() + text[start:]
 
 
 def counted(count: int, noun: str) -> str:

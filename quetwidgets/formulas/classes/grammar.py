@@ -46,7 +46,7 @@ class Form(NamedTuple):
         self, name: str, phrase: str, definition: str = "", joint: str = "", said: str = ""
     ) -> Words:
         """`said` is how the phrase reads in a sentence, if that is different."""
-        wants, predicate = (pattern.format(said or phrase) for pattern in self[:2])
+        wants, predicate = self.wants.format(said or phrase), self.predicate.format(said or phrase)
         negated = self.negated.format(phrase)
         return Words(name, phrase, wants, predicate, negated, self.is_noun, definition, joint)
 

@@ -92,7 +92,8 @@ def argument(thing: object, what: str, low: int = -LARGEST_ARGUMENT) -> int:
 
 
 def _parts(recipe: Recipe) -> int:
-    return 1 + sum(_parts(part) for part in recipe if isinstance(part, tuple))
+    inner = () if recipe[0] == "set" else recipe
+    return 1 + sum(_parts(part) for part in inner if isinstance(part, tuple))
 
 
 def quoted(label: str) -> Words:
@@ -120,15 +121,18 @@ def listed(things: Iterable[Any]) -> ClassRecord:
         phrase += f" in steps of {show(abs(things.step))}" if abs(things.step) != 1 else ""
         words = THAT_IS.words(f"range({', '.join(map(quote, ends))})", phrase)
         return _plain(things.__contains__, words, ("range", *ends))
-    members = set()
-    for thing in things:
-        if (member := as_integer(thing)) is None:
+    things = list(things)
+    for thing in () if {*map(type, things)} == {int} else things:
+        if as_integer(thing) is None:
             raise RuleError(f"A set that serves as a rule holds integers only, not {quote(thing)}.")
-        members.add(member)
+    members = {*map(int, things)}
     items = sorted(members)
-    name = f"{{{', '.join(map(quote, items))}}}" if items else "set()"
-    words = THAT_IS.words(name, f"one of {listing(items, most=12)}" if items else "no number")
-    return _plain(frozenset(items).__contains__, words, ("set", *items))
+    # A puzzle has a set for each number, so naming them must be quick.
+    is_plain = items and 0 <= items[0] <= items[-1] < 10**15
+    texts = [*map(str if is_plain else show, items)]
+    name = f"{{{', '.join(texts).replace('−', '-')}}}" if items else "set()"
+    words = THAT_IS.words(name, f"one of {listing(texts, most=12)}" if items else "no number")
+    return _plain(members.__contains__, words, ("set", *items))
 
 
 def _expect_classes(*things: object) -> None:
