@@ -123,7 +123,7 @@ class Alterations(Versus[Position]):
 
     @property
     def rows(self) -> LineRules:
-        return LineRules("row", lambda: self.position, self._assign)
+        return LineRules("row", self, self._assign)
 
     @rows.setter
     def rows(self, rules: Any) -> None:
@@ -131,7 +131,7 @@ class Alterations(Versus[Position]):
 
     @property
     def columns(self) -> LineRules:
-        return LineRules("column", lambda: self.position, self._assign)
+        return LineRules("column", self, self._assign)
 
     @columns.setter
     def columns(self, rules: Any) -> None:
@@ -194,6 +194,10 @@ class Alterations(Versus[Position]):
     def _assign(self, steps: list[SetRule]) -> None:
         self.set_rules(*steps)
         self.reply()
+
+    def rule_steps(self) -> list[SetRule]:
+        lines = ((line, enumerate(self.position.rules(line))) for line in LINES)
+        return [SetRule(line, i, rule) for line, rules in lines for i, rule in rules if rule]
 
     @atomic
     def set_rules(self, *steps: SetRule) -> None:

@@ -75,11 +75,14 @@ class Arrangement(Game[Position]):
 
     @property
     def rules(self) -> NumberRules:
-        return NumberRules(lambda: self.position, lambda rules: self.apply(*setting(rules)))
+        return NumberRules(self, lambda: self.position, lambda rules: self.apply(*setting(rules)))
 
     @rules.setter
     def rules(self, rules: Any) -> None:
         self.rules.update(rules)
+
+    def rule_steps(self) -> list[SetRule]:
+        return self.position.rule_steps()
 
     def neighbors(self, number: int) -> list[int]:
         """The numbers that this number's rule must accept."""

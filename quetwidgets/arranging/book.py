@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from quetwidgets.arranging.judge import rule_faults
 from quetwidgets.arranging.position import Position
 from quetwidgets.classes import NumberClass, suggest
 from quetwidgets.core.chance import Chance, Seed
+from quetwidgets.core.game import Game
 from quetwidgets.core.grid import Grid
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.book import RuleBook
@@ -21,9 +23,12 @@ class NumberRules(RuleBook[int]):
     game, noun = "arranging", "rule"
 
     def __init__(
-        self, shown: Callable[[], Position], assign: Callable[[Mapping[int, Rule]], None]
+        self,
+        owner: Game[Any],
+        shown: Callable[[], Position],
+        assign: Callable[[Mapping[int, Rule]], None],
     ) -> None:
-        self._shown, self._write = shown, assign
+        self.owner, self._shown, self._write = owner, shown, assign
 
     def _keys(self) -> Sequence[int]:
         return range(1, self._shown().shape.top + 1)

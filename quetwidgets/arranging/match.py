@@ -15,7 +15,7 @@ from quetwidgets.core.chance import Seed, check_seed
 from quetwidgets.core.game import Step, atomic
 from quetwidgets.core.grid import Rows, check_size, check_square, rows_of
 from quetwidgets.core.versus import OPPONENT, Player, Versus
-from quetwidgets.errors import IllegalMove, NotFound
+from quetwidgets.errors import IllegalMove, NotFound, warn
 from quetwidgets.rules.rule import Rule, as_rule
 from quetwidgets.words import quote
 
@@ -84,7 +84,7 @@ class Arranging(Versus[MatchPosition]):
 
     @property
     def rules(self) -> NumberRules:
-        return NumberRules(lambda: self.position.original(), self._write)
+        return NumberRules(self, lambda: self.position.original(), self._write)
 
     @rules.setter
     def rules(self, rules: Any) -> None:
@@ -92,6 +92,8 @@ class Arranging(Versus[MatchPosition]):
 
     def _write(self, rules: Mapping[int, Rule]) -> None:
         self._play(*(WriteRule(number, rule) for number, rule in rules.items()))
+        if any(rule.live and rule.live.readings for rule in rules.values()):
+            warn("In the two-player game a rule is a move, so it keeps the slider's present value.")
         self.reply()
 
     @property

@@ -127,6 +127,9 @@ class Position:
     def rule_name(self, number: int) -> str:
         return "the rule" if self.pair else f"rule {number}"
 
+    def rule_steps(self) -> list[SetRule]:
+        return [SetRule(number, rule) for number, rule in enumerate(self.rules, 1) if rule]
+
     def after(self, step: Step) -> "Position":
         cells = self.cells
         match step:

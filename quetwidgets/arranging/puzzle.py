@@ -16,6 +16,7 @@ from quetwidgets.arranging.position import (
     PencilMarks,
     Place,
     Position,
+    SetRule,
     StartAgain,
     blank,
     check_number,
@@ -90,11 +91,14 @@ class Puzzle(Game[Position]):
 
     @property
     def rules(self) -> NumberRules:
-        return NumberRules(lambda: self.position, self._set_rules)
+        return NumberRules(self, lambda: self.position, self._set_rules)
 
     @rules.setter
     def rules(self, rules: Any) -> None:
         self.rules.update(rules)
+
+    def rule_steps(self) -> list[SetRule]:
+        return self.position.rule_steps()
 
     def _set_rules(self, rules: Mapping[int, Rule]) -> None:
         if self.in_match:

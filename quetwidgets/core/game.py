@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
-from itertools import islice, takewhile
+from itertools import count, takewhile
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 
 from quetwidgets.core.displayable import Displayable
@@ -14,17 +14,32 @@ from quetwidgets.core.record import PracticeRecord
 from quetwidgets.core.stack import Stack
 from quetwidgets.errors import IllegalMove, warn
 
+_deeds = count(1)
+
 
 class Step:
     """One change to a position: a move, or an edit such as a new rule. It prints as a phrase."""
 
     since: ClassVar[int] = 1
     """The first version of the file format that can hold it."""
+    deed: object = None
+    """The same for edits that Undo takes back as one. See `Game.as_deed`. No file holds it."""
 
     @property
     def edits(self) -> object:
-        """What an edit replaces; None for a move. Undo takes back moves and leaves edits be."""
+        """What an edit replaces; None for a move. Undo leaves an edit be, if it has no `deed`."""
         return None
+
+    @property
+    def is_undoable(self) -> bool:
+        return self.edits is None or self.deed is not None
+
+
+def _last_act(steps: Stack[Step]) -> list[Step]:
+    """The move that is on top, or all the edits of that deed, from the top down."""
+    top = steps.top
+    edits = takewhile(lambda s: s.edits is not None and s.deed == top.deed, reversed(steps))
+    return [*edits] or [top]
 
 
 class AnyPosition(Protocol):
@@ -95,7 +110,7 @@ class Game(Displayable, Generic[P]):
         observe
     """
     """The members that a class adds for users. Tab completion leaves out those for other layers."""
-    TIES = frozenset({"_hold", "_observers", "whole", "_is_draft", "unsaved"})
+    TIES = frozenset({"_hold", "_observers", "whole", "_is_draft", "unsaved", "follower", "_deed"})
     """The attributes that belong to one game object and its boards, and so are never copied."""
     UNSAVED = frozenset[str]()
     """The attributes that a file does not hold."""
@@ -106,7 +121,10 @@ class Game(Displayable, Generic[P]):
     lot: tuple[str, int] | None = None
     """If it was drawn with no seed: how, and after how many steps. A cell that is run again makes
     another game with the same lot."""
+    follower: object = None
+    """What keeps its rules up with their sliders."""
     _record = PracticeRecord()
+    _deed: object = None
 
     def __init__(self, start: P) -> None:
         self._positions, self._steps, self._undone = Stack([start]), Stack[Step](), Stack[Step]()
@@ -192,7 +210,7 @@ class Game(Displayable, Generic[P]):
 
     @property
     def can_undo(self) -> bool:
-        return any(step.edits is None for step in reversed(self._steps))
+        return any(step.is_undoable for step in reversed(self._steps))
 
     @property
     def can_redo(self) -> bool:
@@ -200,21 +218,42 @@ class Game(Displayable, Generic[P]):
 
     @atomic
     def undo(self) -> None:
-        """Take back the last move. Rules stay as they were last assigned."""
+        """Take back the last move, a slider's drag, or a rule that was written on a board.
+
+        Rules that a cell assigned stay.
+        """
         if not self.can_undo:
             raise IllegalMove("There is no move to undo.")
-        played = self._steps.cut(len(self.course) - 1)
-        edits = [*islice(reversed(self._steps), len(self._steps) - len(played))]
-        self._rewrite(len(played) - 1, reversed(edits))
-        self._undone = self._undone.push(played.top)
+        edits = [*takewhile(lambda step: not step.is_undoable, reversed(self._steps))]
+        taken = _last_act(self._steps.cut(len(self._steps) - len(edits)))
+        self._rewrite(len(self._steps) - len(edits) - len(taken), reversed(edits))
+        self._undone = self._undone.push(*taken)
 
     @atomic
     def redo(self) -> None:
         """Play the last undone move again."""
         if not self._undone:
             raise IllegalMove("There is no move to redo.")
-        self._rewrite(len(self._steps), [self._undone.top])
-        self._undone = self._undone.cut(len(self._undone) - 1)
+        self._rewrite(len(self._steps), steps := _last_act(self._undone))
+        self._undone = self._undone.cut(len(self._undone) - len(steps))
+
+    @atomic
+    def as_deed(self, edit: Callable[[Self], object], name: str | None = None) -> None:
+        """Let `edit` change the rules, as one step of undo.
+
+        It takes the place of the last step if that has the same `name`, as when a slider moves on.
+        """
+        if name and self._steps and self._steps.top.deed == name:
+            self._rewrite(len(self._steps) - len(_last_act(self._steps)), ())
+        self._deed = name or next(_deeds)
+        edit(self)
+
+    def rule_steps(self) -> Iterable[Any]:
+        """For each rule that can be edited, the step that would set it as it is."""
+        return ()
+
+    def set_rules(self, *steps: Any) -> None:
+        self.apply(*steps)
 
     def observe(self, observer: Callable[[], None], *, first: bool = False) -> Callable[[], None]:
         """Call `observer` after every change, until the function returned here is called.
@@ -269,14 +308,16 @@ class Game(Displayable, Generic[P]):
 
     @atomic
     def apply(self, *steps: Step) -> None:
-        """Take these steps, all or none. A move leaves nothing to redo."""
+        """Take these steps, all or none. One that can be undone leaves nothing to redo."""
         for step in steps:
             kept = len(self._steps)
-            # A slider may set one rule a thousand times: only the last need be remembered.
-            if kept and step.edits is not None and step.edits == self._steps.top.edits:
+            if self._deed:
+                vars(step := copy.copy(step))["deed"] = self._deed
+            # A loop may set one rule a thousand times: only the last need be remembered.
+            if kept and not step.is_undoable and step.edits == self._steps.top.edits:
                 kept -= 1
             self._rewrite(kept, [step])
-            if step.edits is None:
+            if step.is_undoable:
                 self._undone = Stack()
 
     def _rewrite(self, kept: int, steps: Iterable[Step]) -> None:

@@ -128,7 +128,7 @@ class Versus(Game[P]):
         """Whether you have made a move. An opponent's are only taken back along with yours."""
         before = islice(reversed(self._positions), 1, None)
         return any(
-            step.edits is None and (self._opponent is None or at.turn != OPPONENT)
+            step.deed or (step.edits is None and (self._opponent is None or at.turn != OPPONENT))
             for step, at in zip(reversed(self._steps), before, strict=True)
         )
 

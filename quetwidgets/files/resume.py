@@ -1,5 +1,6 @@
 """Joining a saved game with the one that a cell has just made: whose moves, rules and opponent."""
 
+import re
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
@@ -34,6 +35,11 @@ def _with_rules(thing: Any, swap: Callable[[Rule], Any]) -> Any:
 def _gist(rule: Rule) -> str:
     """What a file keeps of any rule."""
     return rule.label.replace(" ", "")
+
+
+def _sketch(rule: Rule) -> str:
+    """What stays the same as a slider moves."""
+    return re.sub(r"[\d()−]", "", _gist(rule))
 
 
 def _trails(game: Game[Any], redoing: bool = False) -> Trails:
@@ -99,12 +105,14 @@ def _restore_rules(saved: Game[Any], game: Game[Any], earlier: Game[Any] | None)
     places = [(book, key) for book in books_of(saved) for key in book]
     for book, key in places:
         caption, name = book[key], f"{book.noun} {key}"
+        if (wished := wishes.get(name)) and wished.live and _sketch(wished) == _sketch(caption):
+            edits.append((book, key, wished))  # A slider's rule goes by the slider on the screen.
         if not isinstance(caption.body, Table):
             continue
-        agrees, wished, kept = caption.body.agrees_with, wishes.get(name), earlier_rules.get(name)
+        agrees, kept = caption.body.agrees_with, earlier_rules.get(name)
         if rule := next((r for r in (wished, kept) if r and agrees(r, saved.shape)), None):
             same[caption.memory] = rule.reporting(None)
-        elif wished is None:
+        elif wished is None or wished.live:
             continue
         elif not (needs_records(caption, book.game) and needs_records(wished, book.game)):
             if _gist(wished) == _gist(caption):

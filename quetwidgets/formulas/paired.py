@@ -8,26 +8,26 @@ from quetwidgets.formulas.kinds import TRUTH, kind_of
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.operations import BOARD_READS
-from quetwidgets.formulas.terms import Term, make, number
+from quetwidgets.formulas.terms import Term, Values, make, number
 
 A = Term("input", (), "a")
 
 
-def share_of(text: str, a: int) -> Meaning:
+def share_of(pair: Meaning, a: int) -> Meaning:
     """
-    >>> share_of("gcd(a, b) = 1", 6).text
+    >>> share_of(read_pair("gcd(a, b) = 1"), 6).text
     'gcd(6, b) = 1'
     """
     known = number(whole(a, "A formula's input"))
-    return Meaning(read_pair(text).term.replaced(lambda part: known if part == A else None))
+    return Meaning(pair.term.replaced(lambda part: known if part == A else None))
 
 
 @lru_cache(maxsize=64)
-def read_pair(text: str) -> Meaning:
+def read_pair(text: str, values: Values = ()) -> Meaning:
     from quetwidgets.formulas.reader.readings import read_text
 
     try:
-        return Meaning(read_text(text, "arranging", _finished))
+        return Meaning(read_text(text, "arranging", _finished, values))
     except FormulaError as error:
         error.text = text
         raise

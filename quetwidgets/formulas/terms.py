@@ -10,9 +10,12 @@ from quetwidgets.errors import FormulaError, Uncomputable
 LONGEST, DEEPEST, MOST_PARTS, MOST_DIGITS = 500, 50, 1000, 500
 MOST_VALUES, MOST_ITEMS = 1000, 10_000
 TOO_MANY = f"it offers more than {MOST_VALUES:,} values, so let it offer fewer"
+NO_PARAMETER = "It is given a value for {0}, but has no {0} in it."
 LETTERS = "mknxabcijtyz"
 
 Whereabouts = tuple[int, int]
+Values = tuple[tuple[str, int], ...]
+"""A formula's parameters, each with its value."""
 _TOO_LARGE = 10**MOST_DIGITS
 
 

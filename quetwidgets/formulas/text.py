@@ -8,14 +8,14 @@ from quetwidgets.formulas.kinds import CHOICE, LIST, TRUTH, kind_of
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.operations import BOARD_READS
-from quetwidgets.formulas.terms import LETTERS, K, Term, make
+from quetwidgets.formulas.terms import LETTERS, K, Term, Values, make
 
 
 @lru_cache(maxsize=512)
-def read(text: str, game: str | None) -> Term:
+def read(text: str, game: str | None, values: Values = ()) -> Term:
     from quetwidgets.formulas.reader.readings import read_text
 
-    return read_text(text, game, partial(_finished, game))
+    return read_text(text, game, partial(_finished, game), values)
 
 
 def _finished(game: str | None, term: Term) -> tuple[Term, Meaning]:

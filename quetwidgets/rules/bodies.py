@@ -4,6 +4,7 @@ Each knows how to run, explain, show and store itself. The table is in table.py.
 """
 
 import linecache
+from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from types import FunctionType
 from typing import Any, Self
@@ -25,6 +26,7 @@ from quetwidgets.rules.guard.parcel import Parcel
 from quetwidgets.rules.guard.stops import Crowded, Stopped, Stops, refuse_if_hopeless
 from quetwidgets.rules.lambdas import recognized
 from quetwidgets.rules.results import Answer
+from quetwidgets.rules.widgets import Reading
 
 # The share of the guard's time that a brief question gets.
 BRIEF = 0.2
@@ -38,6 +40,7 @@ class Body:
     meaning  its formula, or the one that its function plainly is
     game     TESTS or ALTERS, where only one of them can use it
     source   the text of a function, and `slips` what looks amiss there
+    readings what a function has read from widgets
     """
 
     code: Code
@@ -46,6 +49,7 @@ class Body:
     game: str | None = None
     source, caveat = "", ""
     slips: tuple[str, ...] = ()
+    readings: tuple[Reading, ...] = ()
     is_safe = True
 
     def __init__(self, code: Code) -> None:
@@ -184,13 +188,17 @@ class Function(Body):
         source: str = "",
         slips: tuple[str, ...] = (),
         meaning: Meaning | None = None,
+        reopened: Callable[..., Any] | None = None,
     ) -> None:
-        if source and isinstance(written.function, FunctionType | partial):
-            meaning = recognized(written.function)
+        """`reopened` is the written function as an earlier body had it, if that is to be run."""
+        code = written._replace(function=reopened) if reopened else written
+        if source and isinstance(code.function, FunctionType | partial):
+            meaning = recognized(code.function)
         super().__init__(written._replace(function=meaning) if meaning else written)
         self.written, self.source, self.slips = written, source, slips
         self.meaning, self.is_safe = meaning, meaning is not None
-        self.parcel = Parcel(written, meaning)
+        self.parcel = Parcel(code, meaning)
+        self.readings = self.parcel.readings
 
     @property
     def caveat(self) -> str:  # type: ignore[override]
@@ -198,10 +206,10 @@ class Function(Body):
 
     @property
     def identity(self) -> object:
-        return id(self.written.function)
+        return id(self.written.function), *(id(reading.value) for reading in self.readings)
 
-    def afresh(self) -> Self:
-        found = type(self)(self.written, self.source, self.slips, self.meaning)
+    def afresh(self, reopened: Callable[..., Any] | None = None) -> Self:
+        found = type(self)(self.written, self.source, self.slips, self.meaning, reopened)
         found.game = self.game
         return found
 
@@ -218,7 +226,7 @@ class Function(Body):
         """It travels as it was assigned, whatever has become of its variables since."""
         written = self.written._replace(function=self.parcel)
         code = self.code if self.meaning else written
-        return vars(self) | {"written": written, "code": code, "stops": Stops()}
+        return vars(self) | {"written": written, "code": code, "stops": Stops(), "readings": ()}
 
 
 def record_of(recipe: Recipe) -> Record:

@@ -1,12 +1,14 @@
 """The rules of a game as a mapping: `a.rules`, `g.rows` and `g.columns`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any, TypeVar
 
 from quetwidgets.arithmetic.integers import read_integer
+from quetwidgets.core.game import Game
 from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import NoSuchRule, RuleError, warn
 from quetwidgets.rules.combine import is_written
+from quetwidgets.rules.following import follow
 from quetwidgets.rules.pairs import Pairwise, pair_warnings
 from quetwidgets.rules.report import Report, slip_warnings
 from quetwidgets.rules.rule import Rule, as_rule, is_new
@@ -79,9 +81,9 @@ def _by_slot(rules: Any, keys: Sequence[K], noun: str, game: str) -> dict[int, A
 
 
 def warn_of_new(book: "RuleBook[Any]", given: Any) -> None:
-    """Warn of slips in a constructor's rules. Those from another game were warned of there."""
+    """Take up a constructor's rules. Those from another game were warned of there."""
     slots = _by_slot(given, book._keys(), book.noun, book.game)
-    book._warn_of(slot for slot, thing in slots.items() if is_new(thing))
+    book._welcome([slot for slot, thing in slots.items() if is_new(thing)])
 
 
 class RuleBook(Mapping[K, Rule]):
@@ -89,6 +91,7 @@ class RuleBook(Mapping[K, Rule]):
 
     game: str
     noun: str
+    owner: Game[Any]
 
     def _keys(self) -> Sequence[K]:
         raise NotImplementedError
@@ -118,7 +121,7 @@ class RuleBook(Mapping[K, Rule]):
     def __setitem__(self, key: K, thing: Any) -> None:
         slot = slot_of(key, self._keys(), self.noun)
         self._assign({slot: rule_for(thing, slot + 1, self.game, afresh=True)})
-        self._warn_of([slot])
+        self._welcome([slot])
 
     def __delitem__(self, key: K) -> None:
         raise RuleError("A rule can't be removed. Assign another in its place.")
@@ -126,13 +129,16 @@ class RuleBook(Mapping[K, Rule]):
     def update(self, rules: Any) -> None:
         """Assign many rules, from a dict, a full list, or one for all. All are set, or none."""
         found = read_rules(rules, self._keys(), self.noun, self.game, afresh=True)
-        changed = {slot: rule for slot, rule in enumerate(found) if rule is not None}
+        changed: dict[int, Rule] = {
+            slot: rule for slot, rule in enumerate(found) if rule is not None
+        }
         self._assign(changed)
-        self._warn_of(changed)
+        self._welcome([*changed])
 
-    def _warn_of(self, slots: Iterable[int]) -> None:
+    def _welcome(self, slots: list[int]) -> None:
+        """Let these new rules follow their sliders, and warn of their slips."""
         keys, rules, seen = self._keys(), self._rules(), set()
-        slots = list(slots)
+        follow(self.owner, self.game)
         shares = {slot + 1: rule for slot in slots if (rule := rules[slot]) and rule.pair}
         for warning in pair_warnings(shares, len(keys)) if shares else ():
             warn(warning)

@@ -9,7 +9,7 @@ from quetwidgets.formulas.classes import record as classes
 from quetwidgets.formulas.classes.record import ClassRecord
 from quetwidgets.formulas.kinds import TRUTH, kind_of
 from quetwidgets.formulas.meaning import Meaning
-from quetwidgets.formulas.terms import K, Term, make
+from quetwidgets.formulas.terms import NO_PARAMETER, K, Term, Values, make
 from quetwidgets.formulas.text import meaning_for, read
 from quetwidgets.rules.bodies import Body, Formula, Function, Named
 from quetwidgets.rules.call import Code
@@ -23,18 +23,24 @@ def is_written(thing: Any) -> bool:
     return isinstance(thing, (str, getattr(sys.modules.get("sympy"), "Basic", str)))
 
 
-def written(thing: Any, game: str | None) -> tuple[Formula, str]:
+def written(thing: Any, game: str | None, values: Values = ()) -> tuple[Formula, str]:
     """What text or a sympy object means in a game, or outside any, and its label."""
     if not isinstance(thing, str):
         from quetwidgets.formulas.symbolic import from_sympy
 
+        symbols = {symbol.name: symbol for symbol in thing.free_symbols}
+        for name in (name for name, _ in values if name not in symbols):
+            raise FormulaError(NO_PARAMETER.format(name))
+        thing = thing.subs({symbols[name]: value for name, value in values}) if values else thing
         term = from_sympy(thing, game)
         return formula_for(term, game), Meaning(term).text
     try:
-        return Formula(meaning_for(read(thing, game), game), thing), thing
+        meaning = meaning_for(read(thing, game, values), game)
     except FormulaError as error:
         error.text = thing
         raise
+    # A label has to say the same wherever it is read, with no parameter at hand.
+    return (Formula(meaning), meaning.text) if values else (Formula(meaning, thing), thing)
 
 
 def formula_for(term: Term, game: str | None) -> Formula:

@@ -15,7 +15,9 @@ from quetwidgets.formulas.classes.record import ClassRecord
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.python import PYTHON
 from quetwidgets.formulas.terms import LETTERS, Term, make, number
+from quetwidgets.rules.guard.snapshot import StandIn
 from quetwidgets.rules.source import find_source
+from quetwidgets.rules.widgets import is_widget
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "+",
@@ -104,9 +106,12 @@ class _Reader:
                 for scope in self._scopes:
                     if name in scope:
                         return scope[name]
-            case ast.Attribute(owner, name) if isinstance(home := self._outside(owner), ModuleType):
-                if name in vars(home):
+            case ast.Attribute(owner, name):
+                home = self._outside(owner)
+                if isinstance(home, ModuleType | StandIn) and name in vars(home):
                     return vars(home)[name]
+                if is_widget(home) and home.has_trait(name):
+                    return getattr(home, name)
         raise _NotPlain
 
     def _term(self, node: ast.expr | None) -> Term:

@@ -11,15 +11,17 @@ from typing import Any
 
 from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import RuleError
+from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.paired import A, read_pair, share_of
 from quetwidgets.rules.bodies import Body, Formula, Function
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.lambdas import recognized
 from quetwidgets.rules.parameters import can_take
 from quetwidgets.rules.report import slip_warnings, trouble
-from quetwidgets.rules.rule import Pair, Rule, check_label
+from quetwidgets.rules.rule import Live, Pair, Rule, check_label
 from quetwidgets.rules.slips import find_slips
 from quetwidgets.rules.source import find_source, label_of
+from quetwidgets.rules.widgets import readings_of, values_of
 from quetwidgets.words import quote
 
 # A new rule is tried out on the pairs among so many numbers.
@@ -32,26 +34,32 @@ class Pairwise:
 
     is_pairwise = True
 
-    def __init__(self, test: Any, label: str | None) -> None:
+    def __init__(self, test: Any, label: str | None, parameters: Mapping[str, Any]) -> None:
         check_label(label)
         if isinstance(test, Pairwise):
-            test, label = test._test, label or test._label
+            test, label, parameters = test._test, label or test._label, test._given | {**parameters}
+        self._given: dict[str, Any] = {**parameters}
         self._test: Any = test
         self._label: str | None = label
         if isinstance(test, str):
-            read_pair(test)
+            self._meaning()
+        elif parameters:
+            raise RuleError("Only a formula takes parameters. A function can read p.value.")
         elif isinstance(test, Rule) or not callable(test):
             raise RuleError(f"pairwise takes a function {_EXAMPLES}, not {quote(test)}.")
         elif not can_take(test, 2):
             raise RuleError(f"pairwise takes a function of two numbers, {_EXAMPLES}.")
 
+    def _meaning(self) -> Meaning:
+        return read_pair(self._test, values_of(self._given))
+
     def _shown(self) -> Pair:
         """It is worked out when asked for, as a function's constants may have changed."""
-        test = self._test
-        own = self._label or (test if isinstance(test, str) else label_of(test, find_source(test)))
-        label, meaning = " ".join(own.split()), None
+        test, meaning = self._test, None
         if not self._label:
-            meaning = read_pair(test) if isinstance(test, str) else recognized(test, A)
+            meaning = self._meaning() if isinstance(test, str) else recognized(test, A)
+        own = self._label or (meaning.text if meaning and self._given else test)
+        label = " ".join((own if isinstance(own, str) else label_of(own, find_source(own))).split())
         return Pair(label, meaning.latex, meaning.spoken) if meaning else Pair(label, "", label)
 
     @property
@@ -66,17 +74,24 @@ class Pairwise:
         """The rule in b that the number a gets."""
         test, pair = self._test, self._shown()._replace(number=a)
         if isinstance(test, str):
-            body: Body = Formula(share_of(test, a))
+            body: Body = Formula(share_of(self._meaning(), a))
         else:
             source, code = find_source(test), Code(partial(test, a), False)
             body = Function(code, source.text if source else "", find_slips(test, source))
         body.game, rule = TESTS, Rule.of(body, pair.label)
         rule.pair, rule.is_labelled = pair, bool(self._label)
+        if readings := readings_of(self._given):
+            rule.live = Live(readings, lambda _: self.share(a))
+        elif readings := body.readings:
+            reopened: Any = body.parcel.reopened
+            rule.live = Live(
+                readings, lambda _: Pairwise(reopened().func, self._label, {}).share(a)
+            )
         return rule
 
     def __call__(self, a: int, b: int) -> Any:
         test = self._test
-        return share_of(test, a)(b) if isinstance(test, str) else test(a, b)
+        return share_of(self._meaning(), a)(b) if isinstance(test, str) else test(a, b)
 
     def __dir__(self) -> list[str]:
         return ["label", "latex"]
@@ -85,16 +100,18 @@ class Pairwise:
         return f"<Pairwise rule: {self.label}>"
 
 
-def pairwise(test: Callable[[int, int], Any] | str, label: str | None = None) -> Pairwise:
+def pairwise(
+    test: Callable[[int, int], Any] | str, label: str | None = None, **parameters: Any
+) -> Pairwise:
     """One rule for every two neighbors: a function of two numbers, or a formula in a and b.
 
-    Neighbors have no order, so it has to hold both ways round.
+    Neighbors have no order, so it has to hold both ways round. A formula takes `parameters`.
 
     >>> prime_sum = pairwise("a + b is prime")
     >>> prime_sum(3, 4), prime_sum(3, 5)
     (True, False)
     """
-    return Pairwise(test, label)
+    return Pairwise(test, label, parameters)
 
 
 def common_pair(rules: Sequence[Rule | None]) -> Pair | None:

@@ -1,12 +1,13 @@
 """Rule: a label and a body, with a memory of its answers."""
 
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from typing import Any, NamedTuple, Self
 
 from quetwidgets.arithmetic.integers import as_integer
 from quetwidgets.core.roles import ALTERS, TESTS
-from quetwidgets.errors import FormulaError, RuleError
+from quetwidgets.errors import FormulaError, NoValue, QuetError, RuleError
 from quetwidgets.formulas.classes.record import listed
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.recipes import Recipe
@@ -25,6 +26,7 @@ from quetwidgets.rules.report import Report, report_alone
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.slips import find_slips, mistaken_board
 from quetwidgets.rules.source import find_source, label_of, lambda_in
+from quetwidgets.rules.widgets import Reading, readings_of, values_of, watch
 from quetwidgets.words import quote
 
 
@@ -35,6 +37,13 @@ class Pair(NamedTuple):
     latex: str
     spoken: str
     number: int = 0
+
+
+class Live(NamedTuple):
+    """What a rule has read from widgets, and how to make it `again` for a game as they are now."""
+
+    readings: tuple[Reading, ...]
+    again: Callable[[str | None], "Rule"]
 
 
 def _operators(op: str) -> tuple[Callable[..., Any], Callable[..., Any]]:
@@ -69,6 +78,8 @@ class Rule:
     """In a page that plays, the name of the author's code for it."""
     is_assigned = False
     """Whether it has been in a game, and so keeps the variables that it had then."""
+    live: Live | None = None
+    """Set where it has parameters, or reads a widget."""
     _reporter: Callable[[], Report] | None = None
 
     def __init__(
@@ -87,6 +98,7 @@ class Rule:
         self.is_labelled, self.own_latex = label is not None, latex
         self.own_why = None if why is None else Rule(why)
         if isinstance(function, Rule):
+            function = function.now()
             body, own = function.body.afresh(), function.label
             self.is_labelled |= function.is_labelled
             self.own_why = self.own_why or (function.own_why and Rule(function.own_why))
@@ -96,8 +108,14 @@ class Rule:
         if label and body.record:
             body = Named(body.record.labelled(" ".join(label.split())))
         self._take(body, label or own)
+        self.live = self.live or (function.live if isinstance(function, Rule) else None)
+        self.following()
 
     def _take(self, body: Body, label: str) -> None:
+        if isinstance(body, Function) and body.readings:
+            self.live = Live(
+                body.readings, lambda _: Rule.of(body.afresh(body.parcel.reopened()), label)
+            )
         self.body, self.label, self.memory = body, " ".join(label.split()), Memory()
         self.reads_board = body.code.reads_board
         self.recipe: Recipe | None = body.record.recipe if body.record else None
@@ -107,6 +125,36 @@ class Rule:
         rule = object.__new__(Rule)
         rule._take(body, label)
         return rule
+
+    @property
+    def is_stale(self) -> bool:
+        return bool(self.live and any(reading.is_stale for reading in self.live.readings))
+
+    def now(self, game: str | None = None) -> Self:
+        """The same rule with its widgets as they stand, and all its other variables as before."""
+        if self.live is None:
+            return self
+        twin, (readings, again) = self.reporting(None), self.live
+        try:
+            found = again(game)
+        except QuetError as error:  # A slider may pass through a value that makes no sense.
+            found = Rule.of(Function(Code(partial(_fail, str(error)), False)), self.label)
+            found.live = Live(tuple(Reading.of(*one[:2]) for one in readings), again)
+        twin._take(found.body, self.label if self.is_labelled else found.label)
+        twin.live, twin.pair = found.live, found.pair or self.pair
+        twin.own_why = self.own_why and self.own_why.now()
+        return twin
+
+    def following(self) -> Self:
+        """Let this very object, which is in no game, change with its widgets."""
+        if self.live:
+            watch(self, self.live.readings, lambda rule, _: vars(rule).update(vars(rule.now())))
+        return self
+
+    def without_widgets(self) -> Self:
+        twin = self.reporting(None)
+        twin.live = None
+        return twin
 
     @property
     def wants(self) -> str:
@@ -184,7 +232,7 @@ class Rule:
     def forget(self) -> None:
         """Drop all past answers, and take the user's helpers and variables as they are now."""
         self._take(self.body.afresh(), self.label)
-        self.own_why = self.own_why and Rule(self.own_why)
+        self.own_why = self.own_why and Rule(self.own_why).reporting(None)
 
     def test(self, k: int, site: Site | None = None, brief: bool = False) -> Answer:
         """Ask an Arranging rule whether it accepts k."""
@@ -248,7 +296,7 @@ class Rule:
     __deepcopy__ = __copy__
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"memory": Memory(), "_reporter": None}
+        return vars(self) | {"memory": Memory(), "_reporter": None, "live": None}
 
     def __dir__(self) -> tuple[str, ...]:
         return self.SHOWN
@@ -265,6 +313,10 @@ class Rule:
         latex = f"$\\displaystyle {self.latex}$"
         html = f"<p>{escape(latex)}</p>{shown['text/html']}"
         return shown | {"text/html": html, "text/latex": latex}
+
+
+def _fail(problem: str, m: int) -> None:
+    raise NoValue(problem)
 
 
 def check_label(label: object) -> None:
@@ -287,22 +339,37 @@ def _body_of(thing: Any, game: str | None) -> tuple[Body, str]:
     return Function(code, source.text if source else "", slips), label_of(thing, source)
 
 
-def formula(text: Any) -> Rule:
+def formula(text: Any, **parameters: Any) -> Rule:
     """The rule that is written as this text, or as a sympy object. Text is parsed, never run.
+
+    Each parameter is an integer, or a slider that the rule then follows.
 
     >>> rule = formula("3m + 1")
     >>> rule(7), rule.why(7), rule.latex
     (22, '3·7 + 1 = 22', '3m + 1')
+    >>> formula("k mod p = 1", p=5)
+    <Rule: k mod 5 = 1>
     """
     if not is_written(text):
         raise RuleError(f'A formula is text such as "3m + 1", or sympy\'s, not {quote(text)}.')
-    return Rule(text)
+
+    def make(game: str | None) -> Rule:
+        readings = readings_of(parameters)
+        rule = Rule.of(*combine.written(text, game, values_of(parameters)))
+        rule.live = Live(readings, make) if parameters else None
+        return rule
+
+    return make(None).following()
 
 
 def as_rule(thing: Any, game: str, afresh: bool = False) -> Rule:
     """A rule for this game, as its function is now. One from a game stays unless `afresh`."""
     rule = thing.reporting(None) if isinstance(thing, Rule) else Rule.of(*_body_of(thing, game))
-    if isinstance(thing, Rule) and isinstance(body := rule.body, Formula):
+    if rule.is_assigned and not afresh:
+        rule.live = None
+    if isinstance(thing, Rule) and rule.live:
+        rule = rule.now(game)
+    elif isinstance(thing, Rule) and isinstance(body := rule.body, Formula):
         text = body.text
         read = combine.written(text, game)[0] if text else combine.formula_for(body.term, game)
         if read.meaning != body.meaning:
@@ -329,6 +396,20 @@ def is_new(thing: Any) -> bool:
 
 def combined(op: str, *things: Any) -> Any:
     """The rule that joins named rules, formulas and integers by an operation, or NotImplemented."""
+
+    def make(game: str | None) -> Any:
+        parts = [thing.now() if isinstance(thing, Rule) else thing for thing in things]
+        lives = [part.live for part in parts if isinstance(part, Rule) and part.live]
+        rule = _combined(op, parts)
+        if lives and isinstance(rule, Rule):
+            rule = as_rule(rule.without_widgets(), game) if game else rule
+            rule.live = Live(tuple(one for live in lives for one in live.readings), make)
+        return rule
+
+    return rule.following() if isinstance(rule := make(None), Rule) else rule
+
+
+def _combined(op: str, things: list[Any]) -> Any:
     if op in {"and", "or"}:
         rules = [as_rule(thing, TESTS) for thing in things]
         return Rule.of(*combine.joined(op, *((rule.body, rule.label) for rule in rules)))

@@ -31,7 +31,10 @@ from quetwidgets.formulas.terms import Term
 Build = Callable[..., Any]
 """Makes a phrase's value from those of its parts. It may give None, a `Reading`, or a list."""
 
-_TOKENS = {"<number>", "<whole>", "<letter>", "<stranger>", "<ordinal>", "<thousands>", "<slot>"}
+_TOKENS = {
+    f"<{key}>"
+    for key in ["number", "whole", "letter", "stranger", "ordinal", "thousands", "slot", "given"]
+}
 _MOST_READINGS = 6
 """Of one stretch of text as one category. The cheapest are kept."""
 _MOST_WORK = 20_000

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Any
 
@@ -18,9 +18,9 @@ from quetwidgets.formulas.reader.chart import DOUBT, Reading
 from quetwidgets.formulas.reader.grammar import grammar
 from quetwidgets.formulas.reader.meanings.algebra import formula
 from quetwidgets.formulas.reader.meanings.common import IT, RESULT, has, is_constant
-from quetwidgets.formulas.reader.tokens import check_tokens, tokens_of
+from quetwidgets.formulas.reader.tokens import check_tokens, tokens_of, with_values
 from quetwidgets.formulas.reals import SECONDS
-from quetwidgets.formulas.terms import LONGEST, K, Term
+from quetwidgets.formulas.terms import LONGEST, NO_PARAMETER, K, Term, Values
 from quetwidgets.words import listing
 
 Finish = Callable[[Term], tuple[Term, Meaning]]
@@ -79,7 +79,7 @@ class _Sense:
         return not self.is_dull or ({*other.values} == {None} != {*self.values})
 
 
-def read_text(text: str, game: str | None, finish: Finish) -> Term:
+def read_text(text: str, game: str | None, finish: Finish, values: Values = ()) -> Term:
     """What the text means in a game, or outside any. Raises a FormulaError otherwise."""
     if len(text) > LONGEST:
         raise FormulaError(
@@ -87,18 +87,20 @@ def read_text(text: str, game: str | None, finish: Finish) -> Term:
             place=(LONGEST, len(text)),
         )
     try:
-        return _chosen(text, game, finish)
+        return (choose := partial(_chosen, game, finish, values))(text)
     except FormulaError as error:
-        error.suggestions = error.suggestions or _respellings(text, error, game, finish)
+        error.suggestions = error.suggestions or _respellings(text, error, choose)
         raise
 
 
-def _chosen(text: str, game: str | None, finish: Finish) -> Term:
-    if not (tokens := tokens_of(text, grammar().words)):
+def _chosen(game: str | None, finish: Finish, values: Values, text: str) -> Term:
+    if not (tokens := with_values(tokens_of(text, grammar().words), text, dict(values))):
         raise FormulaError("The formula is empty. Write one such as 3m + 1.", place=(0, 0))
     if game != TESTS and (named := _labels().get(tuple(token.word for token in tokens))):
         return named
     check_tokens(tokens, text, grammar().words)
+    for name in (name for name, _ in values if all(t.word != f"#{name.lower()}" for t in tokens)):
+        raise FormulaError(NO_PARAMETER.format(name))
     senses = _senses(grammar().parse(tokens, "rule", text), game, finish)
     least, samples, deadline = senses[0].cost, _samples(senses), time.process_time() + SECONDS
     for sense in senses:
@@ -206,9 +208,7 @@ def _first_values(sense: _Sense, parting: int) -> str:
     return f"accepts {', '.join(shown_numbers) or 'none up to 100'}" if pairs else ""
 
 
-def _respellings(
-    text: str, error: FormulaError, game: str | None, finish: Finish
-) -> tuple[str, ...]:
+def _respellings(text: str, error: FormulaError, choose: Callable[[str], Term]) -> tuple[str, ...]:
     """The word that is nearest to an unknown one, if the whole text can be read with it."""
     start, end = error.place or (0, 0)
     typed, known = text[start:end].lower(), grammar().words
@@ -217,6 +217,6 @@ def _respellings(
     words = sorted(word for word in known if word.isalpha() and word[2:] and word[0] == typed[0])
     for near in difflib.get_close_matches(typed, words, 3, 0.75):
         with suppress(FormulaError):
-            _chosen(text[:start] + near + text[end:], game, finish)
+            choose(text[:start] + near + text[end:])
             return (near,)
     return ()

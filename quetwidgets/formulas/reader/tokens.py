@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -242,6 +242,26 @@ def tokens_of(text: str, known: Container[str], slots: bool = False) -> list[Tok
     return [
         token._replace(keys=token.keys | {*_marks(text, kept, i)}) for i, token in enumerate(kept)
     ]
+
+
+def with_values(tokens: list[Token], text: str, values: Mapping[str, int]) -> list[Token]:
+    """A parameter stands wherever a number can, but p-1 is no range, and 2p is a product."""
+    found: list[Token] = []
+    for token in tokens:
+        typed = text[slice(*token.place)]
+        if typed in values or token.word in values:
+            value = make("number", value=values.get(typed, values.get(token.word)))
+            keys = token.keys & {"<apart>", "<singular>"} | {"<given>", "<whole>", "<spelled>"}
+            if found[1:] and found[-1].word == "a" and found[-2].word[1:].isalpha():
+                keys |= {"<indefinite>"}  # "Ends in a p"
+                found.pop()
+            found.append(Token(keys, token.place, "#" + token.word, value.at(token.place)))
+        elif len(typed) == 2 and {*typed} & values.keys() and {*typed} <= {*values, *LETTERS}:
+            letters = [_letter(c, (at, at + 1)) for at, c in enumerate(typed, token.place[0])]
+            found += with_values(letters, text, values)
+        else:
+            found.append(token)
+    return found
 
 
 def _unless_idle(token: Token, following: list[Token]) -> list[Token]:

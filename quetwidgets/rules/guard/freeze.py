@@ -14,14 +14,22 @@ import sys
 import threading
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 
 from quetwidgets.errors import is_users_module
 from quetwidgets.rules.guard.rounding import watch_for
-from quetwidgets.rules.guard.snapshot import Bulk, Snapshot, new_cache, shared_bulk
+from quetwidgets.rules.guard.snapshot import (
+    Bulk,
+    Snapshot,
+    StandIn,
+    followed,
+    new_cache,
+    shared_bulk,
+)
 from quetwidgets.rules.source import instructions, nested_codes
+from quetwidgets.rules.widgets import Reading, is_widget
 
 CACHED = type(functools.cache(abs))
 _BULK_BYTES = 2**18
@@ -29,6 +37,7 @@ _DATA_MODULES = {"builtins", "array", "collections", "numpy"}
 # Code that names one of these may reach any member of a module.
 _DYNAMIC = {"getattr", "hasattr", "attrgetter", "vars", "dir", "__dict__"}
 _UNSENT = {"__builtins__", "__loader__", "__spec__"}
+_MACHINERY = {"comm", "keys", "log"}  # Every widget has these, and code means others by them.
 
 # cloudpickle keeps its list of modules to send by value in a global.
 _lock = threading.RLock()
@@ -36,13 +45,25 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: globals().update(_lock=threading.RLock()))
 
 
+class Frozen(NamedTuple):
+    """A snapshot, the widgets that it has stand-ins for, and what it has read from them."""
+
+    snapshot: Snapshot
+    originals: tuple[Any, ...]
+    readings: tuple[Reading, ...]
+
+
 def freeze(thing: object) -> Snapshot:
+    return frozen(thing).snapshot
+
+
+def frozen(thing: object) -> Frozen:
     """It never fails: a variable that can't be copied, such as a lock, stays `live`."""
     live: list[Any] = []
     while True:
         packer = _Packer(live)
         with contextlib.suppress(Exception):
-            return packer.snapshot(thing)
+            return Frozen(packer.snapshot(thing), (*packer.originals,), (*packer.readings,))
         stuck = [value for value in packer.variables.values() if not _can_be_copied(value)]
         live = [*live, *stuck] if stuck else [thing]
 
@@ -79,6 +100,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         super().__init__(self._file)
         self.variables: dict[int, Any] = {}
         """The values that the user's code names. One of them is to blame for a failure."""
+        self.originals, self.readings = list[Any](), list[Reading]()
         self._live, self._held, self._bulks = set(map(id, live)), list[Any](), list[Bulk]()
         self._apart: dict[int, tuple[int | None, Any]] = {}
         self._names = {"__doc__", "__file__", "__getattr__", "__package__", "__path__"}
@@ -165,6 +187,20 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self._bulks.append(shared_bulk(file.getvalue()))
         return len(self._bulks) - 1
 
+    def _stand_in(self, thing: Any) -> Any:
+        """For a widget, or a rule that reads one: what it is now. None for anything else."""
+        if hasattr(type(thing), "without_widgets") and thing.live:
+            self.readings += (now := thing.now()).live.readings
+            return now.without_widgets()
+        if not is_widget(thing):
+            return None
+        traits = [Reading.of(thing, name) for name in thing.trait_names() if name[0] != "_"]
+        read = [one for one in traits if one.trait in {"value", *self._names} - _MACHINERY]
+        self.readings += read
+        # A helper that is yet to be packed may want a bound.
+        read += [one for one in traits if one.trait in {"min", "max", "step", "index"}]
+        return StandIn(**{trait: value for _, trait, value in read})
+
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, CodeType):
             # cloudpickle drops the file name, which an error needs to find the user's line.
@@ -175,8 +211,11 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 return NotImplemented
             self._sent.setdefault(thing, set(_UNSENT))
             return ModuleType, (thing.__name__,)
+        if stand_in := self._stand_in(thing):
+            self.originals.append(thing)
+            return followed, (len(self.originals) - 1, stand_in)
         if isinstance(getattr(type(thing), "__del__", None), FunctionType):
-            # A copy of a widget, say, would close the real one when it is dropped.
+            # A copy of a connection, say, would close the real one when it is dropped.
             raise pickle.PicklingError
         home = home_of(thing)
         if home and is_users_module(home):

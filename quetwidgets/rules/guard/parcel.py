@@ -10,7 +10,7 @@ from quetwidgets.errors import Uncomputable, is_users_module
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.guard import settings
 from quetwidgets.rules.guard.rounding import Watch
-from quetwidgets.rules.guard.snapshot import PYTHON, Modules, Snapshot, tokens
+from quetwidgets.rules.guard.snapshot import PYTHON, Modules, tokens
 from quetwidgets.rules.results import read_ahead
 
 _UNGUARDED = "so it runs in the kernel, where the guard can stop only a loop of Python's"
@@ -56,12 +56,12 @@ class Parcel:
 
     def __init__(self, code: Code, meaning: Any = None) -> None:
         """`meaning` is the formula that the function plainly is, if any."""
-        from quetwidgets.rules.guard.freeze import freeze
+        from quetwidgets.rules.guard.freeze import frozen
 
         self._original: Callable[..., Any] | None = code.function
         self.reads_board, self.sendable, self.caveat = code.reads_board, True, ""
         self.token, self.settings = next(tokens), settings.current()
-        self.snapshot: Snapshot = freeze(code.function)
+        self.snapshot, self._originals, self.readings = frozen(code.function)
         if self.snapshot.watch and self.snapshot.watch.numpy:
             self.settings = settings.raising_on_overflow(self.settings)
         if meaning and meaning.trusted is not None:
@@ -86,6 +86,11 @@ class Parcel:
         first, second = (Thawed(*part, self.settings) for part in (plain, watched))
         return exact_code(second, self.reads_board, watch)._replace(function=first)
 
+    def reopened(self) -> Callable[..., Any]:
+        """The function with its variables as they were, but with the widgets themselves."""
+        function: Callable[..., Any] = self.snapshot.thaw(originals=self._originals)[0]
+        return function
+
     def keep_here(self, cause: str) -> None:
         self.sendable, self.caveat = False, f"{cause}, {_UNGUARDED}"
 
@@ -97,7 +102,7 @@ class Parcel:
             kind = type(self.snapshot.live[0]).__name__
             raise pickle.PicklingError(f"A rule uses something that can't be copied ({kind}).")
         state = {name: value for name, value in vars(self).items() if name != "code"}
-        return state | {"_original": None}
+        return state | {"_original": None, "_originals": (), "readings": ()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, token=next(tokens))

@@ -8,7 +8,7 @@ import sys
 import weakref
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from types import CodeType, ModuleType
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from quetwidgets.errors import Uncomputable
@@ -43,6 +43,15 @@ def shared_bulk(data: bytes) -> Bulk:
     return bulk
 
 
+class StandIn(SimpleNamespace):
+    """A widget's traits as they were."""
+
+
+def followed(index: int, frozen: Any) -> Any:
+    """Marks the place of a widget, or of a rule that reads one, in a snapshot."""
+    return frozen
+
+
 class Snapshot(NamedTuple):
     """`data` refers to `bulks` by index, and by ~index to `live`: what can't be copied."""
 
@@ -52,8 +61,13 @@ class Snapshot(NamedTuple):
     python: str = PYTHON
     watch: Any = None
 
-    def thaw(self, load: Callable[[bytes], CodeType] | None = None) -> tuple[Any, Modules]:
-        """The thing, and the user's modules that it imports when called. `load` makes its code."""
+    def thaw(
+        self, load: Callable[[bytes], CodeType] | None = None, originals: tuple[Any, ...] = ()
+    ) -> tuple[Any, Modules]:
+        """The thing, and the user's modules that it imports when called. `load` makes its code.
+
+        With `originals`, it has the very widgets again, and all else as it was.
+        """
         if self.python != PYTHON:  # Its bytecode would crash this interpreter.
             raise Uncomputable(f"it was packed by {self.python}, and this is {PYTHON}")
         bulks, live = self.bulks, self.live
@@ -63,6 +77,8 @@ class Snapshot(NamedTuple):
                 return bulks[index].value if index >= 0 else live[~index]
 
             def find_class(self, module: str, name: str) -> Any:
+                if originals and (module, name) == (__name__, followed.__name__):
+                    return lambda index, frozen: originals[index]
                 return load if load and module == "marshal" else super().find_class(module, name)
 
         unpacker = Unpacker(io.BytesIO(self.data))

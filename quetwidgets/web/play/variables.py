@@ -22,6 +22,7 @@ from typing import Any
 from quetwidgets.rules.bodies import Function
 from quetwidgets.rules.combine import is_written
 from quetwidgets.rules.guard.freeze import CACHED, home_of, library_member
+from quetwidgets.rules.guard.snapshot import StandIn
 from quetwidgets.rules.rule import Rule
 from quetwidgets.web.play.rebuild import FILE
 
@@ -86,6 +87,10 @@ class _Contents(pickle.Pickler):
             self.code.append(thing.__wrapped__)
         elif isinstance(thing, staticmethod | classmethod | property):
             self.code += [getattr(thing, name, None) for name in ("__func__", "fget", "fset")]
+        elif isinstance(thing, StandIn):
+            inner = _Contents([*vars(thing).values()])
+            self.texts, self.numbers = self.texts + inner.texts, self.numbers + inner.numbers
+            self.code, self.has_object = self.code + inner.code, self.has_object or inner.has_object
         elif isinstance(thing, Rule):
             bodies = (rule.body for rule in (thing, thing.own_why) if rule)
             self.code += [body.written.function for body in bodies if isinstance(body, Function)]

@@ -258,8 +258,7 @@ def test_a_widget_in_a_rule_is_not_closed_by_a_copy():
     import ipywidgets
 
     slider = ipywidgets.IntSlider(3)
-    with pytest.warns(qw.RuleWarning, match="IntSlider"):
-        assert game_of(lambda m: m + slider.value).options().row.values == (4,)
+    assert game_of(lambda m: m + slider.value).options().row.values == (4,)
     assert slider.comm is not None
 
 
