@@ -11,14 +11,11 @@ from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.givens import GivenScores
 from quetwidgets.arranging.match import Arranging
 from quetwidgets.arranging.puzzle import Puzzle
-from quetwidgets.core.game import Game
 from quetwidgets.core.grid import check_size, squares
-from quetwidgets.drawing.poster import poster
 from quetwidgets.drawing.scene import Scene
 from quetwidgets.drawing.theme import accent, palette
 from quetwidgets.errors import InputError
-from quetwidgets.files.pictures import need_matplotlib
-from quetwidgets.games import check_game, kind_of
+from quetwidgets.files.pictures import need_matplotlib, scene_of
 from quetwidgets.laboratory import orbits, starts
 from quetwidgets.players.standings import Survey, Tournament
 from quetwidgets.rules.report import survey
@@ -75,12 +72,13 @@ def _paint(scene: Scene, ax: "Axes | None", theme: str) -> "Axes":
 
 
 def board(
-    game: Game[Any], ax: "Axes | None" = None, *, words: bool = True, theme: str = "light"
+    game: Any, ax: "Axes | None" = None, *, words: bool = True, theme: str = "light"
 ) -> "Axes":
-    """Any game as it stands. Without `words`, just the grid."""
-    game = check_game(game)
-    found = kind_of(game).pictures.still(game)
-    return _paint(poster(found) if words else found.scene, ax, theme)
+    """Any game as it stands, or a board with what is drawn on it. Without `words`, just the grid.
+
+    The axes count columns across and rows down, so that the middle of B3 is at x = 3, y = 2.
+    """
+    return _paint(scene_of(game, words), ax, theme)
 
 
 def paths(game: Alterations, ax: "Axes | None" = None, *, theme: str = "light") -> "Axes":

@@ -5,13 +5,19 @@ import json
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from quetwidgets.boards.panel import Panel
 from quetwidgets.core.game import Game
+from quetwidgets.core.grid import Grid
 from quetwidgets.core.stored import Json
+from quetwidgets.drawing.annotations import Annotations
 from quetwidgets.drawing.glyphs import glyphs_in
+from quetwidgets.drawing.square_values import SquareValues
 from quetwidgets.drawing.stills import Still
+from quetwidgets.errors import InputError
+from quetwidgets.rules.widgets import watch
 
 _SLICE_SECONDS = 0.015
 _MOST_GLYPHS = 300
@@ -23,13 +29,15 @@ class Channel:
 
     `show` is given each new view as JSON text. Every change, from a click, a job, a cell or another
     board, reaches it by one route: the view is marked as due, and drawn when the panel is let go.
+    `then` is called after that, with the panel free, so it may run the user's own code.
 
     `glyphs` has the letters that the view's formulas name. It is replaced only when it lacks one,
     and a host then sends it ahead of the view.
     """
 
     def __init__(self, panel: Panel[Any], show: Callable[[str], None] = lambda view: None) -> None:
-        self.panel, self.game, self.view, self._show = panel, panel.game, "", show
+        self.panel, self.game, self.view, self.show = panel, panel.game, "", show
+        self.then: Callable[[], None] = lambda: None
         self.glyphs: dict[str, str] = {}
         self._lock, self._holder = threading.Lock(), 0
         self._driver: asyncio.Task[None] | None = None
@@ -64,6 +72,57 @@ class Channel:
             self.panel.settle()
             self._due = True
 
+    def change_panel(self, panel: Panel[Any]) -> None:
+        """Go on with another game, or with other settings."""
+        with self._holding():
+            self._stop_observing()
+            old, self.panel, self.game = self.panel, panel, panel.game
+            self._stop_observing = panel.game.observe(self._changed)
+            panel.first_revision = old.first_revision
+            panel.setup.drawn.forget()
+            if panel.game is not old.game:
+                panel.first_revision += old.game.revision + 1
+            elif old.shown.selected:
+                panel.select(old.shown.selected)
+            if old.job and panel.game is old.game:
+                panel.settle()
+            self._due = True
+        self.drive()
+
+    def select(self, square: str | None) -> None:
+        with self._holding():
+            self.panel.select(square)
+            self._due = True
+
+    def say(self, problem: str) -> None:
+        with self._holding():
+            self.panel.say(problem, "bad")
+            self._due = True
+
+    def tried(self, name: str, given: Any, shape: Grid) -> Any:
+        """The colors, notes or arrows in their plain form, if they can be drawn on this board."""
+        trial = Annotations()
+        found = trial.set(name, given, shape)
+        with self._holding(), self.panel.frozen():
+            scene = self.panel.screen().scene
+        if scene and trial.over(scene) and trial.problem:
+            raise InputError(trial.problem)
+        return found
+
+    def draw(self, name: str, given: Any) -> None:
+        """Set the colors, notes or arrows. They follow any slider that they read."""
+        with self._holding():
+            (drawn := self.panel.setup.drawn).set(name, given, self.game.shape)
+            self._due = True
+        if isinstance(values := getattr(drawn, name), SquareValues):
+            watch(values, values.readings, self._redraw)
+
+    def _redraw(self, values: SquareValues, widget: object) -> None:
+        with self._holding():
+            values.forget()
+            self.panel.setup.drawn.key.forget()
+            self._due = True
+
     def drive(self) -> None:
         """See the long work through in slices, so that clicks get in between."""
         if not self.panel.job:
@@ -84,7 +143,11 @@ class Channel:
 
     def still(self, lasting: bool = False) -> Still:
         with self._holding(), self.panel.frozen():
-            return self.panel.lasting_still() if lasting else self.panel.still()
+            return self.drawn_on(self.panel.lasting_still if lasting else self.panel.still)
+
+    def drawn_on(self, draw: Callable[[], Still]) -> Still:
+        with self._holding():
+            return replace(still := draw(), scene=self.panel.setup.drawn.over(still.scene))
 
     def for_readers(self, lasting: bool = False) -> Game[Any] | None:
         with self._holding():
@@ -92,7 +155,7 @@ class Channel:
 
     def close(self) -> None:
         self._stop_observing()
-        self.panel.job, self._show = None, lambda view: None
+        self.panel.job, self.show, self.then = None, lambda view: None, lambda: None
 
     def _changed(self) -> None:
         self.panel.follow(self.game)
@@ -108,7 +171,8 @@ class Channel:
                 self._due = False  # First, so that a change during the drawing is due again.
                 self.view = _as_text(self.panel.view())
                 self._stock_glyphs()
-                self._show(self.view)
+                self.show(self.view)
+            self.then()
 
     def _stock_glyphs(self) -> None:
         needed = glyphs_in(self.view)

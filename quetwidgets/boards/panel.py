@@ -1,8 +1,8 @@
 """Panel: one board's side of a game. It turns the state into a view and intents into changes."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from quetwidgets.arithmetic.integers import whole
@@ -11,9 +11,12 @@ from quetwidgets.boards.picker import Picker
 from quetwidgets.boards.replay import ONWARD, replay_screen
 from quetwidgets.boards.seat import Need, Seat, looking, moving, need_of
 from quetwidgets.core.game import Game
+from quetwidgets.core.grid import Rows, rows_of
 from quetwidgets.core.record import Challenge
 from quetwidgets.core.versus import Player
 from quetwidgets.core.work import Budget, Job, Work
+from quetwidgets.drawing.annotations import Annotations
+from quetwidgets.drawing.scene import Scene, Spot
 from quetwidgets.drawing.stills import Pictures, Reel, Still
 from quetwidgets.errors import IllegalMove, InputError, QuetError
 from quetwidgets.words import listing, quote
@@ -46,11 +49,27 @@ class Standing(NamedTuple):
     faults: frozenset[object] = frozenset()
 
 
+class Shown(NamedTuple):
+    """The numbers that a board has in sight, and its selected square."""
+
+    grid: Rows
+    selected: str | None
+
+
+def check_feedback(feedback: object) -> str:
+    if not (isinstance(feedback, str) and feedback in FEEDBACK):
+        raise InputError(
+            f"feedback is {listing(map(repr, FEEDBACK), 'or')}, not {quote(feedback)}."
+        )
+    return feedback
+
+
 @dataclass(frozen=True)
 class Setup:
     """What a board is opened with.
 
     `computer` makes an opponent of a given level. Without it, the board can't change player 2.
+    `drawn` and `kept` outlast a change of game or of settings, so what is hidden goes in `kept`.
     """
 
     seat: Seat
@@ -60,6 +79,8 @@ class Setup:
     computer: Callable[[str], Player] | None
     practice: bool = False
     handout: Handout | None = None
+    drawn: Annotations = field(default_factory=Annotations)
+    kept: dict[str, Any] = field(default_factory=dict)
 
 
 class Panel(Generic[G]):
@@ -69,11 +90,8 @@ class Panel(Generic[G]):
     """
 
     def __init__(self, game: G, setup: Setup) -> None:
-        if setup.feedback not in FEEDBACK:
-            choices = listing(map(repr, FEEDBACK), "or")
-            raise InputError(f"feedback is {choices}, not {quote(setup.feedback)}.")
         self.game, self.setup, self.seat = game, setup, setup.seat
-        self.feedback, self.projector = setup.feedback, setup.projector
+        self.feedback, self.projector = check_feedback(setup.feedback), setup.projector
         self.practice = setup.practice
         self.job: Job[Any] | None = None
         self._done: Callable[[Any], None] = lambda answer: None
@@ -89,6 +107,11 @@ class Panel(Generic[G]):
         self._acting = False
         self._seen, self._course = self.seen(), self.played().course
         self._overtaken = 0  # The revision of the last move that was not made on this board.
+        self.shown = Shown([], None)
+        self._pointed: str | None = None  # It counts as selected if the board selects no square.
+        self._is_outlined = False
+        self.first_revision = 0
+        """Views count from here, so that a click on an earlier game's view is not played."""
 
     def screen(self) -> Screen:
         raise NotImplementedError
@@ -143,6 +166,17 @@ class Panel(Generic[G]):
         """Whether a move means something else once another has been made before it."""
         return False
 
+    def select(self, square: str | None) -> None:
+        """Select a square for a cell. That is only looking: it reveals and moves nothing."""
+        self.let_go()
+        if square and not self._reel:
+            with suppress(QuetError):
+                self.do_select(Intent({"square": square}))
+        self._pointed, self._is_outlined = square, True
+
+    def let_go(self) -> None:
+        """Drop the selection."""
+
     def reset(self) -> None:
         """Drop whatever was true of the old position only, once the game has changed."""
 
@@ -172,16 +206,35 @@ class Panel(Generic[G]):
                     screen.tools.append(tool("resume", "Done"))
                 else:
                     screen = self._for_seat(self.screen())
+                screen.scene = screen.scene and self._drawn_on(screen.scene)
+            self._note_shown(screen.scene.squares if screen.scene else ())
             if self.projector:
                 self._offer_clicker(screen)
             screen.sections[:0] = [self._asked[0].section()] if self._asked else []
-            view = screen.as_json() | {"rev": self.game.revision, "projector": self.projector}
-        if notice := self._notice or (unsaved and ("bad", unsaved)):
+            revision = self.first_revision + self.game.revision
+            view = screen.as_json() | {"rev": revision, "projector": self.projector}
+        problem = unsaved or self.setup.drawn.problem
+        if notice := self._notice or (problem and ("bad", problem)):
             view["notice"] = {"tone": notice[0], "text": notice[1]}
         if self.job:
             text = " ".join(filter(None, [f"{self.job.title}…", self.job.progress.text]))
             view["busy"] = {"text": text, "fraction": self.job.progress.fraction}
         return view
+
+    def _drawn_on(self, scene: Scene) -> Scene:
+        if self._is_outlined and not any(spot.is_selected for spot in scene.squares):
+            boxes = (spot.box for spot in scene.squares if spot.name == self._pointed)
+            outlines = (box._replace(key="pointed", role="opened") for box in boxes)
+            scene = replace(scene, shapes=(*scene.shapes, *outlines))
+        return self.setup.drawn.over(scene)
+
+    def _note_shown(self, squares: Sequence[Spot]) -> None:
+        grid, shape = getattr(self.game, "grid", []), self.game.shape
+        if self.hides:
+            numbers = [spot.number for spot in squares] or [None] * shape.top
+            grid = self.shown.grid if self._reel else rows_of(numbers, shape)
+        selected = next((str(spot.name) for spot in squares if spot.is_selected), self._pointed)
+        self.shown = Shown(grid, selected)
 
     def _for_seat(self, screen: Screen) -> Screen:
         """The screen without the buttons that this seat would be refused."""
@@ -246,10 +299,14 @@ class Panel(Generic[G]):
             raise InputError("This board can't do that here.")
         if do not in {"confirm", "select"}:
             self._asked = None
-        if do not in _TIMELESS and self._too_late(do, message.get("rev")):
+        if self._too_late(do, message.get("rev")):
             raise IllegalMove(
                 "The game changed before that arrived, so it was not played. Look again, and retry."
             )
+        if do in {"click", "select"} and message.get("square") in self.game.shape.squares:
+            self._pointed, self._is_outlined = message["square"], False
+        elif need_of(action) is not Need.NOTHING:
+            self._pointed = None
         if not self._allows(need_of(action)):
             is_early = need_of(action) is Need.TURN and self.seat is not Seat.SPECTATOR
             raise IllegalMove("It is not your turn." if is_early else "This seat can't do that.")
@@ -273,7 +330,12 @@ class Panel(Generic[G]):
 
     def _too_late(self, do: object, rev: object) -> bool:
         """Whether a move that its sender had not seen has changed what an intent would do."""
-        if type(rev) is not int or rev > self.game.revision:
+        if do in _TIMELESS:
+            return False
+        if (
+            type(rev) is not int
+            or not 0 <= (rev := rev - self.first_revision) <= self.game.revision
+        ):
             return True
         takes_it_back = do in {"undo", "redo"} and self._overtaken == self.game.revision
         return rev < self._overtaken and (self.takes_turns or takes_it_back)
@@ -295,6 +357,7 @@ class Panel(Generic[G]):
             return
         self.job, self._notice, self._asked, self._reel = None, None, None, None
         self.reset()
+        self.setup.drawn.forget()
         course, self._course = self._course, self.played().course
         if course != self._course and not self._acting:
             self._overtaken = self.game.revision

@@ -12,6 +12,7 @@ from quetwidgets.drawing.labels import Label, label_of
 from quetwidgets.drawing.line_breaks import broken
 from quetwidgets.drawing.scene import CELL, LETTERING, Math, Scene, Shape, Spot, Text
 from quetwidgets.drawing.svg import element
+from quetwidgets.drawing.theme import palette
 from quetwidgets.errors import InputError
 from quetwidgets.rules.report import Report
 from quetwidgets.rules.rule import Rule
@@ -124,6 +125,10 @@ class Screen:
 # From one view to the next, nearly all of a scene stays the same.
 @lru_cache(4096, typed=True)
 def shape_json(shape: Shape) -> tuple[object, ...]:
+    if color := getattr(shape, "color", ""):
+        key, role, tag, attributes, text = element(shape)
+        fills = ";".join(f"--{theme}:{palette(theme)[color]}" for theme in ("light", "dark"))
+        return key, role, tag, attributes | {"data-tint": "", "style": fills}, text
     cramped = shape.cramped if isinstance(shape, Text) else None
     return (*element(shape), (round(cramped[0], 1), cramped[1])) if cramped else element(shape)
 
@@ -133,7 +138,7 @@ def spot_json(spot: Spot) -> Json:
     found: Json = {"name": spot.name, "box": spot.box[2:6], "label": spot.label}
     found |= {"spoken": spot.spoken} if spot.spoken else {}
     found |= {"round": True} if spot.box.radius == CELL / 2 else {}
-    found |= {"home": True} if spot.home else {}
+    found |= {"home": True} if spot.home or spot.is_selected else {}
     return found | ({"preview": [*map(shape_json, spot.preview)]} if spot.preview else {})
 
 

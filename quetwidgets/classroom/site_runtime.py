@@ -30,7 +30,7 @@ _FOR_THE_KERNEL = ("micropip", "ipython", "jedi", "python-dateutil")
 _FOR_US = (
     *("anywidget", "beautifulsoup4", "cloudpickle", "comm", "ipywidgets", "mpmath"),
     *("psygnal", "soupsieve", "sympy", "tqdm", "typing-extensions"),
-    *("latex2mathml", "lazy-loader", "platformdirs", "ziafont", "ziamath"),
+    *("latex2mathml", "lazy-loader", "platformdirs", "webcolors", "ziafont", "ziamath"),
 )
 
 

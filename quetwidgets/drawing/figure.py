@@ -15,14 +15,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch, Patch, PathPatch, Polygon
 from matplotlib.path import Path as Curve
+from matplotlib.transforms import Affine2D, Transform
 
 from quetwidgets.drawing.scene import Box, Math, Scene, Shape, Text, measure
 from quetwidgets.drawing.text_blocks import MATCHING
-from quetwidgets.drawing.theme import STYLES, palette
+from quetwidgets.drawing.theme import palette, style_of
 
 Pause = Callable[[], None] | None
 
 _FONT = "DejaVu Sans"
+_MOST_COLORS = 214  # With the blends, a table has room for no more.
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 _CODES = {"M": Curve.MOVETO, "L": Curve.LINETO, "Q": Curve.CURVE3, "C": Curve.CURVE4}
 # A notebook's picture is painted on a thread of its own.
@@ -37,13 +39,13 @@ class _Scaler(Artist):
 
     zorder = -1
 
-    def __init__(self, ax: Axes) -> None:
+    def __init__(self, place: Transform) -> None:
         super().__init__()
-        self._ax = ax
+        self._place = place
         self.setters: list[tuple[Any, float]] = []
 
     def draw(self, renderer: Any) -> None:
-        (left, _), (right, _) = self._ax.transData.transform([(0, 0), (1, 0)])
+        (left, _), (right, _) = self._place.transform([(0, 0), (1, 0)])
         points = (right - left) / renderer.points_to_pixels(1)
         for setter, size in self.setters:
             setter(size * points)
@@ -61,16 +63,23 @@ class _Pause(Artist):
 
 
 def paint(scene: Scene, ax: Axes, theme: str = "light", pause: Pause = None) -> None:
-    """Draw a scene on axes. `pause` is called before each shape is made, and before it is drawn."""
-    colors, scaler = palette(theme), _Scaler(ax)
-    ax.set(xlim=(0, scene.width), ylim=(scene.height, 0), aspect="equal")
+    """Draw a scene on axes. `pause` is called before each shape is made, and before it is drawn.
+
+    If it has squares, their side is the axes' unit, and the middle of the first is at (1, 1).
+    """
+    units = Affine2D()
+    for box in (spot.box for spot in scene.squares[:1]):
+        units.translate(-box.x, -box.y).scale(1 / box.width).translate(0.5, 0.5)
+    (left, top), (right, bottom) = units.transform([(0, 0), (scene.width, scene.height)])
+    colors, scaler = palette(theme), _Scaler(place := units + ax.transData)
+    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
     ax.set_axis_off()
     ax.add_artist(scaler)
     for shape in (Box("back", "back", 0, 0, scene.width, scene.height), *scene.shapes):
         if pause:
             pause()
             ax.add_artist(_Pause(pause))
-        style = STYLES[shape.role]
+        style = style_of(shape)
         fill = colors[style.fill] if style.fill else "none"
         if isinstance(shape, Text):
             text = ax.text(
@@ -81,13 +90,14 @@ def paint(scene: Scene, ax: Axes, theme: str = "light", pause: Pause = None) -> 
                 ha=_ALIGNMENTS[shape.anchor],
                 rotation=90 if shape.upright else 0,
                 rotation_mode="anchor",
+                transform=place,
                 zorder=1,
             )
             scaler.setters.append((text.set_fontsize, shape.size))
             continue
         patch = _patch(shape)
         patch.set(facecolor=fill, edgecolor=colors[style.stroke] if style.stroke else "none")
-        patch.set(capstyle="round", joinstyle="round", clip_on=False, **_ARTIST)
+        patch.set(capstyle="round", joinstyle="round", clip_on=False, transform=place, **_ARTIST)
         scaler.setters.append((patch.set_linewidth, style.width))
         if style.dash:
             scaler.setters.append((partial(_set_dashes, patch, style.dash), 1))
@@ -176,11 +186,13 @@ def _pixels(scene: Scene, theme: str, scale: float, pause: Pause = None) -> Any:
     return Image.frombytes("RGBA", size, data).convert("RGB")
 
 
-def reduced(image: Any, theme: str) -> Any:
-    """An image in few colors: the theme's own, and blends of them for the edges of things."""
+def reduced(image: Any, theme: str, scene: Scene) -> Any:
+    """An image in few colors: the scene's own, and blends of them for the edges of things."""
     from PIL import Image, ImageColor
 
-    colors = {name: ImageColor.getrgb(color)[:3] for name, color in palette(theme).items()}
+    known = palette(theme)
+    names = [*known, *sorted({getattr(shape, "color", "") for shape in scene.shapes} - {""})]
+    colors = {name: ImageColor.getrgb(known[name])[:3] for name in names[:_MOST_COLORS]}
     inks = ("ink", "soft", "one", "two", "bad", "wait", "good")
     blends = [
         round(a + (b - a) * step / 7)
@@ -200,7 +212,7 @@ def small_png(scene: Scene, scale: float, pause: Pause = None) -> bytes:
     """A notebook's picture, in few colors."""
     # A cell may be plotting meanwhile, so rcParams must not change even for a moment.
     with _painting:
-        return _saved(reduced(_pixels(scene, "light", scale, pause), "light"), scene.label)
+        return _saved(reduced(_pixels(scene, "light", scale, pause), "light", scene), scene.label)
 
 
 def _saved(image: Any, words: str) -> bytes:
@@ -220,14 +232,15 @@ def pdf(scenes: Iterable[Scene], theme: str = "light") -> bytes:
     with _exporting(), PdfPages(file, metadata={"CreationDate": None}) as pages:
         for scene in scenes:
             figure = figure_of(scene, theme)
+            page = Affine2D().scale(1 / scene.width, -1 / scene.height).translate(0, 1)
             for shape in scene.shapes:
                 if isinstance(shape, Math) and shape.label:
-                    _underlay(shape, figure.axes[0])
+                    _underlay(shape, figure.axes[0], page + figure.transFigure)
             pages.savefig(figure)
     return file.getvalue()
 
 
-def _underlay(shape: Math, ax: Axes) -> None:
+def _underlay(shape: Math, ax: Axes, place: Transform) -> None:
     size = shape.size * min(1 / MATCHING, shape.outline.width / measure(shape.label))
     text = ax.text(*shape.origin, **plain(shape.label) | _TEXT, alpha=0, size=size * 72 / 96)
-    text.set(rotation=90 * shape.upright, rotation_mode="anchor")
+    text.set(rotation=90 * shape.upright, rotation_mode="anchor", transform=place)

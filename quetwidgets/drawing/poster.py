@@ -1,6 +1,7 @@
 """A still laid out as one scene, for pictures."""
 
 from math import ceil
+from typing import Any
 
 from quetwidgets.drawing.labels import Label
 from quetwidgets.drawing.scene import Scene, Shape, Text, measure, moved, wrap
@@ -39,7 +40,11 @@ def poster(still: Still, least: tuple[float, float] = (0, 0)) -> Scene:
         f"Rule{name and ' '}{name}: {shown.spoken}" for name, shown in still.rules if shown.latex
     ]
     label = f"{still.title}. {still.caption}"
-    return Scene(width, max(height, least[1]), label, tuple(shapes), spoken=". ".join(said))
+    boxes: list[Any] = moved((spot.box for spot in grid.squares), "", pad - 6, top, scale)
+    squares = tuple(spot._replace(box=box) for spot, box in zip(grid.squares, boxes, strict=True))
+    return Scene(
+        width, max(height, least[1]), label, tuple(shapes), squares, spoken=". ".join(said)
+    )
 
 
 def _only_rule(heading: str, shown: Label) -> tuple[list[Shape], float, float]:

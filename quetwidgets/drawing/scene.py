@@ -31,6 +31,8 @@ class Box(NamedTuple):
     width: float
     height: float
     radius: float = 0
+    color: str = ""
+    """A fill of the user's, in place of its role's. See `theme.tint`."""
 
 
 class Path(NamedTuple):
@@ -38,6 +40,7 @@ class Path(NamedTuple):
     role: str
     points: tuple[Point, ...]
     closed: bool = False
+    color: str = ""
 
 
 class Text(NamedTuple):
@@ -102,7 +105,7 @@ class Spot(NamedTuple):
     """A place to point at, with what a screen reader says and what hovering there draws.
 
     `spoken` is said in place of a label that holds a formula. `home` marks the square where the
-    keyboard's focus should land when it comes to the grid.
+    keyboard's focus should land when it comes to the grid. `number` is None if it is hidden.
     """
 
     name: str
@@ -113,6 +116,8 @@ class Spot(NamedTuple):
     cut_short: bool = False
     spoken: str = ""
     home: bool = False
+    number: int | None = None
+    is_selected: bool = False
 
 
 @dataclass(frozen=True)
@@ -199,7 +204,7 @@ def moved(
         if isinstance(shape, Text | Math):
             found.append(shape._replace(size=shape.size * scale))
         else:
-            width, height, radius = (length * scale for length in shape[4:])
+            width, height, radius = (length * scale for length in shape[4:7])
             found.append(shape._replace(width=width, height=height, radius=radius))
     return found
 

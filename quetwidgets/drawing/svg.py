@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from quetwidgets.drawing.glyphs import EM
 from quetwidgets.drawing.scene import Box, Math, Path, Scene, Shape
-from quetwidgets.drawing.theme import FONTS, STYLES, palette, svg_style
+from quetwidgets.drawing.theme import FONTS, palette, style_of, svg_style
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -14,7 +14,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def element(shape: Shape) -> tuple[str, str, str, dict[str, Any], str]:
     """A shape's key, role, tag, attributes and text. The `d` of a path is a run of glyphs."""
     if isinstance(shape, Box):
-        sizes = zip(("x", "y", "width", "height", "rx"), shape[2:], strict=True)
+        sizes = zip(("x", "y", "width", "height", "rx"), shape[2:7], strict=True)
         return shape.key, shape.role, "rect", {k: round(v, 1) for k, v in sizes if v}, ""
     if isinstance(shape, Path):
         points = " ".join(f"{x:g},{y:g}" for x, y in shape.points)
@@ -53,8 +53,8 @@ def paint(scene: Scene, theme: str = "light") -> str:
     if scene.spoken:
         SubElement(root, "desc").text = scene.spoken
     for shape in (Box("back", "back", 0, 0, scene.width, scene.height), *scene.shapes):
-        _, role, tag, attributes, text = element(shape)
+        _, _, tag, attributes, text = element(shape)
         written = {name: str(value) for name, value in attributes.items()}
         written |= {"d": shape.outline.path} if isinstance(shape, Math) else {}
-        SubElement(root, tag, written | svg_style(STYLES[role], colors)).text = text
+        SubElement(root, tag, written | svg_style(style_of(shape), colors)).text = text
     return _NOT_XML.sub("\ufffd", tostring(root, encoding="unicode"))

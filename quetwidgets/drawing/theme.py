@@ -1,6 +1,7 @@
 """Colors, and the style of each role. Every painter takes its look from here."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from quetwidgets.errors import InputError
 from quetwidgets.words import listing, quote
@@ -69,6 +70,11 @@ STYLES = {
     "winning": Style("good", bold=True),
     "losing": Style("bad", bold=True),
     "carried": Style("paper", bold=True),
+    "tint": Style(),
+    "sign": Style("paper", "ink", 1.1),
+    "note": Style("ink"),
+    "arrow": Style(stroke="soft", width=2.5),
+    "arrow-tip": Style("soft"),
 }
 for _player in ("one", "two"):
     STYLES |= {
@@ -85,10 +91,41 @@ def accent(player: int) -> str:
     return "one" if player == 1 else "two"
 
 
+def style_of(shape: Any) -> Style:
+    style = STYLES[shape.role]
+    return style._replace(fill=color) if (color := getattr(shape, "color", "")) else style
+
+
+class _Palette(dict[str, str]):
+    def __missing__(self, color: str) -> str:
+        return tint(color, self["paper"], self["soft"])
+
+
 def palette(theme: str) -> dict[str, str]:
+    """The theme's colors by name. It also takes a user's, as `tint` does."""
     if theme not in THEMES:
         raise InputError(f"The theme is {listing(map(repr, THEMES), 'or')}, not {quote(theme)}.")
-    return {name: colors[THEMES.index(theme)] for name, colors in _COLORS.items()}
+    return _Palette({name: colors[THEMES.index(theme)] for name, colors in _COLORS.items()})
+
+
+@lru_cache(1024)
+def tint(color: str, paper: str, ink: str) -> str:
+    """#rrggbb is itself. #rrggbb/40 is 40% of it on the paper, or less if the ink needs that."""
+    own, _, most = color.partition("/")
+    for share in range(int(most or 0), 0, -2):
+        pairs = zip(bytes.fromhex(own[1:]), bytes.fromhex(paper[1:]), strict=True)
+        blend = "#" + bytes(round(b + (a - b) * share / 100) for a, b in pairs).hex()
+        under, over, plain = (_luminance(one) + 0.05 for one in (blend, ink, paper))
+        if (under / over if plain > over else over / under) >= 4.5:
+            return blend
+    return paper if most else own
+
+
+def _luminance(color: str) -> float:
+    """As the Web Content Accessibility Guidelines define it."""
+    parts = (byte / 255 for byte in bytes.fromhex(color[1:]))
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
 def svg_style(style: Style, colors: dict[str, str]) -> dict[str, str]:
@@ -110,6 +147,10 @@ def stylesheet() -> str:
         for theme in ("light", "dark")
     }
     blocks |= {f".qw .r-{role}": svg_style(style, variables) for role, style in STYLES.items()}
+    blocks |= {
+        f'.qw[data-theme="{theme}"] [data-tint]': {"fill": f"var(--{theme})"}
+        for theme in ("light", "dark")
+    }
     on_paper = {".qw[data-theme]": {f"--qw-{k}": v for k, v in palette("print").items()}}
     return f"{_css(blocks)}@media print{{{_css(on_paper)}}}"
 

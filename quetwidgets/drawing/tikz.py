@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from quetwidgets.drawing.scene import Box, Math, Path, Point, Scene, Shape, Text
 from quetwidgets.drawing.tex import FOREIGN, escaped, is_portable
-from quetwidgets.drawing.theme import STYLES, Style, palette
+from quetwidgets.drawing.theme import STYLES, Style, palette, style_of
 
 _POINTS = 0.75  # In a scene's unit.
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
@@ -37,9 +37,11 @@ _FILE = r"""%% Compile this file, or \input it in a document that uses tikz, ams
 
 
 def paint(scene: Scene, theme: str = "light") -> str:
+    known = palette(theme)
     colors = [
-        rf"\definecolor{{qw-{name}}}{{HTML}}{{{color[1:].upper()}}}%"
-        for name, color in palette(theme).items()
+        rf"\definecolor{{{_named(name)}}}{{HTML}}{{{known[name][1:].upper()}}}%"
+        for name in dict.fromkeys([*known, *(style_of(shape).fill for shape in scene.shapes)])
+        if name
     ]
     back = Box("back", "back", 0, 0, scene.width, scene.height)
     return _FILE % {
@@ -52,6 +54,10 @@ def paint(scene: Scene, theme: str = "light") -> str:
     }
 
 
+def _named(color: str) -> str:
+    return "qw-" + color.strip("#").replace("/", "-")
+
+
 def _at(point: Point) -> str:
     return f"({round(point[0], 2):g},{round(point[1], 2):g})"
 
@@ -61,7 +67,7 @@ def _length(units: float) -> str:
 
 
 def _command(shape: Shape) -> str:
-    style = STYLES[shape.role]
+    style = style_of(shape)
     options = _options(style)
     if isinstance(shape, Text):
         words = rf"\textbf{{{escaped(shape.text)}}}" if style.bold else escaped(shape.text)
@@ -81,7 +87,7 @@ def _command(shape: Shape) -> str:
 
 
 def _options(style: Style) -> list[str]:
-    options = [f"fill=qw-{style.fill}"] if style.fill else []
+    options = [f"fill={_named(style.fill)}"] if style.fill else []
     if style.stroke:
         options += [f"draw=qw-{style.stroke}", f"line width={_length(style.width)}"]
     if style.dash:

@@ -1,5 +1,6 @@
 """Board: the live widget. It is a Channel's transport in a notebook."""
 
+import os
 from functools import partial
 from typing import Any
 
@@ -13,17 +14,46 @@ from quetwidgets.core.displayable import Displayable
 from quetwidgets.drawing.bundle import packed
 from quetwidgets.jupyter.outputs import capturing, note_shown, open_widgets
 from quetwidgets.jupyter.picture import TRAILER, Picture, update_pictures
+from quetwidgets.jupyter.traits import DRAWN, SETTINGS, BadValue, BoardTraits
 from quetwidgets.players.channels import open_channel
+from quetwidgets.words import listing
 
-_DOCUMENTED = {"game", "close", "layout", "observe", "unobserve", "add_class", "remove_class"}
+_OPTIONS = ("selected", *DRAWN, "layout", "tooltip")
+_DOCUMENTED = {
+    *SETTINGS,
+    *_OPTIONS,
+    "grid",
+    "close",
+    "observe",
+    "unobserve",
+    "add_class",
+    "remove_class",
+}
+# Quarto and Sphinx set these for the kernels that they start.
+_BOOK_MAKERS = {"QUARTO_DOCUMENT_PATH", "DOCUTILSCONFIG"}
 
 
-class Board(anywidget.AnyWidget):
+class Board(BoardTraits, anywidget.AnyWidget):
     """A live board for an Arrangement, a Puzzle, an Arranging or an Alterations.
 
+    These are traits: read them, set them, observe them, or link them to other widgets.
+
+    game       the game on show
     feedback   when an Arranging grid's faults show: "live", "on request" or "strict"
     projector  large type that fits the screen, with buttons to hide and reveal
     practice   the player does the mathematics, and `game.record` tells how it went
+    selected   the selected square, as "B2", or None
+    grid       the numbers in sight, row by row; it can't be set
+    colors     a function of the number, or a dict by square, that gives a color or any category
+    notes      likewise, for a small text in each square
+    arrows     pairs of squares, or of numbers
+
+    >>> from quetwidgets import Arrangement
+    >>> board = Board(Arrangement.sample(), layout={"width": "420px"})
+    >>> board.colors = lambda k: k % 3
+    >>> board.game.swap("A1", "A2")
+    >>> board.grid[0]
+    [4, 1, 5, 15]
     """
 
     _esm = packed("widget")
@@ -37,14 +67,26 @@ class Board(anywidget.AnyWidget):
     picture = traitlets.Unicode().tag(sync=True)
 
     def __init__(
-        self, game: Any, feedback: str = "live", projector: bool = False, practice: bool = False
+        self,
+        game: Any,
+        feedback: str = "live",
+        projector: bool = False,
+        practice: bool = False,
+        **options: Any,
     ) -> None:
         self._picture: Picture | None = None
+        for name in sorted(options.keys() - {*_OPTIONS}):
+            raise BadValue(f"A board has no {name}. It takes {listing([*SETTINGS, *_OPTIONS])}.")
         # For outputs.py: the Outputs that hold it, and whether it was made inside one.
         self.showings: dict[int, Any] = {}
         self.is_fleeting = bool((shell := _kernel()) and capturing(shell))
-        self.channel = open_channel(game, self._seat, feedback, projector, self._show, practice)
-        super().__init__(view=self.channel.view, glyphs=self.channel.glyphs)
+        self.channel = open_channel(game, self._seat, feedback, projector, practice=practice)
+        self.take_up({name: options.pop(name) for name in ("selected", *DRAWN) if name in options})
+        super().__init__(view=self.channel.view, glyphs=self.channel.glyphs, **options)
+        self.channel.show, self._layout = (
+            self._show,
+            isinstance(options.get("layout", {}), dict) and self.layout,
+        )
         self.on_msg(self._receive)
         if shell:
             # Boards get a picture too, without a display method that would mislead other hosts.
@@ -53,10 +95,6 @@ class Board(anywidget.AnyWidget):
             # nbconvert does not wait for a timer, so a cell's changes are painted as it ends.
             if update_pictures not in shell.events.callbacks["post_run_cell"]:
                 shell.events.register("post_run_cell", update_pictures)
-
-    @property
-    def game(self) -> Any:
-        return self.channel.game
 
     def _show(self, view: str) -> None:
         if self.comm is not None:
@@ -80,25 +118,30 @@ class Board(anywidget.AnyWidget):
         if self._picture and fields.get("to") == "hide":
             self._picture.outdate(urgent=True)
         if fields.get("do") == "hello" and self.view == before:
-            self.send_state("view")
+            self.send_state(["view", "picture"])
         self.send(acknowledgement)
         self.channel.drive()
 
     def _display_in_cell(self) -> None:
         """Display the board, and under it the picture that stands in where there is no kernel."""
         if self.comm is None:
-            setup = self.channel.panel.setup
-            Board(self.game, setup.feedback, setup.projector, setup.practice)._display_in_cell()
+            Board(**{name: getattr(self, name) for name in (*SETTINGS, *DRAWN)})._display_in_cell()
             return
         captured = note_shown(self, _kernel())
-        data, metadata = self._repr_mimebundle_() or ({}, {})
-        # Where no widget is shown, as in a static export, the picture that follows says it all.
-        display(data | {"text/plain": ""}, metadata=metadata | (captured or {}), raw=True)
+        # A book makes a figure of each output, and has no kernel to keep a board alive.
+        is_live = getattr(_kernel().kernel, "_allow_stdin", True) or not _BOOK_MAKERS & {
+            *os.environ
+        }
+        if is_live or captured is not None:
+            data, metadata = self._repr_mimebundle_() or ({}, {})
+            # Where no widget is shown, as in a static export, the picture that follows says it all.
+            display(data | {"text/plain": ""}, metadata=metadata | (captured or {}), raw=True)
         if captured is None:  # What an Output widget holds is not saved, so it needs no picture.
             announce = partial(setattr, self, "picture")
             self._picture = self._picture or Picture(self.channel, announce)
             self._picture.show()
-            display(TRAILER, raw=True)
+            if is_live:
+                display(TRAILER, raw=True)
 
     def _tend_picture(self, news: object) -> None:
         if self._picture and news == "wanted":
@@ -111,8 +154,8 @@ class Board(anywidget.AnyWidget):
         if channel := getattr(self, "channel", None):
             channel.close()
             self._picture = None
-            if self.comm is not None:
-                self.layout.close()  # It is a widget too, which ipywidgets would leave open.
+            if self.comm is not None and self._layout:
+                self._layout.close()  # Its own is a widget too, which ipywidgets would leave open.
         super().close()
 
     def __dir__(self) -> list[str]:

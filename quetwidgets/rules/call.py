@@ -75,6 +75,14 @@ def explaining(code: Code, m: int, site: Site | None) -> Answer:
         return _failure(error, m)
 
 
+def giving(code: Code, m: int, site: Site | None) -> Answer:
+    """Ask any function of a number for whatever it gives."""
+    try:
+        return Answer("value", code(m, None))
+    except BaseException as error:
+        return _failure(error, m)
+
+
 def ordering(code: Code, m: int, site: Site | None) -> Answer:
     """As `altering` with no board, but several values stay a list unless they were a set."""
     try:

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from quetwidgets.core.game import Game
 from quetwidgets.core.work import run
 from quetwidgets.drawing.theme import palette
 from quetwidgets.errors import FileError, InputError
 from quetwidgets.files.disk import PathLike, as_path, write_atomically
-from quetwidgets.files.pictures import ENDINGS, picture, reel_for
-from quetwidgets.games import check_game, kind_of
+from quetwidgets.files.pictures import ENDINGS, MOST_STILLS, channel_of, game_of, picture, reel_for
+from quetwidgets.games import kind_of
 from quetwidgets.web.pages import html_page, puzzle_page
 from quetwidgets.web.replays import rated, replay_data
 from quetwidgets.words import listing, quote
@@ -18,28 +17,31 @@ FORMATS = (".html", *ENDINGS)
 
 
 def export(
-    game: Game[Any],
+    game: Any,
     path: PathLike,
     *,
     theme: str = "light",
     title: str | None = None,
-    feedback: str = "live",
-    practice: bool = False,
+    words: bool = True,
+    feedback: str | None = None,
+    practice: bool | None = None,
     play: bool = False,
     share: str | Iterable[str] = (),
 ) -> None:
     """Write a game to a file whose ending says what kind: .svg, .png, .pdf, .gif, .tex or .html.
 
     A puzzle's page can be played; any other game's page is a replay, unless `play`.
+    Given a board, it takes the board's settings, and a picture has what is drawn there.
 
     theme     of a picture: "light", "dark" or "print"
+    words     False leaves out a picture's title, caption and list of rules
     title     a page's heading
     feedback  on a page that is played: "live", "on request" or "strict"
     practice  keep back all that the player should work out
     play      any game, from where it stands, with Python itself in the page: about 9 MB
     share     the names of variables whose text or objects may go into such a page with its rules
     """
-    game, file = check_game(game), as_path(path)
+    thing, game, file = game, game_of(game), as_path(path)
     ending = ".html" if file.suffix.lower() == ".htm" else file.suffix.lower()
     if ending not in FORMATS:
         advice = " To save a game, use qw.save." if ending == ".json" else ""
@@ -50,6 +52,11 @@ def export(
     if isinstance(share, Mapping) or not all(isinstance(name, str) for name in names):
         raise InputError('share takes the names of variables, in quotes, as in share=["words"].')
     palette(theme)
+    panel = channel.panel if (channel := channel_of(thing)) else None
+    feedback = getattr(panel, "feedback", "live") if feedback is None else feedback
+    practice = getattr(panel, "practice", False) if practice is None else practice
+    if panel and panel.hides and ending in MOST_STILLS:
+        raise FileError(f"A {ending} file could show what this board hides. Export its game.")
     game, kind = game.copy(), kind_of(game)
     if play and ending != ".html":
         raise FileError(
@@ -65,9 +72,9 @@ def export(
         if kind.page:
             text = puzzle_page(game, title or "A number puzzle", feedback, practice)
         else:
-            views = replay_data(rated(reel_for(game, ending)))
+            views = replay_data(rated(reel_for(thing, ending)))
             text = html_page(title or "A game to step through", kind.instructions_for(game), views)
         data = text.encode("utf-8", "replace")
     else:
-        data = picture(game, ending, theme)
+        data = picture(thing, ending, theme, words)
     write_atomically(file, data)

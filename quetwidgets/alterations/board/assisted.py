@@ -31,7 +31,9 @@ from quetwidgets.words import capital, show
 
 
 class AssistedPanel(TorusPanel):
-    _hiding = False
+    @property
+    def _hiding(self) -> bool:
+        return bool(self.setup.kept.get("moves hidden"))
 
     def reset(self) -> None:
         super().reset()
@@ -138,7 +140,7 @@ class AssistedPanel(TorusPanel):
     @looking
     def do_hide(self, intent: Intent, /) -> None:
         """Switch hiding on or off. While it is on, each turn's moves wait to be revealed."""
-        self._hiding = wants_hidden(intent, self._hiding)
+        self.setup.kept["moves hidden"] = wants_hidden(intent, self._hiding)
         # What was told or asked for may point at the moves.
         self.reset()
         self.job = self.job if self.game.awaits_reply else None

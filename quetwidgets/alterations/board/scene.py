@@ -162,7 +162,8 @@ def torus_scene(
     spots = []
     for s, name in enumerate(squares(n)):
         box, label = grid.box("", "", s), f"{name}: {said.get(s, 'empty')}"
-        spots.append(Spot(name, box, label, previews.get(s, ()), s not in said, home=s == mover))
+        spot = Spot(name, box, label, previews.get(s, ()), s not in said, home=s == mover)
+        spots.append(spot._replace(number=position.cells[s]))
     width, height = layout.width, grid.top + grid.height + 8
     label = f"Torus, {n} by {n}: the edges wrap around"
     return Scene(width, height, label, tuple(shapes), tuple(spots), tuple(rules))

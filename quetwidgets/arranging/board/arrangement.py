@@ -49,7 +49,7 @@ class ArrangementPanel(Panel[Arrangement]):
         self._number: int | None = None
         self._opened: int | None = None
         self._swapping = self._picking = self._checked = False
-        self._hidden = Hidden()
+        self._hidden: Hidden = setup.kept.setdefault("hidden", Hidden())
         # A pupil's rules are marked, so they are not picked from a list of those that fit.
         self.practice |= bool(setup.handout and not all(setup.handout.game().position.rules))
         self._practice = RulePractice(game.position, lambda _: 0) if self.practice else None
@@ -57,6 +57,9 @@ class ArrangementPanel(Panel[Arrangement]):
     def follow(self, game: Arrangement) -> None:
         if self._practice:
             self._practice.follow(game, game.position)
+
+    def let_go(self) -> None:
+        self._number, self._opened, self._swapping, self._picking = None, None, False, False
 
     def reset(self) -> None:
         self._swapping = self._checked = False
@@ -115,7 +118,7 @@ class ArrangementPanel(Panel[Arrangement]):
         tools += [tool("check", "Check")] if self.feedback != "live" else []
         if verdict.missing and not self.practice:
             tools.append(tool("fill", "Fill in the missing rules"))
-        tools += self._hidden.tools() if self.projector else []
+        tools += self._hidden.tools() if self.projector or self.hides else []
         tools = put_away(tools, "redo", "fill", "swap") if self.projector else tools
         square = position.cells.index(number) if number and number in position.cells else None
         scene = cover.scene(position, Overlay(faults, square, lit))
@@ -254,7 +257,7 @@ class ArrangementPanel(Panel[Arrangement]):
         self.ask(fill_question(len(self.game.rules.missing), then), self.game.fill_rules)
 
     def do_hide_numbers(self, intent: Intent) -> None:
-        self._number, self._opened, self._swapping = None, None, False
+        self.let_go()
         self._hidden.switch_numbers(intent)
 
     def do_hide_rules(self, intent: Intent) -> None:

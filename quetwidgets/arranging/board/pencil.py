@@ -63,7 +63,9 @@ class Pencil:
     def __init__(self, puzzle: Callable[[], Puzzle], setup: Setup) -> None:
         self._puzzle, self._setup, self.feedback = puzzle, setup, setup.feedback
         self.tries = Tries(self.puzzle) if setup.practice else None
-        self.hidden = Hidden()
+        self.hidden: Hidden = (
+            setup.kept.setdefault("hidden", Hidden()) if not self.puzzle.in_match else Hidden()
+        )
         self._checked: Position | None = None
         self._marking = False
         self._square: int | None = None
@@ -267,6 +269,9 @@ class PencilPanel(Panel[G]):
     def hand(self) -> "Pencil | Phase":
         """What takes the clicks now."""
         return self.own_pencil()
+
+    def let_go(self) -> None:
+        self.hand().let_go()
 
     @looking
     def do_select(self, intent: Intent) -> None:

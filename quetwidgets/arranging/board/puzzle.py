@@ -89,7 +89,7 @@ class PuzzlePanel(PencilPanel[Puzzle]):
         tools = [*self.history_tools(self.game), *screen.tools, *self._help_tools()]
         if (self.practice or self.feedback == "strict") and not self.game.in_match:
             tools.append(tool("submit", "Submit", primary=True))
-        tools += self._hidden.tools() if self.projector else []
+        tools += self._hidden.tools() if self.projector or self.hides else []
         rare = {"rub", "pencil"} if self.projector else {"explain"}
         screen.tools = put_away(tools, "redo", "solve", *rare)
         return screen

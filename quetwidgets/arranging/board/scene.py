@@ -170,7 +170,14 @@ def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()
                 spoken[home].append(words.format(rule=fault.number))
     bare = {s for s, k in enumerate(written or position.cells) if k is None and not spoken[s][1:]}
     spots = tuple(
-        Spot(name, boxes[s], f"{name}: {', '.join(spoken[s])}", empty=s in bare)
+        Spot(
+            name,
+            boxes[s],
+            f"{name}: {', '.join(spoken[s])}",
+            empty=s in bare,
+            number=position.cells[s] or None,
+            is_selected=s == overlay.square,
+        )
         for s, name in enumerate(shape.squares)
     )
     label = " ".join([f"Grid, {shape.rows} by {shape.columns}.", *joins(shape)]).rstrip(".")

@@ -35,6 +35,9 @@ class Phase:
     def select(self, square: str) -> None:
         """Follow the arrow keys to a square."""
 
+    def let_go(self) -> None:
+        self._number = self._opened = None
+
     def click(self, square: str) -> None:
         self.select(square)
 
