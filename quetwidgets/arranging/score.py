@@ -10,7 +10,7 @@ from quetwidgets.arranging.position import Position, blank
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.arranging.tightness import tightness
 from quetwidgets.core.grid import Cells, Grid
-from quetwidgets.core.score import Given, Score, Status, score_of
+from quetwidgets.core.score import Given, Score, score_of
 from quetwidgets.rules.rule import Rule
 
 
@@ -21,13 +21,13 @@ def _squares(position: Position) -> tuple[tuple[str, str], ...]:
 
 def _judged(position: Position, verdict: Verdict, score: int, best: int, noun: str) -> Score:
     solved = score == best and not verdict.faults
-    result: Status = "forfeit" if verdict.forfeit else "solved" if solved else "valid"
+    result = "forfeit" if verdict.forfeit else "solved" if solved else "valid"
     wrong = [f.rule for f in verdict.faults if f.rule and f.kind in {"broken", "error"}]
     return Score(
-        "solved" if solved else f"{score} of {best} {noun}",
         result,
         0 if verdict.forfeit else score,
         best,
+        words="solved" if solved else f"{score} of {best} {noun}",
         ended=solved,
         squares=_squares(position),
         fault=str(next(iter(verdict.faults), "")),

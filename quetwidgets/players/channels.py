@@ -1,9 +1,10 @@
 """Opening a board on any kind of game, for any host."""
 
 from collections.abc import Callable
+from typing import Any
 
 from quetwidgets.boards.channel import Channel
-from quetwidgets.boards.panel import Handout, Setup
+from quetwidgets.boards.panel import Handout, Panel, Setup
 from quetwidgets.boards.seat import Seat
 from quetwidgets.core.versus import Player
 from quetwidgets.games import check_game, kind_of
@@ -19,8 +20,10 @@ def open_channel(
     practice: bool = False,
     computer: Callable[[str], Player] | None = Computer,
     handout: Handout | None = None,
+    panel: Callable[[Any, Setup], Panel[Any]] | None = None,
 ) -> Channel:
+    """Open a board on a game. `panel` makes one in place of the kind's own."""
     game = check_game(game)
     kind = kind_of(game)
     setup = Setup(seat, feedback, bool(projector), kind.pictures, computer, bool(practice), handout)
-    return Channel(kind.panel(game, setup), show)
+    return Channel((panel or kind.panel)(game, setup), show)

@@ -76,6 +76,36 @@ def test_the_torus_is_played_over_a_reload_and_a_restart_to_a_rematch(joining, t
         assert [mark.score for mark in room.marks()] == [game.outcome.winner == p for p in (1, 2)]
 
 
+@pytest.mark.slow
+def test_rules_are_invented_and_an_ending_is_won_on_a_phone(browser, opening):
+    invent, ending = (qw.Homework(["Ada"], 1, task=task) for task in ("invent", "torus"))
+    room, page = opening(invent), new_page(browser, **PHONE)
+    page.goto(room.url)
+    page.get_by_role("button", name="Ada").click()
+    page.get_by_role("button", name="Join").click()
+    board = LiveBoard(page.locator(".qw:not(.qw-frame)"))
+    for number, text in invent.solutions["Ada"].items():
+        expect(board.status).to_contain_text(f"Write a rule for {number}.")
+        board.section("box").locator("input").fill(text)
+        expect(board.section("reading")).to_contain_text("It earns 5 of 5")
+        board.tool("keep").click()  # Taps this quick would count as a double one.
+    expect(board.status).to_contain_text("20 of 20")
+    assert not serious_violations(page, "html")
+    room.start(ending)
+    for turn, move in enumerate(ending.solutions["Ada"], 1):
+        expect(board.status).to_contain_text(f"Move {turn} of")
+        board.section("options").locator("button").nth(int(move.rule == "column")).tap()
+        page.locator('[data-section^="answer"] input').fill(str(move.value))
+        page.keyboard.press("Enter")
+        expect(board.section("landing")).to_be_visible()
+        board.square(move.to).tap()
+    expect(board.status).to_contain_text("You win!")
+    expect(board.status).to_be_in_viewport()
+    assert [room.marks(earlier)["Ada"].score for earlier in (1, 0)] == [20, 8]
+    assert not page.errors
+    page.context.close()
+
+
 def grids_in(page):
     """The numbers on each grid that the room ever sent to this page."""
     views = (json.loads(text).get("view") or {} for text in page.heard)

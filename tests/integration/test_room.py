@@ -69,21 +69,6 @@ def test_a_room_that_nobody_joined_has_marks_to_show_and_save(opening, tmp_path)
     assert headings.startswith("Name,Score")
 
 
-def test_a_homework_gives_each_their_own_and_marks_as_it_would_the_codes(opening):
-    homework = qw.Homework(["Ada", "Emmy"], seed=1, progress=False, practice=False)
-    room = opening(homework)
-    assert [mark.status for mark in room.marks()] == ["missing"] * 2
-    ada, emmy, puzzle = Phone(room.url, "Ada"), Phone(room.url, "Emmy"), homework.puzzles["Ada"]
-    puzzle.fill(homework.solutions["Ada"])
-    for spot, number in zip(ada.view["scene"]["squares"], puzzle.position.cells, strict=True):
-        if "given" not in spot["label"]:
-            ada.do("place", square=spot["name"], number=number)
-    assert room.marks()["Ada"] == homework.mark({"Ada": qw.answer_code(puzzle)})["Ada"]
-    assert room.marks()["Ada"].status == "solved"
-    assert "only you can fill it" in emmy.do("solve").notice
-    assert room.marks()["Emmy"].status == "valid"
-
-
 @pytest.mark.slow
 def test_the_odd_one_plays_the_computer_until_a_partner_takes_its_place(opening):
     room = opening(torus(), pairs=True)
@@ -185,17 +170,6 @@ def test_one_pupils_costly_formula_holds_up_nobody(opening):
         ben.do("click", square=square)
     assert select.select([ada.socket.sock], [], [], 0)[0] == []
     assert "can't be computed" in ada.wait().notice
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("task", "status"), [("invent", "valid"), ("torus", "playing")])
-def test_the_other_tasks_of_homework_are_played_as_games(opening, task, status):
-    homework = qw.Homework(["Ada", "Emmy"], seed=1, task=task, progress=False)
-    room = opening(homework)
-    ada = Phone(room.url, "Ada")
-    for square, number in zip(squares(4), homework.puzzles["Ada"].position.cells, strict=True):
-        assert number is None or f"{square}: {number}" in ada.label(square).replace("−", "-")
-    assert [mark.status for mark in room.marks()] == [status, "missing"]
 
 
 @warns("not the other way round")

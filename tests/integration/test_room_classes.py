@@ -265,9 +265,7 @@ def test_a_grid_that_is_being_solved_outlasts_the_partner(opening, removed):
     Teacher(room).do("remove", pupil=removed)
     assert stays.sync().label("C3").startswith("C3: 12")
     if removed == 0:  # The computer's grid comes in first, which would drop the question.
-        Teacher(room).until(
-            lambda _: "submit" in str(room._process.call("results").games["B"][0].document)
-        )
+        Teacher(room).until(lambda _: b'"submit' in room.file.read_bytes())
     stays.sync().do("submit").do("confirm").until(lambda: stays.head["rematch"])
     assert [mark.best for mark in room.marks()] == [1]
 

@@ -26,6 +26,7 @@ from quetwidgets.rules.report import Report
 if TYPE_CHECKING:
     from quetwidgets.arranging.board.match.phase import Phase
 
+NO_FAULT = "No fault in this grid."
 WORDS = {
     "score": "{score} of {top} squares filled.",
     "held": "Click an empty square to put {number} there.",
@@ -193,7 +194,11 @@ class Pencil:
         """Show the faults until the grid next changes. With none, returns the good news."""
         self.note_tries()
         self._checked, verdict = self.puzzle.position, self.puzzle.check()
-        return None if verdict.faults else WORDS["clean"].format(score=verdict.score)
+        return None if verdict.faults else self.good_news()
+
+    def good_news(self) -> str:
+        """What is said of a grid with no fault. A pupil's mark may not be Quet's score."""
+        return NO_FAULT if self._setup.handout else WORDS["clean"].format(score=self.puzzle.score)
 
     def screen(self, looks: Collection[int] = (), in_use: Collection[int] = ()) -> Screen:
         """Draw the puzzle. `looks` and `in_use` are the squares and the rules of a hint."""

@@ -142,7 +142,7 @@ class PuzzlePanel(PencilPanel[Puzzle]):
 
     def _sum_up(self, rating: str) -> None:
         summary = "" if self.hides else self.game.record.summary
-        said = [WORDS["clean"].format(score=self.game.score), rating, summary]
+        said = [self._pencil.good_news(), rating, summary]
         self.say(" ".join(filter(None, said)), "good")
 
     def _expect_help(self) -> None:

@@ -36,8 +36,8 @@ def manifest_json(homework: Contents) -> dict[str, Any]:
     more: dict[str, Any] = {"left": [*map(_entry, homework.left)]} if homework.left else {}
     more |= _decisions_json(homework.decisions)
     version = max(TASKS[settings.task].since, version_for(settings.rules.as_json() or ()))
-    head = {"format": FORMAT, "version": max(version, 3 if more else 0), **vars(settings)}
-    head |= {"rules": settings.rules.as_json(), "paper": homework.paper}
+    head = {"format": FORMAT, "version": max(version, 3 if more else 0), **settings.as_json()}
+    head |= {"paper": homework.paper}
     return head | {"pupils": [*map(_entry, homework.assignments)]} | more
 
 
@@ -156,7 +156,7 @@ def read_folder(folder: Path) -> Contents:
     """The homework as it was stored. No puzzle is generated again."""
     document = _document(folder)
     with _reading(folder):
-        settings = _settings(document)
+        settings = read_settings(document)
         found, left = (
             tuple(_assignment(folder, entry, settings) for entry in _entries(document, key))
             for key in ("pupils", "left")
@@ -167,7 +167,7 @@ def read_folder(folder: Path) -> Contents:
         return Contents(settings, document["paper"].text(), found, left, decisions)
 
 
-def _settings(document: Stored) -> Settings:
+def read_settings(document: Stored) -> Settings:
     settings = Settings(
         check_seed(document["seed"].value),
         document["size"].integer(),

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from unicodedata import combining, east_asian_width
 
 from quetwidgets.classroom.marks.originality import most_original
-from quetwidgets.classroom.score import Invention
 from quetwidgets.classroom.tables.write import Cell
 from quetwidgets.classroom.tasks.task import SCORINGS
+from quetwidgets.core.score import Invention
 from quetwidgets.drawing.glyphs import EM
 from quetwidgets.drawing.line_breaks import broken
 from quetwidgets.web import shell

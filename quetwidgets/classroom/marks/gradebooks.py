@@ -54,7 +54,7 @@ def gradebook_bytes(marks: "Marks", system: object, file: Path, title: object) -
     own = [{k: key for k, key in some.items() if uses[k, key.casefold()] == 1} for some in keys]
     # Both take an empty cell or a dash as "erase this grade", and keep that of a pupil left out.
     graded = [(mark, some) for mark, some in zip(marks, own, strict=True) if _is_graded(mark)]
-    rows = _canvas(marks, graded, column) if name == "Canvas" else _moodle(graded, column)
+    rows = _canvas(marks, graded, column) if name == "Canvas" else _moodle(marks, graded, column)
     if doubtful := [mark.name for mark in marks.to_check]:
         warn(f"The gradebook has no room for doubts. First check {list_names(doubtful)}.")
     # Both read UTF-8, and neither needs its mark.
@@ -64,6 +64,8 @@ def gradebook_bytes(marks: "Marks", system: object, file: Path, title: object) -
 def advice(marks: "Marks", system: str, title: str | None) -> str:
     """What the import will do that a teacher might not expect."""
     words = _ADVICE[system].format(column=_column(marks, system, title), best=_best(marks))
+    if len({mark.best for mark in marks if _is_graded(mark)}) > 1:
+        words += f" Pupils played different numbers of games, so each is scaled to {_best(marks)}."
     if count := len(marks) - sum(map(_is_graded, marks)):
         words += (
             f" Left out {counted(count, 'pupil')} with no score, whose grades stay as they are."
@@ -78,6 +80,12 @@ def _is_graded(mark: "Mark") -> bool:
 
 def _best(marks: "Marks") -> int:
     return max(mark.best or 0 for mark in marks)
+
+
+def _points(mark: "Mark", best: int) -> int | float:
+    """A score out of the column's one maximum. In a room, some play more games than others."""
+    points = round((mark.score or 0) * best / (mark.best or 1), 2)
+    return int(points) if points.is_integer() else points
 
 
 def _column(marks: "Marks", system: str, title: object) -> str:
@@ -123,8 +131,9 @@ def _canvas(marks: "Marks", graded: Graded, column: str) -> list[Sequence[Cell]]
             "and a username or email for the login. Check the names in the preview of the import."
         )
     rows: list[Sequence[Cell]] = [(*_CANVAS, column)]
+    best = _best(marks)
     if graded:  # This row alone would change the assignment.
-        rows.append(("Points Possible", "", "", "", "", _best(marks)))
+        rows.append(("Points Possible", "", "", "", "", best))
     names = Counter(spoken_key(mark.name) for mark in marks)
     for mark, keys in _having(graded, bool, "an ID or an email"):
         name = mark.pupil.own(tuple(mark.pupil.under("student"))) or unnumbered(mark.name)
@@ -133,15 +142,17 @@ def _canvas(marks: "Marks", graded: Graded, column: str) -> list[Sequence[Cell]]
             name = f"{name} [{next(iter(keys.values()))}]"
         login = keys.get("Username") or keys.get("Email address")
         section = "".join(mark.pupil.under("section")[:1])
-        rows.append((name, keys.get("Canvas"), keys.get("ID number"), login, section, mark.score))
+        ids = keys.get("Canvas"), keys.get("ID number")
+        rows.append((name, *ids, login, section, _points(mark, best)))
     return rows
 
 
-def _moodle(graded: Graded, column: str) -> list[Sequence[Cell]]:
+def _moodle(marks: "Marks", graded: Graded, column: str) -> list[Sequence[Cell]]:
     """Moodle's rows. It gives one with an empty key to the pupil above, so no key has a gap."""
     kinds = ("Email address", "ID number", "Username")
     fullest = max(kinds, key=lambda kind: sum(kind in keys for _, keys in graded))
     graded = _having(graded, lambda keys: fullest in keys, quote(fullest))
     full = [kind for kind in kinds if all(kind in keys for _, keys in graded)]
-    rows = ((*map(keys.get, full), mark.name, mark.score) for mark, keys in graded)
+    best = _best(marks)
+    rows = ((*map(keys.get, full), mark.name, _points(mark, best)) for mark, keys in graded)
     return [(*full, "Name", column), *rows]

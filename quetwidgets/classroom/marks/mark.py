@@ -16,10 +16,10 @@ from quetwidgets.classroom.marks.times import Time
 from quetwidgets.classroom.names import LONGEST, list_names
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.roster.register import Register
-from quetwidgets.classroom.score import Score
 from quetwidgets.classroom.tasks.codes import read_code
 from quetwidgets.classroom.tasks.kinds import other_scoring
 from quetwidgets.classroom.tasks.task import Settings
+from quetwidgets.core.score import Score
 from quetwidgets.errors import CodeError
 from quetwidgets.words import listing
 
@@ -45,7 +45,7 @@ def mark(
     decisions = decisions.with_points(points, book.register, everyone[0].task.best)
     for submission, line in lines.items():
         book.enter(submission, decisions.settled.get(line, ""))
-    rows = tuple(_decided(book.row(a), decisions.points.get(a.name)) for a in homework.assignments)
+    rows = tuple(decided(book.row(a), decisions.points.get(a.name)) for a in homework.assignments)
     strays = book.strays + [
         _outsider(row.name, f"The pupil has been removed.{_would_score(row)}")
         for row in map(book.row, homework.left)
@@ -182,7 +182,7 @@ class _Book:
         return replace(best, reason=words, doubt=reasons[0][0]) if reasons else best
 
 
-def _decided(mark: Mark, points: int | None) -> Mark:
+def decided(mark: Mark, points: int | None) -> Mark:
     """The mark with the teacher's points, if any, which leave nothing to check."""
     if points is None:
         return mark
@@ -205,7 +205,7 @@ def _stray(submission: Submission, basis: Basis) -> Mark:
 
 
 def _outsider(name: str, fault: str, reason: str = "") -> Mark:
-    return Mark(Pupil(name), Score("not in class", fault=fault), reason=reason)
+    return Mark(Pupil(name), Score("not in class", None, None, fault), reason=reason)
 
 
 def _would_score(mark: Mark) -> str:

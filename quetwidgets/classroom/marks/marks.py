@@ -15,9 +15,9 @@ from quetwidgets.classroom.marks import class_view
 from quetwidgets.classroom.marks.gradebooks import gradebook_bytes
 from quetwidgets.classroom.names import ByName
 from quetwidgets.classroom.roster.pupil import Pupil
-from quetwidgets.classroom.score import Score
 from quetwidgets.classroom.tables.write import Cell, csv_bytes, xlsx_bytes
 from quetwidgets.classroom.tasks.task import SCORINGS
+from quetwidgets.core.score import Score
 from quetwidgets.errors import FileError, InputError
 from quetwidgets.files.disk import PathLike, as_path, write_atomically
 from quetwidgets.words import counted
@@ -62,7 +62,7 @@ class Mark:
     """
 
     pupil: _Unlisted[Pupil] = Pupil("")  # noqa: RUF009
-    earned: _Unlisted[Score] = Score("missing")  # noqa: RUF009
+    earned: _Unlisted[Score] = Score("missing", None, None)  # noqa: RUF009
     name: str = field(init=False)
     score: int | None = field(init=False)
     best: int | None = field(init=False)

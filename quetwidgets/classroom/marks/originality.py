@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from quetwidgets.classroom.score import Invention
 from quetwidgets.classroom.tasks.invent_scheme import GOOD
+from quetwidgets.core.score import Invention
 from quetwidgets.formulas.terms import Term
 
 MOST_SHOWN = 5

@@ -8,8 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Self
 
+from quetwidgets.classroom.homework.homework import Homework
+from quetwidgets.classroom.homework.manifest import read_settings
 from quetwidgets.classroom.names import name_key
 from quetwidgets.classroom.room.roll import Roll
+from quetwidgets.classroom.tasks.kinds import TASKS
+from quetwidgets.classroom.tasks.task import Settings, Task, Unsolved
 from quetwidgets.core.game import Game
 from quetwidgets.core.record import PracticeRecord
 from quetwidgets.core.stored import Json, Stored
@@ -48,6 +52,7 @@ class Activity:
     likeness  the same for another run of the cell that made it
     is_drawn  whether it had no seed, so that such a run gives other games
     is_again  whether the teacher has set this very object before
+    tasks     a homework's, by the keys of `games`. Each sets a board, and judges by `settings`.
     """
 
     games: Mapping[str, Game[Any]]
@@ -60,6 +65,8 @@ class Activity:
     roll: Roll = field(default_factory=Roll)
     is_drawn: bool = False
     is_again: bool = False
+    tasks: Mapping[str, Task] = field(default_factory=dict)
+    settings: Settings | None = None
 
     @classmethod
     def of(cls, games: Mapping[str, Game[Any]], pairs: bool, practice: bool, feedback: str) -> Self:
@@ -78,9 +85,30 @@ class Activity:
         found = cls(games, pairs, bool(practice), feedback, signs, key, likeness)
         return replace(found, is_drawn=bool(first.lot))
 
+    @classmethod
+    def of_homework(cls, homework: Homework) -> Self:
+        settings, is_drawn = homework.settings, homework.is_drawn
+        tasks = {name_key(one.name): one.task for one in homework.assignments}
+        games = {name: task.game() for name, task in tasks.items()}
+        found = cls.of(games, False, settings.practice, settings.feedback)
+        # It is the same homework with a pupil more or less.
+        drawn_from = is_drawn and (settings.rules.text or True)
+        likeness = digest(
+            [settings.title, settings.description, drawn_from or settings.seed, False]
+        )
+        roll = Roll(one.pupil for one in homework.assignments)
+        return replace(
+            found, likeness=likeness, roll=roll, is_drawn=is_drawn, tasks=tasks, settings=settings
+        )
+
     @property
     def sample(self) -> Game[Any]:
         return next(iter(self.games.values()))
+
+    @property
+    def has_rivals(self) -> bool:
+        """Whether it is a game for two. A homework's ending has only set replies."""
+        return isinstance(self.sample, Versus) and not self.settings
 
     @property
     def opponent(self) -> Player:
@@ -90,6 +118,18 @@ class Activity:
     def frame(self) -> str:
         """What stays the same when only a rule is changed."""
         return digest([_plain(self.sample.position, lambda rule: str(None)), self.pairs])
+
+    def with_names(self, names: list[str]) -> Self:
+        """With these names in place of its roll's."""
+        pairs = list(zip(self.roll.pupils, names, strict=True))
+        keys = {name_key(pupil.name): name_key(name) for pupil, name in pairs}
+
+        def moved(by_name: Mapping[str, Any]) -> dict[str, Any]:
+            return {keys.get(key, key): value for key, value in by_name.items()}
+
+        games, signs, tasks = map(moved, (self.games, self.signs, self.tasks))
+        roll = Roll(replace(pupil, name=name) for pupil, name in pairs)
+        return replace(self, games=games, signs=signs, tasks=tasks, roll=roll)
 
     def start_for(self, name: str) -> Game[Any]:
         return self.games.get(name_key(name)) or self.sample
@@ -125,24 +165,45 @@ class Activity:
 
     def taking_up(self, kept: "Activity") -> Self:
         """The kept one's games, with this one's functions and settings, and any new pupil's."""
-        games = dict(self.games)
+        games, tasks = dict(self.games), dict(self.tasks)
         for name, game in kept.games.items():
+            if self.signs.get(name) == kept.signs[name] and name in tasks:
+                continue
+            if name in kept.tasks:
+                games[name], tasks[name] = game, kept.tasks[name]
+                continue
             games[name] = self.restore(game_json(game), name)
+            tasks.pop(name, None)  # Older files kept no tasks, and the cell's is for another game.
             if isinstance(lent := games[name], Versus):
                 lent.seat(getattr(self.sample, "opponent", None))
-        return replace(self, games=games, signs={**self.signs, **kept.signs}, key=kept.key)
+        signs = {**self.signs, **kept.signs}
+        return replace(self, games=games, tasks=tasks, signs=signs, key=kept.key)
 
     def as_json(self) -> Json:
         names = ("pairs", "practice", "feedback", "signs", "key", "likeness")
         games = {name: game_json(game) for name, game in self.games.items()}
-        return {name: getattr(self, name) for name in names} | {"games": games}
+        found = {name: getattr(self, name) for name in names} | {"games": games}
+        if self.settings:
+            found["homework"] = self.settings.as_json()
+            found["tasks"] = {name: task.details() for name, task in self.tasks.items()}
+        return found
 
     @classmethod
     def read(cls, stored: Stored) -> Self:
         games = {name_key(name): read_game(game) for name, game in stored["games"].items()}
         pairs, practice = (stored[name].truth() for name in ("pairs", "practice"))
         feedback, key, likeness = (stored[name].text() for name in ("feedback", "key", "likeness"))
-        return cls(games, pairs, practice, feedback, signs_in(stored), key, likeness)
+        found = cls(games, pairs, practice, feedback, signs_in(stored), key, likeness)
+        if "homework" not in stored:
+            return found
+        settings, tasks = read_settings(stored["homework"]), {}
+        for name, details in stored["tasks"].items():
+            try:
+                tasks[name] = TASKS[settings.task].read(games[name], details, settings)
+            except (KeyError, Unsolved):
+                raise details.wrong("the solution of a pupil's task") from None
+            games[name] = tasks[name].game().copy()
+        return replace(found, tasks=tasks, settings=settings)
 
 
 def signs_in(stored: Stored) -> dict[str, list[str]]:

@@ -21,7 +21,7 @@ from quetwidgets.classroom.room.session import Action, Session
 from quetwidgets.classroom.room.store import Change, Store
 from quetwidgets.classroom.room.timetable import Timetable
 from quetwidgets.core.stored import Json
-from quetwidgets.core.versus import Versus, other
+from quetwidgets.core.versus import other
 from quetwidgets.errors import QuetError
 from quetwidgets.words import listing
 
@@ -75,7 +75,7 @@ class Dispatcher:
             self.address = kept["address"].text() if "address" in kept else ""
         if not self.seating.pupils:
             timetable.drawn = []  # Nobody has seen those draws.
-        is_listed = timetable.listed_as(list(activity.roll.labels)) is not None
+        is_listed = timetable.listed_as(activity.roll.pupils) is not None
         self.is_in_doubt = bool(self.seating.pupils) and not (past.is_named or is_listed)
         """Whether the file's class may have left, so that a newcomer would be of the next."""
         self._is_at_work = not past.is_rerun and past.seconds < _CRASH_SECONDS
@@ -306,7 +306,7 @@ class Dispatcher:
         self._show(pupil)
 
     def _rival(self, session: Session, player: int) -> str:
-        if not isinstance(session.activity.sample, Versus):
+        if not session.activity.has_rivals:
             return ""
         rival = session.sitters.get(other(player))
         return "the computer" if rival is None else self.seating.pupil(rival).name

@@ -89,7 +89,8 @@ class Host:
         await self._wall.catch_up()
         if plan.lan and not (admission.lan or admission.public):
             notes.append("This computer is on no network, so no other device can join.")
-        if names := captions_in(dispatcher.seating.activity.sample):
+        # A homework keeps every value that its tasks can need.
+        if not activity.tasks and (names := captions_in(dispatcher.seating.activity.sample)):
             notes.append(f"Files hold no code, so {names} can't be played until it is sent again.")
         wall = f"{admission.address}wall/{dispatcher.keys.wall}/" if plan.has_wall_page else ""
         found = {"url": admission.url, "address": admission.address, "code": dispatcher.keys.code}
@@ -146,7 +147,8 @@ class Host:
                     games[pupil.number].append(session.played(player))
         named = {seating.pupil(number).name: some for number, some in games.items()}
         head = activity.key, activity.likeness, EVERYONE not in activity.games
-        return Results(*head, listed, {name: [] for name in listed} | named)
+        known = seating.timetable.known[group_of(activity.key)]
+        return Results(*head, known, {name: [] for name in listed} | named)
 
     async def close(self, has_ended: bool) -> Results:
         """The last results. Pages hear nothing more, so no move is acknowledged that they lack."""

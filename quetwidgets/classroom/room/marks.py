@@ -1,56 +1,38 @@
 """A room's marks, as the table that a homework has."""
 
-import copy
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from quetwidgets.arranging.answers import answer_code
-from quetwidgets.classroom.homework.deal import Assignment
 from quetwidgets.classroom.homework.homework import Homework
+from quetwidgets.classroom.marks.mark import decided
 from quetwidgets.classroom.marks.marks import Mark, Marks
+from quetwidgets.classroom.names import name_key
 from quetwidgets.classroom.room.process import GameResult, Results
+from quetwidgets.classroom.room.roll import recognized
 from quetwidgets.classroom.roster.pupil import Pupil
-from quetwidgets.classroom.score import Score
-from quetwidgets.classroom.tasks.kinds import TASKS
-from quetwidgets.classroom.tasks.task import Settings
-from quetwidgets.core.stored import Stored
-from quetwidgets.files.documents import read_game
 from quetwidgets.words import counted
 
 
-def marks_of(results: Results, source: Any, listed: Sequence[Pupil], origin: str) -> Marks:
-    """What each pupil has earned: by a Homework's own marking, or else by their games' scores."""
-    if isinstance(source, Homework) and TASKS[source.settings.task].marks_live_play:
-        marks = _as_homework(results, source)
-    else:
-        pupils = {pupil.name: pupil for pupil in listed}
-        rows = (_mark(pupils.get(name, Pupil(name)), g) for name, g in results.games.items())
-        marks = Marks(tuple(rows), (), "Live class")
-    rows = (_with_help(mark, results.games.get(mark.name, [])) for mark in marks)
-    return replace(marks, pupils=tuple(rows), origin=origin)
+def marks_of(results: Results, homework: Homework | None, origin: str) -> Marks:
+    """A row for each pupil. Those of a Homework are its own, with any points that it keeps."""
+    if homework:
+        blank = homework.mark({})
+        names = recognized(results.known, [row.pupil for row in blank])[1]
+        played = {name_key(name): games for name, games in results.games.items()}
+        games = (played.get(name_key(name), [])[-1:] for name in names)
+        return replace(blank, pupils=tuple(map(_filled, blank, games)), origin=origin)
+    pupils = {name_key(pupil.name): pupil for pupil in results.known}
+    rows = (
+        _mark(replace(pupils.get(name_key(name), Pupil(name)), name=name), games)
+        for name, games in results.games.items()
+    )
+    return Marks(tuple(rows), (), "Live class", origin=origin)
 
 
-def _as_homework(results: Results, homework: Homework) -> Marks:
-    """Mark each pupil's own squares, as if they had sent that grid's code."""
-    played, codes = copy.copy(homework), {}
-    played.assignments = [one for one in homework.assignments if one.name in results.games]
-    for place, one in enumerate(played.assignments):
-        for game in results.games[one.name][-1:]:
-            puzzle: Any = read_game(Stored(game.document))
-            played.assignments[place] = _as_played(one, puzzle, homework.settings)
-            for square in game.told:
-                puzzle.erase(square)
-            codes[one.name] = answer_code(puzzle)
-    return played.mark(codes)
-
-
-def _as_played(one: Assignment, puzzle: Any, settings: Settings) -> Assignment:
-    """With the puzzle that the pupil had. A cell with no seed has dealt another since."""
-    if one.task.fingerprint_of(puzzle) == one.task.fingerprint:
-        return one
-    details = Stored({"solution": puzzle.solve(None).grid})
-    return replace(one, task=one.task.read(puzzle, details, settings))
+def _filled(blank: Mark, games: list[GameResult]) -> Mark:
+    """A homework's row, with the work that was done in the room."""
+    if not games:
+        return replace(blank, earned=blank.earned._replace(fault=""))
+    return decided(_mark(blank.pupil, games), blank.score)
 
 
 def _mark(pupil: Pupil, games: list[GameResult]) -> Mark:
@@ -58,16 +40,13 @@ def _mark(pupil: Pupil, games: list[GameResult]) -> Mark:
     if not games:
         return Mark(pupil)
     scores = [game.score for game in games]
-    last = next((one for one in reversed(scores) if one.best), scores[-1])
-    score, best = sum(one.score for one in scores), sum(one.best for one in scores)
-    concepts = tuple(tried for one in scores for tried in one.concepts)
-    return Mark(pupil, Score(last.result, score, best, last.fault, last.broken, concepts))
-
-
-def _with_help(mark: Mark, games: list[GameResult]) -> Mark:
-    hints, told = sum(game.hints for game in games), sum(len(game.told) for game in games)
-    notes = [mark.note, f"Pressed Hint {counted(hints, 'time')}." if hints else ""]
-    notes += [f"No mark for {counted(told, 'square')} that it told." if told else ""]
-    solved = "The computer was asked for the solution." if any(g.solves for g in games) else ""
-    note = " ".join(filter(None, notes))
-    return replace(mark, note=note, reason=f"{mark.reason} {solved}".strip())
+    earned = next((one for one in reversed(scores) if one.best), scores[-1])._replace(
+        score=sum(one.score or 0 for one in scores),
+        best=sum(one.best or 0 for one in scores),
+        concepts=tuple(tried for one in scores for tried in one.concepts),
+    )
+    hints, told = sum(game.hints for game in games), sum(game.told for game in games)
+    note = f"Pressed Hint {counted(hints, 'time')}." if hints else ""
+    note += f" No mark for {counted(told, 'square')} that it told." if told else ""
+    solved = " The computer was asked for the solution." if any(g.solves for g in games) else ""
+    return Mark(pupil, earned, note.strip(), f"{earned.doubt}{solved}".strip())

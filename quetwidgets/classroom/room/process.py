@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.core.processes import start_python
 from quetwidgets.core.score import Score
-from quetwidgets.core.stored import Json
 from quetwidgets.errors import InputError, QuetError
 from quetwidgets.rules.guard.freeze import freeze
 
@@ -49,22 +49,24 @@ class Plan:
 
 
 class GameResult(NamedTuple):
-    """One game of one pupil's."""
+    """One game of one pupil's, with the counts of the help that they had."""
 
     score: Score
     hints: int
     solves: int
-    told: frozenset[str]
-    document: Json | None
+    told: int
 
 
 class Results(NamedTuple):
-    """One class's games in one activity, by pupil. Those of its list, `listed`, come first."""
+    """One class's games in one activity, by pupil. Those of its list come first.
+
+    `known` has all who have been on its lists, under the names that they have in the room.
+    """
 
     key: str
     likeness: str
     is_homework: bool
-    listed: list[str]
+    known: list[Pupil]
     games: dict[str, list[GameResult]]
 
 

@@ -1,15 +1,35 @@
 """Roll: the names that may join a room, and how namesakes tell theirs apart."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from quetwidgets.classroom.names import name_key, tidy, told_apart
+from quetwidgets.classroom.roster.merge import join, pairs_of
 from quetwidgets.classroom.roster.namesakes import namesakes
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.errors import InputError
 
 LONGEST_NAME = 40
+
+
+def kinship(known: Sequence[Pupil], listed: Sequence[Pupil]) -> int:
+    """How surely a list is of a class: 2 if most have the same IDs, 1 if the same names, or 0."""
+    pairs = [(known[k], listed[i]) for i, k in pairs_of(known, listed, len(known)).items()]
+    counts = len(pairs), sum(bool(old.keys & new.keys) for old, new in pairs)
+    return sum(2 * count > min(len(known), len(listed)) for count in counts)
+
+
+def recognized(known: Sequence[Pupil], listed: Sequence[Pupil]) -> tuple[list[Pupil], list[str]]:
+    """All whom a class has had, with this list's; and the name that each of those has in the room.
+
+    Lists may number namesakes differently, so the room goes by their IDs and keeps its own names.
+    """
+    with warnings.catch_warnings(action="ignore"):
+        old, new, names = join(known, listed, len(known))
+    pairs = zip((pupil.name for pupil in listed), names, strict=True)
+    return old + new, [given if name_key(given) == name_key(own) else own for given, own in pairs]
 
 
 class Roll:

@@ -12,11 +12,11 @@ from typing import Any, Self
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.classroom.homework.homework import Homework
 from quetwidgets.classroom.marks.marks import Marks
-from quetwidgets.classroom.room.activity import EVERYONE, Activity, digest, rules_of
+from quetwidgets.classroom.room.activity import EVERYONE, Activity, rules_of
 from quetwidgets.classroom.room.admission import check_address
 from quetwidgets.classroom.room.marks import marks_of
 from quetwidgets.classroom.room.process import Past, Plan, Results, RoomProcess
-from quetwidgets.classroom.room.roll import Roll
+from quetwidgets.classroom.room.roll import Roll, kinship
 from quetwidgets.classroom.roster.class_lists import read_class_list
 from quetwidgets.errors import InputError, QuetError, warn
 from quetwidgets.files.disk import PathLike, as_path
@@ -100,6 +100,7 @@ class Room:
         self.code: str = found["code"]
         self._address, self._wall_url = found["address"], found["wall"]
         self._follow(game, activity)
+        _tell_of_overruling(activity, practice, feedback)
         for note in notes:
             warn(note)
 
@@ -122,6 +123,7 @@ class Room:
         activity = self._as_before(game, self._activity(game, **manner))
         self._process.call("start", activity)
         self._follow(game, activity)
+        _tell_of_overruling(activity, practice, feedback)
 
     def _activity(
         self, source: Any, pairs: bool, practice: bool | None, feedback: str | None
@@ -131,13 +133,9 @@ class Room:
             return replace(
                 Activity.of(games, pairs, bool(practice), feedback or "live"), roll=self._roll
             )
-        settings, is_drawn = source.settings, source.is_drawn
-        practice = settings.practice if practice is None else practice
-        found = Activity.of(source.puzzles, pairs, practice, feedback or settings.feedback)
-        # It is the same homework with a pupil more or less.
-        likeness = digest([settings.title, settings.description, is_drawn or settings.seed, pairs])
-        roll = Roll(one.pupil for one in source.assignments)
-        return replace(found, likeness=likeness, roll=roll, is_drawn=is_drawn)
+        if pairs:
+            raise InputError("A Homework gives each pupil a task of their own. Leave out pairs.")
+        return Activity.of_homework(source)
 
     def _as_before(self, source: Any, activity: Activity) -> Activity:
         """The activity under its earlier key, if this very object has been set before."""
@@ -193,16 +191,16 @@ class Room:
                 f"The room is closed. For earlier marks, open it with file={self.file.name!r}."
             )
         results = self._last or self._process.call("results", earlier)
-        for source, activity in reversed(self._set):
-            if activity.likeness == results.likeness and activity.roll.labels.keys() >= {
-                *results.listed
-            }:
-                # Another class's list may have the same name, with somebody else's ID.
-                listed = activity.roll.pupils if results.listed else []
-                return marks_of(results, source, listed, f"{self.code} {results.key}")
-        if results.is_homework:
+        homework = self._homework_of(results) if results.is_homework else None
+        return marks_of(results, homework, f"{self.code} {results.key}")
+
+    def _homework_of(self, results: Results) -> Any:
+        """The Homework that these results are for. Several classes may have had its like."""
+        alike = [one for one in reversed(self._set) if one[1].likeness == results.likeness]
+        kin = [kinship(results.known, activity.roll.pupils) for _, activity in alike]
+        if not any(kin):
             raise InputError("Those marks are a homework's. Start it again, and ask for its marks.")
-        return marks_of(results, None, [], f"{self.code} {results.key}")
+        return alike[kin.index(max(kin))][0]
 
     def close(self) -> None:
         """Stop the server. The file stays, and so do the marks."""
@@ -282,6 +280,15 @@ class StandaloneRoom(Room):
         """Return when its process has stopped."""
         while self._process.is_open:
             time.sleep(0.2)
+
+
+def _tell_of_overruling(activity: Activity, practice: bool | None, feedback: str | None) -> None:
+    is_own = practice in (None, activity.practice) and feedback in (None, activity.feedback)
+    if activity.settings and not is_own:
+        warn(
+            "The room keeps the homework's own practice and feedback, so that it is the same task "
+            "as on its pages. To change them, give them to the Homework."
+        )
 
 
 def _age(file: Path) -> float:

@@ -16,7 +16,6 @@ from quetwidgets.classroom.room.store import Change, Store
 from quetwidgets.classroom.room.timetable import Timetable
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json
-from quetwidgets.core.versus import Versus
 from quetwidgets.errors import InputError
 
 MOST_PUPILS, MOST_SESSIONS = 400, 10_000
@@ -61,20 +60,23 @@ class Seating:
 
     def begin(self, change: Change, given: Activity) -> None:
         """Go to an activity. A list that is mostly of other names is another class's."""
-        timetable, group = self.timetable, self.timetable.listed_as(list(given.roll.labels))
+        timetable, group = self.timetable, self.timetable.listed_as(given.roll.pupils)
         if group is not None:
             timetable.set(change, group=group)
-        elif given.roll and timetable.lists[timetable.group] and self.pupils:
+        elif given.roll and timetable.lists[timetable.group]:
             timetable.add_class(change)
         self._take_up(change, given)
 
     def _take_up(self, change: Change, given: Activity) -> None:
-        had_list = bool(self.timetable.lists[self.timetable.group])
+        known = {name_key(pupil.name) for pupil in self.timetable.known[self.timetable.group]}
         activity = self.timetable.take_up(change, given)
         change.set(self, given=given, activity=activity, sessions=self.stored_sessions(activity))
+        spelt = {name_key(name): name for name in activity.roll.labels}
         for pupil in self.pupils if given.roll else ():
-            if not (had_list and pupil.name in given.roll.labels):
+            if name_key(pupil.name) not in known:
                 self._enrol(change, pupil)
+            elif (name := spelt.get(name_key(pupil.name), pupil.name)) != pupil.name:
+                _amend(change, pupil, name=name)
 
     def _enrol(self, change: Change, pupil: Participant) -> None:
         """Spell a pupil's name as the list does. One with a namesake must say which they are."""
@@ -266,7 +268,7 @@ class Seating:
 
     def may_replay(self, session: Session) -> bool:
         is_over = session.is_over or any(score.stalled for score in session.scores.values())
-        return is_over and not session.is_left and isinstance(self.activity.sample, Versus)
+        return is_over and not session.is_left and self.activity.has_rivals
 
     def rematch(self, change: Change, session: Session, document: Json) -> None:
         """Start this game for a session's players. Two of them change sides."""

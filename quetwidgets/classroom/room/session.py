@@ -10,10 +10,12 @@ from typing import Any, NamedTuple, TypeVar
 from quetwidgets.boards.channel import Channel
 from quetwidgets.boards.panel import Handout
 from quetwidgets.boards.seat import Seat
+from quetwidgets.classroom.names import name_key
 from quetwidgets.classroom.room.activity import COMPUTER, Activity
 from quetwidgets.classroom.room.effort import Effort
 from quetwidgets.classroom.room.process import GameResult
 from quetwidgets.classroom.room.store import Store
+from quetwidgets.classroom.tasks.task import Task
 from quetwidgets.core.game import Game
 from quetwidgets.core.score import Given, Score
 from quetwidgets.core.stored import Json, Stored
@@ -29,6 +31,7 @@ ONLOOKER = 0
 MOST_STEPS = 3000
 """Each move stores the whole game, so one that never ends would grow slow."""
 _SLOW_SECONDS = 0.05
+_TASKLESS = "The room's file holds another task than this homework's, so it was marked as a game."
 # Threads share one interpreter, so a crowd of them would all finish last.
 _turns = asyncio.Lock()
 
@@ -74,6 +77,10 @@ class Session:
     @property
     def entry(self) -> str:
         return f"{self.activity.key}/{self.number}"
+
+    @property
+    def task(self) -> Task | None:
+        return self.activity.tasks.get(name_key(self.name))
 
     def seating_json(self) -> Json:
         return {"name": self.name, "sitters": list(self.sitters.items()), "left": self.is_left}
@@ -218,9 +225,10 @@ class Session:
         feedback, practice = self.activity.feedback, self.activity.practice
         is_large = seat is Seat.SPECTATOR
         handout = Handout(self._start, len(self._players) == 1 and not is_large)
-        return open_channel(
-            game, seat, feedback, is_large, practice=practice, computer=None, handout=handout
-        )
+        task, settings = self.task, self.activity.settings
+        panel = partial(task.board, settings) if task and settings else None
+        options: Json = {"practice": practice, "computer": None, "handout": handout, "panel": panel}
+        return open_channel(game, seat, feedback, is_large, **options)
 
     def _start(self) -> Game[Any]:
         return self.activity.start_for(self.name)
@@ -246,10 +254,19 @@ class Session:
         return _Summary(game.copy(), game_json(game), scores)
 
     def _earned(self, game: Game[Any], player: int) -> Score:
-        """What a player has earned by their own work, with the concepts of their practice."""
-        score = kind_of(game).score(
-            game, player, Given(self._start(), self._new_efforts[player].told)
-        )
+        """What a player's own work earns: by their task, or else by the kind of game."""
+        told, settings = self._new_efforts[player].told, self.activity.settings
+        score = kind_of(game).score(game, player, Given(self._start(), told))
+        if self.task and settings:
+            earned = self.task.judge_game(game, settings, told)
+            is_solved = earned.result == "solved"
+            return earned._replace(
+                words=f"{earned.score} of {earned.best} points",
+                ended=is_solved or score.ended,
+                squares=score.squares,
+            )
+        if settings:
+            score = score._replace(doubt=_TASKLESS)
         concepts = self._channels[player].panel.concepts()
         for name, tries in game.record.of(
             player if isinstance(game, Versus) else 0
@@ -273,9 +290,7 @@ class Session:
 
     def played(self, player: int) -> GameResult:
         effort = self.efforts[player]
-        return GameResult(
-            self.scores[player], effort.hints, effort.solves, effort.told, self.document
-        )
+        return GameResult(self.scores[player], effort.hints, effort.solves, len(effort.told))
 
     def look(self, message: Json) -> None:
         """Carry out an intent from the wall's large board, within `run`."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from quetwidgets.classroom.names import tidy
 from quetwidgets.classroom.tables.workbooks import need_openpyxl
 
-Cell = str | int | None
+Cell = str | int | float | None
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]], encoding: str = "utf-8-sig") -> bytes:

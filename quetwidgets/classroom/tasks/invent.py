@@ -1,6 +1,6 @@
 """The task "invent": a full grid, and a rule to write for each of several of its numbers."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self
@@ -13,13 +13,14 @@ from quetwidgets.arranging.invent_grid import planted
 from quetwidgets.arranging.naming import names_members
 from quetwidgets.arranging.pool import accepted
 from quetwidgets.arranging.position import Position, blank, cells_text
+from quetwidgets.boards.panel import Setup
 from quetwidgets.classes import NumberClass, members
 from quetwidgets.classroom.names import tidy
 from quetwidgets.classroom.roster.pupil import Pupil
-from quetwidgets.classroom.score import Invention, Score
 from quetwidgets.classroom.tasks import invent_page, invent_sheet
 from quetwidgets.classroom.tasks.codes import AnswerCode, long_code
 from quetwidgets.classroom.tasks.concepts import concepts_of
+from quetwidgets.classroom.tasks.invent_board import InventPanel
 from quetwidgets.classroom.tasks.invent_scheme import FULL, GOOD, LONGEST, Request, rate, term_in
 from quetwidgets.classroom.tasks.own_rules import OwnRules, arranging_rules
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
@@ -27,6 +28,7 @@ from quetwidgets.classroom.tasks.solve import shape_of
 from quetwidgets.classroom.tasks.task import Settings, Task
 from quetwidgets.core.chance import Chance
 from quetwidgets.core.grid import Grid, rows_of
+from quetwidgets.core.score import Invention, Score
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Progress, Work
 from quetwidgets.errors import CodeError, FormulaError, InputError, RuleError, warn
@@ -127,7 +129,7 @@ class InventTask(Task):
         texts = []
         for number in (request.number for request in self.requests):
             rule = game.position.rules[number - 1]
-            text = self._typed(rule) if rule else ""
+            text = self.typed(rule) if rule else ""
             if text is None or len(text) > LONGEST:
                 raise InputError(
                     f"An answer code holds formulas of up to {LONGEST} characters, and rule "
@@ -136,7 +138,7 @@ class InventTask(Task):
             texts.append(text)
         return long_code(self.fingerprint, "\n".join(texts).encode())
 
-    def _typed(self, rule: Rule) -> str | None:
+    def typed(self, rule: Rule) -> str | None:
         """What a pupil would type for it."""
         if isinstance(rule.body, _Written):
             return rule.body.written
@@ -174,7 +176,9 @@ class InventTask(Task):
             rules[request.number - 1] = Rule.of(_Written(text), "As written") if text else None
         return Arrangement.restored(replace(self.position, rules=tuple(rules)))
 
-    def judge_game(self, game: Arrangement, settings: Settings) -> Score:
+    def judge_game(
+        self, game: Arrangement, settings: Settings, told: Collection[str] = ()
+    ) -> Score:
         inventions, faults, doubts, concepts = [], [], [], []
         for request in self.requests:
             if not (rule := game.position.rules[request.number - 1]):
@@ -203,7 +207,7 @@ class InventTask(Task):
     def _marked(self, request: Request, given: Rule) -> tuple[Invention, str]:
         """What a rule earns, and why the teacher should look at it, if they should."""
         number, unjudged = request.number, f"It earns nothing, unless you give it up to {FULL}."
-        if (text := self._typed(given)) is None:
+        if (text := self.typed(given)) is None:
             return Invention(number, given.label, None, 0, "It is not a formula."), unjudged
         try:
             rule, rated, points, comment, is_own = rate(
@@ -227,6 +231,10 @@ class InventTask(Task):
             rule for rule in catalog_of(settings.size, "hard", None) + ours if rule.label in lent
         ]
         return invent_sheet.word_lists(self.offered, needed, ours)
+
+    def board(self, settings: Settings, game: Arrangement, setup: Setup) -> InventPanel:
+        notes = invent_page.notes(self._words(settings), settings.size**2, settings.practice)
+        return InventPanel(self, settings, notes, game, setup)
 
     @classmethod
     def making_class_page(cls, tasks: Mapping[Pupil, Self], settings: Settings) -> Work[str]:

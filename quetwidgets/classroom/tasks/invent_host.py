@@ -29,20 +29,26 @@ _STATES = {"good": "✓", "wait": "!", "bad": "✗"}
 
 def reading(question: Json) -> Json:
     """What the page shows of one typed rule. See `Reading` in js/tasks/readings.ts."""
-    if not (text := tidy(question["text"])):
-        return {"points": 0, "items": []}
-    n, number = question["n"], question["number"]
+    n = question["n"]
     position = Position(Grid(n), tuple(question["cells"]), (None,) * (n * n), blank(n))
     offered = OwnRules(json.dumps(question["offered"]), "arranging", n).rules
+    return reading_of(position, question["number"], question["aim"], question["text"], offered)
+
+
+def reading_of(
+    position: Position, number: int, aim: int, typed: str, offered: Sequence[Rule]
+) -> Json:
+    if not (text := tidy(typed)):
+        return {"points": 0, "items": []}
     try:
-        rated = rate(position, number, question["aim"], text, offered)
+        rated = rate(position, number, aim, text, offered)
     except RuleError as error:
         return {"points": 0} | _unreadable(text, error, offered)
     found: Json = {"points": rated.points, "items": [_said_back(rated)]}
     if rated.tightness.cause == "unknown":
         return found | {"problem": {"text": rated.comment}}
     around = position.neighbors_of(number)
-    accepted, top = sorted(rated.tightness.members), n * n
+    accepted, top = sorted(rated.tightness.members), position.shape.top
     missed = sorted(set(around) - set(accepted))
     numbers = f"{len(accepted)} of the {top} numbers{':' if accepted else ''}"
     said = f"It accepts {numbers} {listing(accepted, most=top)}".strip()

@@ -17,7 +17,7 @@ from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tasks import invent_host
 from quetwidgets.classroom.tasks.invent_scheme import FULL, LONGEST, STATED, Request
 from quetwidgets.classroom.tasks.invent_sheet import HOW_TO_PLAY, WAYS, Word, WordList, shaded
-from quetwidgets.classroom.tasks.pages import task_data
+from quetwidgets.classroom.tasks.pages import marks_section, task_data
 from quetwidgets.classroom.tasks.task import Settings
 from quetwidgets.core.grid import rows_of
 from quetwidgets.core.work import Work
@@ -28,7 +28,7 @@ from quetwidgets.web.shell import STATIC
 from quetwidgets.words import listing
 
 _POLICY = f"{STATIC}; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:"
-_WORDS = {
+WORDS = {
     "who": "Everybody has a different grid. Choose your name to get yours.",
     "several": "More than one name is like that. Choose yours.",
     "names": "Who are you?",
@@ -95,7 +95,7 @@ def making_page(handouts: Mapping[Pupil, Handout], settings: Settings) -> Work[s
     # Rules that are offered to nobody stay with the teacher.
     own, offered = settings.rules.as_json(), {i for one in handouts.values() for i in one.offered}
     sizes = {name: {"size": len(part)} for name, part in parts.items()}
-    data = task_data(screens, _WORDS if parts else _WORDS | _WITHOUT_PYTHON) | {
+    data = task_data(screens, WORDS if parts else WORDS | _WITHOUT_PYTHON) | {
         "n": settings.size,
         "longest": LONGEST,
         "full": FULL,
@@ -126,24 +126,29 @@ def _building_python() -> Work[runtime.Files]:
         return {}
 
 
+def blanks_of(position: Position, one: Request) -> Json:
+    """What the page's sentences say of a number that needs a rule."""
+    around = listing(sorted(position.neighbors_of(one.number)))
+    return {"number": one.number, "aim": one.aim, "around": around}
+
+
 def _entry(pupil: Pupil, clue: str, handout: Handout) -> Json:
     position = handout.position
-    asked = [
-        {"number": one.number, "aim": one.aim, "around": _around(position, one)}
-        for one in handout.requests
-    ]
+    asked = [blanks_of(position, one) for one in handout.requests]
     found = {"name": pupil.name, "clue": clue, "id": handout.fingerprint, "cells": position.cells}
     return found | {"asked": asked, "offered": handout.offered}
-
-
-def _around(position: Position, request: Request) -> str:
-    return listing(sorted(position.neighbors_of(request.number)))
 
 
 def _screens(handout: Handout, practice: bool) -> Iterator[Screen]:
     """A view for each number that is asked about."""
     _, position, requests, lists, _ = handout
-    top = position.n**2
+    sections = notes(lists, position.n**2, practice)
+    for one in requests:
+        yield Screen("", "", shaded(position, requests, one.number), sections=sections)
+
+
+def notes(lists: Sequence[WordList], top: int, practice: bool) -> list[Json]:
+    """What a pupil is given to think with, and how their rules are marked."""
 
     def term(word: Word) -> Json:
         here = word.rule and not practice and listing(bits(members(word.rule, top)), most=top)
@@ -152,10 +157,11 @@ def _screens(handout: Handout, practice: bool) -> Iterator[Screen]:
 
     ways = [item(way, way, detail=said, code=True) for way, said in WAYS.items()]
     sections = [section(key, "notes", heading, map(term, words)) for key, heading, words in lists]
-    sections.append(section("ways", "notes", "Ways to write a rule", ways))
-    sections.append(section("marks", "notes", "Marks", [item("scheme", STATED)]))
-    for one in requests:
-        yield Screen("", "", shaded(position, requests, one.number), sections=sections)
+    return [
+        *sections,
+        section("ways", "notes", "Ways to write a rule", ways),
+        marks_section(STATED),
+    ]
 
 
 def _preview(pupil: Pupil, clue: str, handout: Handout) -> str:
@@ -165,10 +171,7 @@ def _preview(pupil: Pupil, clue: str, handout: Handout) -> str:
         "".join(f"<td><mark>{k}</mark>" if k in asked else f"<td>{k}" for k in row)
         for row in rows_of(position.cells, position.n)
     )
-    lines = [
-        f"Rule {one.number} must accept {_around(position, one)}. Aim for at most {one.aim} in all."
-        for one in handout.requests
-    ]
+    lines = [WORDS["status"].format(**blanks_of(position, one)) for one in handout.requests]
     lines += [f"{it.heading}: {'; '.join(w.text for w in it.words)}" for it in handout.lists]
     return (
         f"<details><summary>{escape(pupil.name)} <small>{escape(clue)}</small></summary>"

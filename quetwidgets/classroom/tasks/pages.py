@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Sequence
 
-from quetwidgets.boards.parts import Screen
+from quetwidgets.boards.parts import Screen, item, section
 from quetwidgets.classroom.tasks.print_page import MARGIN, PrintPage
 from quetwidgets.classroom.tasks.task import Settings, Task
 from quetwidgets.core.stored import Json
@@ -29,3 +29,7 @@ def sheet_preview(task: Task, settings: Settings) -> str:
     task.draw_sheet(page, MARGIN, settings)
     drawn = base64.b64encode(svg.paint(page.scene(settings.title, "", "")).encode()).decode()
     return picture(f"data:image/svg+xml;base64,{drawn}", "Your task, as on the printed sheet")
+
+
+def marks_section(scheme: str) -> Json:
+    return section("marks", "notes", "Marks", [item("scheme", scheme)])

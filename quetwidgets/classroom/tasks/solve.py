@@ -1,29 +1,32 @@
 """The task "solve": an Arranging puzzle with one full solution."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from quetwidgets.arranging.answers import ALPHABET, fingerprint
 from quetwidgets.arranging.board.meanings import SCORING, glossary
 from quetwidgets.arranging.board.page import playable
+from quetwidgets.arranging.board.pencil import NO_FAULT
+from quetwidgets.arranging.board.puzzle import PuzzlePanel
 from quetwidgets.arranging.board.scene import Overlay, grid_scene
 from quetwidgets.arranging.board.stills import TITLE
 from quetwidgets.arranging.generate import generating_with_solution
 from quetwidgets.arranging.judge import Verdict, judge
 from quetwidgets.arranging.position import Position, cells_text
 from quetwidgets.arranging.puzzle import Puzzle
-from quetwidgets.boards.panel import FEEDBACK, Panel
-from quetwidgets.classroom.score import Score
+from quetwidgets.boards.panel import FEEDBACK, Panel, Setup
+from quetwidgets.boards.parts import Screen
 from quetwidgets.classroom.tasks import solve_sheet
 from quetwidgets.classroom.tasks.codes import AnswerCode
 from quetwidgets.classroom.tasks.concepts import concepts_of
 from quetwidgets.classroom.tasks.issued import IssuedPuzzle
 from quetwidgets.classroom.tasks.own_rules import OwnRules, arranging_rules
-from quetwidgets.classroom.tasks.pages import sheet_preview
+from quetwidgets.classroom.tasks.pages import marks_section, sheet_preview
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.classroom.tasks.task import Settings, Task, Unsolved
 from quetwidgets.core.grid import Cells, Grid, Rows, index_of, rows_of
+from quetwidgets.core.score import Score
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Work
 from quetwidgets.players.channels import open_channel
@@ -40,6 +43,19 @@ _STATED = {
 }
 
 
+class _MarkedPanel(PuzzlePanel):
+    """A puzzle's usual board, which also says how it is marked."""
+
+    def __init__(self, game: Puzzle, setup: Setup, scheme: str) -> None:
+        super().__init__(game, setup)
+        self._scheme = scheme
+
+    def screen(self) -> Screen:
+        screen = super().screen()
+        screen.sections += [] if self.projector else [marks_section(self._scheme)]
+        return screen
+
+
 @dataclass(frozen=True)
 class SolveTask(Task):
     position: Position
@@ -47,7 +63,7 @@ class SolveTask(Task):
     fingerprint: str
 
     game_type, game_title = Puzzle, TITLE
-    feedbacks, scorings, marks_live_play = FEEDBACK, ("partial", "quet"), True
+    feedbacks, scorings = FEEDBACK, ("partial", "quet")
     key_note = "Each puzzle's only full solution. Given numbers are shaded."
 
     @classmethod
@@ -111,19 +127,21 @@ class SolveTask(Task):
     def played(self, content: AnswerCode) -> Puzzle:
         return Puzzle.restored(replace(self.position, cells=content.cells))
 
-    def judge_game(self, game: Puzzle, settings: Settings) -> Score:
+    def judge_game(self, game: Puzzle, settings: Settings, told: Collection[str] = ()) -> Score:
         position, cells = self.position, game.position.cells
         verdict = judge(position.n, position.rules, cells, position.givens)
-        scores = {"quet": 0 if verdict.forfeit else verdict.score}
-        scores["partial"] = self._partial_credit(cells, verdict)
+        helped = {index_of(square, position.n) for square in told}
+        own = verdict.score - sum(bool(cells[square]) for square in helped)
+        scores = {"quet": 0 if verdict.forfeit else own}
+        scores["partial"] = self._partial_credit(cells, verdict, helped)
         rules = {k: rule for k, rule in enumerate(position.rules, 1) if rule}
         wrong = {fault.rule for fault in verdict.faults}
         concepts = tuple(
             (concept, k not in wrong)
-            for k in self._tested(cells)
+            for k in self._tested(cells, helped)
             for concept in concepts_of(rules[k], settings.rules.pool)
         )
-        is_full = verdict.score == verdict.top
+        is_full = own == verdict.top
         result = "forfeit" if verdict.forfeit else "solved" if is_full else "valid"
         broken = (rules[f.rule].label if f.rule else _GENERAL_RULES[f.kind] for f in verdict.faults)
         return Score(
@@ -136,16 +154,17 @@ class SolveTask(Task):
             tuple(scores.items()),
         )
 
-    def _tested(self, cells: Cells) -> list[int]:
+    def _tested(self, cells: Cells, helped: set[int]) -> list[int]:
         """The numbers whose rules the pupil has made a claim about."""
-        givens, around = self.position.givens, self.position.shape.neighbors
+        givens = [k or square in helped for square, k in enumerate(self.position.givens)]
+        around = self.position.shape.neighbors
         return [
             k
             for home, k in enumerate(cells)
             if k and any(cells[s] and not (givens[s] and givens[home]) for s in around[home])
         ]
 
-    def _partial_credit(self, cells: Cells, verdict: Verdict) -> int:
+    def _partial_credit(self, cells: Cells, verdict: Verdict, helped: set[int]) -> int:
         """The share of empty squares filled rightly, scaled to the grid as givens differ."""
         n = self.position.n
         faulty = {index_of(square, n) for fault in verdict.faults for square in fault.squares}
@@ -156,11 +175,15 @@ class SolveTask(Task):
             is_sound = bool(cells[square]) and touched > 1 and square not in faulty
             return is_sound or (touched > 0 and cells[square] == self.cells[square])
 
-        return (2 * n * n * sum(map(is_right, empty)) + len(empty)) // (2 * len(empty))
+        right = sum(map(is_right, set(empty) - helped))
+        return (2 * n * n * right + len(empty)) // (2 * len(empty))
 
     def scoring_text(self, settings: Settings) -> str:
         """How `judge_game` scores, as the page and the sheet tell the pupil."""
         return _STATED[settings.scoring]
+
+    def board(self, settings: Settings, game: Puzzle, setup: Setup) -> PuzzlePanel:
+        return _MarkedPanel(game, setup, self.scoring_text(settings))
 
     def page(self, title: str, settings: Settings) -> str:
         def board_of(fresh: Puzzle) -> Panel[Puzzle]:
@@ -168,7 +191,7 @@ class SolveTask(Task):
 
         lead, data = playable(self.game(), board_of, self.scoring_text(settings))
         if settings.scoring != "quet":  # The page can count only Quet's score.
-            data["words"]["clean"] = "No fault in this grid."
+            data["words"]["clean"] = NO_FAULT
         return html_page(title, lead, data, preview=sheet_preview(self, settings))
 
     def draw_sheet(self, page: PrintPage, top: float, settings: Settings) -> None:

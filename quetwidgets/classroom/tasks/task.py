@@ -1,17 +1,18 @@
 """Task: what one pupil is asked to do. Dealing, folders and marking know only this of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+from quetwidgets.boards.panel import Panel, Setup
 from quetwidgets.classroom.roster.pupil import Pupil
-from quetwidgets.classroom.score import Score
 from quetwidgets.classroom.tasks.codes import LONG, AnswerCode
 from quetwidgets.classroom.tasks.own_rules import OwnRules
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.core.chance import Seed
 from quetwidgets.core.game import Game
+from quetwidgets.core.score import Score
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Work
 from quetwidgets.errors import InputError
@@ -33,6 +34,9 @@ class Settings:
     practice: bool = False
     scoring: str = "quet"
     rules: OwnRules = OwnRules()  # noqa: RUF009  (It is immutable.)
+
+    def as_json(self) -> Json:
+        return vars(self) | {"rules": self.rules.as_json()}
 
     @property
     def description(self) -> str:
@@ -57,8 +61,6 @@ class Task(ABC):
     feedbacks: ClassVar[Sequence[str]] = ("live",)
     scorings: ClassVar[Sequence[str]] = ()
     """Those of `SCORINGS` by which it can be marked, the default first, if it has a choice."""
-    marks_live_play: ClassVar[bool] = False
-    """Whether a room sets it as its sheet does, and so marks it by this homework."""
     has_class_page: ClassVar[bool] = False
     """Whether it has `making_class_page` in place of `page`."""
     key_note: ClassVar[str]
@@ -131,10 +133,11 @@ class Task(ABC):
         """The best possible score, which is the same for the whole class."""
 
     @abstractmethod
-    def judge_game(self, game: Any, settings: Settings) -> Score:
+    def judge_game(self, game: Any, settings: Settings, told: Collection[str] = ()) -> Score:
         """What the work in a game earns: one that `game` gave, after play.
 
         Only what the task asks for is read from it, so changing anything else gains nothing.
+        `told` has the squares whose numbers hints have told.
         """
 
     @abstractmethod
@@ -144,6 +147,10 @@ class Task(ABC):
     def judge(self, content: AnswerCode, settings: Settings) -> Score:
         """What an answer code earns."""
         return self.judge_game(self.played(content), settings)
+
+    @abstractmethod
+    def board(self, settings: Settings, game: Any, setup: Setup) -> Panel[Any]:
+        """A room's board for its game, which allows just what its sheet does."""
 
     def page(self, title: str, settings: Settings) -> str:
         """The pupil's HTML file, which ends in an answer code."""

@@ -1,6 +1,6 @@
 """The task "torus": an ending of Integer-Alterations, to be won against set replies."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -10,19 +10,21 @@ from quetwidgets.alterations.endings import Node, finding, set_reply
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.position import Move, Position
 from quetwidgets.arranging.answers import digest
-from quetwidgets.classroom.score import Score
+from quetwidgets.boards.panel import Setup
 from quetwidgets.classroom.tasks import torus_page, torus_scheme, torus_sheet
 from quetwidgets.classroom.tasks.codes import AnswerCode, long_code
 from quetwidgets.classroom.tasks.own_rules import OwnRules
 from quetwidgets.classroom.tasks.pages import sheet_preview
 from quetwidgets.classroom.tasks.print_page import Area, PrintPage
 from quetwidgets.classroom.tasks.task import Settings, Task, Unsolved
+from quetwidgets.classroom.tasks.torus_board import EndingPanel
 from quetwidgets.classroom.tasks.torus_rules import DIFFICULTIES, check_topic, our_rules, own_rules
 from quetwidgets.classroom.tasks.torus_scheme import FIRST_GO, WIN, Ply, Slip, challenges
 from quetwidgets.core.chance import Chance
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import check_size
 from quetwidgets.core.record import Challenge, PracticeRecord
+from quetwidgets.core.score import Score
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.work import Budget, Work
 from quetwidgets.errors import InputError, RuleError, warn
@@ -126,7 +128,7 @@ class TorusTask(Task):
         game.answer_coder = self._code_of
         return game
 
-    def _followed(self, game: Alterations) -> tuple[list[Ply], Node, bool]:
+    def followed(self, game: Alterations) -> tuple[list[Ply], Node, bool]:
         """The pupil's moves within the ending, where they lead, and whether the game strays."""
         plies, now, before = list[Ply](), self._start, len(self.history)
         if game.history[:before] != self.history:
@@ -149,7 +151,7 @@ class TorusTask(Task):
         return list(challenges(position, before + 2 * turn))
 
     def _code_of(self, game: Alterations) -> str:
-        plies, _, strays = self._followed(game)
+        plies, _, strays = self.followed(game)
         if strays:
             raise InputError(f"{_STRAYED}, so it has no answer code.")
         return long_code(self.fingerprint, torus_scheme.packed(plies, _is_first_go(game)))
@@ -181,10 +183,15 @@ class TorusTask(Task):
         game.update_record(lambda _: PracticeRecord(tuple(c._replace(slips=1) for c in slipped)))
         return game
 
-    def judge_game(self, game: Alterations, settings: Settings) -> Score:
-        plies, end, strays = self._followed(game)
+    def judge_game(
+        self, game: Alterations, settings: Settings, told: Collection[str] = ()
+    ) -> Score:
+        plies, end, strays = self.followed(game)
         found = torus_scheme.judged(plies, end, _is_first_go(game), self.best)
         return found._replace(doubt=f"{_STRAYED}. Only the moves before count." if strays else "")
+
+    def board(self, settings: Settings, game: Alterations, setup: Setup) -> EndingPanel:
+        return EndingPanel(self, settings, game, setup)
 
     def page(self, title: str, settings: Settings) -> str:
         # A tree is large, so it is made afresh and not kept.

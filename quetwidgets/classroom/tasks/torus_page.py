@@ -10,12 +10,12 @@ from quetwidgets.alterations.board.margins import margins
 from quetwidgets.alterations.board.scene import leap, torus_scene
 from quetwidgets.alterations.board.stills import TITLE
 from quetwidgets.alterations.endings import Node
-from quetwidgets.alterations.position import LINES, Move
+from quetwidgets.alterations.position import LINES, Move, Position
 from quetwidgets.alterations.slips import Evaluation, Landing
 from quetwidgets.arranging.board.page import glossary_sections
 from quetwidgets.boards.parts import Screen, item, section
 from quetwidgets.classroom.tasks import torus_sheet
-from quetwidgets.classroom.tasks.pages import task_data
+from quetwidgets.classroom.tasks.pages import marks_section, task_data
 from quetwidgets.classroom.tasks.torus_scheme import LATER_WIN, WIN, Slip, stated
 from quetwidgets.core.grid import squares
 from quetwidgets.core.stored import Json
@@ -23,8 +23,8 @@ from quetwidgets.web.pages import html_page
 from quetwidgets.words import counted, show
 
 _TAKEN = "That is the right distance, but {} is not empty. Is any way open?"
-_HOME = "You stand there now. Count from it, and click where you land."
-_WORDS = {
+HOME = "You stand there now. Count from it, and click where you land."
+WORDS = {
     "choose": "choose the rule of your row or your column.",
     "value": "work out what the rule gives, and type it.",
     "square": "go {far} in a straight line. Click where you land.",
@@ -87,7 +87,7 @@ class _Tree:
                 return "open", self._places[id(now.onward[move])]
             # The keys start from here, so a stray Enter must cost nothing.
             if square == position.mover.square:
-                return "taken", self._said(_HOME)
+                return "taken", self._said(HOME)
             if landing.is_counted_right(square):
                 return "taken", self._said(_TAKEN.format(square))
             return "wrong", self._said(landing.nudge(square))
@@ -99,7 +99,7 @@ class _Tree:
         }
 
 
-def _screen(now: Node, length: int) -> Screen:
+def screen_of(now: Node, length: int) -> Screen:
     position, scene, sections = now.position, torus_scene(now.position), []
     if now.reply:
         scene = replace(scene, shapes=(*scene.shapes, *leap(*now.reply, margins(position).grid)))
@@ -120,22 +120,25 @@ def _screen(now: Node, length: int) -> Screen:
     return Screen(TITLE, status, scene, sections=sections, player=1)
 
 
+def notes(start: Position, length: int) -> list[Json]:
+    tries = f"Only first tries count, and a win after starting again earns {LATER_WIN}."
+    return [
+        *glossary_sections("What the rules mean", torus_sheet.glossary(start)),
+        section("replies", "notes", "How the diamond plays", [item("set", torus_sheet.REPLIES)]),
+        marks_section(f"{stated(length)} {tries}"),
+    ]
+
+
 def page(title: str, fingerprint: str, start: Node, practice: bool, preview: str) -> str:
     tree, length = _Tree(start, practice), start.left
-    tries = f"Only first tries count, and a win after starting again earns {LATER_WIN}."
-    notes = [
-        *glossary_sections("What the rules mean", torus_sheet.glossary(start.position)),
-        section("replies", "notes", "How the diamond plays", [item("set", torus_sheet.REPLIES)]),
-        section("marks", "notes", "Marks", [item("scheme", f"{stated(length)} {tries}")]),
-    ]
     data = {
         "id": fingerprint,
         "turns": [*map(tree.turn, tree.nodes)],
         "wins": [place for place, now in enumerate(tree.nodes) if now.is_won],
         "sayings": [*tree.sayings],
-        "notes": notes,
+        "notes": notes(start.position, length),
         "scheme": {"wins": [WIN, LATER_WIN], "best": 2 * length + WIN, "square": Slip.SQUARE},
     }
     lead = torus_sheet.HOW_TO_PLAY.format(length=length)
-    screens = [_screen(now, length) for now in tree.nodes]
-    return html_page(title, lead, data | task_data(screens, _WORDS), "task", preview)
+    screens = [screen_of(now, length) for now in tree.nodes]
+    return html_page(title, lead, data | task_data(screens, WORDS), "task", preview)

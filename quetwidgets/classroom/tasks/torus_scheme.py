@@ -13,9 +13,9 @@ from quetwidgets.alterations.board.practice import challenge_of
 from quetwidgets.alterations.endings import Node
 from quetwidgets.alterations.position import LINES, Move, Position
 from quetwidgets.alterations.slips import Evaluation, Landing
-from quetwidgets.classroom.score import Score
 from quetwidgets.core.grid import index_of, squares
 from quetwidgets.core.record import Challenge
+from quetwidgets.core.score import Score
 from quetwidgets.errors import CodeError
 from quetwidgets.rules.pools import title_of
 from quetwidgets.words import counted, show
