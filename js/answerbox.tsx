@@ -20,6 +20,7 @@ export function AnswerBox({ blank, send }: { blank: Blank; send: Send }) {
     <div class="qw-blank">
       <input
         ref={field}
+        data-box
         inputMode="numeric"
         enterkeyhint="done"
         maxLength={40}

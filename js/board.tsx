@@ -11,6 +11,7 @@ import { Entry, Panel, Question } from "./sections";
 import { liftIntoSight } from "./sight";
 import { Steady } from "./steady";
 import { type Places, Toolbar } from "./toolbar";
+import { Typist } from "./typist";
 
 /** Why an answer is late, as far as that is known. */
 const DELAYS = {
@@ -32,6 +33,7 @@ const DELAYS = {
 
 export type Delay = keyof typeof DELAYS;
 
+const LEAST_PROJECTOR_PIXELS = 760;
 const FULL_SCREEN = { key: "fullscreen", text: "Full screen", intent: { do: "fullscreen" } };
 
 const questionOf = (view: View) => view.sections.find(({ kind }) => kind === "question");
@@ -97,6 +99,8 @@ export class Board {
   readonly root: HTMLElement;
   private delay?: Delay;
   private readonly steady: Steady;
+  private readonly typist: Typist;
+  private readonly resizing = new ResizeObserver(() => this.fit());
   private readonly stopFollowing: () => void;
 
   constructor(
@@ -115,9 +119,11 @@ export class Board {
       (target as HTMLElement).dataset.lmSuppressShortcuts = "true";
     });
     this.root.addEventListener("keydown", (event) => this.onKey(event));
+    actOnce(this.root);
+    this.typist = new Typist(this.root);
     // Ahead of the grid, whose own arrows are still there with Shift.
     this.root.addEventListener("keydown", (event) => this.steer(event), true);
-    actOnce(this.root);
+    this.resizing.observe(this.root);
     this.steady = new Steady(this.root, () => this.show(this.view));
     this.stopFollowing = followTheme(host, this.root);
     this.show(view);
@@ -132,7 +138,7 @@ export class Board {
     const asked = root.querySelector("[data-asks]");
     this.view = view;
     this.glyphs = glyphs;
-    root.classList.toggle("qw-projector", view.projector);
+    this.fit();
     root.classList.toggle("qw-replay", !!view.replay);
     root.dataset.rev = String(view.rev);
     this.steady.through(() =>
@@ -154,6 +160,16 @@ export class Board {
     } else if (focused && !root.querySelector(":focus")) {
       this.refocus(focused, section);
     }
+    this.typist.shown(view, isInUse);
+  }
+
+  /** A projector's layout needs width. With less, the board keeps only the large type. */
+  private fit(): void {
+    const { root, view } = this;
+    root.classList.toggle("qw-large", view.projector);
+    const width = view.projector ? root.offsetWidth || Infinity : 0;
+    const least = Math.max(LEAST_PROJECTOR_PIXELS, (view.scene?.least ?? 0) / 0.6);
+    root.classList.toggle("qw-projector", width >= least);
   }
 
   setDelay(delay?: Delay): void {
@@ -165,6 +181,7 @@ export class Board {
 
   close(): void {
     this.stopFollowing();
+    this.resizing.disconnect();
     render(null, this.root);
     this.root.remove();
   }
@@ -181,7 +198,7 @@ export class Board {
 
   private readonly press: Send = (intent, repeats) => {
     const page = this.root.ownerDocument;
-    if (intent !== FULL_SCREEN.intent) this.send(intent, repeats);
+    if (intent !== FULL_SCREEN.intent) this.send(this.typist.cued(intent, this.view), repeats);
     else void (page.fullscreenElement ? page.exitFullscreen() : this.root.requestFullscreen());
   };
 

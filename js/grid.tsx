@@ -26,7 +26,8 @@ export function Grid({ scene, typing, swaps, send }: Props) {
   const count = scene.squares.length;
   const home = scene.squares.findIndex((spot) => spot.home);
   const [focused, setFocused] = useState<number>();
-  const cursor = focused ?? Math.max(home, 0);
+  // The board may have been given a smaller game since.
+  const cursor = Math.min(focused ?? Math.max(home, 0), count - 1);
   const [pointed, setPointed] = useState<string>();
   // Keys can outrun painting, so the digits live in a ref, and the state only asks for a repaint.
   const draft = useRef({ square: "", digits: "" });

@@ -34,3 +34,21 @@ export function kernelState(model: AnyModel, comm?: string): "gone" | "working" 
   if (comm && kernel?.hasComm?.(comm) === false) return "gone";
   return kernel?.status === "busy" ? "working" : undefined;
 }
+
+interface WidgetModel {
+  comm?: { on_msg(handle: (message: unknown) => void): void };
+  _handle_comm_msg?(message: unknown): Promise<void>;
+}
+
+/**
+ * If a widget takes over two seconds to load, as on a busy machine, anywidget drops each message
+ * to it from then on. Let them go to ipywidgets' own handler instead. A view's hello catches up.
+ */
+export function revive(model: AnyModel): void {
+  // Only a stand-in is handed to us, but `set` returns the model itself.
+  const real = model.set("_esm", model.get("_esm")) as unknown as WidgetModel | undefined;
+  real?._handle_comm_msg?.({ content: { data: {} } })?.catch(() => {
+    const plain: WidgetModel = Object.getPrototypeOf(Object.getPrototypeOf(real));
+    real.comm?.on_msg((message) => plain._handle_comm_msg?.call(real, message));
+  });
+}

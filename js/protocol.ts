@@ -124,6 +124,9 @@ export interface View {
   projector: boolean;
   /** It is stepped through, so the arrow keys belong to its tools. */
   replay?: boolean;
+  /** A click may open a box for text. `cue` is that of the last intent: see typist.ts. */
+  takes_text?: boolean;
+  cue?: string;
   notice?: { tone: string; text: string } | null;
   busy?: { text: string; fraction: number };
 }

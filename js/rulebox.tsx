@@ -9,6 +9,7 @@ export function RuleBox({ search, send }: { search: Search; send: Send }) {
   return (
     <>
       <input
+        data-box
         type="search"
         maxLength={500}
         autocapitalize="off"
@@ -26,6 +27,7 @@ export function RuleBox({ search, send }: { search: Search; send: Send }) {
           event.preventDefault();
           // Shift may still be down for a digit, and Shift+Enter would run the cell.
           event.stopPropagation();
+          const text = event.currentTarget.value; // Keys can outrun painting.
           // Until Python has seen all of the text, the list is that of an earlier one.
           if (event.key === "Enter" && text.trim() && (search.readable || search.text !== text)) {
             send({ do: "pick", text, slot: search.slot });

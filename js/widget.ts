@@ -2,7 +2,7 @@
 
 import type { InitializeProps, RenderProps } from "@anywidget/types";
 import { Board, type Delay } from "./board";
-import { kernelState, outputsOf } from "./jupyter";
+import { kernelState, outputsOf, revive } from "./jupyter";
 import { lacksGlyphs } from "./math";
 import { checkPicture, hidePicture, keepPicture } from "./picture";
 import type { Glyphs, View } from "./protocol";
@@ -17,6 +17,7 @@ type State = { view: string; glyphs: Glyphs; picture: string };
 
 /** Once for each widget, even one whose cell is scrolled out of sight and so has no board. */
 function initialize({ model }: InitializeProps<State>): void {
+  revive(model);
   keepPicture(model);
 }
 
@@ -35,8 +36,9 @@ function render({ model, el }: RenderProps<State>): () => void {
   const showPicture = hidePicture(board.root);
 
   const delay = (): Delay | undefined => {
-    if (!queue.late) return undefined;
-    return kernelState(model, comm) ?? (atWork || view.busy ? "working" : "unknown");
+    const state = kernelState(model, comm);
+    if (!queue.late && state !== "gone") return undefined;
+    return state ?? (atWork || view.busy ? "working" : "unknown");
   };
   const hello = () => queue.push({ do: "hello" }, view.rev);
   const ticking = setInterval(() => {

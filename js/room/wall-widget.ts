@@ -1,7 +1,7 @@
 /** The wall in a notebook. It comes by messages, so that no name or code is saved in the file. */
 
-import type { RenderProps } from "@anywidget/types";
-import { kernelState } from "../jupyter";
+import type { InitializeProps, RenderProps } from "@anywidget/types";
+import { kernelState, outputsOf, revive } from "../jupyter";
 import { Wall } from "./wall";
 
 const CLOSED = "The room is closed. Run this cell again, and the class goes on where it was.";
@@ -9,12 +9,19 @@ const CLOSED = "The room is closed. Run this cell again, and the class goes on w
 function render({ model, el }: RenderProps): () => void {
   const wall = new Wall(el, (message) => model.send(message));
   let comm: string | undefined;
-  const onMessage = (message: { wall: string; from: string }) => {
-    comm = message.from;
+  let seen = 0;
+  const onMessage = (message: { wall: string; from: string; count: number }) => {
+    ({ from: comm, count: seen } = message);
     if (message.wall) wall.show(JSON.parse(message.wall));
     else wall.say(CLOSED);
   };
-  const ticking = setInterval(() => kernelState(model, comm) === "gone" && wall.say(CLOSED), 1000);
+  // Some hosts deliver only what answers a message. JupyterLab is known not to be one.
+  const asks = !outputsOf(model);
+  const ticking = setInterval(() => {
+    const state = kernelState(model, comm);
+    if (state === "gone") wall.say(CLOSED);
+    else if (asks && state !== "working") model.send({ seen });
+  }, 1000);
   wall.say("Waiting for Python. If no cell is running, run this one again.");
   model.on("msg:custom", onMessage);
   model.send({ do: "hello" });
@@ -25,4 +32,4 @@ function render({ model, el }: RenderProps): () => void {
   };
 }
 
-export default { render };
+export default { initialize: ({ model }: InitializeProps) => revive(model), render };

@@ -104,7 +104,7 @@ class Panel(Generic[G]):
         """How many moves and answers it has turned down as wrong."""
         self.told: set[str] = set()
         """The squares whose numbers its hints have told."""
-        self._acting = False
+        self._acting, self._cue = False, ""
         self._seen, self._course = self.seen(), self.played().course
         self._overtaken = 0  # The revision of the last move that was not made on this board.
         self.shown = Shown([], None)
@@ -177,6 +177,11 @@ class Panel(Generic[G]):
     def let_go(self) -> None:
         """Drop the selection."""
 
+    @property
+    def takes_text(self) -> bool:
+        """Whether a click may open a box for text, so that the keys after it have to wait."""
+        return False
+
     def reset(self) -> None:
         """Drop whatever was true of the old position only, once the game has changed."""
 
@@ -213,6 +218,7 @@ class Panel(Generic[G]):
             screen.sections[:0] = [self._asked[0].section()] if self._asked else []
             revision = self.first_revision + self.game.revision
             view = screen.as_json() | {"rev": revision, "projector": self.projector}
+            view |= {"takes_text": self.takes_text, "cue": self._cue}
         problem = unsaved or self.setup.drawn.problem
         if notice := self._notice or (problem and ("bad", problem)):
             view["notice"] = {"tone": notice[0], "text": notice[1]}
@@ -286,6 +292,8 @@ class Panel(Generic[G]):
     def handle(self, message: Json) -> None:
         """Carry out an intent, or say on the board why not. It never raises."""
         self._acting = True
+        if isinstance(cue := message.get("cue"), str):
+            self._cue = cue[:20]
         try:
             with self._reporting():
                 self._dispatch(message)

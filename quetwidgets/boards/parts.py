@@ -16,7 +16,6 @@ from quetwidgets.drawing.theme import palette
 from quetwidgets.errors import InputError
 from quetwidgets.rules.report import Report
 from quetwidgets.rules.rule import Rule
-from quetwidgets.words import counted
 
 _LONGEST = 500  # As long as a formula may be.
 Layout = Literal["tray", "rules", "cards", "choices", "notes", "ratings", "curtain", "question"]
@@ -179,7 +178,3 @@ class Question:
     def section(self) -> Json:
         answers = [tool("confirm", self.yes, primary=True), tool("decline", self.no)]
         return section("confirm", "question", self.text, answers, detail=self.detail)
-
-
-def fill_question(missing: int, then: str) -> Question:
-    return Question(f"Let the computer choose {counted(missing, 'rule')}?", then, "Fill in")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from quetwidgets.boards.parts import Intent, Json, Question, intent, item, mathematics, section
+from quetwidgets.boards.parts import Intent, Json, intent, item, mathematics, section
 from quetwidgets.errors import FormulaError, IllegalMove, RuleError
 from quetwidgets.rules.rule import Rule, as_rule
 
@@ -114,8 +114,3 @@ def _problem(text: str, error: RuleError) -> Json:
     start, end = error.place or (0, 0)
     parts = {"parts": [text[:start], text[start:end], text[end:]]} if error.place else {}
     return {"text": f"{error.problem} {error.offer}".strip(), **parts}
-
-
-def replace_question(old: Rule, new: Rule) -> Question:
-    detail = f"Undo will not bring back the present one: {old.label}"
-    return Question(f"Change the rule to “{new.label}”?", detail, "Change it", "Keep it")

@@ -34,6 +34,10 @@ class Step:
     def is_undoable(self) -> bool:
         return self.edits is None or self.deed is not None
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Whoever is sent a game can't take back the rules that it came with."""
+        return {name: value for name, value in vars(self).items() if name != "deed"}
+
 
 def _last_act(steps: Stack[Step]) -> list[Step]:
     """The move that is on top, or all the edits of that deed, from the top down."""

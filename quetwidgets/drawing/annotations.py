@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import cos, hypot, pi, sin
+from itertools import dropwhile
+from math import cos, dist, pi, sin
 from typing import Any
 
 from quetwidgets.arithmetic.integers import as_integer
@@ -85,7 +86,7 @@ class Annotations:
             marks += _note(spot, text_of(note))
             said[spot.name].append(f"note {text_of(note)}")
         for i, (tail, head) in enumerate(self._ends(scene.squares)):
-            marks += _arrow(f"drawn{i}", _middle(tail.box), _middle(head.box))
+            marks += _arrow(f"drawn{i}", tail.box, head.box, scene)
             said[tail.name].append(f"arrow to {head.name}")
         key, height, words = self.key.legend(swatches, scene)
         ground = max(i for i, shape in enumerate(scene.shapes) if shape.role in {"paper", "shaded"})
@@ -126,29 +127,26 @@ def _note(spot: Spot, text: str) -> list[Shape]:
     ]
 
 
-def _arrow(key: str, tail: Point, head: Point) -> list[Shape]:
-    """It bends to its left, so that it passes between the numbers, and clear of its opposite."""
-    (x0, y0), (x1, y1) = tail, head
-    if length := hypot(x1 - x0, y1 - y0):
-        bend = min(0.22 * length, 30) * 4 / length
-        curve = (
-            (x0 + t * (x1 - x0) + bow * (y1 - y0), y0 + t * (y1 - y0) - bow * (x1 - x0))
-            for t in (step / 40 for step in range(41))
-            for bow in [bend * t * (1 - t) * (0.6 if length < 100 else 1)]
-        )
-        points = [
-            p for p in curve if min(hypot(p[0] - x, p[1] - y) for x, y in (tail, head)) > _CLEAR
-        ]
-    else:
+def _course(tail: Box, head: Box, scene: Scene) -> list[Point]:
+    """It bends, so as to pass between the numbers and clear of an arrow the other way."""
+    ends = (x0, y0), (x1, y1) = _middle(tail), _middle(head)
+    if tail == head:
         turns = (pi * (0.6 + step / 14) for step in range(22))
-        points = [(x0 - 19 + 9 * cos(turn), y0 - 19 + 9 * sin(turn)) for turn in turns]
-    (x, y), back = (
-        points[-1],
-        next(p for p in points[::-1] if hypot(p[0] - points[-1][0], p[1] - points[-1][1]) > 6),
-    )
-    far = hypot(x - back[0], y - back[1])
-    dx, dy = (x - back[0]) / far, (y - back[1]) / far
+        return [(x0 - _CLEAR + 9 * cos(turn), y0 - _CLEAR + 9 * sin(turn)) for turn in turns]
+    length, (dx, dy) = dist(*ends), (x1 - x0, y1 - y0)
+    bend = 0.53 if length < 100 else min(0.88, 120 / length)
+    if tail.radius and dy * (scene.width / 2 - x0) < dx * (scene.height / 2 - y0):
+        bend = -bend  # On a ring, towards its middle.
+    shares = [(step / 40, bend * step * (40 - step) / 1600) for step in range(41)]
+    curve = [(x0 + on * dx + by * dy, y0 + on * dy - by * dx) for on, by in shares]
+    return [p for p in curve if min(dist(p, end) for end in ends) > max(_CLEAR, tail.radius)]
+
+
+def _arrow(key: str, tail: Box, head: Box, scene: Scene) -> list[Shape]:
+    points = _course(tail, head, scene)
+    shaft = [*dropwhile(lambda point: dist(point, points[-1]) < 6, points[::-1])][::-1]
+    (x, y), far = points[-1], dist(shaft[-1], points[-1])
+    dx, dy = (x - shaft[-1][0]) / far, (y - shaft[-1][1]) / far
     tip = [(x - on * dx - by * dy, y - on * dy + by * dx) for on, by in ((9, 5), (-1, 0), (9, -5))]
-    shaft = points[: points.index(back) + 1]
     line, point = (tuple((round(a, 1), round(b, 1)) for a, b in part) for part in (shaft, tip))
     return [Path(key, "arrow", line), Path(f"{key}:tip", "arrow-tip", point, closed=True)]

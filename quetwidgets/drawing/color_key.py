@@ -1,6 +1,7 @@
 """From the values that a user gives as colors to tints, their signs, and a key under the grid."""
 
 from collections.abc import Iterable, Sequence
+from colorsys import hls_to_rgb
 from math import cos, pi, sin
 from typing import Any, NamedTuple
 
@@ -63,6 +64,12 @@ def color_of(value: Any) -> str | None:
         return None
 
 
+def _hue(place: int) -> str:
+    """Past the list, each is a golden angle on from the last, and by turns dark and light."""
+    later = hls_to_rgb(0.382 * place % 1, 0.3 + 0.4 * (place % 2), 0.95)
+    return [*_HUES.split()[place:], color_of(later) or ""][0]
+
+
 def _order(value: Any) -> tuple[int, Any]:
     return (1, text_of(value)) if (m := as_integer(value)) is None else (0, m)
 
@@ -81,12 +88,12 @@ class ColorKey:
         ranked = [(_order(value), value) for value in values]
         for rank, value in sorted(dict(ranked).items(), key=lambda pair: pair[0]):
             if rank not in self._known and (isinstance(value, str) or text_of(value) != "no"):
-                taken, hues = {swatch.place for swatch in self._known.values()}, _HUES.split()
+                taken = {swatch.place for swatch in self._known.values()}
                 wished = [rank[1]] if rank[0] == 0 and 0 <= rank[1] < 2 * len(_SIGNS) else []
                 index = next(i for i in (*wished, *range(len(taken) + 1)) if i not in taken)
                 own = color_of(value)
                 name = own if own and not isinstance(value, str) else text_of(value)
-                self._known[rank] = Swatch(name, own or hues[index % len(hues)], index, not own)
+                self._known[rank] = Swatch(name, own or _hue(index), index, not own)
         return [self._known.get(rank) for rank, _ in ranked]
 
     def legend(self, used: Sequence[Swatch | None], scene: Scene) -> tuple[list[Shape], float, str]:

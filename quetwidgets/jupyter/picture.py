@@ -15,17 +15,20 @@ from IPython.display import display, update_display
 from quetwidgets.boards.channel import Channel
 from quetwidgets.drawing.poster import poster
 from quetwidgets.drawing.stills import Still
+from quetwidgets.web.play.notebook_packs import MIME, for_notebook
 
 # A picture is painted once clicks have paused for this long.
 _PAUSE_SECONDS = 0.6
 _WIDEST = 1500
 # Reopened with no kernel, JupyterLab puts "model not found" where a widget was. The picture says
-# all there is to say, so this third output hides that. js/picture.ts finds the picture by it.
+# more, so this third output hides that. js/picture.ts finds the picture by it.
 _QUIET = (
     '<style class="qw-quiet">'
     ".jp-OutputArea-child:has(> .jupyter-widgets):not(:has(.jupyter-widgets > *))"
-    ":has(+ * + * > * > .qw-quiet),"
-    ".jp-OutputArea-child:has(> * > .qw-quiet) { display: none }</style>"
+    ":has(+ * + * > * > .qw-quiet) { display: none }</style>"
+)
+_ASLEEP = (
+    "<small><em>This is a picture of the board. To play, run its cell in Jupyter.</em></small>"
 )
 # nbconvert's usual template drops alt text. The PNG holds it too, and this puts it back.
 _DESCRIBING = (
@@ -35,7 +38,7 @@ _DESCRIBING = (
     "end=at+4+256*png.charCodeAt(at-2)+png.charCodeAt(at-1);"
     "if(at>0)image.alt=decodeURIComponent(escape(png.slice(at+20,end)))}</script>"
 )
-TRAILER = {"text/html": _QUIET + _DESCRIBING, "text/plain": ""}
+TRAILER = {"text/html": _QUIET + _ASLEEP + _DESCRIBING, "text/plain": ""}
 """The output that follows a picture."""
 
 _stale: set["Picture"] = set()
@@ -57,6 +60,7 @@ class Picture:
     def __init__(self, channel: Channel, announce: Callable[[str], None]) -> None:
         self._channel, self._announce, self._id = channel, announce, uuid.uuid4().hex
         self._counts, self._stamp, self._lasting = itertools.count(), "", False
+        self._width = 0
         self._bundle: dict[str, Any] = {}
         self._shown: tuple[Still, str] | None = None
         self._due, self._hiding, self._urgent = 0.0, channel.panel.hides, False
@@ -107,7 +111,8 @@ class Picture:
 
     def may_freeze(self) -> None:
         """Keep every secret from now on, as in this host a reload leaves the picture as it is."""
-        self._lasting = True
+        if not self._lasting:
+            self._lasting, self._shown = True, None
         self.update()
 
     def _repaint(self, pause: Callable[[], None] | None = None) -> bool:
@@ -119,14 +124,17 @@ class Picture:
             return False
         data, metadata = _paint(still, None if urgent else pause)
         self._shown, self._stamp = (still, packed), f"{self._id}/{next(self._counts)}"
-        metadata["quetwidgets"] = {"picture": self._stamp, "play": packed}
+        if self._lasting:
+            # VS Code rebuilds all of a cell's outputs, the board too, if one's metadata changes.
+            self._width = self._width or metadata.get("image/png", {}).get("width", 0)
+            data, metadata = data | {MIME: packed}, {"image/png": {"width": self._width}}
+        else:
+            metadata["quetwidgets"] = {"picture": self._stamp, "play": packed}
         self._bundle = {"data": data, "metadata": metadata}
         return True
 
     def _packed(self) -> str:
         """The game, for `quetwidgets publish`. As text, since a notebook gives each item a line."""
-        from quetwidgets.web.play.notebook_packs import for_notebook
-
         panel = self._channel.panel
         return for_notebook(
             self._channel.for_readers(self._lasting), panel.feedback, panel.practice

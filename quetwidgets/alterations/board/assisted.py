@@ -14,7 +14,6 @@ from quetwidgets.boards.parts import (
     Intent,
     Json,
     Screen,
-    fill_question,
     hiding_tool,
     intent,
     item,
@@ -132,10 +131,7 @@ class AssistedPanel(TorusPanel):
         self._picking = not self._picking
 
     def do_fill(self, _: Intent) -> None:
-        position = self.game.position
-        missing = sum(rule is None for rule in position.rows + position.columns)
-        then = "The game then starts. Undo will not take them back, but you can change each one."
-        self.ask(fill_question(missing, then), partial(self.game.fill_rules, reply=False))
+        self.game.as_deed(lambda game: game.fill_rules(reply=False))
 
     @looking
     def do_hide(self, intent: Intent, /) -> None:

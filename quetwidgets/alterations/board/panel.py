@@ -35,14 +35,12 @@ from quetwidgets.alterations.position import (
 from quetwidgets.alterations.slips import Evaluation
 from quetwidgets.boards.panel import Setup
 from quetwidgets.boards.parts import Intent, Json, Question, Screen, item, section, tool
-from quetwidgets.boards.picker import replace_question
 from quetwidgets.boards.seat import looking, moving
 from quetwidgets.boards.versus import VersusPanel
 from quetwidgets.drawing.scene import Scene
 from quetwidgets.drawing.stills import Still
 from quetwidgets.errors import IllegalMove
 from quetwidgets.rules.book import slot_of
-from quetwidgets.rules.rule import Rule
 from quetwidgets.words import counted, show
 
 ADVICE_SECONDS, SOLVE_SECONDS = 3, 30
@@ -103,6 +101,10 @@ class TorusPanel(VersusPanel[Alterations]):
         """Whether this seat has a move, or a rule to write: a row's for 1, and a column's for 2."""
         lines = (self.game.position.rules(LINES[player - 1]) for player in self._writers)
         return super().has_turn or not all(map(all, lines))
+
+    @property
+    def takes_text(self) -> bool:
+        return True
 
     def screen(self) -> Screen:
         game, position, selected = self.game, self.game.position, self._selected()
@@ -172,8 +174,9 @@ class TorusPanel(VersusPanel[Alterations]):
 
     @property
     def _may_deal(self) -> bool:
-        phase = self.game.phase
-        return phase in {"over", "undecided"} or (phase == "playing" and not self.game.can_undo)
+        phase, people = self.game.phase, {1} if self.game.opponent else {1, 2}
+        is_fresh = people.isdisjoint(self.game.position.writers)
+        return phase in {"over", "undecided"} or (phase == "playing" and is_fresh)
 
     def _turn_sections(self) -> list[Json]:
         position, cards = self.game.position, []
@@ -225,10 +228,7 @@ class TorusPanel(VersusPanel[Alterations]):
         old, new = self.game.position.rules(selected[0])[selected[1]], self.picker.pick(intent)
         if not self.owns and (old or LINES.index(selected[0]) + 1 not in self._writers):
             raise IllegalMove("You can write only your own rules, and each of them once.")
-        self.ask(replace_question(old, new) if old else None, partial(self._write, *selected, new))
-
-    def _write(self, line: Line, index: int, rule: Rule) -> None:
-        self.game.set_rules(SetRule(line, index, rule))
+        self.game.as_deed(lambda game: game.set_rules(SetRule(*selected, new)))
         self._line, self._picking = None, False
         self.picker.clear()
 

@@ -22,24 +22,23 @@ from quetwidgets.arranging.board.scene import Overlay
 from quetwidgets.arranging.board.stills import grid_still, title_for
 from quetwidgets.arranging.book import report_on
 from quetwidgets.arranging.judge import Verdict
-from quetwidgets.arranging.position import check_number
+from quetwidgets.arranging.position import SetRule, check_number
 from quetwidgets.arranging.tightness import tightness
 from quetwidgets.boards.panel import Panel, Setup, Standing
 from quetwidgets.boards.parts import (
     Intent,
     Json,
     Screen,
-    fill_question,
     record_section,
     section,
     tool,
 )
-from quetwidgets.boards.picker import replace_question
 from quetwidgets.boards.seat import looking
 from quetwidgets.core.grid import index_of
+from quetwidgets.core.roles import TESTS
 from quetwidgets.drawing.stills import Still
 from quetwidgets.errors import IllegalMove
-from quetwidgets.rules.rule import Rule
+from quetwidgets.rules.rule import Rule, as_rule
 from quetwidgets.words import counted
 
 
@@ -75,6 +74,10 @@ class ArrangementPanel(Panel[Arrangement]):
     @property
     def hides(self) -> bool:
         return bool(self._hidden)
+
+    @property
+    def takes_text(self) -> bool:
+        return not self.game.position.pair
 
     def standing(self) -> Standing:
         broken = frozenset(fault.rule for fault in self.game.check().faults if self._judged)
@@ -123,7 +126,10 @@ class ArrangementPanel(Panel[Arrangement]):
         square = position.cells.index(number) if number and number in position.cells else None
         scene = cover.scene(position, Overlay(faults, square, lit))
         title, status, notice = title_for(position), self._status(verdict), headline(faults, report)
-        return Screen(title, status, scene, tools, sections, typing=True, swaps=True, notice=notice)
+        typing = sections[0]["key"] != "picker"
+        return Screen(
+            title, status, scene, tools, sections, typing=typing, swaps=True, notice=notice
+        )
 
     def _ratings(self, changes: list[Json], verdict: Verdict) -> list[Json]:
         """In practice: how good the selected rule is, else the last one written."""
@@ -237,14 +243,12 @@ class ArrangementPanel(Panel[Arrangement]):
         if self._is_fixed(self._number):
             raise IllegalMove(f"Rule {self._number} is your teacher's, so it stays.")
         position = self.game.position
-        old, new = position.rules[self._number - 1], self.picker.pick(intent)
-        question = replace_question(old, new) if old else None
-        if self._practice:
-            question = self._practice.vet(self.game, position, self._number, new) or question
+        new = as_rule(self.picker.pick(intent), TESTS)
+        question = self._practice and self._practice.vet(self.game, position, self._number, new)
         self.ask(question, partial(self._write, self._number, new))
 
     def _write(self, number: int, rule: Rule) -> None:
-        self.game.rules[number] = rule
+        self.game.as_deed(lambda game: game.set_rules(SetRule(number, rule)))
         self._hidden.reveal_rule(self.game.position, number)
         self._number, self._picking = next(iter(self.game.rules.missing), number), False
         self._opened = None
@@ -253,8 +257,7 @@ class ArrangementPanel(Panel[Arrangement]):
     def do_fill(self, _: Intent) -> None:
         if self.practice:
             raise IllegalMove(NO_FILLING)
-        then = "Undo will not take them back, but you can change each one."
-        self.ask(fill_question(len(self.game.rules.missing), then), self.game.fill_rules)
+        self.game.as_deed(Arrangement.fill_rules)
 
     def do_hide_numbers(self, intent: Intent) -> None:
         self.let_go()

@@ -17,6 +17,8 @@ from quetwidgets.files.gate import Exit, outgoing
 from quetwidgets.web.play.packs import MOST_TOLD, compact, mark_for, named, pack
 
 VERSION = 2
+MIME = "application/x-quetwidgets"
+"""Its key among a picture's data, in hosts where it can't be in the metadata."""
 MOST_CHARACTERS = 250_000
 _ELSEWHERE = (
     "is code, which a notebook does not hold, and this computer has no copy of it. If you trust "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from quetwidgets.core.stored import Json
-from quetwidgets.web.play.notebook_packs import from_notebook
+from quetwidgets.web.play.notebook_packs import MIME, from_notebook
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 _EARLIER = (
@@ -47,5 +47,5 @@ def _is_mark(output: Any) -> bool:
 
 
 def _pack_in(picture: Any, is_trusted: Callable[[], bool]) -> Json:
-    text = picture.metadata.get("quetwidgets", {}).get("play")
+    text = picture.metadata.get("quetwidgets", {}).get("play", picture.data.get(MIME))
     return {"problems": [_EARLIER]} if text is None else from_notebook(text, is_trusted)

@@ -108,6 +108,10 @@ class MatchPanel(VersusPanel[Arranging], PencilPanel[Arranging]):
     def takes_turns(self) -> bool:
         return self.pencil is None
 
+    @property
+    def takes_text(self) -> bool:
+        return self.game.phase == "ruling"
+
     def still(self) -> Still:
         if self.pencil and self.game.opponent:
             return solver_still(self.game, self.pencil.judged)

@@ -13,10 +13,11 @@ from quetwidgets.arranging.match import Arranging
 from quetwidgets.arranging.phases import WriteRule, owner
 from quetwidgets.arranging.position import Place, check_number
 from quetwidgets.arranging.tightness import tightness
-from quetwidgets.boards.parts import Intent, Question, Screen, fill_question, item, section, tool
+from quetwidgets.boards.parts import Intent, Question, Screen, item, section, tool
 from quetwidgets.core.grid import index_of
 from quetwidgets.core.versus import OPPONENT
 from quetwidgets.errors import IllegalMove
+from quetwidgets.words import counted
 
 _HIDES = "The grid is then hidden, and nothing on it can be taken back."
 _STEPS = (
@@ -140,4 +141,7 @@ class Ruling(_Shared):
         if self.panel.practice:
             raise IllegalMove(NO_FILLING)
         missing = len(position.unruled(1) + position.unruled(2))
-        self.panel.ask(fill_question(missing, _HIDES), self.game.fill_rules)
+        self.panel.ask(
+            Question(f"Let the computer choose {counted(missing, 'rule')}?", _HIDES, "Fill in"),
+            self.game.fill_rules,
+        )
