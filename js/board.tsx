@@ -224,9 +224,11 @@ export class Board {
 
   private pressByKey(event: KeyboardEvent): boolean {
     const { key, shiftKey, target } = event;
-    // A field keeps every key but the clicker's.
-    if ((target as HTMLElement).matches("input, textarea") && !key.startsWith("Page")) return false;
     const shortcut = shortcutOf(event).toLowerCase();
+    // A field keeps every key but the clicker's, and Undo while it has nothing to undo.
+    const field = (target as HTMLElement).closest<HTMLInputElement>("input, textarea");
+    const passes = key.startsWith("Page") || (!field?.value && shortcut.startsWith("control+"));
+    if (field && !passes) return false;
     const tool = this.view.tools.find((item) =>
       item.shortcut?.toLowerCase().split(" ").includes(shortcut),
     );

@@ -30,7 +30,9 @@ function render({ model, el }: RenderProps<State>): () => void {
   const queue = new Queue((ticket) => model.send(ticket));
   const styles = el.appendChild(el.ownerDocument.createElement("style"));
   styles.textContent = STYLES;
-  const board = new Board(el, view, model.get("glyphs"), (intent, repeats) =>
+  const place = el.appendChild(el.ownerDocument.createElement("div"));
+  place.className = "qw-place";
+  const board = new Board(place, view, model.get("glyphs"), (intent, repeats) =>
     queue.push(intent, view.rev, repeats),
   );
   const showPicture = hidePicture(board.root);
@@ -73,6 +75,7 @@ function render({ model, el }: RenderProps<State>): () => void {
     clearInterval(ticking);
     showPicture();
     board.close();
+    place.remove();
     styles.remove();
   };
 }

@@ -54,19 +54,22 @@ _Dict = _editable(dict, "update setdefault popitem")
 _List = _editable(list, "append extend insert remove")
 
 
+_Checked = traitlets.TraitType[Any, Any]  # `Any` would let None pass unchecked.
+
+
 class BoardTraits(traitlets.HasTraits):
     """Each change goes to the channel, and what the channel then shows comes back."""
 
     channel: Channel
-    game: Any = traitlets.Any()
-    feedback: Any = traitlets.Any()
-    projector: Any = traitlets.Any()
-    practice: Any = traitlets.Any()
-    selected: Any = traitlets.Any()
-    grid: Any = traitlets.Any(read_only=True)
-    colors: Any = traitlets.Any()
-    notes: Any = traitlets.Any()
-    arrows: Any = traitlets.Any()
+    game: Any = _Checked()
+    feedback: Any = _Checked()
+    projector: Any = _Checked()
+    practice: Any = _Checked()
+    selected: Any = _Checked()
+    grid: Any = _Checked(read_only=True)
+    colors: Any = _Checked()
+    notes: Any = _Checked()
+    arrows: Any = _Checked()
 
     def take_up(self, options: Mapping[str, Any]) -> None:
         """Start from the channel's own settings, and then set these."""

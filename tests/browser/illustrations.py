@@ -11,6 +11,7 @@ import tempfile
 from itertools import chain
 from pathlib import Path
 
+import nbformat
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -46,32 +47,19 @@ def first_board(notebook, code):
 
 
 def animation(notebook):
-    """A lambda is typed in a cell, twice, and the board answers. The cell is shown above it."""
-    page, frames = notebook.page, []
-    page.add_style_tag(content=".jp-cell-toolbar { display: none } .cm-content { font-size: 19px }")
-    board = first_board(notebook, "a = qw.Arrangement.sample()\na")
-    cell = notebook.run("").locator(".jp-InputArea-editor")
-
-    def hold(grid, milliseconds):
-        frame = Image.new("RGB", (grid.width, 556), "white")
-        frame.paste(shot(cell), (0, 0))
-        frame.paste(grid, (0, 44))
-        frames.append((frame, milliseconds))
-
-    grid = shot(board.root)
-    for rule in ("lambda k: k % 4 == 0", "lambda k: 24 % k == 0"):
-        cell.locator(".cm-content").fill("a.rules[3] = ")
-        for word in re.findall(r"\S+ ?", rule):
-            page.keyboard.insert_text(word)
-            hold(grid, 220)
+    """The tour's first cell, and its board as the slider is dragged."""
+    notebook.page.add_style_tag(content=".jp-cell-toolbar { display: none }")
+    notebook.run("from ipywidgets import IntSlider")
+    cell = notebook.run(nbformat.read(ROOT / "notebooks/tour.ipynb", 4).cells[3].source)
+    board, frames = LiveBoard(cell.locator(".qw")), []
+    for key in ["ArrowRight"] * 3 + ["Home"]:
         with board.change():
-            page.keyboard.press("Control+Enter")
-        hold(grid := shot(board.root), 3200)
-    # The first frame is all that some readers see, so it shows the broken rule.
-    images, times = zip(*frames[7:], *frames[:7], strict=True)
-    palette = side_by_side(images[0], images[8]).quantize(96)
-    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
-    first.save(FOLDER / "lambda.gif", save_all=True, append_images=rest, duration=times, loop=0)
+            cell.get_by_role("slider").press(key)
+        notebook.page.wait_for_timeout(400)
+        frames.append(shot(cell).crop((72, 0, int(cell.bounding_box()["width"]), 730)))
+    palette = side_by_side(*frames).quantize(160)
+    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in frames)
+    first.save(FOLDER / "slider.gif", save_all=True, append_images=rest, duration=1800, loop=0)
 
 
 def games(notebook):

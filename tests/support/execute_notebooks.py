@@ -32,9 +32,7 @@ def execute(path):
     notebook = nbformat.read(path, as_version=4)
     # With no folder of kernels to look in, the kernel is this very Python.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = Client(
-        notebook, kernel, record_timing=False, store_widget_state=False, coalesce_streams=True
-    )
+    client = Client(notebook, kernel, record_timing=False, coalesce_streams=True)
     client.extra_arguments = ["--log-level=ERROR"]
     quiet = os.environ | {"TQDM_DISABLE": "1"}
     # Elsewhere, or a lesson would resume whatever was last played in it.

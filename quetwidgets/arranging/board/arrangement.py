@@ -244,7 +244,8 @@ class ArrangementPanel(Panel[Arrangement]):
             raise IllegalMove(f"Rule {self._number} is your teacher's, so it stays.")
         position = self.game.position
         new = as_rule(self.picker.pick(intent), TESTS)
-        question = self._practice and self._practice.vet(self.game, position, self._number, new)
+        practice = self._practice
+        question = practice.vet(self.game, position, self._number, new) if practice else None
         self.ask(question, partial(self._write, self._number, new))
 
     def _write(self, number: int, rule: Rule) -> None:

@@ -192,6 +192,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if hasattr(type(thing), "without_widgets") and thing.live:
             self.readings += (now := thing.now()).live.readings
             return now.without_widgets()
+        if type(thing).__module__.startswith("marimo.") and hasattr(type(thing), "value"):
+            return StandIn(value=thing.value)  # marimo runs the cell again when it changes.
         if not is_widget(thing):
             return None
         traits = [Reading.of(thing, name) for name in thing.trait_names() if name[0] != "_"]

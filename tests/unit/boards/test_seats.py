@@ -154,7 +154,7 @@ def test_a_move_made_while_a_board_is_being_drawn_is_drawn_too(monkeypatch):
 def test_a_click_holds_no_lock_on_the_game_and_works_out_each_position_once(monkeypatch):
     game = qw.Alterations([lambda m: m + 1] * 5, [qw.alter.times(5)] * 5, [("A1", 1), ("B2", 1)])
     hands, views, asked, option = Hands(game), [], [], Position._option
-    hands.channel._show = views.append
+    hands.channel.show = views.append
 
     def watching(position, *rest):
         other = threading.Thread(target=game.copy, daemon=True)

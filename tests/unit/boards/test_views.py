@@ -1,6 +1,7 @@
 """What boards show, and what their intents do."""
 
 import json
+import pickle
 import queue
 
 import pytest
@@ -162,16 +163,44 @@ def undecided_for_the_computer():
 
 
 def changing(game, key):
-    return Hands(game).do("rule", key=key).do("change").pick("picker", 1)
+    return Hands(game).do("rule", key=key).do("change")
+
+
+WRITINGS = {
+    "fill an arrangement": (lambda: Hands(qw.Arrangement(SAMPLE)), lambda h: h.do("fill")),
+    "fill a torus": (lambda: Hands(qw.Alterations(n=3, seed=1)), lambda h: h.do("fill")),
+    "a first rule": (lambda: Hands(qw.Alterations(n=3)), lambda h: h.pick("picker")),
+    "a number's": (lambda: changing(qw.Arrangement.sample(), 3), lambda h: h.pick("picker", 1)),
+    "a row's": (
+        lambda: changing(qw.Alterations.sample(seed=1), "A"),
+        lambda h: h.pick("picker", 1),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WRITINGS)
+def test_a_rule_written_on_a_board_is_one_step_of_undo_but_not_for_whoever_is_sent_the_game(name):
+    make, write = WRITINGS[name]
+    hands = make()
+    before = hands.game.position
+    after = write(hands).game.position
+    assert after != before and not pickle.loads(pickle.dumps(hands.game)).can_undo
+    assert hands.do("undo").game.position == before and not hands.game.can_undo
+    assert hands.do("redo").game.position == after and not hands.game.can_redo
+
+
+def test_undoing_the_last_rule_takes_back_the_deal_and_leaves_a_rule_that_a_cell_assigned():
+    g = qw.Alterations(["m + 1"] * 2, {1: "m + 2"}, seed=1)
+    hands = Hands(g).do("pick", text="m + 3", slot="column/1")
+    g.rows["A"] = "m + 5"
+    assert g.phase == "playing"
+    hands.do("undo")
+    assert (g.phase, g.pawns, g.rows["A"].label, g.columns.missing) == ("ruling", {}, "m + 5", [2])
 
 
 FOR_GOOD = {
-    "fill an arrangement": lambda: Hands(qw.Arrangement(SAMPLE)).do("fill"),
     "fill a match": lambda: Hands(match("ruling")).do("fill"),
-    "fill a torus": lambda: Hands(qw.Alterations(n=3, seed=1)).do("fill"),
     "deal": lambda: Hands(played(qw.Alterations.preset("tiny", seed=1))).do("deal"),
-    "replace a number's rule": lambda: changing(qw.Arrangement.sample(), 3),
-    "replace a row's rule": lambda: changing(qw.Alterations.sample(seed=1), "A"),
     "hide the grid": lambda: ruled_but_one().pick("picker"),
     "give to the computer": lambda: giving_to_the_computer().do("place", square="A1", number=1),
     "rewrite for the computer": lambda: undecided_for_the_computer().do("limit"),
@@ -408,8 +437,7 @@ def test_the_rule_box_says_that_a_rule_fits_just_when_the_judge_does(text):
     a = qw.Arrangement.sample()
     hands = Hands(a).do("click", square="B2").do("change")
     fits = offers(hands, text)["items"][0].get("tone") != "bad"
-    with warns("accepts no number", when=text == "1/k = 0"):
-        hands.do("pick", text=text, slot=3).do("confirm")
+    hands.do("pick", text=text, slot=3)
     assert a.history and a.check().ok == fits
 
 
