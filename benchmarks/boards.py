@@ -26,9 +26,10 @@ bare
 """
 # From the press until the frame that shows the change has been painted.
 WATCH = """(target) => {
-    const root = target.closest(".qw")?.querySelector(".qw-banner") ?? target;
+    const board = target.closest(".qw");
+    const root = board?.querySelector(target.matches(".qw") ? ".qw-body" : ".qw-banner") ?? target;
     let start;
-    for (const kind of ["pointerdown", "click"]) {
+    for (const kind of ["pointerdown", "click", "keydown"]) {
         const note = (event) => { start ??= event.timeStamp };
         addEventListener(kind, note, { capture: true, once: true });
     }
@@ -66,6 +67,20 @@ BOARDS = {
     "for _ in range(70): p.erase('A1'); p.place('A1', a.grid[0][0])\np",
     "Alterations": "g = qw.Alterations.sample(seed=1, limit=10_000); g.play(g.moves()[0]); g",
 }
+SLIDERS = """
+import ipywidgets as w
+plain, label, d = w.IntSlider(3, 2, 9), w.Label(), w.IntSlider(3, 2, 9)
+w.dlink((plain, "value"), (label, "value"), str)
+label.add_class("linked")
+s = qw.Arrangement.random(6, seed=1); s.fill_rules()
+s.rules[3] = {}
+w.VBox([plain, label, d, qw.Board(s, {})])
+"""
+FOLLOWING = {
+    "a lambda": ("lambda k: k % d.value == 0", ""),
+    "a formula": ("qw.formula('k mod p = 1', p=d)", ""),
+    "a lambda and colors": ("lambda k: k % d.value == 0", "colors=lambda k: k % d.value"),
+}
 # The first pace is the worst: each click lands just as the picture begins to be painted.
 PACES = {", worst moment": (20, 600, False), "": (40, 40, False), ", by script": (40, 40, True)}
 
@@ -93,6 +108,19 @@ def clicks(bare, targets, count, pause, by_script):
     return median(ours), median(theirs)
 
 
+def steps(cell, count=40):
+    """The medians of a board that follows a slider and of a label that does, by turns."""
+    page, found = cell.page, ([], [])
+    for i in range(count + 8):
+        for side, shown in enumerate([".linked", ".qw"]):
+            cell.get_by_role("slider").nth(side).focus()
+            page.wait_for_timeout(80 + i * 7 % 17)
+            cell.locator(shown).evaluate(WATCH)
+            page.keyboard.press("ArrowLeft" if i // 6 % 2 else "ArrowRight")
+            found[side].append(page.evaluate("timing"))
+    return median(found[1][8:]), median(found[0][8:])
+
+
 def main():
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -113,7 +141,12 @@ def main():
             for pace, manner in PACES.items():
                 ours, floor = clicks(bare, targets, *manner)
                 figure = f"{ours:.0f} ms / {floor:.0f} ms = {ours / floor:.2f}×"
-                line(f"click to repaint, 6×6 {name}{pace}", figure, "1.5×", ours <= 1.5 * floor)
+                line(f"click to repaint, 6×6 {name}{pace}", figure, "1.2×", ours <= 1.2 * floor)
+        for name, code in FOLLOWING.items():
+            notebook.clear()
+            ours, label = steps(notebook.run(SLIDERS.format(*code)))
+            figure = f"{ours:.0f} ms / {label:.0f} ms = {ours / label:.2f}×"
+            line(f"a slider's step, 6×6, {name}", figure, "1.5×", ours <= 1.5 * label)
         notebook.clear()
         notebook.board(KERNEL + "a")
         for what, action in [

@@ -33,7 +33,7 @@ const DELAYS = {
 
 export type Delay = keyof typeof DELAYS;
 
-const LEAST_PROJECTOR_PIXELS = 760;
+const LEAST_PROJECTOR_PIXELS = 640;
 const FULL_SCREEN = { key: "fullscreen", text: "Full screen", intent: { do: "fullscreen" } };
 
 const questionOf = (view: View) => view.sections.find(({ kind }) => kind === "question");

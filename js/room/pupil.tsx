@@ -89,6 +89,9 @@ const line: Line<Message> = new Line({
     }
     queue.acknowledge(message.ack);
     unanswered = unanswered.filter(queue.awaits);
+    // Sent again after a crash, a name that was refused would pass for the next class's first.
+    if (message.admission && "name" in knocking)
+      knocking = { ...knocking, do: "knock", name: undefined };
     if (message.head && !isSeated) {
       knocking = { do: "knock", code: linkedCode };
       for (const ticket of unanswered) line.send(ticket);

@@ -40,8 +40,13 @@ def drive(page, is_whole=True):
     one, other = left.root.bounding_box(), right.root.bounding_box()
     assert one["y"] == other["y"] and one["x"] + one["width"] <= other["x"] + 1
     assert other["x"] + other["width"] <= page.viewport_size["width"]
+    handle = page.get_by_role("slider")
+    handle.hover()
+    start = handle.bounding_box()
     with right.change():
-        page.get_by_role("slider").press("ArrowRight")
+        page.mouse.down()
+        page.mouse.move(start["x"] + start["width"] / 2 + 22, start["y"] + 5, steps=4)
+        page.mouse.up()
     expect(left.status).to_contain_text("12 faults")
     left.expect_square("A4", "4.*colored 0")
     if not is_whole:

@@ -127,7 +127,7 @@ def test_alterations_by_clicks_with_no_lambda_typed(notebook):
         with board.change():
             board.section("picker").locator("button").nth(index).click()
     with board.change():
-        board.tool("fill").click(), board.tool("confirm").click()
+        board.tool("fill").click()
     board.root.locator(".qw-open").first.hover()
     expect(board.root.locator(".qw-preview polyline").first).to_be_attached()
     moves = play_out(

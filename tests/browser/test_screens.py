@@ -1,5 +1,7 @@
 """Phones, narrow windows and projectors: what can be read, and what can be seen."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
@@ -99,6 +101,35 @@ def test_on_a_phone_a_question_comes_into_view_and_a_warning_shows_by_the_finger
     expect(board.notice).not_to_be_in_viewport()
     page.keyboard.press("Tab")
     assert board.root.get_attribute("data-echo") is None
+
+
+@pytest.mark.parametrize("width", [800, 1024])
+def test_a_projector_in_a_narrow_place_shows_its_whole_grid_and_every_button(notebook, width):
+    page = notebook.page
+    size = page.viewport_size
+    page.set_viewport_size({"width": width, "height": 720})
+    page.evaluate("jupyterapp.shell.expandLeft()")
+    try:
+        for game in ("qw.Alterations.sample(seed=1)", "qw.Arrangement.random(6, seed=1)"):
+            notebook.clear()
+            board = notebook.board(f"qw.Board({game}, projector=True)")
+            board.root.evaluate("board => board.scrollIntoView()")
+            buttons = board.root.locator(".qw-tools button:visible").all()
+            for part in (board.square("A1"), board.square("F6"), *buttons):
+                expect(part).to_be_in_viewport(ratio=0.98)
+    finally:
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+        page.set_viewport_size(size)
+
+
+@pytest.mark.parametrize("width", [360, 900, 1280])
+def test_a_replay_s_stop_button_is_on_one_line(page, width):
+    page.set_viewport_size({"width": width, "height": 720})
+    board = Stage(page, played(qw.Alterations.preset("tiny", seed=1)), projector=True)
+    board.hands.send = partial(board.hands.send, wait=False)
+    board.send({"do": "replay"})
+    box = board.root.locator(".qw-busy button").bounding_box()
+    assert box["width"] > box["height"]
 
 
 def test_a_projector_beside_the_file_browser_shows_the_tray_and_names_the_table(notebook):

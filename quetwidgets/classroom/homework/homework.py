@@ -238,8 +238,8 @@ class Homework:
         deadline  such as "2026-03-02 17:00". An answer with a later timestamp does not count.
         dates     "dmy" or "mdy", if the timestamps could be read either way
 
-        What `settle` and `points` decide is kept, also in the folder that this homework was last
-        opened from or written to. Giving "auto" for a line or a pupil takes it back.
+        `settle`, `points` and `deadline` are kept, also in the folder that this homework was last
+        opened from or written to. "auto" for a line, a pupil or the deadline takes it back.
         """
         contents = replace(self._contents(), settings=scored(self.settings, scoring))
         reading = {"encoding": encoding, "deadline": deadline, "dates": dates}

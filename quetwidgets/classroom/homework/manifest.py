@@ -57,7 +57,9 @@ def _entry(one: Assignment) -> dict[str, Any]:
 
 def _decisions_json(decisions: Decisions) -> dict[str, Any]:
     settled = [line._asdict() | {"pupil": who} for line, who in decisions.settled.items()]
-    return {"points": dict(decisions.points), "settled": settled} if any(decisions) else {}
+    found: dict[str, Any] = {"points": dict(decisions.points), "settled": settled}
+    found |= {"deadline": decisions.deadline} if decisions.deadline else {}
+    return found if any(decisions) else {}
 
 
 def _decisions(document: Stored, best: int) -> Decisions:
@@ -71,7 +73,8 @@ def _decisions(document: Stored, best: int) -> Decisions:
         signatures = tuple(map(Stored.text, entry["signatures"].each(_MOST_KEYS)))
         line = Line(signatures, entry["code"].text(), entry["repeat"].integer())
         settled[line] = entry["pupil"].maybe(Stored.text)
-    return Decisions(points, settled)
+    deadline = document["deadline"].text() if "deadline" in document else None
+    return Decisions(points, settled).with_deadline(deadline)
 
 
 def read_decisions(folder: Path, homework: Contents) -> Decisions | None:

@@ -1,4 +1,4 @@
-"""The teacher's word on pupils' points, and on whose answers are whose."""
+"""The teacher's word on pupils' points, on whose answers are whose, and on the deadline."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.arranging.answers import plain_code
 from quetwidgets.classroom.marks.submissions import Submission
+from quetwidgets.classroom.marks.times import read_deadline
 from quetwidgets.classroom.names import name_key, tidy
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.errors import InputError
@@ -40,6 +41,15 @@ class Decisions(NamedTuple):
 
     points: Mapping[str, int] = {}
     settled: Mapping[Line, str | None] = {}
+    deadline: str = ""
+
+    def with_deadline(self, given: object) -> Self:
+        if given is None:
+            return self
+        is_dropped = str(given).strip().lower() == AUTO
+        return self._replace(
+            deadline="" if is_dropped else f"{read_deadline(given):%Y-%m-%d %H:%M}"
+        )
 
     def with_points(self, given: Any, register: Register, best: int) -> Self:
         wishes = _wishes(given, "points gives pupils their points, as in {'Ada': 12}")
@@ -71,7 +81,8 @@ class Decisions(NamedTuple):
         """These and the other's, which knows each pupil by a key of `names`."""
         points = {names.get(name, name): k for name, k in other.points.items()}
         settled = {line: who and names.get(who, who) for line, who in other.settled.items()}
-        return self._replace(points={**self.points, **points}, settled={**self.settled, **settled})
+        deadline = other.deadline or self.deadline
+        return type(self)({**self.points, **points}, {**self.settled, **settled}, deadline)
 
 
 def _wishes(given: Any, form: str) -> Mapping[Any, Any]:

@@ -34,14 +34,16 @@ class _Answer(NamedTuple):
 
 
 def mark(
-    homework: Contents, answers: Any, settle: Any, points: Any, **reading: Any
+    homework: Contents, answers: Any, settle: Any, points: Any, deadline: Any, **reading: Any
 ) -> tuple[Marks, Decisions]:
-    """The marks; and the homework's decisions, with those that `settle` and `points` make."""
+    """The marks; and the homework's decisions, with those that are made here."""
     # Pupils who have left keep their answers, or those would go to whoever is most like them.
     everyone, settings = sorted(homework.everyone, key=lambda one: one.sheet), homework.settings
     book = _Book(everyone, settings)
+    decisions = homework.decisions.with_deadline(deadline)
+    reading["deadline"] = decisions.deadline or None
     lines = lines_of(read_submissions(answers, book.register, Owners(everyone), **reading))
-    decisions = homework.decisions.with_settled(settle, lines, book.register)
+    decisions = decisions.with_settled(settle, lines, book.register)
     decisions = decisions.with_points(points, book.register, everyone[0].task.best)
     for submission, line in lines.items():
         book.enter(submission, decisions.settled.get(line, ""))

@@ -27,7 +27,7 @@ class Time(NamedTuple):
         return not pairs or any(mine >= theirs for mine, theirs in pairs)
 
 
-def _deadline(deadline: object) -> datetime:
+def read_deadline(deadline: object) -> datetime:
     """The last minute that is in time. A day alone lasts to its end."""
     text = str(deadline).strip()
     with suppress(ValueError):
@@ -64,12 +64,15 @@ def read_times(table: Table, header: Row, deadline: Any, dates: Any) -> dict[int
     for (line, _), cell in stamps.items():
         time = Time(cell, _readings(cell, orders))
         times[line] = max(time, times[line], key=lambda one: one.readings)
-    return times if deadline is None else _against(_deadline(deadline), times)
+    return times if deadline is None else _against(read_deadline(deadline), times)
 
 
 def _against(deadline: datetime, times: dict[int, Time]) -> dict[int, Time]:
     if len(times) > 1 and not any(time.readings for time in times.values()):
-        raise InputError("A deadline needs a column of timestamps, such as 2026-03-02 16:45.")
+        raise InputError(
+            "A deadline needs a column of timestamps, such as 2026-03-02 16:45. To drop this "
+            "homework's deadline, give deadline='auto' (--deadline auto)."
+        )
     if any(time.text.endswith(("Z", "UTC")) for time in times.values()):
         warn("The timestamps are in UTC, so the deadline was taken to be in UTC too.")
     for line, time in times.items():

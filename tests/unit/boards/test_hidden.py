@@ -194,3 +194,23 @@ def test_the_last_turn_is_revealed_as_any_other_and_then_comes_the_replay():
     assert {"reveal", "hide"} <= set(hands.tools()) and "replay" not in hands.tools()
     assert not hands.do("replay").do("blunder").view["replay"]
     assert hands.do("reveal").do("replay").view["replay"]
+
+
+@pytest.mark.parametrize("feedback", ["live", "on request", "strict"])
+@pytest.mark.parametrize("hide", ["hide_numbers", "hide_rules"])
+def test_a_full_hidden_puzzle_names_no_button_that_it_lacks(feedback, hide):
+    a = qw.Arrangement.sample()
+    hands = Hands(puzzle := a.puzzle(), projector=True, feedback=feedback).do(hide)
+    puzzle.fill(a.grid)
+    for square in puzzle.shape.squares:
+        named = re.findall(r"press (\w+)", hands.do("click", square=square).view["status"])
+        assert {*named} <= {tool["text"] for tool in hands.view["tools"]}
+    assert bool(named) == (feedback != "live" and hide == "hide_numbers")
+
+
+def test_a_game_that_ends_with_its_moves_hidden_can_be_revealed():
+    hands = Hands(g := qw.Alterations.preset("tiny", seed=1), projector=True).do("hide")
+    while g.moves():
+        g.play(g.moves()[0])
+    assert "reveal" in hands.tools() and "replay" not in hands.tools()
+    assert "replay" in hands.do("reveal").tools()

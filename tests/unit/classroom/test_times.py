@@ -1,5 +1,7 @@
 """A form's timestamps say which answer is the later, and which came after the deadline."""
 
+import copy
+import shutil
 from datetime import date, datetime, timedelta
 
 import openpyxl
@@ -27,9 +29,28 @@ MOMENTS = st.datetimes(datetime(2026, 1, 1), datetime(2026, 12, 31)).map(
 )
 
 
+class Fresh:
+    """Each marking begins with no decisions, and stores none in the fixture."""
+
+    def __init__(self):
+        self.opened = qw.Homework.open(FOLDER)
+        self.opened._folder = None
+
+    def mark(self, *answers, **options):
+        return copy.copy(self.opened).mark(*answers, **options)
+
+
 @pytest.fixture(scope="module")
 def homework():
-    return qw.Homework.open(FOLDER)
+    return Fresh()
+
+
+def test_a_deadline_is_kept_with_the_folder_until_it_is_taken_back(tmp_path):
+    folder = shutil.copytree(FOLDER, tmp_path / "week")
+    text = export(("2026-03-03 09:00", ADA))
+    deadlines = ["2026-03-02", None, "auto", None]
+    marks = [qw.Homework.open(folder).mark(text, deadline=one)[0] for one in deadlines]
+    assert [mark.score for mark in marks] == [None, None, 16, 16]
 
 
 def export(*rows):

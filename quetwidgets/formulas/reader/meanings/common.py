@@ -51,8 +51,11 @@ def _tidy(term: Term) -> Term:
     for noun, other in (args, args[::-1]) if term.op == "and" else ():
         if noun.op == "whole" and (not noun.args[0].args or other.op == "is"):
             return other
-    if term.op == "not" and args[0].op == "=" and args[0].args[1].op == "number":
-        return make("≠", *args[0].args)
+    if term.op == "not" and args[0].op == "=":
+        # A letter on one side only may make it a form, as in k = 2j.
+        left, right = ({x.value for x in side.free_letters()} for side in args[0].args)
+        if args[0].args[1].op == "number" or (left and (left == right or left | right == {*"ab"})):
+            return make("≠", *args[0].args)
     return marked(None, term.with_args(*args))
 
 
