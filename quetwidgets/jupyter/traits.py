@@ -76,8 +76,8 @@ class BoardTraits(traitlets.HasTraits):
         panel = self.channel.panel
         self._trait_values |= {name: getattr(panel, name) for name in SETTINGS}
         self._trait_values |= {name: self._drawn(name, None) for name in DRAWN}
+        self._trait_values |= panel.shown._asdict()
         self.channel.then = self._shown
-        self._shown()
         for name, value in options.items():
             setattr(self, name, value)
 
