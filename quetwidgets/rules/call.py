@@ -1,6 +1,6 @@
 """Calling a rule's function once, here and now, and turning whatever happens into an Answer."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from quetwidgets.arithmetic.integers import whole
@@ -9,13 +9,7 @@ from quetwidgets.errors import Uncomputable
 from quetwidgets.formulas.terms import MOST_VALUES, TOO_MANY
 from quetwidgets.rules.at import PlaneAt, Site, TorusAt
 from quetwidgets.rules.failures import answer_for
-from quetwidgets.rules.results import (
-    Answer,
-    Refused,
-    as_listed,
-    as_values,
-    as_yes_or_no,
-)
+from quetwidgets.rules.results import Answer, Refused, as_values, as_yes_or_no
 
 DEEPEST_CROSSING = 150
 _TOO_DEEP = "it and the crossing rule call each other too deeply"
@@ -59,7 +53,7 @@ def testing_at(code: Code, m: int, at: PlaneAt | None) -> Answer:
     try:
         answer = as_yes_or_no(code(m, at))
     except BaseException as error:
-        answer = _failure(error, m)
+        answer = failure(error, m)
     if at is None:
         return answer
     return (Answer("pending") if at.waiting else answer)._replace(reads=tuple(at.reads))
@@ -72,18 +66,7 @@ def explaining(code: Code, m: int, site: Site | None) -> Answer:
         words = code(m, at)
         return Answer("value", "" if words is None else " ".join(str(words).split()))
     except BaseException as error:
-        return _failure(error, m)
-
-
-def ordering(code: Code, m: int, site: Site | None) -> Answer:
-    """As `altering` with no board, but several values stay a list unless they were a set."""
-    try:
-        found = as_listed(result := code(m, None))
-    except BaseException as error:
-        return _failure(error, m)
-    if isinstance(found, int):
-        return Answer("value", (found,))
-    return Answer("value", tuple(sorted(found)) if isinstance(result, Set) else found)
+        return failure(error, m)
 
 
 def altering(code: Code, m: int, site: Site | None) -> Answer:
@@ -114,7 +97,7 @@ def _alter_once(code: Code, m: int, at: "_Crossing | None") -> Answer:
         if at and at.declined:  # The rule caught a refusal, so its value rests on one we lack.
             raise at.declined
     except BaseException as error:
-        return _failure(error, m)._replace(reads=tuple(at.reads) if at else ())
+        return failure(error, m)._replace(reads=tuple(at.reads) if at else ())
     values = (found,) if isinstance(found, int) else found
     return Answer("value", values, "", tuple(at.reads) if at else ())
 
@@ -165,7 +148,7 @@ class _Crossing(TorusAt):
         return False
 
 
-def _failure(error: BaseException, m: int) -> Answer:
+def failure(error: BaseException, m: int) -> Answer:
     if isinstance(error, Abort | KeyboardInterrupt):
         raise error
     if isinstance(error, _Endless):

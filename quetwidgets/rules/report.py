@@ -83,9 +83,9 @@ class Report:
         return f'<div style="max-width:46em">{"".join(parts)}</div>'
 
 
-def trouble(name: str, m: int, answer: Answer) -> str:
+def trouble(name: str, m: int | str, answer: Answer) -> str:
     """The sentence for an error or an unknown."""
-    return _sentence(f"For {show(m)}, {name} {answer.problem}")
+    return _sentence(f"For {listing([m])}, {name} {answer.problem}")
 
 
 def failing(name: str, m: int, answer: Answer, effect: str) -> str:

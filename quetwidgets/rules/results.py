@@ -43,7 +43,7 @@ class Refused(Exception):
 
 
 def as_yes_or_no(result: Any) -> Answer:
-    if result is True or result is False or is_truth(result := _unwrapped(result)):
+    if result is True or result is False or is_truth(result := unwrapped(result)):
         return YES if result else NO
     if _is_real(result):
         return Answer("value", bool(result != 0), loose=True)
@@ -56,19 +56,13 @@ def as_values(result: Any) -> int | tuple[int, ...]:
     """One integer, or the sorted integers of a collection."""
     if type(result) is int:
         return result
-    found = as_listed(result)
-    return found if isinstance(found, int) else tuple(sorted(set(found)))
-
-
-def as_listed(result: Any) -> int | list[int]:
-    """One integer, or those of a collection in their order and with their repeats."""
-    result = _unwrapped(result)
+    result = unwrapped(result)
     if not isinstance(result, Iterable) or isinstance(result, Mapping | str | bytes):
-        return _as_value(result)
-    items = [_as_value(item) for item in islice(result, MOST_VALUES + 1)]
+        return as_value(result)
+    items = [as_value(item) for item in islice(result, MOST_VALUES + 1)]
     if len(items) > MOST_VALUES:
         raise Uncomputable(TOO_MANY)
-    return items
+    return tuple(sorted(set(items)))
 
 
 def read_ahead(result: Any) -> Any:
@@ -78,13 +72,13 @@ def read_ahead(result: Any) -> Any:
     return result
 
 
-def _unwrapped(result: Any) -> Any:
+def unwrapped(result: Any) -> Any:
     """The one item of an array with no dimensions, such as `numpy.isin` gives."""
     return result[()] if getattr(result, "shape", None) == () else result
 
 
-def _as_value(result: Any) -> int:
-    m = as_integer(result := _unwrapped(result))
+def as_value(result: Any) -> int:
+    m = as_integer(result := unwrapped(result))
     if m is not None:
         return m
     if is_truth(result):

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from html import escape
-from typing import Literal
+from typing import Any, Literal
 
 Grade = Literal["right", "wrong", "error", "blank"]
 _LOOKS = {
@@ -24,11 +25,20 @@ class Feedback:
 
     state: Grade
     sentences: tuple[str, ...]
-    counterexample: int | None = None
+    counterexample: Any = None
     warnings: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self.state == "right"
+
+    def require(self) -> None:
+        """Raise an AssertionError with the explanation, unless the rule is right."""
+        __tracebackhide__ = True
+        if not self:
+            error = AssertionError(repr(self))
+            # IPython's hook. A traceback would quote the cell, which may hold a hidden answer.
+            vars(error)["_render_traceback_"] = partial(list, [f"AssertionError: {error}"])
+            raise error
 
     def _lines(self) -> list[str]:
         return [*self.sentences, *(f"⚠ {warning}" for warning in self.warnings)]

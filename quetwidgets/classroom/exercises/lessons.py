@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from quetwidgets import alter, classes
 from quetwidgets.classroom.exercises.exercise import Exercise
-from quetwidgets.errors import InputError
+from quetwidgets.classroom.exercises.values import read_inputs
+from quetwidgets.errors import FormulaError, InputError
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import quote, superscript
 
@@ -107,34 +108,46 @@ def _named(name: str) -> _Ready:
     }
     known |= _LESSONS
     key = "_".join(name.lower().split())
-    if key not in known:
-        near = get_close_matches(key[:60], known, 1)
-        raise InputError(
-            f"There is no exercise {quote(name)}. "
-            + (f"Did you mean {near[0]!r}?" if near else "Name one of qw.classes or qw.alter.")
-        )
-    return known[key]
+    if key in known:
+        return known[key]
+    near = get_close_matches(key[:60], known, 1)
+    try:
+        if key and not (name.isidentifier() and name[1:]):
+            return _Ready(Rule(name))
+    except FormulaError:
+        if not (near and key.isidentifier()):
+            raise
+    raise InputError(
+        f"There is no exercise {quote(name)}. "
+        + (f"Did you mean {near[0]!r}?" if near else "Name one of qw.classes or qw.alter.")
+    )
 
 
 def exercise(
-    answer: Any,
+    answer: Any = None,
     *,
     task: str | None = None,
-    inputs: Iterable[int] | None = None,
-    why: Callable[[int], str] | None = None,
+    inputs: Iterable[Any] | None = None,
+    why: Callable[..., str] | None = None,
+    accept: Callable[..., Any] | None = None,
 ) -> Exercise:
-    """An exercise by its name, or made from any class, alteration or function.
+    """An exercise by its name, or made from any class, alteration, function or formula.
 
     task    the question in words
-    inputs  the integers that an attempt is checked on; by default 1 to 200
+    inputs  the integers, or tuples of arguments, that a reply is checked on; by default 1 to 200
     why     a function from an input to the reason for its answer
+    accept  where many answers are right: a function of an input and a value that says yes or no
 
     >>> exercise("prime").check(lambda k: all(k % d for d in range(2, k)))
     ✗ Not yet. Your rule says yes to 1, but the answer is no: 1 has only one divisor.
     It is right for the other 199 numbers.
-    >>> exercise(lambda m: m * m, inputs=range(10)).check(lambda m: m**2)
+    >>> exercise("lcm(a, b)", inputs=[(4, 6), (9, 12)]).check("ab / gcd(a, b)")
+    ✓ Right! Your rule holds for (4, 6) and (9, 12).
+    >>> exercise(accept=lambda m, j: j * j > m, inputs=range(10)).check(lambda m: m + 1)
     ✓ Right! Your rule holds for every number from 0 to 9.
     """
-    ready = _named(answer) if isinstance(answer, str) else _Ready(answer)
-    inputs = ready.inputs if inputs is None else inputs
-    return Exercise(ready.answer, task or ready.task, inputs, why or ready.why)
+    calls = None if inputs is None else read_inputs(inputs)
+    is_name = isinstance(answer, str) and not (calls and calls[0][1:])
+    ready = _named(answer) if is_name else _Ready(answer)
+    calls = calls or read_inputs(ready.inputs)
+    return Exercise(ready.answer, task or ready.task, calls, why or ready.why, accept)

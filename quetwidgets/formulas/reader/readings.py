@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import islice
+from itertools import cycle, islice
 from typing import Any
 
 from quetwidgets.core.roles import TESTS
@@ -44,10 +44,11 @@ class _Sense:
 
     def _tried(self) -> Iterator[Any]:
         meaning = self.meaning
-        if {part.value for part in meaning.term.walk() if part.op == "input"} == {"a", "b"}:
-            a, b = formula("A mod 10 + 1", K), formula("floor(A/10) + 1", K)
-            pair = {Term("input", (), "a"): a, Term("input", (), "b"): b}
-            meaning = Meaning(meaning.term.replaced(pair.get))
+        inputs = dict.fromkeys(part for part in meaning.term.walk() if part.op == "input")
+        if len(inputs) > 1:  # Each sample then stands for as many numbers.
+            texts = cycle(("A mod 10 + 1", "floor(A/10) + 1", "3A mod 7 + 2", "5A mod 13 + 1"))
+            known = {part: formula(next(texts), K) for part in sorted(inputs, key=repr)}
+            meaning = Meaning(meaning.term.replaced(known.get))
         for m in () if meaning.reads_board else self.samples:
             if time.process_time() > self.deadline:
                 raise Uncomputable("It is too slow to try.")

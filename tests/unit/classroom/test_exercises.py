@@ -1,7 +1,12 @@
+import math
+import pickle
 import time
+from itertools import product
 from math import gcd
 
+import numpy
 import pytest
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -197,6 +202,21 @@ def test_the_answers_code_is_never_shown():
         assert "m * 31415" not in repr(shown)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"answer": lambda m: m * m + 314},
+        {"answer": "m^2 + 314"},
+        {"answer": "ab + 314", "inputs": [(1, 2)]},
+        {"accept": lambda m, pair: pair[0] == m + 314},
+    ],
+)
+def test_nor_is_its_working_or_a_line_of_accept(options):
+    exercise = qw.exercise(**options)
+    for shown in exercise, *map(exercise.check, (..., lambda *_: 1, lambda *_: (1, 2))):
+        assert "314" not in repr(shown)
+
+
 def test_a_teacher_sets_the_task_the_inputs_and_the_reason():
     exercise = qw.exercise(
         lambda k: k > 4, task="Is k large?", inputs=[9, 2, 5], why=lambda k: f"{k} is past 4"
@@ -219,8 +239,176 @@ def test_a_teacher_sets_the_task_the_inputs_and_the_reason():
         ("odd", {"inputs": [1.5]}, "An input"),
         ("odd", {"why": "because"}, "function"),
         ("odd", {"task": 3}, "text"),
+        ("goes nowere", {}, "Did you mean 'goes_nowhere'"),
+        ("cat", {}, "no exercise 'cat'"),
+        ("phi(m", {}, "never closed"),
+        (None, {}, "needs its answer"),
+        (lambda m: None, {}, "`return` missing"),
+        (lambda a, b: a, {}, r"give inputs=\[\(4, 6\)"),
+        (lambda a: a, {"inputs": [(1, 2)]}, "takes a and b"),
+        (gcd, {"inputs": [(1, 2), (1, 2, 3)]}, "as many things"),
+        (gcd, {"inputs": [(1, 2.5)]}, "An input"),
+        (gcd, {"inputs": [(1, 2)], "why": lambda m: ""}, "lambda a, b:"),
+        ("binomial(n, k)", {"inputs": [(5, 2)]}, "inputs are a and b, so what is n"),
+        (None, {"inputs": [(1, 2)], "accept": lambda a, b: True}, "lambda a, b, value:"),
+        ("m + 1", {"accept": lambda m, j: j < 8}, "For 7, accept refuses"),
     ],
 )
 def test_a_teachers_mistake_is_named(answer, options, words):
     with pytest.raises(qw.QuetError, match=words):
         qw.exercise(answer, **options)
+
+
+PAIRS = [*product(range(1, 9), repeat=2)]
+A, B = sympy.symbols("a b")
+
+
+def first_common_multiple(a, b):
+    return next(k for k in range(1, a * b + 1) if k % a == k % b == 0)
+
+
+@pytest.mark.parametrize("answer", [math.lcm, "lcm(m, n)", qw.formula("lcm(a, b)")], ids=repr)
+def test_tuples_are_arguments_for_functions_and_formulas_of_every_make(answer):
+    exercise = qw.exercise(answer, inputs=numpy.array(PAIRS[::-1]))
+    floating = lambda a, b: a * b / gcd(a, b)  # noqa: E731
+    for right in first_common_multiple, floating, numpy.lcm, sympy.lcm, "ab / gcd(a, b)":
+        assert exercise.check(right).state == "right"
+    for wrong in "ab", A * B, sympy.Lambda((A, B), A * B), lambda a, b=2: a * b:
+        feedback = exercise.check(wrong)
+        assert feedback.counterexample == (2, 2)
+        assert feedback.sentences[0] == "Your rule gives 4 for (2, 2), but the answer is 2."
+
+
+def test_a_formula_uses_the_teachers_letters_in_the_teachers_order():
+    exercise = qw.exercise(lambda n, k: math.comb(n, k), inputs=[(5, 2), (6, 1)], task="Choose.")
+    assert repr(exercise) == "Choose.\nIt is checked on (n, k) = (5, 2) and (6, 1)."
+    assert exercise.check("binomial(n, k)") and not exercise.check("binomial(k, n)")
+    units = [(a, n) for a, n in PAIRS if gcd(a, n) == 1 < n]
+    orders = qw.exercise("ord(a, n)", inputs=units)
+    assert orders.check(lambda a, n: len({a**j % n for j in range(n)}))
+    assert orders.check("n - a").state == "wrong"
+    assert qw.exercise(pow, inputs=[(5, 2, 7), (3, 4, 5)]).check("a^b mod c")
+
+
+@pytest.mark.parametrize(
+    ("formula", "right", "wrong", "at"),
+    [
+        ("mu(m)", sympy.mobius, "(-1)^omega(m)", 4),
+        ("n(n + 1)/2", lambda n: sum(range(n + 1)), "n^2", 2),
+        ("k mod 4 = 1", "4j + 1", "k is odd", 3),
+        ("one of 2, 5", {5, 2}, "k is prime and k < 6", 3),
+    ],
+)
+def test_a_formula_is_an_answer_or_a_reply(formula, right, wrong, at):
+    exercise = qw.exercise(formula, inputs=range(1, 40))
+    assert exercise.check(right) and exercise.check(wrong).counterexample == at
+
+
+@pytest.mark.parametrize(
+    ("attempt", "words"),
+    [
+        (lambda pair: 1, "write `lambda a, b: …`"),
+        (qw.alter.phi, "write `lambda a, b: …`"),
+        (lambda a, b: None, "For (1, 1), your rule gave None, not an integer: is a `return`"),
+        (lambda a, b: a == b, "gave True, not an integer"),
+        (lambda a, b: a / b, "For (1, 2), your rule gave 0.5"),
+        (lambda a, b: 1 // (a - b), "in `lambda a, b: 1 // (a - b)`"),
+        (lambda a, b: iter(int, 1), "over 10,000 numbers"),
+        ("a + b + z", "The inputs are a and b, so what is z?"),
+        ("a/2b", "two ways"),
+        ("sum(row)", "in terms of the inputs"),
+        ("9^9^9", "can't be computed"),
+    ],
+)
+def test_a_reply_to_tuples_with_no_answer_is_explained(attempt, words):
+    feedback = qw.exercise(gcd, inputs=PAIRS).check(attempt)
+    assert feedback.state == "error" and words in repr(feedback)
+
+
+def test_a_float_that_lost_digits_is_not_judged():
+    exercise = qw.exercise(lambda a, b: a, inputs=[(2**60, 2**60 + 1)])
+    assert "lost digits" in repr(exercise.check(lambda a, b: int(a * b / b)))
+
+
+def test_inputs_may_hold_lists_and_an_answer_may_be_none_or_a_dict():
+    def search(remainders, moduli):
+        fits = (x for x in range(math.prod(moduli)) if [x % m for m in moduli] == remainders)
+        return next(fits, None)
+
+    def greedy(remainders, moduli):
+        found = sympy.ntheory.modular.crt(moduli, remainders)
+        moduli.clear()
+        return found and found[0]
+
+    exercise = qw.exercise(search, inputs=[([2, 3], [3, 5]), ([1, 2], [4, 6])])
+    assert exercise.check(greedy) and exercise.check(greedy)
+    assert "gives 8 for ([1, 2], [4, 6]), but the answer is None" in repr(
+        exercise.check(lambda *_: 8)
+    )
+    assert "takes no list" in repr(exercise.check("a + b"))
+    factors = qw.exercise(sympy.factorint, inputs=[7, 12])
+    assert factors.check(lambda n: {3: 1, 2: 2} if n == 12 else {n: 1})
+    assert "but the answer is {2: 2, 3: 1}" in repr(factors.check(lambda n: {n: 1}))
+
+
+def bezout(a, b):
+    return next((x, y) for x, y in product(range(-8, 9), repeat=2) if a * x + b * y == gcd(a, b))
+
+
+@pytest.mark.parametrize(
+    ("attempt", "state", "words"),
+    [
+        (bezout, "right", "holds"),
+        (lambda a, b: sympy.gcdex(a, b)[:2], "right", "holds"),
+        (lambda a, b: numpy.add(bezout(a, b), (b, -a)), "right", "holds"),
+        (lambda a, b: (1, 0), "wrong", "gives [1, 0] for (2, 1), which is not a right answer"),
+        # Over the rationals, or in 64 bits, these would pass.
+        (lambda a, b: (gcd(a, b) / a, 0), "error", "0.5, not an integer"),
+        (lambda a, b: (sympy.Rational(gcd(a, b), a), 0), "error", "1/2, not an integer"),
+        (lambda a, b: numpy.array(bezout(a, b)).astype("uint64"), "wrong", "not a right answer"),
+        (gcd, "error", "gives 1. Is that the kind of thing asked for?"),
+        (lambda a, b: None, "error", "Is a `return` missing?"),
+    ],
+)
+def test_accept_allows_any_valid_answer_and_no_other(attempt, state, words):
+    exercise = qw.exercise(accept=lambda a, b, xy: a * xy[0] + b * xy[1] == gcd(a, b), inputs=PAIRS)
+    feedback = exercise.check(attempt)
+    assert feedback.state == state and words in repr(feedback)
+
+
+def test_an_answer_beside_accept_is_only_an_example():
+    exercise = qw.exercise("n", accept=lambda n, d: d > 1 and n % d == 0, inputs=range(2, 30))
+    assert exercise.check("max(primes(n))")
+    assert "One right answer is 3." in exercise.check(lambda n: 2).sentences
+
+
+@pytest.mark.parametrize(
+    ("accept", "words"),
+    [(lambda m, j: gdc(m, j) == 1, "'gdc' is not defined"), (lambda m, j: j % 9, "a number")],  # noqa: F821
+)
+def test_a_broken_accept_is_not_held_against_the_pupil(accept, words):
+    with pytest.raises(qw.RuleError, match=f"exercise is at fault.*{words}"):
+        qw.exercise(accept=accept).check("m")
+
+
+@pytest.mark.slow
+def test_a_runaway_is_stopped_in_a_reply_or_in_accept_and_is_then_forgotten(quick_guard):
+    def reaches(a, b, steps):
+        while steps:
+            a, steps = a + 1, steps - 1
+        return a == b
+
+    exercise = qw.exercise(accept=reaches, inputs=[(1, 3)])
+    assert "your rule was stopped" in repr(exercise.check(lambda a, b: reaches(a, b, -1)))
+    assert "test of it was stopped" in repr(exercise.check("a - b"))
+    assert exercise.check("b - a")
+
+
+@pytest.mark.parametrize("attempt", [..., lambda m: m, lambda m: 1 // 0, "m +"])
+def test_require_raises_the_explanation_unless_the_rule_is_right(attempt):
+    exercise = qw.exercise("m + 1")
+    assert exercise.check("1 + m").require() is None
+    feedback = exercise.check(attempt)
+    with pytest.raises(AssertionError) as raised:
+        feedback.require()
+    assert str(pickle.loads(pickle.dumps(raised.value))) == repr(feedback)
