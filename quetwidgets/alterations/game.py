@@ -34,6 +34,7 @@ from quetwidgets.arithmetic.integers import whole
 from quetwidgets.core.chance import Seed, check_seed
 from quetwidgets.core.game import atomic
 from quetwidgets.core.grid import Rows, check_size, check_square, rows_of
+from quetwidgets.core.record import PracticeRecord
 from quetwidgets.core.versus import Player, Versus
 from quetwidgets.core.work import run
 from quetwidgets.errors import IllegalMove, InputError, RuleError, warn
@@ -227,7 +228,7 @@ class Alterations(Versus[Position]):
         self.note_lot(self.luck, "fill", labels, self.limit)
 
     def deal(self, seed: Seed | None = None, *, reply: bool = True) -> None:
-        """Start a new game under the present rules. The old moves are dropped."""
+        """Start a new game under the present rules. The old moves and their record are dropped."""
         self._deal(seed)
         if reply:
             self.reply()
@@ -240,7 +241,7 @@ class Alterations(Versus[Position]):
         first = self.positions[0]
         clean = replace(self.position, cells=first.cells, writers=first.writers)
         self._restart(clean.after(self._draw(clean)))
-        self.lot = None
+        self.lot, self._record = None, PracticeRecord()
         self._note_deal()
 
     def _labels(self) -> list[str]:

@@ -333,6 +333,8 @@ class Position:
         """Why nobody may land on this square; empty if it is open."""
         if self.cells[index_of(square, self.n)] is not None:
             return f"{square} is already written on."
+        if square == self.mover.square:
+            return f"You stand on {square}, and a move has to leave it."
         standing = (p for p, pawn in enumerate(self.pawns, 1) if pawn.square == square)
         return next((f"Player {player} stands on {square}." for player in standing), "")
 

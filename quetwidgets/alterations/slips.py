@@ -1,6 +1,7 @@
 """The two things that a player works out in a turn, and the help that each slip earns.
 
-Help comes in three stages: a nudge that fits the slip, a part of the working, and all of it.
+Help comes in three stages: a nudge, a part of the working, and all of it. A nudge states only
+what is certain, and asks about the rest.
 """
 
 from collections.abc import Iterator
@@ -8,8 +9,9 @@ from functools import cached_property
 
 from quetwidgets.alterations.position import LINES, Line, Position
 from quetwidgets.core.grid import DIRECTIONS, index_of, squares, travel
+from quetwidgets.formulas.mistakes import SIGNS
 from quetwidgets.rules.at import TorusAt
-from quetwidgets.rules.by_hand import LARGEST, Calculation, calculation
+from quetwidgets.rules.by_hand import LARGEST, STEP_BY_STEP, Calculation, calculation
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import capital, listing, show
 
@@ -64,30 +66,31 @@ class Evaluation:
         return {answer: nudge for answer, nudge in found.items() if self.written(answer) is None}
 
     def _slips(self) -> Iterator[tuple[int, str]]:
-        position, other = self.position, self.position.options()[1 - self._index]
+        position, other = self.position, Evaluation(self.position, LINES[1 - self._index])
+        yield self._m, "That is the number that you carry. What does the rule make of it?"
         yield from (self._calculation.slips() if self._calculation else {}).items()
         for value in self.option.raw:
-            yield -value, "Check the sign."
-        yield self._m, "That is the number that you carry. Put it through the rule."
-        for value in other.raw:
-            yield value, f"Check which rule you used: you chose that of {self.option.name}."
+            if min(value, self._m) < 0:
+                yield -value, SIGNS
+        for value in () if other.is_given else other.option.raw:
+            yield value, f"Did you use the rule of {self.option.name}?"
         for value in self.option.raw:
-            yield (
-                abs(value) % position.n,
-                "Type the whole value. The laps round the torus come later.",
-            )
+            if abs(value) >= position.n:
+                yield (
+                    abs(value) % position.n,
+                    "Did you take off the laps? They come later.",
+                )
 
     def nudge(self, answer: int | None) -> str:
         """What to say to a wrong answer. None is the answer that there is no value."""
         if answer is None:
-            return f"It does have a value for {show(self._m)}. {self.reminder}"
+            return "It does have a value. At which step did you get stuck?"
         return self.nudges.get(answer, self.reminder)
 
     @property
     def reminder(self) -> str:
-        return (
-            getattr(self.rule, "definition", "") or f"Put {show(self._m)} through the rule again."
-        )
+        """The nudge for a wrong answer that has no likely cause."""
+        return self._calculation.question if self._calculation else STEP_BY_STEP
 
     @property
     def part(self) -> str:
@@ -134,7 +137,7 @@ class Landing:
 
     def nudge(self, square: str | None) -> str:
         """What to say to a wrong square. None is the answer that none can be reached."""
-        n, far, start = self._n, self._far, self.position.mover.square
+        n, start = self._n, self.position.mover.square
         if square is None:
             return "There is an open square. Try up, down, left and right."
         steps = next((k for k in range(n) if self._reaches(k, square)), None)
@@ -143,16 +146,23 @@ class Landing:
         if not steps:
             return f"You stand on {start}. Only whole laps of {n} bring you back to it."
         back = "" if 2 * steps == n else f", or {n - steps} the other way"
-        carried = abs(self.position.mover.integer)
-        causes = [
-            (far - 1, "Don't count the square that you stand on."),
-            (far // n if far >= n else 0, "You counted the laps. What is left after them counts."),
-            (carried, "Go by the new value, not the one that you carried."),
-            (far + 1, "Count again, square by square."),
-        ]
-        wraps = "The edges wrap: leave by one, and come back by the opposite one."
-        cause = next((said for distance, said in causes if self._reaches(distance, square)), wraps)
-        return f"{square} is {steps} from {start}{back}. {cause}"
+        return f"{square} is {steps} from {start}{back}. {self._doubt(square, steps)}"
+
+    def _doubt(self, square: str, steps: int) -> str:
+        """The question for a wrong square that is in line, so many steps away one way round."""
+        n, far = self._n, self._far
+        if self._reaches(far - 1, square) or self._reaches(far + 1, square):
+            return "Can you count again, with your first step onto a neighbor?"
+        if far >= n and far // n in (steps, n - steps):
+            return "Did you go by the number of laps, or by what is left after them?"
+        if self._reaches(abs(self.position.mover.integer), square):
+            return "Did you go by your new value, or by the one that you carried?"
+        pairs = zip(divmod(self._here, n), divmod(index_of(square, n), n), strict=True)
+        if any(end in (0, n - 1) and 0 < abs(end - start) < far % n for start, end in pairs):
+            return "Did you stop at the edge? It leads on to the opposite one."
+        if far >= n:
+            return "How many steps are left after the whole laps?"
+        return "How many steps does your value ask for?"
 
     @property
     def part(self) -> str:

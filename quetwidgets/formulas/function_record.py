@@ -9,7 +9,7 @@ from quetwidgets.formulas.terms import Binding, Term
 from quetwidgets.words import show, superscript
 
 Mistake = tuple[Term, str]
-"""What a person works out instead, and what to tell them. That never holds a worked value."""
+"""What a person works out instead, and the question to ask them. See mistakes.py."""
 
 
 @cache

@@ -20,14 +20,27 @@ from quetwidgets.arithmetic.series import harmonic, nth_fibonacci
 from quetwidgets.errors import Uncomputable
 from quetwidgets.formulas import exact
 from quetwidgets.formulas.clauses import added, factoring
-from quetwidgets.formulas.function_record import Domain, FunctionRecord, InCatalog
+from quetwidgets.formulas.function_record import Domain, FunctionRecord, InCatalog, Mistake
 from quetwidgets.formulas.reals import MOST_BITS, TOO_LARGE
-from quetwidgets.formulas.terms import Binding, check_length, make
+from quetwidgets.formulas.terms import Binding, Term, check_length, make
 from quetwidgets.words import counted, listing, show
 
 # As powers of 10. Python can be set to refuse `str` on more than 640 digits.
 DIGITS, PRIMALITY = 600, 24
 _MOST_LISTED = 8
+_AS_A_PRIME = "Did you take it for a prime?"
+_ENDS = "Which are its smallest and its largest divisors?"
+_TWICE = "Are the divisors that you counted all different?"
+_PLACES = "Which number does the list begin with, and did you count each place?"
+
+
+def _either_side(count: Term, question: str) -> list[Mistake]:
+    """One question serves for one too many and one too few, so that it does not tell which."""
+    return [(make("max", make("+", count, step), 0), question) for step in (1, -1)]
+
+
+def _for_composite(m: Term, mistaken: Term, right: Term) -> Term:
+    return make("if", make(">", make("d", m), 2), mistaken, right)
 
 
 def _by_factors(m: int) -> str:
@@ -143,16 +156,13 @@ _RECORDS = (
         said=("φ", "counts the numbers up to it that share no prime with it"),
         confused_with=("sigma", "d"),
         slips=lambda phi, m: [
-            (make("-", phi, 1), "One is missing. 1 shares no prime with anything, so it counts."),
+            (_for_composite(m, make("-", make("abs", m), 1), phi), _AS_A_PRIME),
+            (make("-", make("abs", m), phi), "Did you count those that share a prime with it?"),
             (
-                make("-", make("abs", m), phi),
-                "You counted those that share a prime. Count the others.",
+                _for_composite(m, make("+", make("-", make("abs", m), make("d", m)), 1), phi),
+                "Can a number share a prime with it, and yet not divide it?",
             ),
-            (make("-", make("abs", m), 1), "That would be right for a prime. Is this one?"),
-            (
-                make("+", make("-", make("abs", m), make("d", m)), 1),
-                "A number can share a prime with it and yet not divide it.",
-            ),
+            *_either_side(phi, "Which are the first and the last of the numbers that count?"),
         ],
     ),
     _of_factors(
@@ -179,9 +189,7 @@ _RECORDS = (
         ),
         said=("λ", "is the least exponent that takes all the coprime numbers to 1"),
         confused_with=("phi",),
-        slips=lambda _, m: [
-            (make("-", make("abs", m), 1), "That would be right for a prime. Is this one?")
-        ],
+        slips=lambda own, m: [(_for_composite(m, make("-", make("abs", m), 1), own), _AS_A_PRIME)],
     ),
     _of_factors(
         "d",
@@ -202,13 +210,10 @@ _RECORDS = (
         said=("d", "counts the divisors"),
         confused_with=("sigma", "phi"),
         slips=lambda d, m: [
-            (
-                make("-", d, 1),
-                "One divisor is missing. Did you count both 1 and the number itself?",
-            ),
-            (make("-", d, 2), "1 and the number itself are divisors too."),
-            (make("+", d, 1), "One too many. A divisor that pairs with itself counts only once."),
-            (make("omega", m), "Count all the divisors, not only the primes."),
+            (make("-", d, 1), _ENDS),
+            (make("max", make("-", d, 2), 0), _ENDS),
+            (make("+", d, make("mod", d, 2)), _TWICE),  # Only a square has oddly many.
+            (make("omega", m), "Did you count only the primes that divide it?"),
         ],
     ),
     _of_factors(
@@ -230,8 +235,9 @@ _RECORDS = (
         said=("σ", "adds the divisors"),
         confused_with=("d", "phi"),
         slips=lambda sigma, m: [
-            (make("-", sigma, make("abs", m)), "The number itself is one of its divisors."),
-            (make("-", sigma, 1), "1 is a divisor too."),
+            (make("-", sigma, make("abs", m)), _ENDS),
+            (make("-", sigma, 1), _ENDS),
+            (make("max", make("-", make("-", sigma, make("abs", m)), 1), 0), _ENDS),
         ],
     ),
     _of_factors(
@@ -312,7 +318,7 @@ _RECORDS = (
         said=("the sum of the prime factors", "adds them, with repeats"),
         confused_with=("rad", "largest_prime_factor"),
         slips=lambda _, m: [
-            (make("sum", make("primes", m)), "Add each prime as often as it divides.")
+            (make("sum", make("primes", m)), "How often does each prime divide it?")
         ],
     ),
     _of_factors(
@@ -387,13 +393,7 @@ _RECORDS = (
         method=lambda m: f"Write out the primes from 2 up to {m}, and count them.",
         said=("π", "counts the primes up to a number"),
         confused_with=("prime", "next_prime"),
-        slips=lambda pi, _: [
-            (make("+", pi, 1), "One too many. 1 is not a prime."),
-            (
-                make("-", pi, 1),
-                "One is missing. Did you count 2, and the number itself if it is prime?",
-            ),
-        ],
+        slips=lambda pi, _: _either_side(pi, "Which are the first and the last primes that count?"),
     ),
     FunctionRecord(
         "prime",
@@ -415,9 +415,7 @@ _RECORDS = (
         method=lambda m: f"Write out the primes from 2 on, and stop at place {m}.",
         said=("the nth prime", "picks a prime by its place in the list"),
         confused_with=("pi", "next_prime"),
-        slips=lambda _, m: [
-            (make("prime", make("-", m, 1)), "One place short. The first prime is 2, not 1.")
-        ],
+        slips=lambda _, m: [(make("prime", make("+", m, step)), _PLACES) for step in (1, -1)],
     ),
     FunctionRecord(
         "next_prime",
@@ -456,10 +454,7 @@ _RECORDS = (
         rising=True,
         reach=20,
         method=lambda m: f"Begin 1, 1, go on by adding the last two, and stop at place {m}.",
-        slips=lambda _, m: [
-            (make("fib", make("+", m, step)), "One place out. They begin 1, 1, 2.")
-            for step in (1, -1)
-        ],
+        slips=lambda _, m: [(make("fib", make("+", m, step)), _PLACES) for step in (1, -1)],
     ),
     FunctionRecord(
         "harmonic",
@@ -507,8 +502,8 @@ _RECORDS = (
             f"Keep multiplying by {m % n}, mod {n}, until you get 1. Which power is it?"
         ),
         slips=lambda order, _, n: [
-            (make("phi", n), "That power leaves 1, but a smaller one does too."),
-            (make("-", order, 1), "One short. Count the first power too."),
+            (make("phi", n), "Did you try each of the smaller exponents?"),
+            *_either_side(order, "Can you write each power beside its exponent?"),
         ],
     ),
     FunctionRecord(
@@ -523,7 +518,7 @@ _RECORDS = (
         reach=100,
         method=lambda m, n: f"Which multiple of {m % n} is among 1, {n + 1}, {2 * n + 1}, …?",
         slips=lambda _, m, n: [
-            (make("mod", make("neg", m), n), "That adds up to the modulus. An inverse multiplies.")
+            (make("mod", make("neg", m), n), "Did you add, where an inverse multiplies?")
         ],
     ),
     FunctionRecord(

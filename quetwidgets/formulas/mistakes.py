@@ -1,6 +1,7 @@
 """The mistakes that people make in each operation, as the terms that they work out instead.
 
-No sentence here holds a value that has been worked out, so none gives an answer away.
+A cause is only a guess, so each is put as a question. None holds a number, or says how far out an
+answer is. Where a mistake can't be made, its term gives the right value, and so is passed over.
 """
 
 from collections.abc import Iterator
@@ -14,18 +15,21 @@ _SAID = {
     **{name: record.said for name, record in FUNCTIONS.items()},
     "sum": ("the sum", "adds the numbers"),
     "count": ("the count", "says how many there are"),
-    "floor": ("rounding down", "goes to the integer below"),
-    "ceil": ("rounding up", "goes to the integer above"),
 }
-_CONFUSED = {"sum": ("count",), "count": ("sum",), "floor": ("ceil",), "ceil": ("floor",)}
+_CONFUSED = {"sum": ("count",), "count": ("sum",)}
+_ROUNDING, _LINE = "Which way does the rule round?", "Does the rule read the row or the column?"
+_ORDER = "Which operation comes first?"
+SIGNS = "Did you keep track of the signs?"
 _SWAPS = {
-    "+": ("-", "The rule adds, and you subtracted."),
-    "-": ("+", "The rule subtracts, and you added. Mind the signs."),
-    "*": ("+", "You added where the rule multiplies."),
-    "^": ("*", "You multiplied by the exponent. A power multiplies the base by itself."),
-    "mod": ("//", "That is how many times it goes in. mod asks for what is left over."),
-    "row": ("column", "You read the column, and the rule reads the row."),
-    "column": ("row", "You read the row, and the rule reads the column."),
+    "+": ("-", "Did you subtract where the rule adds?"),
+    "-": ("+", "Did you add where the rule subtracts?"),
+    "*": ("+", "Did you add where the rule multiplies?"),
+    "^": ("*", "Did you multiply by the exponent? A power multiplies the base by itself."),
+    "mod": ("//", "Did you find how often it goes in? mod asks for what is left over."),
+    "floor": ("ceil", _ROUNDING),
+    "ceil": ("floor", _ROUNDING),
+    "row": ("column", _LINE),
+    "column": ("row", _LINE),
 }
 
 
@@ -34,31 +38,41 @@ def mistakes(part: Term) -> Iterator[Mistake]:
     record = FUNCTIONS.get(part.op)
     for other in record.confused_with if record else _CONFUSED.get(part.op, ()):
         (taken, _), (due, job) = _SAID[other], _SAID[part.op]
-        yield Term(other, part.args), f"That is {taken}, not {due}, which {job}."
+        yield (
+            Term(other, part.args),
+            f"Did you work out {taken}? You need {due}, which {job}.",
+        )
+    yield from _misreadings(part)
     if part.op in _SWAPS:
         yield Term(_SWAPS[part.op][0], part.args), _SWAPS[part.op][1]
     if record and record.slips:
         yield from record.slips(part, *part.args)
-    yield from _misreadings(part)
 
 
 def _misreadings(part: Term) -> Iterator[Mistake]:
     match part.op, part.args:
         case "if", (test, then, otherwise):
-            yield make("if", test, otherwise, then), "That is the other case. Test the condition."
+            yield make("if", test, otherwise, then), "Which case holds for your number?"
         case "abs", (x,):
-            yield x, "The bars take the sign away."
+            yield x, "What do the bars do?"
         case "^", (base, exponent):
-            yield make("^", exponent, base), "You swapped the base and the exponent."
+            yield make("^", exponent, base), "Which is the base, and which the exponent?"
             wrong_sign = make("if", make("<", base, 0), make("neg", part), part)
-            yield wrong_sign, "Mind the sign: two negatives multiply to a positive."
+            yield wrong_sign, SIGNS
         case "-", (x, y):
-            yield make("-", y, x), "You subtracted the wrong way round."
+            yield make("-", y, x), "Which number is taken from which?"
         case "mod", (x, n):
-            yield x, "That is right so far. Now take the remainder."
-            yield make("-", part, n), "A remainder is never negative."
+            yield x, "Did you take the remainder?"
+            negative = make("if", make("<", x, 0), make("-", part, n), part)
+            yield negative, "Can a remainder be negative?"
     match part:
         case Term("+" | "-" as sign, (Term("*", (factor, x)), y)):
-            yield make("*", factor, make(sign, x, y)), "Multiply first, and then add or subtract."
+            yield (
+                make("*", factor, make(sign, x, y)),
+                _ORDER,
+            )
         case Term("*", (factor, Term("^", (x, exponent)))):
-            yield make("^", make("*", factor, x), exponent), "The power comes before the product."
+            yield (
+                make("^", make("*", factor, x), exponent),
+                _ORDER,
+            )

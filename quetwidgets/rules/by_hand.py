@@ -22,6 +22,7 @@ from quetwidgets.words import listing
 
 LARGEST = 99_999
 """Nobody is asked to work with a number larger than this."""
+STEP_BY_STEP = "Can you write your working down, and check each step?"
 
 # The largest argument for which each is fair to ask.
 _REACH = {
@@ -74,7 +75,7 @@ class Calculation:
     >>> from quetwidgets import alter
     >>> sigma = calculation(alter.sigma, 6, None)
     >>> sigma.slips()[4]
-    'That is d, not σ, which adds the divisors.'
+    'Did you work out d? You need σ, which adds the divisors.'
     >>> sigma.beginning()
     'Divisors come in pairs: 6 = 1·6 = 2·3. Add the different ones.'
     """
@@ -145,16 +146,36 @@ class Calculation:
         """The wrong values that one likely mistake leads to, and what to say of each."""
         found: dict[int, str] = {}
         parts = [*self._parts(self._term)]
-        for part in parts[:-1]:
-            if part.args and part.op != "abs" and part.uses("input") and kind_of(part) == NUMBER:
-                for value in self._integers(part):
-                    found.setdefault(value, f"That is only {write(part, TEXT)}. Finish the rule.")
+        for step in self._steps()[:-1]:
+            for value in self._integers(step):
+                found.setdefault(value, f"Did you stop at {write(step, TEXT)}?")
         for part in parts:
-            for mistaken, sentence in mistakes(part):
+            for mistaken, question in mistakes(part):
                 for value in self._integers(_swapped(self._term, part, mistaken)):
-                    found.setdefault(value, sentence)
+                    found.setdefault(value, question)
         right = self.values
-        return {value: sentence for value, sentence in found.items() if value not in right}
+        return {value: question for value, question in found.items() if value not in right}
+
+    def _steps(self) -> list[Term]:
+        """The numbers that are worked out on the way to the value, and last the value."""
+        term = self._term
+        while term.op == "if":
+            term = term.args[1 if self._value(term.args[0]) else 2]
+        parts = (part for part in self._parts(term) if part.args and part.op != "abs")
+        steps = [part for part in parts if part.uses("input") and kind_of(part) == NUMBER]
+        return [*(step for step in steps if step is not term), term]
+
+    @property
+    def question(self) -> str:
+        """What to ask of a wrong answer that has no likely cause."""
+        if self._term.op == "if":
+            return "Which case holds, and what does that case ask for?"
+        if self._steps()[1:]:
+            return "Which part of the rule comes first, and what does it give?"
+        parts = {part.op for part in self._term.args}
+        if self._term.op in {"+", "-", "*"} and parts == {"input", "number"}:
+            return "Can you work backwards from your answer to the number that you carry?"
+        return STEP_BY_STEP
 
     def beginning(self) -> str:
         """The working, short of its last step."""

@@ -102,3 +102,23 @@ def test_axe_finds_nothing_serious_in_practice(notebook):
         board.root.locator(".qw-blank input").press_sequentially(step)
         expect(board.notice).to_contain_text(shown)
         assert serious_violations(board.page, ".qw") == []
+
+
+def test_a_nudge_asks_and_a_new_deal_starts_a_new_record(notebook):
+    board = notebook.board(
+        'g = qw.Alterations(["d(m)"] * 6, ["m + 1"] * 6, start=[("B2", 12), ("E5", 1)], first=1)\n'
+        "qw.Board(g, practice=True)"
+    )
+    board.item("options", "row").click()
+    box = board.root.locator(".qw-blank input")
+    box.press_sequentially("5\n")
+    expect(board.notice).to_contain_text("Not 5. Which are its smallest and its largest divisors?")
+    box.press_sequentially("6\n")
+    expect(board.section("landing")).to_be_visible()
+    board.square("B2").press("Enter")
+    expect(board.notice).to_contain_text("That is the right distance. You stand on B2")
+    assert notebook.value("[g.record.right, g.record.wrong]") == [0, 1]
+    board.tool("deal").click()
+    board.tool("confirm").click()
+    expect(board.section("landing")).to_have_count(0)
+    assert notebook.value("[g.record.right, g.record.wrong]") == [0, 0]

@@ -103,7 +103,7 @@ def test_an_ending_on_the_torus(page, tmp_path):
     for _ in range(3):
         expect(board.item(f"answer {first.rule}", "help1")).to_have_count(0)
         page.keyboard.type(f"{-first.value}\n")
-    expect(board.item(f"answer {first.rule}", "nudge")).to_contain_text("Check the sign")
+    expect(board.item(f"answer {first.rule}", "nudge")).to_contain_text("?")
     expect(board.item(f"answer {first.rule}", "help1")).to_contain_text(str(first.value))
     page.reload()
     move(board, first)

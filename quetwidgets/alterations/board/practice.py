@@ -222,7 +222,7 @@ class PracticePanel(TorusPanel):
         landing, square = self._landing(), check_square(intent["square"], self.game.n)
         if landing.is_counted_right(square) and square not in landing.open:
             taken = landing.position.obstacle(square)
-            self.say(f"That is the right distance. But {taken} Is any way open?", "wait")
+            self.say(f"That is the right distance. {taken} Is any way open?", "wait")
         elif self._judge(landing, square in landing.open, landing.nudge(square)):
             self._play(Move(self._evaluation().option.rule, landing.value, square))
 

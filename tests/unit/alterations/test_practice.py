@@ -44,20 +44,25 @@ def mentions(text, value):
 @pytest.mark.parametrize(
     ("rule", "m", "answer", "nudge"),
     [
-        (alter.divisor_count, 12, 28, "That is σ, not d"),
-        (alter.sigma, 12, 6, "That is d, not σ"),
-        (alter.sigma, 12, 16, "The number itself"),
-        (alter.phi, 15, 14, "right for a prime"),
-        ("phi(m) + 1", 15, 8, "only φ(m)"),
-        (lambda m: 3 * m + 1, 7, 24, "Multiply first"),
-        ("m^2", 7, 14, "by the exponent"),
-        ("m^2", -7, -49, "two negatives"),
-        ("m + 3 if m is prime, else m^2", 7, 49, "other case"),
-        (alter.divided_by(2), 7, 3, "rounding down"),
-        (alter.power_mod(3, 17), 5, 125, "take the remainder"),
-        (alter.order_mod(17), 4, 16, "a smaller one"),
-        (alter.digit_sum, 47, 148, "you chose that of row B"),
-        (lambda m: len(str(m)) + 20, 47, 4, "whole value"),
+        (alter.divisor_count, 12, 28, "Did you work out σ? You need d"),
+        (alter.divisor_count, 12, 5, "Which are its smallest and its largest divisors?"),
+        (alter.divisor_count, 36, 10, "all different?"),
+        (alter.divisor_count, 12, 7, "Can you write your working down"),
+        (alter.sigma, 12, 6, "Did you work out d? You need σ"),
+        (alter.sigma, 12, 16, "largest divisors?"),
+        (alter.phi, 15, 14, "for a prime?"),
+        (alter.plus(3), 7, 8, "Not 8. Can you work backwards"),
+        ("phi(m) + 1", 15, 8, "Did you stop at φ(m)?"),
+        (lambda m: 3 * m + 1, 7, 24, "Which operation comes first?"),
+        ("m^2", 7, 14, "by the exponent?"),
+        ("m^2", -7, -49, "signs?"),
+        ("m + 3 if m is prime, else m^2", 7, 49, "Which case holds for"),
+        (alter.divided_by(2), 7, 3, "Which way does the rule round?"),
+        (alter.power_mod(3, 17), 5, 125, "take the remainder?"),
+        ("m mod 7", -9, -2, "Can a remainder be negative?"),
+        (alter.order_mod(17), 4, 16, "smaller exponents?"),
+        (alter.digit_sum, 47, 148, "Did you use the rule of row B?"),
+        (lambda m: len(str(m)) + 20, 47, 4, "take off the laps?"),
     ],
 )
 def test_a_wrong_value_gets_the_nudge_that_fits(rule, m, answer, nudge):
@@ -92,7 +97,7 @@ def test_what_is_no_integer_is_no_slip(text):
 
 @pytest.mark.parametrize(
     ("square", "nudge"),
-    [("C3", "not in line"), ("B2", "You stand on"), ("B3", "that you stand on"), ("B5", "again")],
+    [("C3", "not in line"), ("B2", "You stand on"), ("B3", "again"), ("B5", "again")],
 )
 def test_a_wrong_square_gets_the_nudge_that_fits(square, nudge):
     hands = chosen("m + 2").do("answer", value=14)
@@ -107,7 +112,7 @@ def test_a_rule_with_no_value_or_no_open_square_leaves_the_other():
     assert "does have a value" in hands.do("only", line="column").do("none").notice
     assert "There is an open" in hands.do("answer", value=113).do("blocked").notice
     hands = chosen("m + 6").do("answer", value=18)
-    assert "right distance" in hands.do("click", square="B2").notice
+    assert "right distance. You stand on B2" in hands.do("click", square="B2").notice
     assert hands.do("blocked").section("options")["items"][0]["state"] == "no move"
     assert (hands.game.record.right, hands.game.record.wrong) == (2, 0)
 
@@ -253,6 +258,12 @@ def test_a_whole_game_against_the_computer_ends_in_a_summary(seed):
             assert Evaluation(game.positions[-2], game.history[-1].rule).whole in hands.notice
     assert (game.record.right, game.record.wrong) == (tried, 0)
     assert hands.section("record Player 1's practice")["items"][0]["text"] == repr(game.record)
+
+
+def test_a_new_deal_has_a_record_of_its_own():
+    hands = chosen(alter.sigma).do("answer", value=1).do("hint")
+    assert (hands.game.record.wrong, hands.game.record.hints) == (1, 1)
+    assert not hands.do("deal").do("confirm").game.record
 
 
 def test_only_the_mover_can_try():

@@ -140,7 +140,7 @@ def test_carmichael_is_the_least_exponent_for_every_coprime_number():
 def test_carmichael_shows_its_working_and_its_usual_slip():
     rule = qw.alter.carmichael
     assert rule.why(24) == "24 = 2³·3, so λ(24) = lcm(2, 2) = 2"
-    assert calculation(rule, 15, None).slips()[8].startswith("That is φ, not λ")
+    assert calculation(rule, 15, None).slips()[8].startswith("Did you work out φ? You need λ")
     assert [qw.alter.search(text)[0] for text in ("λ", "lambda", "reduced totient")] == [rule] * 3
     assert qw.formula("lambda m: lambda(m) + λ(m) + carmichael(m)")(15) == 12
 
