@@ -44,7 +44,12 @@ def server(folder, *arguments, python=sys.executable):
 
 
 def jupyter(folder):
-    """One server for both JupyterLab and Notebook 7."""
+    """One server for both JupyterLab and Notebook 7, without the panels that nbgrader adds."""
+    file = folder / ".private/JUPYTER_CONFIG_DIR/labconfig/page_config.json"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps({"disabledExtensions": {"@jupyter/nbgrader": True}}))
+    parts = ("formgrader", "validate_assignment", "assignment_list", "course_list")
+    off = {f"nbgrader.server_extensions.{part}": False for part in parts}
     setting(folder, "apputils-extension/notification", fetchNews="false", checkForUpdates=False)
     return server(
         folder,
@@ -54,6 +59,7 @@ def jupyter(folder):
         "--ip=127.0.0.1",
         "--port={port}",
         "--IdentityProvider.token=",
+        f"--ServerApp.jpserver_extensions={off}",
         "--ServerApp.disable_check_xsrf=True",
         "--LabApp.expose_app_in_browser=True",
         "--JupyterNotebookApp.expose_app_in_browser=True",
