@@ -115,7 +115,7 @@ def _hint(result: Any, due: str) -> str:
         return f"gave {quote(result)}, which holds a symbol: use the rule's own argument"
     if getattr(result, "recipe", None):
         alone, applied = (
-            ("plus(3)", "phi(m)") if due == "an integer" else ("multiple_of(3)", "prime(k)")
+            ("plus(3)", "collatz(m)") if due == "an integer" else ("multiple_of(5)", "odd(k)")
         )
         return (
             f"gave a rule, not {due}: use a named rule with no lambda, as in {alone}, "

@@ -1,11 +1,13 @@
 """The torus and the writing of rules in practice, with slips, by mouse, keys and touch."""
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import new_page
 from tests.browser.servers import Notebook, write_notebook
 from tests.browser.test_pages import serious_violations
+from tests.support.execute_notebooks import FOLDER
 
 pytestmark = pytest.mark.dev
 
@@ -122,3 +124,21 @@ def test_a_nudge_asks_and_a_new_deal_starts_a_new_record(notebook):
     board.tool("confirm").click()
     expect(board.section("landing")).to_have_count(0)
     assert notebook.value("[g.record.right, g.record.wrong]") == [0, 0]
+
+
+def test_lesson_1_refuses_the_ready_made_rule_and_lesson_5_defines_its_rules(notebook):
+    def code(lesson):
+        [path] = FOLDER.glob(f"lesson-{lesson}-*.ipynb")
+        return [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+
+    [fourth] = (source for source in code(1) if 'exercise("prime")' in source)
+    cell = notebook.run(f"{code(1)[0]}\n{fourth.replace('...', 'prime(k)')}")
+    expect(cell).to_contain_text("Not yet. That uses the ready-made rule")
+    [play] = (source for source in code(5) if "qw.Board" in source)
+    board = notebook.board(f"{code(5)[0]}\n{play}")
+    for thing in board.square("A2"), board.item("rules", 5):
+        thing.click()
+        expect(board.section("report")).to_contain_text("remainder mod 17 as some power of 2")
+        expect(board.section("report")).not_to_contain_text("redit")
+    expect(board.section("report")).to_contain_text("Rule 5")
+    assert serious_violations(board.page, ".qw") == []

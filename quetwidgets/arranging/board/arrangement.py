@@ -4,6 +4,7 @@ from functools import partial
 
 from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.board.hidden import Cover, Hidden
+from quetwidgets.arranging.board.meanings import meaning_of
 from quetwidgets.arranging.board.numbers import (
     card,
     fault_sections,
@@ -123,14 +124,17 @@ class ArrangementPanel(Panel[Arrangement]):
         return Screen(title, status, scene, tools, sections, typing=True, swaps=True, notice=notice)
 
     def _ratings(self, changes: list[Json], verdict: Verdict) -> list[Json]:
-        """In practice: how good the selected rule is, else the last one written."""
+        """In practice: what a given rule means, or how good the pupil's own or their last is."""
         if self._practice is None:
             return []
         position, number = self.game.position, self._opened or self._number
         found = self._practice.sections()
-        if number and (rule := position.rules[number - 1]) and self._judged:
+        rule = position.rules[number - 1] if number else None
+        if number and rule and self._practice.is_given(self.game, number):
+            found = [card(meaning_of(position, number), self._opened, *changes)]
+        elif number and rule and self._judged:
             found = [rating_section(number, rule, tightness(position, number, rule), *changes)]
-        elif number and position.rules[number - 1]:
+        elif rule:
             found = [section("report", "notes", f"Rule {number}", changes)]
         if self.game.record and self._judged and not (verdict.missing or verdict.faults):
             found.append(record_section(self.game.record))

@@ -68,8 +68,19 @@ class RulePractice:
     """
 
     def __init__(self, position: Position, writer: Callable[[int], int | None]) -> None:
-        self._rules, self._writer = position.rules, writer
+        self._rules = self._first = position.rules
+        self._writer = writer
         self._last: tuple[int, Rule, Tightness] | None = None
+
+    def is_given(self, game: Game[Any], number: int) -> bool:
+        """Whether a rule came with the board. The record knows those of an earlier sitting."""
+        fitting = game.record.so_far(self._fitting(number))
+        return self._rules[number - 1] is self._first[number - 1] and not fitting.done
+
+    def _fitting(self, number: int) -> Challenge:
+        return Challenge(
+            f"fit {number}", "rules that fit every neighbor", self._writer(number) or 0
+        )
 
     def box(self, picker: Picker, position: Position, number: int) -> Json:
         """The box to type a rule in. It shows how the text is read, but not what it accepts."""
@@ -98,9 +109,8 @@ class RulePractice:
             self._record(game, number, self._last[2])
 
     def _record(self, game: Game[Any], number: int, rating: Tightness) -> None:
-        player = self._writer(number) or 0
-        fitting = Challenge(f"fit {number}", "rules that fit every neighbor", player)
-        tightening = Challenge(f"tighten {number}", "tight rules", player)
+        fitting = self._fitting(number)
+        tightening = Challenge(f"tighten {number}", "tight rules", fitting.player)
 
         def tried(record: PracticeRecord) -> PracticeRecord:
             record = record.tried(fitting, rating.fits)

@@ -1,12 +1,15 @@
 """Calling a function, a named rule or a formula on an exercise's inputs, under the guard."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from functools import partial
+from types import FunctionType
 from typing import Any
 
+from quetwidgets import alter, classes
 from quetwidgets.core.roles import TESTS
-from quetwidgets.errors import FormulaError, RuleError
+from quetwidgets.errors import FormulaError, RuleError, is_users_file
 from quetwidgets.formulas.kinds import TRUTH
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.operations import BOARD_READS
@@ -20,7 +23,7 @@ from quetwidgets.rules.parameters import can_take
 from quetwidgets.rules.results import Answer, as_yes_or_no
 from quetwidgets.rules.rule import Rule, as_rule
 from quetwidgets.rules.slips import find_slips
-from quetwidgets.rules.source import find_source
+from quetwidgets.rules.source import find_source, nested_codes
 from quetwidgets.words import listing
 
 Reader = Callable[[Any], Answer]
@@ -129,3 +132,26 @@ def _calling(arguments: tuple[Any, ...], read: Reader, code: Code, m: int, site:
         return read((code.exact or code.function)(*deepcopy(arguments)))
     except BaseException as error:
         return failure(error, m)
+
+
+def borrows(thing: Any, rule: Rule) -> bool:
+    """Whether Python code is this named rule, or names it or its maker, in its helpers too."""
+    met, catalogs = [thing], {"classes": classes, "alter": alter}
+    for one in met:
+        if isinstance(one, Rule) and one.recipe == rule.recipe:
+            return True
+        if not isinstance(one, FunctionType):
+            continue
+        if not is_users_file(one.__code__.co_filename):
+            if rule.recipe and one is getattr(classes, rule.recipe[0], None):
+                return True
+            continue
+        names = {name for code in nested_codes(one.__code__) for name in code.co_names}
+        found = [one.__globals__.get(name) for name in names]
+        with suppress(ValueError):  # A variable that has no value yet.
+            found += [cell.cell_contents for cell in one.__closure__ or ()]
+        for short, catalog in catalogs.items():
+            if short in names or any(value is catalog for value in found):
+                found += [getattr(catalog, name, None) for name in names]
+        met += [value for value in found if all(value is not old for old in met)]
+    return False

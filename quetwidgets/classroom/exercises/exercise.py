@@ -6,7 +6,14 @@ from typing import Any
 
 from quetwidgets import alter, classes
 from quetwidgets.classroom.exercises import values
-from quetwidgets.classroom.exercises.calls import ask, function_rule, read_formula, rule_of, text_of
+from quetwidgets.classroom.exercises.calls import (
+    ask,
+    borrows,
+    function_rule,
+    read_formula,
+    rule_of,
+    text_of,
+)
 from quetwidgets.classroom.exercises.feedback import Feedback
 from quetwidgets.classroom.exercises.values import Arguments, as_data, named, spoken
 from quetwidgets.core.roles import ALTERS, TESTS
@@ -24,6 +31,7 @@ from quetwidgets.words import counted, listing, quote, show
 _PATIENCE = 5
 
 _COMMA = "A comma ends a rule. To ask whether k is one of some numbers, write `k in {3, 6, 9}`."
+_BORROWED = "That uses the ready-made rule which you are asked to write. Work it out without it."
 _LOOSE = (
     "Your rule gives a number where a yes or no is due, so all but 0 count as yes. "
     "Compare it, as in k % 2 == 1."
@@ -40,7 +48,10 @@ class Exercise:
         calls: list[Arguments],
         why: Callable[..., str] | None,
         accept: Callable[..., Any] | None,
+        barred: Rule | None,
     ) -> None:
+        """`barred` is the ready-made rule that the pupil is asked to write for themselves."""
+        self._barred = barred
         self._calls, self._names = calls, _names(len(calls[0]), answer, accept)
         if answer is None and accept is None:
             raise InputError("An exercise needs its answer, or accept= to tell a right one.")
@@ -95,6 +106,8 @@ class Exercise:
         if rest:
             pair = "A comma ends a rule. To give two things, put them in brackets, as in `(x, y)`."
             return Feedback("error", (_COMMA if self._game == TESTS else pair,))
+        if self._barred is not None and borrows(attempt, self._barred):
+            return Feedback("wrong", (_BORROWED,))
         try:
             rule = rule_of(attempt, self._names, self._game)
         except RuleError as error:

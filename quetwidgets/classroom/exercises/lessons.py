@@ -150,4 +150,6 @@ def exercise(
     is_name = isinstance(answer, str) and not (calls and calls[0][1:])
     ready = _named(answer) if is_name else _Ready(answer)
     calls = calls or read_inputs(ready.inputs)
-    return Exercise(ready.answer, task or ready.task, calls, why or ready.why, accept)
+    # Where a lesson asks in other words, to see which ready-made rule it is earns the answer.
+    barred = ready.answer if is_name and not ready.task and ready.answer.recipe else None
+    return Exercise(ready.answer, task or ready.task, calls, why or ready.why, accept, barred)

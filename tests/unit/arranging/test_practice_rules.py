@@ -183,3 +183,16 @@ def test_in_a_match_only_the_person_is_on_the_record(tmp_path):
     assert (game.record.of(1).right, game.record.of(1).wrong, bool(game.record.of(2))) == (1, 3, 0)
     qw.save(game, tmp_path / "match.json")
     assert qw.load(tmp_path / "match.json").record == game.record
+
+
+def test_a_given_rule_is_defined_and_the_pupils_own_is_rated_after_a_restart_too(tmp_path):
+    def card(hands, number):
+        return " ".join(x["text"] for x in hands.do("rule", key=number).section("report")["items"])
+
+    game = qw.Arrangement(GRID, {1: qw.classes.power_mod(3, 17)})
+    hands = write(Hands(game, practice=True).do("rule", key=7), "2^j + 1")
+    qw.save(game, tmp_path / "game.json")
+    for board in hands, Hands(qw.load(tmp_path / "game.json"), practice=True):
+        given = card(board, 1)
+        assert "same remainder mod 17 as some power of 3" in given and "redit" not in given
+        assert "Full credit" in card(board, 7)

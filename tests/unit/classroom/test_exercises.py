@@ -412,3 +412,30 @@ def test_require_raises_the_explanation_unless_the_rule_is_right(attempt):
     with pytest.raises(AssertionError) as raised:
         feedback.require()
     assert str(pickle.loads(pickle.dumps(raised.value))) == repr(feedback)
+
+
+def test_the_ready_made_rule_does_not_answer_its_own_exercise():
+    test, triple = qw.classes.prime, qw.classes.multiple_of
+
+    def helper(k):
+        return test(k)
+
+    borrowed = {
+        "prime": [test, lambda k: test, lambda k: helper(k), lambda k: qw.classes.prime(k)],
+        "multiple_of_3": [triple(3), lambda k: triple(3)(k)],
+        "phi": [lambda m: qw.alter.phi(m)],
+    }
+    for name, attempts in borrowed.items():
+        for feedback in map(qw.exercise(name).check, attempts):
+            assert feedback.state == "wrong" and "ready-made" in repr(feedback)
+    assert "prime(k)" not in repr(qw.exercise("prime").check(lambda k: qw.classes.odd))
+
+
+def test_other_ready_made_rules_and_namesakes_may_be_used():
+    def prime(k, d=2):
+        return k > 1 and (d * d > k or (k % d > 0 and prime(k, d + 1)))
+
+    assert qw.exercise("prime").check(lambda k: prime(k))
+    assert qw.exercise("composite").check(lambda k: k > 1 and not qw.classes.prime(k))
+    assert qw.exercise("odd_divisor_count").check(qw.classes.square)
+    assert qw.exercise(qw.classes.prime).check(qw.classes.prime)

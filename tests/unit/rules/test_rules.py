@@ -229,7 +229,7 @@ def test_a_displayed_rule_shows_what_it_does():
         (lambda m: later, "assign the rule again"),  # noqa: F821
         (lambda m: k + 1, "calls its number m"),  # noqa: F821
         (qw.alter.plus, "with no lambda, as in plus(3)"),
-        (lambda m: qw.alter.phi, "apply it, as in phi(m)"),
+        (lambda m: qw.alter.phi, "apply it, as in collatz(m)"),
         (lambda m: sum(range(m / 2)), "use // for a whole number"),
         (lambda m: sum(m % d for d in range(m)), "a range start at 0"),
     ],
