@@ -69,6 +69,14 @@ def explaining(code: Code, m: int, site: Site | None) -> Answer:
         return failure(error, m)
 
 
+def giving(code: Code, m: int, site: Site | None) -> Answer:
+    """Ask any function of a number for whatever it gives."""
+    try:
+        return Answer("value", code(m, None))
+    except BaseException as error:
+        return failure(error, m)
+
+
 def altering(code: Code, m: int, site: Site | None) -> Answer:
     """In `site.rules`, the crossing rules are Code too."""
     at = _Crossing(site) if site else None

@@ -89,7 +89,7 @@ class PuzzlePanel(PencilPanel[Puzzle]):
         tools = [*self.history_tools(self.game), *screen.tools, *self._help_tools()]
         if (self.practice or self.feedback == "strict") and not self.game.in_match:
             tools.append(tool("submit", "Submit", primary=True))
-        tools += self._hidden.tools() if self.projector else []
+        tools += self._hidden.tools() if self.projector or self.hides else []
         rare = {"rub", "pencil"} if self.projector else {"explain"}
         screen.tools = put_away(tools, "redo", "solve", *rare)
         return screen
@@ -142,7 +142,7 @@ class PuzzlePanel(PencilPanel[Puzzle]):
 
     def _sum_up(self, rating: str) -> None:
         summary = "" if self.hides else self.game.record.summary
-        said = [WORDS["clean"].format(score=self.game.score), rating, summary]
+        said = [self._pencil.good_news(), rating, summary]
         self.say(" ".join(filter(None, said)), "good")
 
     def _expect_help(self) -> None:
