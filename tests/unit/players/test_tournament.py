@@ -46,7 +46,7 @@ def test_a_player_ties_with_itself_and_each_record_can_be_replayed():
     [
         (lambda game: 1 / 0, "ZeroDivisionError"),
         (lambda game: sys.exit("<b>"), "SystemExit"),
-        (lambda game: game.pawns[game.turn].square, "stands on"),
+        (lambda game: game.pawns[game.turn].square, "You stand on"),
         (lambda game: game.play(first(game)), "None is not a move"),
     ],
 )
