@@ -15,7 +15,9 @@ NEW_DEFAULTS = {("qw.Homework", "scoring"): "None"}
 
 
 def accepts_every_call(old, new):
-    """A parameter may be added, with a default, where no old call would reach it."""
+    """A parameter may be added, with a default, where no old call would reach it, or gain one."""
+    needed = [p[0] for p in old if p[2] is None]
+    new = [[name, kind, None if name in needed else default] for name, kind, default in new]
     placed = [[p for p in signature if p[1].startswith("POSITIONAL")] for signature in (old, new)]
     added = [p for p in new if p not in old]
     return (
