@@ -1,6 +1,7 @@
 """Writing rules in practice: the board rates a rule, and never offers one."""
 
 import random
+import re
 from fractions import Fraction
 
 import pytest
@@ -196,3 +197,11 @@ def test_a_given_rule_is_defined_and_the_pupils_own_is_rated_after_a_restart_too
         given = card(board, 1)
         assert "same remainder mod 17 as some power of 3" in given and "redit" not in given
         assert "Full credit" in card(board, 7)
+
+
+@pytest.mark.parametrize(("number", "around"), [(7, {2, 3, 5, 9}), (16, {12, 15})])
+def test_a_rule_is_refused_only_for_a_neighbor_that_it_turns_away(number, around):
+    for rule in (rule for rule in qw.classes.catalog if not rule.reads_board):
+        blamed = re.findall(r"does not fit the neighbor (\d+)", rate(rule, number).sentence)
+        refused = {k for k in around if not rule(k)}
+        assert {*map(int, blamed)} <= refused and len(blamed) == bool(refused)
