@@ -154,6 +154,8 @@ def _configure(source: Path, packages: list[str], extensions: list[Path]) -> Non
         "loadPyodideOptions": {"packages": packages},
     }
     page = {"appName": _NAME, "litePluginSettings": {f"{_KERNEL}:kernel": kernel}}
+    # Left alone, it saves every two minutes, and a reload loses what was typed since.
+    page["settingsOverrides"] = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1}}
     _write(
         source / "jupyter-lite.json",
         {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},

@@ -78,6 +78,7 @@ def test_a_lesson_needs_nothing_slow_or_missing_in_the_browser(path):
 @every_lesson
 def test_each_board_of_a_lesson_is_in_practice_and_kept_in_a_file_of_its_own(path):
     boards = [cell for cell in cells(path, "code") if "image/png" in str(cell.outputs)]
+    boards = [cell for cell in boards if "IntSlider" not in cell.source]  # Those are to look at.
     kept = r'qw\.Board\(qw\.autosave\(\w+, "(.*)"\), practice=True\)$'
     files = {re.search(kept, cell.source)[1] for cell in boards}
     assert len(files) == len(boards) > 0
@@ -94,7 +95,7 @@ def test_every_exercise_is_left_blank_and_has_a_worked_answer(path):
 @every_lesson
 def test_the_teacher_projects_the_game_that_the_pupils_play(path):
     def games(notebook):
-        pattern = r"qw\.Alterations\(\n.*?\n\)|rules = \{.*?qw\.Puzzle\(.*?\)|grid = .*?rules\)"
+        pattern = r"qw\.Alterations\(\n.*?\n\)|rules = \{.*?qw\.Puzzle\(.*?\)|grid = \[.*?rules\)"
         return re.findall(pattern, source(notebook, "code"), re.S)
 
     assert games(path) == games(answers_to(path)) != []

@@ -103,6 +103,11 @@ class RulePractice:
         before, self._rules = self._rules, position.rules
         pairs = enumerate(zip(before, position.rules, strict=True), 1)
         new = [(number, rule) for number, (old, rule) in pairs if rule and rule is not old]
+        slid = {k: rule for k, rule in new if (old := before[k - 1]) and old.is_stale}
+        if slid:  # A slider has moved, and that writes no rule.
+            firsts = enumerate(zip(self._first, before, strict=True), 1)
+            self._first = tuple(slid.get(k, one) if one is old else one for k, (one, old) in firsts)
+            return
         if len(new) == 1 and all(position.cells) and self._writer(new[0][0]) is not None:
             number, rule = new[0]
             self._last = number, rule, tightness(position, number, rule)

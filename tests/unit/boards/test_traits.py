@@ -298,3 +298,11 @@ def test_the_report_of_a_crossing_rule_names_the_line_that_it_crosses():
     report = g.rows["B"].report()
     assert "on B2, where it crosses column 2, “3m”" in report.notes[0]
     assert report.entries[0].value == "4"
+
+
+def test_in_practice_a_slider_writes_no_rule():
+    a, p = qw.Arrangement.sample(), ipywidgets.IntSlider(2)
+    a.rules[3] = qw.formula("k mod p = 0", p=p)
+    board = qw.Board(a, practice=True, selected="B2")
+    p.value = 4
+    assert not a.record and "credit" not in board.view

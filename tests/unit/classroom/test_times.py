@@ -100,7 +100,7 @@ def test_the_edge_of_a_deadline(homework, stamp, deadline, status):
 
 
 def test_a_late_answer_does_not_displace_one_in_time(homework):
-    empty = qw.answer_code(homework.puzzles["Ada Lovelace"])
+    empty = qw.answer_code(homework.opened.puzzles["Ada Lovelace"])
     text = export(("2026-03-03 9:00", ADA), ("2026-03-01 9:00", empty))
     mark = homework.mark(text, deadline="2026-03-02")[0]
     assert mark.note == "Line 2 came after the deadline, at 2026-03-03 9:00. It would score 16."
