@@ -8,16 +8,53 @@ export interface Offer {
   advice: string;
 }
 
+type Actions = Record<string, (() => void) | undefined | false>;
+
+export interface Other {
+  key: string;
+  text: string;
+  open: () => void;
+}
+
 export interface Props {
   status: string;
   problem?: string;
   /** Text that the reader asked for. It goes to the clipboard, and is shown in case that fails. */
   offer?: Offer;
-  actions: Record<string, (() => void) | undefined>;
+  actions: Actions;
+  /** The reader's other games on this board. */
+  others: Other[];
   startOver?: () => void;
 }
 
-function Offered({ offer }: { offer: Offer }) {
+function Buttons({ actions }: { actions: Actions }) {
+  return (
+    <>
+      {Object.entries(actions).map(
+        ([text, act]) =>
+          act && (
+            <button type="button" key={text} onClick={act}>
+              {text}
+            </button>
+          ),
+      )}
+    </>
+  );
+}
+
+/** Words above a board, with what can be done about them. */
+export function Note({ kind, text, actions }: { kind: string; text?: string; actions: Actions }) {
+  return text ? (
+    <div class={`qw-bar qw-told qw-${kind}`}>
+      <p aria-live="polite">{text}</p>
+      <div class="qw-actions">
+        <Buttons actions={actions} />
+      </div>
+    </div>
+  ) : null;
+}
+
+export function Offered({ offer }: { offer: Offer }) {
   const field = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState(false);
   const copy = async () => {
@@ -40,7 +77,7 @@ function Offered({ offer }: { offer: Offer }) {
   );
 }
 
-export function Bar({ status, problem, offer, actions, startOver }: Props) {
+export function Bar({ status, problem, offer, actions, others, startOver }: Props) {
   const [asking, setAsking] = useState(false);
   const answer = (yes: boolean) => () => {
     setAsking(false);
@@ -56,14 +93,7 @@ export function Bar({ status, problem, offer, actions, startOver }: Props) {
       <div class="qw-bar">
         <p class="qw-state">{status}</p>
         <div class="qw-actions">
-          {Object.entries(actions).map(
-            ([text, act]) =>
-              act && (
-                <button type="button" key={text} onClick={act}>
-                  {text}
-                </button>
-              ),
-          )}
+          <Buttons actions={actions} />
           {actions.Download && (
             <button type="button" disabled={!startOver} onClick={() => setAsking(true)}>
               Start over
@@ -85,6 +115,16 @@ export function Bar({ status, problem, offer, actions, startOver }: Props) {
         </div>
       )}
       {offer && <Offered offer={offer} />}
+      {others.length > 0 && (
+        <details class="qw-others" open={!actions.Download}>
+          <summary>Your other games ({others.length})</summary>
+          {others.map(({ key, text, open }) => (
+            <div class="qw-bar" key={key}>
+              <Buttons actions={{ [text]: open }} />
+            </div>
+          ))}
+        </details>
+      )}
     </>
   );
 }

@@ -1,9 +1,10 @@
 /** The entry of a page whose boards are played by Python itself, in a worker. */
 
 import { Engine } from "./engine";
+import { boardOfLink } from "./homes";
 import { linkIn } from "./links";
 import type { BoardData, PageData } from "./messages";
-import { Playable } from "./playable";
+import { Playable, SPARE } from "./playable";
 
 const dataIn = (element: Element | null) => JSON.parse(element?.textContent ?? "");
 
@@ -14,29 +15,31 @@ const playable = (figure: HTMLElement, data: BoardData) =>
 const boards = [...document.querySelectorAll<HTMLElement>("figure.qw-play")].map((figure) =>
   playable(figure, dataIn(figure.querySelector("script"))),
 );
-let spare: Playable | undefined;
 
-/** A board at the top of the page, for a link that suits none of the others. */
-function spareBoard(): Playable {
-  const figure = document.createElement("figure");
-  figure.className = "qw-play";
-  document.querySelector("main")?.prepend(figure);
-  return playable(figure, { id: "link", name: "game", pack: page.spare });
-}
+/** A board at the top of the page, for a link or a kept game that suits none of the others. */
+const top = document.createElement("figure");
+top.className = "qw-play";
+document.querySelector("main")?.prepend(top);
+const { notebook, article } = boards[0]?.data ?? {};
+const spare = playable(top, { id: SPARE, name: "game", pack: page.spare, notebook, article });
 
-function followLink(): Playable | undefined {
-  const link = linkIn(location.hash);
+async function followLink(): Promise<Playable | undefined> {
+  const link = await linkIn(location.hash);
   if (!link) return undefined;
-  let board = boards.find(({ data }) => page.alone || [data.id, data.like].includes(link.board));
-  spare?.open();
-  if (!board) board = spare ??= spareBoard();
-  board.open(link);
+  const suited = boardOfLink(link.board, link.game);
+  const board = boards.find(({ data }) => data === suited) ?? (page.alone ? boards[0] : spare);
+  // This page is known by its board's number, which may be another board's by now.
+  if (article && !suited && link.game) location.replace(article + location.hash);
+  spare.open();
+  board?.open(link);
   return board;
 }
 
-const linked = followLink();
-for (const board of boards) if (board !== linked) board.open();
-if (!page.alone) linked?.figure.scrollIntoView();
-addEventListener("hashchange", () => followLink()?.figure.scrollIntoView());
-// A file has its runtime with it, so there is nothing to be saved by waiting.
-if (!page.parts.wasm?.address) boards[0]?.wake();
+for (const board of [spare, ...boards]) if (!location.hash.startsWith("#game=")) board.open();
+void followLink().then((linked) => {
+  for (const board of boards) if (linked && board !== linked) board.open();
+  if (!page.alone) linked?.figure.scrollIntoView();
+  // A file has its runtime with it, so there is nothing to be saved by waiting.
+  if (!page.parts.wasm?.address) boards[0]?.wake();
+});
+addEventListener("hashchange", async () => (await followLink())?.figure.scrollIntoView());

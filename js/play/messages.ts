@@ -5,6 +5,29 @@ import type { Glyphs } from "../protocol";
 /** A saved game with its board's settings. Only Python looks inside. */
 export type Pack = Record<string, unknown>;
 
+/** As much of a saved game as tells where it belongs. */
+export interface Saved {
+  game: string;
+  n?: number;
+  shape?: unknown;
+  rules: { label: string; mark?: string }[];
+  start: { grid?: unknown; pawns?: unknown };
+  history: unknown[];
+  thread?: string;
+  board?: { feedback: string };
+  side?: { player: number; links: number; guest: string };
+}
+
+/** What a page says around a board, and the `deeds` that it offers. */
+export interface Notes {
+  changes: string;
+  lack: string;
+  guide: string;
+  deeds: Deed[];
+}
+
+export type Deed = "undo" | "both" | "replace";
+
 /** What a page's worker is started from. */
 export interface Runtime {
   /** The author's rules as source, by their marks. */
@@ -26,6 +49,13 @@ export interface PageData extends Runtime {
 /** What a board's place in the page holds. */
 export interface BoardData {
   id: string;
+  /** Changes when its author changes its game. */
+  edition?: string;
+  /** The id that release 2 would give it. */
+  was?: string;
+  notebook?: string;
+  /** The address of the whole notebook, if this page holds one of its boards. */
+  article?: string;
   /** The same for all games of this kind under these rules. */
   like?: string;
   name: string;
@@ -47,10 +77,23 @@ export interface Thread {
   address?: string;
 }
 
+export interface Opening {
+  pack: Pack;
+  saved?: string;
+  link?: string;
+  threads: Record<string, Thread>;
+  /** `saved` was begun on an earlier edition of the board. */
+  earlier?: true;
+  /** The link's game as this browser last had it. */
+  kin?: string;
+  /** The author's rules that this browser has kept for those games. */
+  own?: Runtime["own"];
+}
+
 export type Request = { board: string } & (
-  | { pack: Pack; saved?: string; link?: string; threads: Record<string, Thread> }
+  | Opening
   | { intent: Record<string, unknown> }
-  | { wants: "link" | "file" | "resting" }
+  | { wants: "link" | "file" | "resting" | Deed }
   | { question: object }
 );
 
@@ -66,6 +109,9 @@ export interface Reply {
   /** The board as it will be when it is next opened. */
   resting?: { view: string; glyphs: Glyphs };
   thread?: Thread;
+  notes?: Notes;
+  /** The author's rules that the game uses. */
+  own?: Runtime["own"];
   link?: string;
   file?: string;
   problem?: string;

@@ -4,12 +4,14 @@ import { render } from "preact";
 import { Board } from "../board";
 import type { Glyphs, Intent, View } from "../protocol";
 import { Queue, type Ticket } from "../queue";
-import { Bar, type Offer } from "./bar";
+import { Bar, Note, type Offer, Offered, type Other } from "./bar";
 import type { Client, Engine } from "./engine";
+import { boardOfKept, homeOf, isOnPage, register } from "./homes";
 import { here, type Link } from "./links";
-import type { BoardData, Reply, Thread } from "./messages";
+import type { BoardData, Deed, Notes, Reply, Thread } from "./messages";
 import * as store from "./store";
 
+const WHEN = { dateStyle: "medium", timeStyle: "short" } as const;
 const TICK_MS = 250;
 const RESTING_MS = 400;
 /** The revision of a view that this worker did not draw. */
@@ -22,11 +24,21 @@ const UNSEALABLE =
   "This browser will not keep your sealed grid. Leave this tab open, and paste the reply into it.";
 const COVERED =
   "This is an earlier position of a game that you are playing. It shows the grid that is now hidden.";
+const REPUBLISHED = "The author has changed this board since you began this game.";
+const UNLIKE = "This game is not set up as the page's board is now.";
+const AS_BEGUN = "You can finish it as it is, or download it.";
+const OVERTAKEN = "This game has gone further in this browser.";
+const BOARDLESS = "None of this page's boards has this game, so it stands here at the top.";
+const LEFT_OVER = "You have played games here that belong to none of this page's boards now.";
 
-type Wish = "link" | "file";
+/** The id of the board for games that suit no other. */
+export const SPARE = "link";
+
+type Wish = "link" | "file" | Deed;
 
 export class Playable implements Client {
   private state: "asleep" | "waking" | "awake" = "asleep";
+  private readonly head: HTMLElement;
   private readonly stage: HTMLElement;
   private readonly foot: HTMLElement;
   private board?: Board;
@@ -36,11 +48,19 @@ export class Playable implements Client {
   /** The intents since the game last changed. A new worker is given them again. */
   private since: Ticket[] = [];
   private wish?: Wish;
-  private link?: string;
+  private link?: Link;
+  private key = store.newKey();
   private kept?: store.Kept;
+  /** The reader's games on this board. */
+  private entries: store.Entry[] = [];
+  private notes?: Notes;
+  private own?: Reply["own"];
   private thread?: store.Kept["thread"];
   private problem?: string;
-  private offer?: Offer;
+  /** The problem, if it is only that Python could not be started. */
+  private unstarted?: string;
+  private offer?: Offer & { isAbove?: boolean };
+  private asksAbove = false;
   private share = 1;
   private wasLate = false;
   private resting?: number;
@@ -52,16 +72,20 @@ export class Playable implements Client {
     private readonly runtime: string,
   ) {
     figure.replaceChildren();
+    this.head = figure.appendChild(document.createElement("div"));
     this.stage = figure.appendChild(document.createElement("div"));
     this.foot = figure.appendChild(document.createElement("div"));
     this.stage.className = "qw-stage";
     this.stage.addEventListener("click", () => this.wake());
     engine.clients.set(data.id, this);
+    register(data);
     setInterval(() => this.tick(), TICK_MS);
     // Another tab has played on, and its moves must not be written over.
     addEventListener("storage", ({ key }) => {
-      const theirs = key === this.key ? store.read(key) : this.kept;
-      if (theirs?.saved !== this.kept?.saved && theirs?.link === this.link) this.begin(this.link);
+      this.entries = this.findEntries();
+      const theirs = this.kept ? this.entries.find((one) => one.key === key) : this.current();
+      const isOurs = key === (this.kept ? this.key : theirs?.key);
+      if (isOurs && theirs?.kept.saved !== this.kept?.saved) this.begin(this.link, theirs?.key);
       else this.paint(); // It may have hidden this game's grid.
     });
     addEventListener("pageshow", () => this.paint());
@@ -71,8 +95,30 @@ export class Playable implements Client {
     return this.state === "waking" || (this.state === "awake" && !this.queue.idle);
   }
 
-  private get key(): string {
-    return `quetwidgets ${this.data.id}${this.link ? " link" : ""}`;
+  private get stamp(): string {
+    return `${this.runtime} ${this.data.edition}`;
+  }
+
+  /** Whether the game was begun on another edition of the board, or on one that is not known. */
+  private isEarlier(kept = this.kept): boolean {
+    return !!kept && !kept.link && kept.home?.edition !== this.data.edition;
+  }
+
+  private findEntries(): store.Entry[] {
+    const { data } = this;
+    return store.games().filter(({ home, game }) => {
+      const board = boardOfKept(home, game);
+      return board
+        ? board.id === data.id
+        : data.id === SPARE && !data.article && isOnPage(home, data);
+    });
+  }
+
+  /** The game that a reader comes back to. */
+  private current(): store.Entry | undefined {
+    if (this.link) return store.games().find(({ kept }) => kept.link === this.link?.text);
+    const own = this.data.view ? this.entries.filter(({ kept }) => !kept.link) : [];
+    return own.find(({ kept }) => !this.isEarlier(kept)) ?? own.find(({ kept }) => !kept.aside);
   }
 
   /** The same game further on, if that hides what this position shows. */
@@ -83,16 +129,21 @@ export class Playable implements Client {
 
   /** Show the author's game or a link's, as far as the reader has played it. */
   open(link?: Link): void {
-    this.begin(link?.damage ? undefined : link?.text);
+    this.begin(link?.damage ? undefined : link);
     if (link?.damage) this.refuseLink(link.damage);
   }
 
   wake(): void {
-    if (this.state !== "asleep" || !(this.data.view || this.link)) return;
+    if (this.state !== "asleep" || !(this.data.view || this.link || this.kept)) return;
     this.state = "waking";
     const { id: board, pack } = this.data;
     const { link, kept } = this;
-    this.engine.send({ board, pack, saved: kept?.saved, link, threads: store.threads() });
+    if (this.problem === this.unstarted) this.problem = undefined;
+    const kin = kept ? undefined : store.latest(link?.game);
+    const own = store.rulesFor(kept && store.asSaved(kept.saved), link?.game, kin?.game);
+    const games = { saved: kept?.saved, link: link?.text, kin: kin?.kept.saved };
+    const earlier = this.isEarlier() || undefined;
+    this.engine.send({ board, pack, ...games, earlier, own, threads: store.threads() });
     this.paint();
   }
 
@@ -105,12 +156,17 @@ export class Playable implements Client {
     if (this.state !== (reply.opened ? "waking" : "awake")) return;
     this.problem = reply.problem ?? this.problem;
     this.glyphs = reply.glyphs ?? this.glyphs;
+    this.notes = reply.notes ?? this.notes;
+    this.own = reply.own ?? this.own;
     if (reply.thread) this.follow(reply.thread);
     if (reply.opened) this.resume();
     if (reply.view) this.view = JSON.parse(reply.view);
     if (reply.saved) this.keep(reply.saved, reply.ack);
-    if (reply.resting && this.kept && !this.resting)
-      store.write(this.key, { ...this.kept, resting: reply.resting, runtime: this.runtime });
+    else if (reply.opened && this.kept) this.settle(this.kept);
+    if (reply.resting && this.kept && !this.resting) {
+      const resting = { ...reply.resting, notes: this.notes };
+      store.write(this.key, { ...this.kept, resting, runtime: this.stamp });
+    }
     if (reply.link || reply.file || reply.problem) this.grant(reply);
     this.queue.acknowledge(reply.ack);
     this.paint();
@@ -119,7 +175,9 @@ export class Playable implements Client {
   fetching(share: number): void {
     const isNews = Math.floor(20 * share) !== Math.floor(20 * this.share);
     this.share = share;
-    if (isNews && this.state === "waking") this.paint();
+    const isCured = !!this.problem && this.problem === this.unstarted;
+    if (isCured) this.problem = undefined;
+    if (isCured || (isNews && this.state === "waking")) this.paint();
   }
 
   restart(): void {
@@ -134,19 +192,26 @@ export class Playable implements Client {
     if (blamed) this.dropIntents();
     this.state = "asleep";
     this.problem = blamed ? `${problem} Your game is safe. Click the board to go on.` : problem;
+    this.unstarted = blamed ? undefined : problem;
     if (this.view) this.view = { ...this.view, busy: undefined };
     this.paint();
   }
 
-  private begin(link?: string): void {
+  /** Show the game that is kept under `key`, or else the current one. */
+  private begin(link?: Link, key?: string): void {
     this.link = link;
-    const kept = store.read(this.key);
-    this.kept = kept?.link === link ? kept : undefined;
+    this.entries = this.findEntries();
+    const entry = this.entries.find((one) => one.key === key) ?? this.current();
+    this.key = entry?.key ?? store.newKey();
+    this.kept = entry && { ...entry.kept, home: entry.home };
+    clearTimeout(this.resting);
+    this.resting = undefined;
     this.thread = this.kept?.thread;
-    const resting = this.kept?.runtime === this.runtime ? this.kept?.resting : undefined;
+    const resting = this.kept?.runtime === this.stamp ? this.kept?.resting : undefined;
     const shown = this.kept || link ? resting : this.data;
     this.view = shown?.view ? JSON.parse(shown.view) : undefined;
     this.glyphs = shown?.glyphs ?? {};
+    this.notes = resting?.notes;
     this.state = "asleep";
     this.problem = this.offer = this.wish = undefined;
     this.dropIntents();
@@ -157,9 +222,40 @@ export class Playable implements Client {
   private follow(thread: Thread): void {
     this.thread = { name: thread.name, stage: thread.stage };
     if (thread.stage === "open" || (thread.stage === "over" && !store.thread(thread.name))) return;
-    const address = this.link ? `${here()}#game=${this.data.id}.${this.link}` : here();
-    const isKept = store.remember({ ...thread, address });
+    const isKept = store.remember({ ...thread, address: this.addressOf(this.link?.text) });
     if (!isKept && Object.values(thread.seals).some(Boolean)) this.problem = UNSEALABLE;
+  }
+
+  private addressOf(link?: string): string {
+    return link ? `${here()}#game=${this.data.id}.${link}` : here();
+  }
+
+  private goTo({ key, kept }: store.Entry): void {
+    if (kept.link && location.href !== this.addressOf(kept.link)) {
+      location.assign(this.addressOf(kept.link));
+    } else {
+      this.leaveLink(key);
+      this.figure.scrollIntoView();
+    }
+  }
+
+  /** Of each game but this one, the furthest position. */
+  private others(): Other[] {
+    const shown = this.entries.find(({ key }) => key === this.key)?.game ?? this.link?.game;
+    const [ours, furthest] = [store.latest(shown, this.entries), store.latest];
+    const isListed = (entry: store.Entry) =>
+      entry.key !== this.key &&
+      entry !== ours &&
+      entry === (furthest(entry.game, this.entries) ?? entry);
+    return this.entries.filter(isListed).map((entry) => {
+      const { link, time } = entry.kept;
+      const player = entry.game.side?.player;
+      const what = player ? `With a friend, as player ${player}` : link && "From a link";
+      const where = this.isEarlier(entry.kept) ? "On the earlier board" : "On this board";
+      const when = time && new Date(time).toLocaleString("en", WHEN);
+      const text = [what ?? where, when].filter(Boolean).join(", ");
+      return { key: entry.key, text, open: () => this.goTo(entry) };
+    });
   }
 
   /** Let this game's earlier positions be seen again. */
@@ -210,9 +306,21 @@ export class Playable implements Client {
   private keep(saved: string, ack?: string): void {
     const played = this.since.findIndex((ticket) => ticket.id === ack) + 1;
     this.since = played ? this.since.slice(played) : this.since.filter(this.queue.awaits);
-    this.kept = { saved, link: this.link, thread: this.thread };
     this.offer = undefined;
-    if (!store.write(this.key, this.kept)) this.problem = UNKEPT;
+    const { home, aside } = this.kept ?? {};
+    const link = this.link?.text;
+    this.settle({ saved, link, thread: this.thread, time: Date.now(), home, aside });
+  }
+
+  /** Store the game as this board's. While it differs from the board's, it keeps its edition. */
+  private settle(kept: store.Kept): void {
+    const isOld = this.isEarlier() && (this.notes?.changes || this.data.id === SPARE);
+    const { edition = "?", was } = kept.home ?? {};
+    const home = { ...homeOf(this.data), ...(isOld ? { edition, was } : {}) };
+    this.kept = { ...kept, home };
+    if (!store.keep(this.key, this.kept)) this.problem = UNKEPT;
+    store.keepRules(this.own);
+    this.entries = this.findEntries();
     clearTimeout(this.resting);
     this.resting = setTimeout(() => {
       this.resting = undefined;
@@ -221,7 +329,8 @@ export class Playable implements Client {
   }
 
   private ask(wish: Wish): void {
-    this.wish = wish;
+    // A deed is done once. A link or a file is asked for again if the worker is ended.
+    this.wish = this.state !== "awake" || wish === "link" || wish === "file" ? wish : undefined;
     if (this.state === "awake") this.engine.send({ board: this.data.id, wants: wish });
     this.wake();
   }
@@ -229,8 +338,11 @@ export class Playable implements Client {
   private grant({ link, file }: Reply): void {
     this.wish = undefined;
     if (link) {
-      const advice = "Whoever opens it plays on from here, and can send you a link back.";
-      this.offer = { label: "Link to this position", text: `${here()}#${link}`, advice };
+      const advice = this.notes?.guide
+        ? "Send it to your friend."
+        : "Whoever opens it plays on from here, and can send you a link back.";
+      const text = `${here()}#${link}`;
+      this.offer = { label: "Link to this position", text, advice, isAbove: this.asksAbove };
     } else if (file) {
       const anchor = document.createElement("a");
       anchor.href = URL.createObjectURL(new Blob([file], { type: "application/json" }));
@@ -255,9 +367,65 @@ export class Playable implements Client {
     if (wasUp) this.wake();
   }
 
-  private leaveLink(): void {
-    history.replaceState(null, "", here());
+  private leaveLink(key?: string): void {
+    if (this.link) history.replaceState(null, "", here());
+    this.begin(undefined, key);
+  }
+
+  /** Go on with the board as it is published now. The earlier games stay among the others. */
+  private setAside(): void {
+    for (const { key, kept } of this.entries)
+      if (this.isEarlier(kept)) store.write(key, { ...kept, aside: true });
     this.begin();
+  }
+
+  private askLink(above: boolean): void {
+    this.asksAbove = above;
+    this.ask("link");
+  }
+
+  /** What stands above the board: how its game differs from the page's, and whose move it is. */
+  private paintNotes(isShown: boolean): void {
+    const notes = isShown ? this.notes : undefined;
+    const deed = (name: Deed) => notes?.deeds.includes(name) && (() => this.ask(name));
+    const isOld = this.isEarlier() && !!notes?.changes;
+    const lead = notes?.changes && (isOld ? REPUBLISHED : UNLIKE);
+    const isSpare = isShown && this.data.id === SPARE;
+    const told = [isSpare && BOARDLESS, lead, notes?.changes, notes?.lack || (lead && AS_BEGUN)];
+    const ours = this.entries.find(({ key }) => key === this.key)?.game ?? this.link?.game;
+    const further = isShown && store.latest(ours, this.entries);
+    const links = ours?.side?.links ?? 0;
+    const isBehind = further && (further.game.side?.links ?? 0) > links;
+    const sends = location.protocol !== "file:" && (() => this.askLink(true));
+    render(
+      <>
+        <Note
+          kind="changes"
+          text={told.filter(Boolean).join(" ")}
+          actions={{
+            "Play on with the page's code": deed("replace"),
+            "Download this game": () => this.ask("file"),
+            "Go to the new board": isOld && (() => this.setAside()),
+            "Close this game": isSpare && !this.link && (() => this.begin()),
+          }}
+        />
+        <Note
+          kind="guide"
+          text={isBehind ? OVERTAKEN : notes?.guide}
+          actions={
+            isBehind
+              ? { "Go to the latest position": () => this.goTo(further) }
+              : {
+                  "Undo my move": deed("undo"),
+                  "Play both sides": deed("both"),
+                  "Copy a link": sends,
+                }
+          }
+        />
+        {this.offer?.isAbove && <Offered offer={this.offer} />}
+      </>,
+      this.head,
+    );
   }
 
   private tick(): void {
@@ -269,7 +437,7 @@ export class Playable implements Client {
   private status(): string {
     if (this.state === "waking")
       return this.share < 1 ? `Fetching the game… ${5 * Math.floor(20 * this.share)}%` : "Waking…";
-    if (!this.view) return "";
+    if (!this.view) return this.data.id === SPARE && this.entries.length ? LEFT_OVER : "";
     if (this.link) return "This game came from a link.";
     if (this.kept && this.problem !== UNKEPT) return "Your moves are kept in this browser.";
     return this.state === "asleep" ? "Click or tap the board to play." : "";
@@ -279,7 +447,9 @@ export class Playable implements Client {
     const { state, later } = this;
     const view = later ? undefined : this.view;
     this.figure.dataset.state = state;
-    this.figure.hidden = !this.view && !this.problem && state === "asleep";
+    const others = this.others();
+    this.figure.hidden = !this.view && !this.problem && state === "asleep" && !others.length;
+    this.paintNotes(!!view);
     this.wasLate = this.queue.late;
     // On a phone, the line under the board is far out of sight.
     const isEarly = state === "waking" && this.since.length;
@@ -298,7 +468,7 @@ export class Playable implements Client {
     }
     const isServed = location.protocol !== "file:";
     const actions = {
-      "Copy link": isServed ? () => this.ask("link") : undefined,
+      "Copy link": isServed ? () => this.askLink(false) : undefined,
       Download: () => this.ask("file"),
       Embed: isServed && this.data.embed && !this.link ? () => this.offerFrame() : undefined,
       "Close link": this.link ? () => this.leaveLink() : undefined,
@@ -312,7 +482,8 @@ export class Playable implements Client {
       <Bar
         status={later ? "" : this.status()}
         problem={later ? COVERED : this.problem}
-        offer={this.offer}
+        offer={this.offer?.isAbove ? undefined : this.offer}
+        others={others}
         actions={later ? choices : view ? actions : {}}
         startOver={this.kept && (() => this.startOver())}
       />,

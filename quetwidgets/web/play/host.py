@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from quetwidgets.boards.panel import check_feedback
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Damaged, Json, Stored
 from quetwidgets.errors import QuetError
@@ -12,30 +14,52 @@ from quetwidgets.files.documents import game_json
 from quetwidgets.files.gate import Exit
 from quetwidgets.files.json_files import document_bytes
 from quetwidgets.files.save import captions_in
+from quetwidgets.games import kind_of
 from quetwidgets.players.channels import open_channel
+from quetwidgets.rules.rule import Rule
+from quetwidgets.web.play.changes import begins_alike, differences, replace_rules, replaceable
+from quetwidgets.web.play.friends import Side, keep_seal, with_own_work
 from quetwidgets.web.play.links import fragment, read_link
 from quetwidgets.web.play.packs import compact
 from quetwidgets.web.play.page_rules import PageRules, marked
 from quetwidgets.web.play.threads import Thread
 
-_LACKING = (
-    "This page lacks the code of {}, and a link carries none. "
-    "To play on, choose another rule there, or open the link on the page that it was made for."
-)
+_LACKING = "This page lacks the code of {} as this game has it, and a link carries none."
+_REPLACE = "You can look at the game and download it, or play on with the page's code."
+_CHOOSE = "You can look at the game and download it, or choose another rule there and play on."
 
 
 class OpenBoard:
     """One open board, and what its page has been told of it."""
 
-    def __init__(self, game: Game[Any], packed: Json, thread: Thread | None = None) -> None:
-        self.packed, self.thread = packed, thread or Thread("", {})
-        self.channel = open_channel(game, feedback=packed["feedback"], practice=packed["practice"])
-        self._first = self._kept = game.revision
-        self._view, self._glyphs, self._told = "", dict[str, str](), ""
+    def __init__(
+        self, game: Game[Any], packed: Json, thread: Thread | None = None, side: Side | None = None
+    ) -> None:
+        self.packed, self.thread, self.side = packed, thread or Thread("", {}), side or Side()
+        self.channel = open_channel(
+            game, self.side.seat, packed["feedback"], practice=packed["practice"]
+        )
+        self.changes: list[str] = []
+        """How the game differs from the page's own."""
+        self.spares: dict[str, Rule] = {}
+        """The page's rules that could stand in for those whose code is gone."""
+        self._first, self._kept = game.revision, (game.revision, replace(self.side))
+        self._view, self._glyphs, self._told = "", dict[str, str](), dict[str, str]()
 
     def receive(self, intent: Json) -> Json:
         """Carry out an intent. One with no revision was made on the sleeping board's first view."""
-        return self.channel.receive({"rev": self._first} | intent)
+        reply = self.channel.receive({"rev": self._first} | intent)
+        self.thread.unseal(self.channel.game)  # The second grid may come from this page too.
+        return reply
+
+    def mark_unsaved(self) -> None:
+        self._kept = -1, self.side
+
+    def take_seat(self) -> None:
+        """Show the board from the side that this page now has."""
+        game, setup, seat = self.channel.game, self.channel.panel.setup, self.side.seat
+        if setup.seat is not seat:
+            self.channel.change_panel(kind_of(game).panel(game, replace(setup, seat=seat)))
 
     def news(self) -> Json:
         channel, game, news = self.channel, self.channel.game, dict[str, Any]()
@@ -43,20 +67,43 @@ class OpenBoard:
             news["view"] = self._view = channel.view
         if channel.glyphs is not self._glyphs:
             news["glyphs"] = self._glyphs = channel.glyphs
-        if game.revision != self._kept:
-            self._kept = game.revision
+        if (game.revision, self.side) != self._kept:
+            self._kept = game.revision, replace(self.side)
             self.thread.note_move(game)
             try:
-                news["saved"] = compact(self.document(game))
+                news["saved"] = compact(self.document(game) | self.side.as_json())
             except QuetError as error:
                 news["problem"] = f"A reload would lose your latest moves. {error}"
-        thread = self.thread.as_json(channel.panel)
-        if compact(thread) != self._told:
-            news["thread"], self._told = thread, compact(thread)
+        states = {"thread": self.thread.as_json(channel.panel), "notes": self._notes()}
+        for key, state in states.items():
+            if compact(state) != self._told.get(key):
+                news[key], self._told[key] = state, compact(state)
         return news
 
     def document(self, game: Game[Any]) -> Json:
-        return marked(game) | {"thread": self.thread.name}
+        board = {key: self.packed[key] for key in ("feedback", "practice")}
+        return marked(game) | {"thread": self.thread.name, "board": board}
+
+    def _notes(self) -> Json:
+        panel, names = self.channel.panel, captions_in(self.channel.game)
+        cure = _REPLACE if self.spares else _CHOOSE
+        deeds = {"undo": self.side.can_undo(panel), "both": self.side.player}
+        deeds["replace"] = bool(self.spares and names)
+        return {
+            "changes": " ".join(self.changes),
+            "lack": names and f"{_LACKING.format(names)} {cure}",
+            "guide": self.side.guide(panel),
+            "deeds": [k for k, is_open in deeds.items() if is_open],
+        }
+
+
+class _Found(NamedTuple):
+    """A game that has been read, with the side and the `board`'s settings that it came with."""
+
+    game: Game[Any]
+    document: Json
+    side: Side
+    board: Json
 
 
 class PageHost:
@@ -92,40 +139,79 @@ class PageHost:
 
     def _open(self, request: Json) -> Json:
         """Open the first that can be read: the reader's own work, a link's game, the author's."""
-        packed, reply = request["pack"], dict[str, Any]()
+        packed, reply, found = request["pack"], dict[str, Any](), None
         self._boards.pop(request["board"], None)
-        game = None
-        if "saved" in request:
+        self._rules.add(request.get("own", {}))
+        if "saved" in request and not (found := self._kept(request["saved"])):
+            reply["problem"] = "The work that this browser kept is damaged, so it was left out."
+        is_arrival = not found and "link" in request
+        if is_arrival:
             try:
-                game = self._rules.read(document := Stored(json.loads(request["saved"])))
-            except (Damaged, QuetError, ValueError):
-                reply["problem"] = "The work that this browser kept is damaged, so it was left out."
-        if game is None and "link" in request:
-            try:
-                game = self._rules.read(document := read_link(request["link"]))
+                found = self._read(read_link(request["link"]))
             except (Damaged, QuetError) as damage:
                 return {"damage": str(damage).rstrip(".")}
-        game = game or self._rules.read(document := Stored(packed["game"]))
-        thread = Thread(document.value.get("thread"), request.get("threads", {}))
-        doubt = thread.receive(game)
-        opened = self._boards[request["board"]] = OpenBoard(game, packed, thread)
+        is_foreign = bool(found) and ("link" in request or "earlier" in request)
+        game, document, side, board = found or self._read(Stored(packed["game"]))
+        thread = Thread(document.get("thread"), request.get("threads", {}))
+        steps, before = len(game.history), self._kept(request.get("kin")) if is_arrival else None
+        if is_arrival:
+            side = side.on_arrival(game, before and before.side)
+            game = with_own_work(game, before.game, side.player) if before else game
+        doubt = thread.receive(game, before and before.game)
+        opened = OpenBoard(game, packed | board if is_foreign else packed, thread, side)
+        self._boards[request["board"]] = opened
+        if len(game.history) > steps:
+            opened.mark_unsaved()
+        if is_foreign and "game" in packed:
+            own = self._rules.read(Stored(packed["game"]))
+            opened.changes = differences(game, own, (opened.packed, packed))
+            opened.spares = replaceable(game, own)
+            if not ("link" in request or opened.changes or begins_alike(document, packed["game"])):
+                opened.changes = ["The page's board starts from another position."]
         opened.channel.panel.settle()  # It may be the computer's turn.
         if problem := doubt or self._rules.fault_in(game):
             reply["problem"] = problem
-        elif names := captions_in(game):
-            opened.channel.panel.say(_LACKING.format(names), "wait")
         opened.receive({"do": "hello"})
-        return reply | {"opened": True}
+        return reply | {"opened": True, "own": self._rules.sources_of(game)}
+
+    def _read(self, document: Stored) -> _Found:
+        board: Json = {}
+        if "board" in document:
+            board["feedback"] = check_feedback(document["board"]["feedback"].text())
+            board["practice"] = document["board"]["practice"].truth()
+        return _Found(self._rules.read(document), document.value, Side.read(document), board)
+
+    def _kept(self, saved: str | None) -> _Found | None:
+        try:
+            return self._read(Stored(json.loads(saved))) if saved else None
+        except (Damaged, QuetError, ValueError):
+            return None
 
     def _answer(self, opened: OpenBoard, request: Json) -> Json:
-        game = opened.channel.game
+        game, side = opened.channel.game, opened.side
         if "intent" in request:
             return opened.receive(request["intent"])
-        if request["wants"] == "resting":
-            fresh = OpenBoard(game.copy(), opened.packed).channel
-            return {"resting": {"view": fresh.view, "glyphs": fresh.glyphs}}
-        if request["wants"] == "link":
-            document = opened.document(opened.thread.send(game, Exit.FRIEND))
-            return {"link": fragment(document, request["board"])}
-        document = game_json(opened.thread.send(game, Exit.DOWNLOAD))
-        return {"file": document_bytes(Path("The game"), document).decode()}
+        match request["wants"]:
+            case "resting":
+                fresh = OpenBoard(game.copy(), opened.packed, side=side).channel
+                return {"resting": {"view": fresh.view, "glyphs": fresh.glyphs}}
+            case "file":
+                document = game_json(opened.thread.send(game, Exit.DOWNLOAD))
+                return {"file": document_bytes(Path("The game"), document).decode()}
+            case "link":
+                sent, side = opened.thread.send(game, Exit.FRIEND), replace(side)
+                link = fragment(opened.document(sent) | side.on_sending(game), request["board"])
+                keep_seal(game, sent, side.player)
+                opened.side = side
+                opened.take_seat()
+                return {"link": link}
+            case "undo" if side.can_undo(opened.channel.panel):
+                game.undo()
+                side.sent = min(side.sent, side.arrived)
+            case "both":
+                side.player = 0
+                opened.take_seat()
+            case "replace":
+                replace_rules(game, opened.spares)
+                opened.changes, opened.spares = [], {}
+        return {}

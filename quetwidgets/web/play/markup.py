@@ -21,13 +21,15 @@ def picture(address: str, words: str, width: object = None) -> str:
     return f'<img src="{escape(address)}" alt="{escape(words)}"{size} loading="lazy">'
 
 
-def figure(packed: Json, first: Json, place: str, image: str, **more: str) -> str:
+def figure(packed: Json, first: Json, place: str, image: str, cell: str = "", **more: str) -> str:
     """A board: its picture, until the script puts its `first` view there.
 
-    `place` tells it from other boards with the same game, since a reader's moves are kept by both.
+    `place` is its page and its number there. Its `id` lasts as long as its `cell` does, and its
+    `edition` until its game changes. js/play/homes.ts finds a reader's games by these.
     """
     settings = {key: packed[key] for key in ("game", "feedback", "practice", "seconds")}
-    data = {"id": digest([place, settings]), "like": likeness(packed["game"]), "pack": settings}
+    data: Json = {"id": digest(cell or place), "edition": digest(settings), "pack": settings}
+    data |= {"was": digest([place, settings]), "like": likeness(packed["game"])}
     data |= {"name": packed["game"]["game"], **first, **more}
     return f'<figure class="qw-play">{image}{_NO_SCRIPT}{json_element(data)}</figure>'
 

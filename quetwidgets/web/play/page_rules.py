@@ -7,7 +7,7 @@ from quetwidgets.core.grid import Grid
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.files.documents import read_game, shelved
 from quetwidgets.files.save import placed_rules
-from quetwidgets.files.stored_rules import needs_records, read_rule
+from quetwidgets.files.stored_rules import read_rule
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.guard import settings
 from quetwidgets.rules.guard.parcel import Thawed
@@ -28,6 +28,14 @@ class PageRules:
         self._sources = sources
         self._built: dict[str, tuple[Rule | None, Rule | None]] = {}
         self._faults: dict[str, str] = {}
+
+    def add(self, sources: dict[str, Json]) -> None:
+        """Take up the rules of an earlier edition of the page, which the browser has kept."""
+        self._sources = sources | self._sources
+
+    def sources_of(self, game: Game[Any]) -> dict[str, Json]:
+        marks = {rule.mark for _, rule in placed_rules(game)}
+        return {mark: source for mark, source in self._sources.items() if mark in marks}
 
     def rule(self, mark: str, stored: Rule) -> Rule:
         """`stored` is what the saved game holds of it, which may be all but its `why`."""
@@ -59,25 +67,18 @@ class PageRules:
         stored = read_rule(entry, game, shape)
         if "mark" not in entry:
             return stored
-        fitting = [
-            mark
-            for mark, source in self._sources.items()
-            if (source["label"], source["game"]) == (stored.label, game)
-        ]
         mark = entry["mark"].text()
-        if mark in fitting and self._is_sound(mark, stored):
-            return self.rule(mark, stored)
-        if mark in fitting:  # Its formula would be worked out by this Python too.
+        source, lacking = self._sources.get(mark), "has code that this page lacks"
+        # Other code never stands in, even if it agrees so far: it may differ on the next move.
+        if source and (source["label"], source["game"]) == (stored.label, game):
+            if self._is_sound(mark, stored):
+                return self.rule(mark, stored)
+            # Its formula would be worked out by this Python too.
             answers = {key: value for key, value in entry.value.items() if key != "lambda"}
             stored = read_rule(Stored(answers, entry.place), game, shape)
-            if isinstance(stored.body, Table):
-                stored.body.lacking = "has no value that can be trusted in this page's Python"
-        elif isinstance(stored.body, Table) and needs_records(stored, game):
-            # The same text has another mark if it was packed elsewhere, so its answers decide.
-            rules = [self.rule(other, stored) for other in fitting if self._is_sound(other, stored)]
-            agreeing = [rule for rule in rules if stored.body.agrees_with(rule, shape)]
-            if len(agreeing) == 1:
-                return agreeing[0]
+            lacking = "has no value that can be trusted in this page's Python"
+        if isinstance(stored.body, Table):
+            stored.body.lacking = lacking
         stored = stored.reporting(None)
         stored.mark = mark  # A later link may lead back to its page.
         return stored

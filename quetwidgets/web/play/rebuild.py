@@ -25,7 +25,9 @@ def rebuild(source: Json) -> Any:
     """What `sources.source_of` was given. It runs code, so only the author's own may come here."""
 
     class Reader(pickle.Unpickler):
-        def persistent_load(self, key: int | str) -> Any:
+        def persistent_load(self, key: int | str | tuple[Any, ...]) -> Any:
+            if isinstance(key, tuple):
+                return key[0](key[1])
             return MAKERS[key] if isinstance(key, str) else source["texts"][key]
 
         def find_class(self, module: str, name: str) -> Any:

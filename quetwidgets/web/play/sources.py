@@ -12,7 +12,7 @@ import io
 import pickle
 import sys
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json
@@ -73,7 +73,10 @@ class _Writer(pickle.Pickler):
         self.last: type = object
         self._scopes: dict[int, dict[str, Any]] = {}
 
-    def persistent_id(self, thing: object) -> int | str | None:
+    def persistent_id(self, thing: object) -> int | str | tuple[Any, ...] | None:
+        if type(thing) in {set, frozenset} and {*map(type, cast(set[Any], thing))} == {str}:
+            # Its own order differs from run to run, and the rule's mark would too.
+            return type(thing), sorted(cast(set[str], thing))
         if type(thing) is _Text:
             return self.texts.setdefault(str(thing), len(self.texts))
         is_maker = type(thing) is FunctionType and rebuild.MAKERS.get(thing.__name__) is thing

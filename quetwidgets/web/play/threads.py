@@ -28,12 +28,15 @@ class Thread:
         known = (pair for one in remembered.values() for pair in one["seals"].items())
         self._openings = {digest: text for digest, text in known if text}
 
-    def receive(self, game: Game[Any]) -> str:
+    def receive(self, game: Game[Any], earlier: Game[Any] | None) -> str:
         """Open what this browser has sealed. Returns what is wrong with the game, if anything."""
-        game.unseal(self._openings.get)
-        has_answered = "" in self.seals.values()
-        is_changed = has_answered and _is_over(game) and game.seals.isdisjoint(self.seals)
-        return _CHANGED if is_changed else ""
+        self.unseal(game)
+        is_strange = "" in self.seals.values() and game.seals.isdisjoint(self.seals)
+        lacks_one = earlier is not None and not earlier.seals <= game.seals
+        return _CHANGED if _is_over(game) and (is_strange or lacks_one) else ""
+
+    def unseal(self, game: Game[Any]) -> None:
+        game.unseal((self._openings | {d: text for d, text in self.seals.items() if text}).get)
 
     def note_move(self, game: Game[Any]) -> None:
         self.seals = dict.fromkeys(game.seals, "") | self.seals

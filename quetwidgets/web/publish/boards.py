@@ -16,16 +16,20 @@ _EARLIER = (
 
 @dataclass
 class StoredBoard:
-    """A board in a saved notebook. `output` is its picture, and `cell` the number of its cell."""
+    """A board in a saved notebook. `output` is its picture, and `cell` the number of its cell.
+
+    Its `name` stays the same when other cells come and go, if the notebook's cells have ids.
+    """
 
     cell: int
     output: Any
     packed: Json
+    name: str
 
 
 def take_boards(notebook: Any, is_trusted: Callable[[], bool]) -> list[StoredBoard]:
     """Leave only the picture of each board in the notebook."""
-    found = []
+    found: list[StoredBoard] = []
     for number, cell in enumerate(notebook.cells, 1):
         kept: list[Any] = []
         for output in cell.get("outputs", ()):
@@ -35,7 +39,8 @@ def take_boards(notebook: Any, is_trusted: Callable[[], bool]) -> list[StoredBoa
             shown = [i for i, earlier in enumerate(kept) if earlier.output_type == "display_data"]
             if len(shown) > 1 and kept[shown[-2]].data.keys() <= {WIDGET, "text/plain"}:
                 picture = kept[shown[-1]]
-                found.append(StoredBoard(number, picture, _pack_in(picture, is_trusted)))
+                name = f"{cell.get('id', number)} {sum(b.cell == number for b in found)}"
+                found.append(StoredBoard(number, picture, _pack_in(picture, is_trusted), name))
                 del kept[shown[-2]]
         if kept:
             cell.outputs = kept

@@ -25,6 +25,7 @@ from quetwidgets.web.publish import notebook_file
 from quetwidgets.web.publish.boards import StoredBoard, take_boards
 from quetwidgets.web.publish.hidden import remove_hidden
 from quetwidgets.web.publish.site_files import ASSETS, asset_name, replace_site, script_tag
+from quetwidgets.web.publish.titles import plain_title
 from quetwidgets.web.site_folder import site_folder
 from quetwidgets.words import counted, listing
 
@@ -45,7 +46,7 @@ class Article:
         cells = (cell for cell in self.notebook.cells if "hide-cell" not in cell.metadata.tags)
         texts = (cell.source for cell in cells if cell.cell_type == "markdown")
         found = re.search(r"^# +(.+)", "\n".join(texts), re.MULTILINE)
-        return re.sub(r"[*`$]", "", found[1]).strip() if found else self.path.stem
+        return plain_title(found[1]) if found else self.path.stem
 
     @property
     def codes(self) -> list[str]:
@@ -179,9 +180,11 @@ class Edition:
         self.playable += 1
         name = f"{article.name}-board-{number}.html"
         parts = board.packed, first, f"{article.path.stem} {number}", self._picture(board)
-        alone = f"<main>{markup.figure(*parts)}</main>"
+        home = {"cell": board.name, "notebook": article.path.stem}
+        whole = f"{quote(article.name)}.html"
+        alone = f"<main>{markup.figure(*parts, **home, article=whole)}</main>"
         self._page(name, f"{article.title}: board {number}", alone, [board.packed], alone=True)
-        return markup.figure(*parts, embed=quote(name))
+        return markup.figure(*parts, **home, embed=quote(name))
 
     def _picture(self, board: StoredBoard) -> str:
         words = board.output.data.get("text/plain", "")

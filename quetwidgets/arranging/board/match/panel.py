@@ -100,7 +100,7 @@ class MatchPanel(VersusPanel[Arranging], PencilPanel[Arranging]):
         return self.game.phase in {"giving", "solving"}
 
     def waiting(self) -> str:
-        if self.game.phase != "solving":
+        if self.game.phase != "solving" or not self.game.to_move:
             return super().waiting()
         return "The grids are shown once both players have submitted."
 

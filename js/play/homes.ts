@@ -1,0 +1,70 @@
+/** Which board a kept game or a link belongs to, though the page has been published again since. */
+
+import { here } from "./links";
+import type { BoardData, Saved } from "./messages";
+
+/** What a game remembers of the board that it was played on. See markup.figure. */
+export interface Home extends Partial<Pick<BoardData, "id" | "edition" | "was">> {
+  /** The names of its page. A link has none, and nor has a game that release 2 kept. */
+  pages?: string[];
+}
+
+const ALIKE = 0.5;
+const boards = new Map<string, BoardData>();
+
+export const register = (board: BoardData) => boards.set(board.id, board);
+
+/** A page is known by its address, and by its notebook in case that gets another. */
+function pagesOf({ article, notebook }: BoardData): string[] {
+  const path = (address: string) => new URL(address, here()).pathname.replace(/index\.html$/, "");
+  return [path(article ?? here()), ...(notebook ? [`${path(".")} ${notebook}`] : [])];
+}
+
+export function homeOf(board: BoardData): Home {
+  return { id: board.id, edition: board.edition, was: board.was, pages: pagesOf(board) };
+}
+
+export const isOnPage = (home: Home, board: BoardData): boolean =>
+  pagesOf(board).some((page) => home.pages?.includes(page));
+
+const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+const labels = ({ rules }: Saved) => new Set(rules.map(({ label }) => label));
+const size = ({ game, n, shape }: Saved) => [game, n, shape];
+const start = ({ start }: Saved) => [start.grid, start.pawns];
+
+/** How much speaks for this board. `isFar` if the game may be another page's. */
+function claim(board: BoardData, home: Home, game: Saved, isFar: boolean): number {
+  const own = board.pack.game as Saved | undefined;
+  // A board that a reader's cell has made takes only what was played on it.
+  if (!own || !board.edition) return own && !isFar && home.id === board.id ? 9 : 0;
+  if (own.game !== game.game) return 0;
+  if (home.was === board.was) return 20;
+  const [ours, theirs] = [labels(own), labels(game)];
+  const common = [...ours].filter((label) => theirs.has(label)).length;
+  const shared = ours.size ? (2 * common) / (ours.size + theirs.size) : ALIKE;
+  const [fits, begins] = [same(size(own), size(game)), same(start(own), start(game))];
+  const [isIt, isUnchanged] = [home.id === board.id, home.edition === board.edition];
+  const isAlike = fits && (isFar ? begins && shared >= ALIKE : begins || shared >= ALIKE);
+  // A board in a frame can't see whether another of its notebook would suit better.
+  const isKnown = !isFar && (isIt || isUnchanged);
+  if (isFar && home.pages) return 0;
+  if (!isKnown && (!isAlike || (board.article && home.pages))) return 0;
+  const feels = game.board?.feedback === board.pack.feedback;
+  return 8 * +isUnchanged + 3 * +isIt + 4 * shared + 2 * +begins + +fits + +feels / 2 + 0.1;
+}
+
+function best(score: (board: BoardData) => number): BoardData | undefined {
+  const scored = [...boards.values()].map((board) => ({ board, score: score(board) }));
+  const [first] = scored.sort((a, b) => b.score - a.score);
+  return first?.score ? first.board : undefined;
+}
+
+export const boardOfKept = (home: Home, game: Saved) =>
+  best((board) => claim(board, home, game, !isOnPage(home, board)));
+
+/** `name` is what the link calls its board. One that can't be read has no `game`. */
+export const boardOfLink = (name: string, game?: Saved) =>
+  best((board) => {
+    if (!game) return +[board.id, board.was, board.like].includes(name);
+    return claim(board, { id: name, was: name }, game, false);
+  });
