@@ -82,7 +82,7 @@ def unprinted(monkeypatch):
 def no_runtime(monkeypatch):
     """A stand-in for the Python that a page holds, which is slow to pack and must be fetched."""
 
-    def building(sympy):
+    def building(sympy, cells=False):
         yield from ()
         return {"wasm": b"runtime"}
 

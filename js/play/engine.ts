@@ -1,6 +1,6 @@
 /** One worker for all the boards of a page, and the watch that ends it when a rule runs away. */
 
-import type { Reply, Request, Runtime, Signal, Start } from "./messages";
+import type { CellRequest, Reply, Request, Runtime, Signal, Start } from "./messages";
 import { gather } from "./parts";
 
 /** The text of worker.ts, built. */
@@ -39,9 +39,20 @@ export class Engine {
 
   constructor(private readonly page: Runtime) {}
 
-  send(request: Request): void {
+  send(request: Request | CellRequest): void {
+    void this.warm().then((worker) => worker?.postMessage(JSON.stringify(request)));
+  }
+
+  /** Start the worker, if it is not up. */
+  warm(): Promise<Worker | undefined> {
     this.worker ??= this.start();
-    void this.worker.then((worker) => worker?.postMessage(JSON.stringify(request)));
+    return this.worker;
+  }
+
+  /** End the worker, whatever it is doing. Its clients go on in another. */
+  renew(): void {
+    this.end();
+    for (const client of this.clients.values()) client.restart();
   }
 
   private async start(): Promise<Worker | undefined> {

@@ -1,5 +1,6 @@
 /** The entry of a page whose boards are played by Python itself, in a worker. */
 
+import { Session } from "./cells/session";
 import { Engine } from "./engine";
 import { linkIn } from "./links";
 import type { BoardData, PageData } from "./messages";
@@ -36,6 +37,7 @@ function followLink(): Playable | undefined {
 
 const linked = followLink();
 for (const board of boards) if (board !== linked) board.open();
+if (page.notebook?.cells.length) new Session(page.notebook, engine, boards, playable);
 if (!page.alone) linked?.figure.scrollIntoView();
 addEventListener("hashchange", () => followLink()?.figure.scrollIntoView());
 // A file has its runtime with it, so there is nothing to be saved by waiting.

@@ -21,6 +21,7 @@ export interface PageData extends Runtime {
   alone: boolean;
   /** For a link that suits none of its boards. */
   spare: Pack;
+  notebook?: NotebookData;
 }
 
 /** What a board's place in the page holds. */
@@ -83,3 +84,68 @@ export interface Start extends Pick<Runtime, "own" | "host"> {
 /** From the worker. `asking` names the call of a rule that has begun, and is null once it ends. */
 export type Signal = { reply: string } | { asking: string | null; seconds?: number } | Crash;
 export type Crash = { crash: string };
+
+/** What a page says of its code cells. See quetwidgets/web/publish/cells.py. */
+export interface NotebookData {
+  cells: CellData[];
+  /** The names that the author's cells use, and that no published cell defines. */
+  removed: string[];
+  /** The address of the notebook as readers may have it, and its name. */
+  file: string;
+  name: string;
+}
+
+export interface CellData {
+  /** It stays the same when the page is published again. */
+  key: string;
+  source: string;
+  /** It ends in an answer, so its last line changes nothing. */
+  tells: boolean;
+  /** Why it can't run in a page, if it can't. */
+  obstacle: string;
+}
+
+export interface CellState extends Pick<CellData, "source" | "tells"> {
+  ran: boolean;
+  boards: string[];
+  values: number[];
+}
+
+export interface CellRequest {
+  board: string;
+  cell: number;
+  cells: CellState[];
+  removed: string[];
+  /** Set if the reader asked for the run. Its new boards are named after this. */
+  stamp?: string;
+  /** The code is that which the cell's present outputs came from. */
+  is_same: boolean;
+  moves: [place: number, value: number][];
+}
+
+/** The `text` of a board is its id, and that of "ours" is HTML. Any other is plain. */
+export interface Output {
+  kind: "print" | "result" | "warning" | "error" | "ours" | "board" | "control";
+  text: string;
+}
+
+/** A slider, or with `options` a dropdown, whose value is then an index. */
+export interface Control {
+  description: string;
+  value: number;
+  options?: string[];
+  min?: number;
+  max?: number;
+  step?: number;
+}
+
+export interface CellReply extends Reply {
+  /** The boards that have to be open first. The request is then sent again. */
+  wake?: string[];
+  running?: number;
+  output?: Output;
+  made?: BoardData;
+  done?: boolean;
+  obstacle?: string;
+  controls?: Record<number, Control[]>;
+}

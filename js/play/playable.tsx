@@ -96,6 +96,15 @@ export class Playable implements Client {
     this.paint();
   }
 
+  /** Drop a board that a reader's cell has made, with its moves. */
+  discard(): void {
+    store.write(this.key);
+    this.engine.clients.delete(this.data.id);
+    this.state = "asleep";
+    this.board?.close();
+    this.figure.remove();
+  }
+
   hear(reply: Reply): void {
     if (reply.damage) {
       this.refuseLink(reply.damage);

@@ -39,6 +39,8 @@ class Channel:
         self.panel, self.game, self.view, self.show = panel, panel.game, "", show
         self.then: Callable[[], None] = lambda: None
         self.glyphs: dict[str, str] = {}
+        self.edits = 0
+        """A count of the changes that were not made on this board."""
         self._lock, self._holder = threading.Lock(), 0
         self._driver: asyncio.Task[None] | None = None
         self._stop_observing = panel.game.observe(self._changed)
@@ -78,7 +80,7 @@ class Channel:
             self._stop_observing()
             old, self.panel, self.game = self.panel, panel, panel.game
             self._stop_observing = panel.game.observe(self._changed)
-            panel.first_revision = old.first_revision
+            panel.first_revision, self.edits = old.first_revision, self.edits + 1
             panel.setup.drawn.forget()
             if panel.game is not old.game:
                 panel.first_revision += old.game.revision + 1
@@ -113,7 +115,7 @@ class Channel:
         """Set the colors, notes or arrows. They follow any slider that they read."""
         with self._holding():
             (drawn := self.panel.setup.drawn).set(name, given, self.game.shape)
-            self._due = True
+            self._due, self.edits = True, self.edits + 1
         if isinstance(values := getattr(drawn, name), SquareValues):
             watch(values, values.readings, self._redraw)
 
@@ -121,7 +123,7 @@ class Channel:
         with self._holding():
             values.forget()
             self.panel.setup.drawn.key.forget()
-            self._due = True
+            self._due, self.edits = True, self.edits + 1
 
     def drive(self) -> None:
         """See the long work through in slices, so that clicks get in between."""
@@ -161,6 +163,8 @@ class Channel:
         self.panel.follow(self.game)
         if self._holder == threading.get_ident():
             self.panel.catch_up()
+        else:
+            self.edits += 1
         self._due = True
         self._repaint()
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from quetwidgets.arithmetic.integers import as_integer
 from quetwidgets.core.grid import Grid, check_square
-from quetwidgets.drawing.color_key import ColorKey
+from quetwidgets.drawing.color_key import ColorKey, plain_color
 from quetwidgets.drawing.scene import Box, Path, Point, Scene, Shape, Spot, Text, wrap
 from quetwidgets.drawing.square_values import Place, SquareValues, text_of
 from quetwidgets.errors import InputError
@@ -67,6 +67,14 @@ class Annotations:
         """Ask the functions again, since they may read the game."""
         self.colors.forget()
         self.notes.forget()
+
+    def as_json(self, game: Any) -> dict[str, list[Any]]:
+        """What `set` takes, with pairs for a dict. A function goes as its values for a while."""
+        written = (k for row in game.grid for k in row if k and abs(k) < 2**53)
+        numbers = dict.fromkeys([*range(1, game.shape.top + 1), *written])
+        colors = [(at, plain_color(value)) for at, value in self.colors.table(numbers)]
+        notes = [(at, text_of(value)) for at, value in self.notes.table(numbers)]
+        return {"colors": colors, "notes": notes, "arrows": [*self.arrows]}
 
     def over(self, scene: Scene) -> Scene:
         if not (self and scene.squares):

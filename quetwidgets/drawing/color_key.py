@@ -64,6 +64,15 @@ def color_of(value: Any) -> str | None:
         return None
 
 
+def plain_color(value: Any) -> Any:
+    """A value that JSON can hold, and that gets the same swatch."""
+    if not isinstance(value, str) and text_of(value) in {"yes", "no"}:
+        return bool(value)
+    if (m := as_integer(value)) is not None and abs(m) < 2**53:
+        return m
+    return (isinstance(value, tuple) and color_of(value)) or text_of(value)
+
+
 def _hue(place: int) -> str:
     """Past the list, each is a golden angle on from the last, and by turns dark and light."""
     later = hls_to_rgb(0.382 * place % 1, 0.3 + 0.4 * (place % 2), 0.95)

@@ -7,7 +7,6 @@ from quetwidgets.arithmetic.integers import as_integer
 from quetwidgets.drawing.scene import Spot
 from quetwidgets.errors import InputError
 from quetwidgets.rules.call import Code, giving
-from quetwidgets.rules.guard.freeze import frozen
 from quetwidgets.rules.guard.guard import guard
 from quetwidgets.rules.guard.stops import Stopped
 from quetwidgets.rules.parameters import can_take
@@ -43,6 +42,8 @@ class SquareValues:
         self._name, self._given = name, formula(given) if isinstance(given, str) else given
         self.readings: tuple[Reading, ...] = ()
         if callable(self._given) and can_take(self._given, 1):
+            from quetwidgets.rules.guard.freeze import frozen
+
             self.readings = frozen(self._given).readings
         elif not isinstance(given, Mapping | None):
             raise InputError(
@@ -64,11 +65,19 @@ class SquareValues:
         found = {spot: self._at(spot) for spot in squares} if self else {}
         return {spot: value for spot, value in found.items() if value is not None}
 
+    def table(self, numbers: Iterable[int]) -> list[tuple[Place, Any]]:
+        """The mapping itself, or the function's values for these numbers."""
+        problem, given = self.problem, self._given or {}
+        found = {k: self._of(k) for k in numbers} if callable(given) else given
+        self.problem = problem
+        return [(place, value) for place, value in found.items() if value is not None]
+
     def _at(self, spot: Spot) -> Any:
         if isinstance(self._given, Mapping):
             return self._given.get(spot.name, self._given.get(spot.number))
-        if (k := spot.number) is None:
-            return None
+        return None if spot.number is None else self._of(spot.number)
+
+    def _of(self, k: int) -> Any:
         if k not in self._answers and not self._has_run_away:
             try:
                 code = Code(self._given, False)

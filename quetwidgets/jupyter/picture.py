@@ -10,16 +10,18 @@ from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
+from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
 
 from quetwidgets.boards.channel import Channel
 from quetwidgets.drawing.poster import poster
 from quetwidgets.drawing.stills import Still
-from quetwidgets.web.play.notebook_packs import MIME, for_notebook
+from quetwidgets.web.play.notebook_packs import MIME, for_notebook, with_earlier
 
 # A picture is painted once clicks have paused for this long.
 _PAUSE_SECONDS = 0.6
 _WIDEST = 1500
+_MOST_CELLS = 8
 # Reopened with no kernel, JupyterLab puts "model not found" where a widget was. The picture says
 # more, so this third output hides that. js/picture.ts finds the picture by it.
 _QUIET = (
@@ -42,12 +44,16 @@ TRAILER = {"text/html": _QUIET + _ASLEEP + _DESCRIBING, "text/plain": ""}
 """The output that follows a picture."""
 
 _stale: set["Picture"] = set()
+_running: int | None = None
+"""The execution count of the cell that is running, once it has shown a board."""
 
 
 def update_pictures(*_: object) -> None:
-    """Paint at once those that are waiting for a pause."""
+    """A cell has ended: paint at once those that are waiting for a pause."""
+    global _running
     while _stale:
         _stale.pop().update()
+    _running = None
 
 
 class _Outdated(Exception):
@@ -60,7 +66,8 @@ class Picture:
     def __init__(self, channel: Channel, announce: Callable[[str], None]) -> None:
         self._channel, self._announce, self._id = channel, announce, uuid.uuid4().hex
         self._counts, self._stamp, self._lasting = itertools.count(), "", False
-        self._width = 0
+        self._width, self._edits = 0, channel.edits
+        self._cells: dict[int | None, tuple[str, bool]] = {}
         self._bundle: dict[str, Any] = {}
         self._shown: tuple[Still, str] | None = None
         self._due, self._hiding, self._urgent = 0.0, channel.panel.hides, False
@@ -68,7 +75,11 @@ class Picture:
         self._lock = threading.Lock()
 
     def show(self) -> None:
+        global _running
         with self._lock:
+            self._cells = dict([*self._cells.items()][-_MOST_CELLS:])
+            _running = getattr(get_ipython(), "execution_count", None)
+            self._cells[_running] = "", False
             self._repaint()
             self._publish(display)
 
@@ -134,11 +145,23 @@ class Picture:
         return True
 
     def _packed(self) -> str:
-        """The game, for `quetwidgets publish`. As text, since a notebook gives each item a line."""
-        panel = self._channel.panel
-        return for_notebook(
-            self._channel.for_readers(self._lasting), panel.feedback, panel.practice
-        )
+        """The game, for `quetwidgets publish`. As text, since a notebook gives each item a line.
+
+        A cell's board follows the author's clicks, until other code changes it. It then stays, so
+        that a page agrees with the code above it. Each cell's is told by its execution count.
+        """
+        channel = self._channel
+        game, setup = channel.for_readers(self._lasting), channel.panel.setup
+        now = for_notebook(game, setup.feedback, setup.practice, setup.drawn)
+        is_changed, self._edits = self._edits != channel.edits, channel.edits
+        for count, (packed, stays) in self._cells.items():
+            stays |= is_changed and count != _running
+            # An earlier position may show what is hidden now.
+            self._cells[count] = (
+                (packed, True) if stays and not channel.panel.hides else (now, False)
+            )
+        earlier = {count: packed for count, (packed, _) in self._cells.items() if packed != now}
+        return with_earlier(now, earlier)
 
     def _publish(self, how: Callable[..., object]) -> None:
         how(self._bundle["data"], metadata=self._bundle["metadata"], raw=True, display_id=self._id)

@@ -10,13 +10,16 @@ import traitlets
 
 from quetwidgets.boards.channel import Channel
 from quetwidgets.boards.panel import check_feedback
+from quetwidgets.boards.seat import Seat
 from quetwidgets.core.grid import check_square
 from quetwidgets.errors import InputError, QuetError, warn
 from quetwidgets.games import check_game, kind_of
-from quetwidgets.words import quote
+from quetwidgets.players.channels import open_channel
+from quetwidgets.words import listing, quote
 
 SETTINGS = ("game", "feedback", "projector", "practice")
 DRAWN = ("colors", "notes", "arrows")
+OPTIONS = ("selected", *DRAWN, "layout", "tooltip")
 
 
 class BadValue(InputError, traitlets.TraitError):
@@ -61,6 +64,7 @@ class BoardTraits(traitlets.HasTraits):
     """Each change goes to the channel, and what the channel then shows comes back."""
 
     channel: Channel
+    _seat = Seat.BOTH
     game: Any = _Checked()
     feedback: Any = _Checked()
     projector: Any = _Checked()
@@ -71,15 +75,26 @@ class BoardTraits(traitlets.HasTraits):
     notes: Any = _Checked()
     arrows: Any = _Checked()
 
-    def take_up(self, options: Mapping[str, Any]) -> None:
-        """Start from the channel's own settings, and then set these."""
+    def take_up(
+        self,
+        game: Any,
+        feedback: str = "live",
+        projector: bool = False,
+        practice: bool = False,
+        **options: Any,
+    ) -> dict[str, Any]:
+        """Open the channel, with these traits. Returns the options that are any widget's."""
+        for name in sorted(options.keys() - {*OPTIONS}):
+            raise BadValue(f"A board has no {name}. It takes {listing([*SETTINGS, *OPTIONS])}.")
+        self.channel = open_channel(game, self._seat, feedback, projector, practice=practice)
         panel = self.channel.panel
         self._trait_values |= {name: getattr(panel, name) for name in SETTINGS}
         self._trait_values |= {name: self._drawn(name, None) for name in DRAWN}
         self._trait_values |= panel.shown._asdict()
         self.channel.then = self._shown
-        for name, value in options.items():
-            setattr(self, name, value)
+        for name in options.keys() & {"selected", *DRAWN}:
+            setattr(self, name, options.pop(name))
+        return options
 
     def _drawn(self, name: str, value: Any) -> Any:
         if not isinstance(value, Mapping | list | None):

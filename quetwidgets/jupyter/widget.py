@@ -9,19 +9,15 @@ import traitlets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from quetwidgets.boards.seat import Seat
 from quetwidgets.core.displayable import Displayable
 from quetwidgets.drawing.bundle import packed
 from quetwidgets.jupyter.outputs import capturing, note_shown, open_widgets
 from quetwidgets.jupyter.picture import TRAILER, Picture, update_pictures
-from quetwidgets.jupyter.traits import DRAWN, SETTINGS, BadValue, BoardTraits
-from quetwidgets.players.channels import open_channel
-from quetwidgets.words import listing
+from quetwidgets.jupyter.traits import DRAWN, OPTIONS, SETTINGS, BoardTraits
 
-_OPTIONS = ("selected", *DRAWN, "layout", "tooltip")
 _DOCUMENTED = {
     *SETTINGS,
-    *_OPTIONS,
+    *OPTIONS,
     "grid",
     "close",
     "observe",
@@ -57,7 +53,6 @@ class Board(BoardTraits, anywidget.AnyWidget):
     """
 
     _esm = packed("widget")
-    _seat = Seat.BOTH
     _is_shared = False  # Whether it is the one that stands for a game displayed by itself.
     # One JSON text, replaced whole and never read back: the browser could have changed it.
     view = traitlets.Unicode().tag(sync=True)
@@ -75,13 +70,10 @@ class Board(BoardTraits, anywidget.AnyWidget):
         **options: Any,
     ) -> None:
         self._picture: Picture | None = None
-        for name in sorted(options.keys() - {*_OPTIONS}):
-            raise BadValue(f"A board has no {name}. It takes {listing([*SETTINGS, *_OPTIONS])}.")
         # For outputs.py: the Outputs that hold it, and whether it was made inside one.
         self.showings: dict[int, Any] = {}
         self.is_fleeting = bool((shell := _kernel()) and capturing(shell))
-        self.channel = open_channel(game, self._seat, feedback, projector, practice=practice)
-        self.take_up({name: options.pop(name) for name in ("selected", *DRAWN) if name in options})
+        options = self.take_up(game, feedback, projector, practice, **options)
         super().__init__(view=self.channel.view, glyphs=self.channel.glyphs, **options)
         self.channel.show, self._layout = (
             self._show,

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from quetwidgets.core.work import run
+from quetwidgets.drawing.annotations import Annotations
 from quetwidgets.drawing.theme import palette
-from quetwidgets.errors import FileError, InputError
+from quetwidgets.errors import FileError, InputError, warn
 from quetwidgets.files.disk import PathLike, as_path, write_atomically
 from quetwidgets.files.pictures import ENDINGS, MOST_STILLS, channel_of, game_of, picture, reel_for
 from quetwidgets.games import kind_of
@@ -55,6 +56,7 @@ def export(
     panel = channel.panel if (channel := channel_of(thing)) else None
     feedback = getattr(panel, "feedback", "live") if feedback is None else feedback
     practice = getattr(panel, "practice", False) if practice is None else practice
+    drawn = panel.setup.drawn if panel else Annotations()
     if panel and panel.hides and ending in MOST_STILLS:
         raise FileError(f"A {ending} file could show what this board hides. Export its game.")
     game, kind = game.copy(), kind_of(game)
@@ -66,10 +68,14 @@ def export(
     if ending == ".html" and (play or (practice and not kind.page)):
         from quetwidgets.web.play.single import making_page
 
-        work = making_page(game, title or "A game to play", feedback, practice, names)
+        work = making_page(game, title or "A game to play", feedback, practice, names, drawn)
         data = run(work, "Packing")
     elif ending == ".html":
         if kind.page:
+            if drawn:
+                warn(
+                    "A small page leaves out what is drawn on the board. To keep it, add play=True."
+                )
             text = puzzle_page(game, title or "A number puzzle", feedback, practice)
         else:
             views = replay_data(rated(reel_for(thing, ending)))

@@ -46,7 +46,7 @@ CELLS = [
 
 @pytest.fixture(autouse=True)
 def no_runtime(monkeypatch):
-    def building(sympy):
+    def building(sympy, cells=False):
         yield Progress()
         return {"wasm": b"runtime"}
 

@@ -27,14 +27,16 @@ _OUTSIDE = """
 OUTSIDE = frozenset(_OUTSIDE.split())
 """These reach the author's files or network, which a reader does not have."""
 
-KEPT_HOME = ("classroom", "cli", "jupyter", "notebooks", "plots", "static")
+KEPT_HOME = ("cells", "classroom", "cli", "jupyter", "notebooks", "plots", "static")
 """Of this package. The classroom holds the answers to exercises."""
 _MARKING = """
     __init__ names tasks/__init__ tasks/invent_host tasks/invent_scheme tasks/own_rules
     tasks/rules_file
 """
-MARKING = frozenset(f"classroom/{name}.py" for name in _MARKING.split())
+MARKING = tuple(f"classroom/{name}.py" for name in _MARKING.split())
 """These go along all the same, so that a page marks an invented rule as the teacher will."""
+FOR_CELLS = ("cells/", "classroom/exercises/", "jupyter/__init__.py", "jupyter/traits.py")
+"""And these go to a published notebook, whose cells may use them."""
 
 
 def has_module(name: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from quetwidgets.boards.channel import Channel
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Damaged, Json, Stored
 from quetwidgets.errors import QuetError
@@ -30,8 +31,19 @@ class OpenBoard:
     def __init__(self, game: Game[Any], packed: Json, thread: Thread | None = None) -> None:
         self.packed, self.thread = packed, thread or Thread("", {})
         self.channel = open_channel(game, feedback=packed["feedback"], practice=packed["practice"])
+        for name, given in packed.get("drawn", {}).items():
+            self.channel.draw(name, given if name == "arrows" else dict(given))
         self._first = self._kept = game.revision
         self._view, self._glyphs, self._told = "", dict[str, str](), ""
+
+    def adopt(self, channel: Channel) -> None:
+        """Go on with a cell's own game, which stands as this one does. Views keep their count."""
+        if (old := self.channel) is not channel:
+            shown = old.panel.first_revision + old.game.revision
+            channel.panel.first_revision = shown - channel.game.revision
+            self.channel, self._kept = channel, channel.game.revision
+            channel.select(old.panel.shown.selected)
+            channel.settle()
 
     def receive(self, intent: Json) -> Json:
         """Carry out an intent. One with no revision was made on the sleeping board's first view."""
@@ -64,7 +76,7 @@ class PageHost:
 
     def __init__(self, post: Callable[[str], None], sources: dict[str, Json]) -> None:
         self._post, self._rules = post, PageRules(sources)
-        self._boards: dict[str, OpenBoard] = {}
+        self.boards: dict[str, OpenBoard] = {}
 
     def handle(self, text: str) -> None:
         request = json.loads(text)
@@ -72,28 +84,33 @@ class PageHost:
         try:
             if "pack" in request:
                 reply = self._open(request)
-            elif board in self._boards:
-                reply = self._answer(self._boards[board], request)
+            elif board in self.boards:
+                reply = self._answer(self.boards[board], request)
             else:
                 return  # It was asked of a game that a damaged link has since taken the place of.
         except QuetError as error:
             reply = {"problem": str(error)}
-        opened = self._boards.get(board)
+        opened = self.boards.get(board)
         self._post(compact((opened.news() if opened else {}) | reply | {"board": board}))
+
+    def tell(self) -> None:
+        """Post what is new on each board."""
+        for board, opened in self.boards.items():
+            if news := opened.news():
+                self._post(compact(news | {"board": board}))
 
     def advance(self) -> bool:
         """Give each board's long work a slice of time. Returns whether any is left."""
-        for board, opened in self._boards.items():
+        for opened in self.boards.values():
             if opened.channel.panel.job:
                 opened.channel.advance()
-                if news := opened.news():
-                    self._post(compact(news | {"board": board}))
-        return any(opened.channel.panel.job for opened in self._boards.values())
+        self.tell()
+        return any(opened.channel.panel.job for opened in self.boards.values())
 
     def _open(self, request: Json) -> Json:
         """Open the first that can be read: the reader's own work, a link's game, the author's."""
         packed, reply = request["pack"], dict[str, Any]()
-        self._boards.pop(request["board"], None)
+        self.boards.pop(request["board"], None)
         game = None
         if "saved" in request:
             try:
@@ -108,7 +125,7 @@ class PageHost:
         game = game or self._rules.read(document := Stored(packed["game"]))
         thread = Thread(document.value.get("thread"), request.get("threads", {}))
         doubt = thread.receive(game)
-        opened = self._boards[request["board"]] = OpenBoard(game, packed, thread)
+        opened = self.boards[request["board"]] = OpenBoard(game, packed, thread)
         opened.channel.panel.settle()  # It may be the computer's turn.
         if problem := doubt or self._rules.fault_in(game):
             reply["problem"] = problem

@@ -28,6 +28,7 @@ def figure(packed: Json, first: Json, place: str, image: str, **more: str) -> st
     """
     settings = {key: packed[key] for key in ("game", "feedback", "practice", "seconds")}
     data = {"id": digest([place, settings]), "like": likeness(packed["game"]), "pack": settings}
+    settings |= {"drawn": packed["drawn"]} if "drawn" in packed else {}
     data |= {"name": packed["game"]["game"], **first, **more}
     return f'<figure class="qw-play">{image}{_NO_SCRIPT}{json_element(data)}</figure>'
 
@@ -41,6 +42,7 @@ def page(
     parts: Json,
     alone: bool,
     policy: str = "",
+    notebook: Json | None = None,
 ) -> bytes:
     """A whole page. `parts` has each runtime part's size, and address unless it is in `tail`."""
     needed = ("label", "line", "game", "texts", "ties", "shape", "answers")
@@ -48,7 +50,9 @@ def page(
     for rule in own.values():  # As in a notebook, one guard serves all the boards.
         rule["seconds"] = max(pack["seconds"] for pack in packs)
     spare = {"feedback": "live", "practice": False}
-    data = json_element({"own": own, "parts": parts, "alone": alone, "spare": spare}, "qw-page")
+    about = {"own": own, "parts": parts, "alone": alone, "spare": spare}
+    about |= {"notebook": notebook, "host": "quetwidgets.cells.worker"} if notebook else {}
+    data = json_element(about, "qw-page")
     return document(title, head, f"{body}\n{data}\n{tail}", policy).encode("utf-8", "replace")
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Damaged, Json, Stored
+from quetwidgets.drawing.annotations import Annotations
 from quetwidgets.errors import QuetError
 from quetwidgets.files import local_store
 from quetwidgets.files.documents import read_shape
@@ -31,12 +32,14 @@ _UNTRUSTED = (
 DAMAGED = "What the notebook holds of its game is damaged. Run it again."
 
 
-def for_notebook(game: Game[Any] | None, feedback: str, practice: bool) -> str:
+def for_notebook(
+    game: Game[Any] | None, feedback: str, practice: bool, drawn: Annotations | None = None
+) -> str:
     """A pack as text, or only the reason why there is none. No game stands for a hidden board."""
     try:
         if game is None:
             raise QuetError("Some of it is hidden, so its game is not in the notebook.")
-        packed = pack(outgoing(game, Exit.READERS), feedback, practice)
+        packed = pack(outgoing(game, Exit.READERS), feedback, practice, drawn)
         if packed["problems"]:
             raise QuetError(" ".join(packed["problems"][:MOST_TOLD]))
         own = packed.pop("own")
@@ -53,6 +56,11 @@ def for_notebook(game: Game[Any] | None, feedback: str, practice: bool) -> str:
     return text
 
 
+def with_earlier(text: str, earlier: dict[Any, str]) -> str:
+    """A pack that also has the board as it stood at earlier cells, by their execution counts."""
+    return compact(json.loads(text) | {"earlier": earlier}) if earlier else text
+
+
 def _stored(source: Json) -> str:
     try:
         return local_store.keep(compact(source))
@@ -63,7 +71,7 @@ def _stored(source: Json) -> str:
         ) from None
 
 
-def from_notebook(text: object, is_trusted: Callable[[], bool]) -> Json:
+def from_notebook(text: object, is_trusted: Callable[[], bool], count: object = None) -> Json:
     """The pack, with only such code as this user's kernel has run, or else its `problems`.
 
     A pack of version 1 has the code in it, which is used if the notebook `is_trusted`.
@@ -72,6 +80,8 @@ def from_notebook(text: object, is_trusted: Callable[[], bool]) -> Json:
         packed: Json = json.loads(text)  # type: ignore[arg-type]
         if packed["version"] > VERSION:
             return {"problems": ["It was saved by a newer quetwidgets. Upgrade this one."]}
+        if own_text := packed.pop("earlier", {}).get(str(count)):
+            return from_notebook(own_text, is_trusted)
         if problems := packed["problems"]:
             return {"problems": [*map(str, problems)]}
         own = dict[str, Json]()

@@ -12,6 +12,7 @@ from typing import Any
 from quetwidgets.core.game import Game
 from quetwidgets.core.grid import Grid
 from quetwidgets.core.stored import Json
+from quetwidgets.drawing.annotations import Annotations
 from quetwidgets.files.documents import shelved
 from quetwidgets.files.save import is_caption, placed_rules
 from quetwidgets.files.stored_rules import needs_records
@@ -46,7 +47,18 @@ def likeness(document: Json) -> str:
     return digest([document["game"], document.get("n") or document["shape"], labels])
 
 
-def pack(game: Game[Any], feedback: str = "live", practice: bool = False) -> Json:
+def settings_of(game: Game[Any], feedback: str, practice: bool, drawn: Annotations | None) -> Json:
+    """What a pack keeps of a board, apart from its game."""
+    settings = {"feedback": feedback, "practice": bool(practice), "seconds": guard.seconds}
+    return settings | ({"drawn": drawn.as_json(game)} if drawn else {})
+
+
+def pack(
+    game: Game[Any],
+    feedback: str = "live",
+    practice: bool = False,
+    drawn: Annotations | None = None,
+) -> Json:
     """`problems` has a sentence for each rule that can't go along."""
     document, shelf = shelved(game)
     own, problems, rules_for = {}, [], kind_of(game).codec.rules_for
@@ -64,8 +76,9 @@ def pack(game: Game[Any], feedback: str = "live", practice: bool = False) -> Jso
         if found:
             entry["mark"] = mark_for(found)
             own[entry["mark"]] = found | {"name": named(name or "", rule.label)}
-    settings = {"feedback": feedback, "practice": bool(practice), "seconds": guard.seconds}
-    return {"game": document, "own": own, "problems": problems} | settings
+    return {"game": document, "own": own, "problems": problems} | settings_of(
+        game, feedback, practice, drawn
+    )
 
 
 def needs_sympy(packed: Json) -> bool:

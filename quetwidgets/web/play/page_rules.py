@@ -108,7 +108,14 @@ class PageRules:
 
 def mark_of(code: Code) -> str:
     """What a guarded function is known by from one worker to the next."""
-    return code.function.name if isinstance(code.function, Thawed) else "formula"
+    if not isinstance(code.function, Thawed):
+        return "formula"
+    # A reader's own function has no mark, and is known by its cell and its line.
+    own = getattr(code.function.function, "__code__", None)
+    is_readers = own and own.co_filename.startswith("<cell")
+    return (
+        f"{own.co_filename[6:]}{own.co_firstlineno}" if own and is_readers else code.function.name
+    )
 
 
 def marked(game: Game[Any]) -> Json:

@@ -25,7 +25,7 @@ from quetwidgets.core.work import Progress, Work
 from quetwidgets.errors import FileError, QuetError, warn
 from quetwidgets.files.disk import prune, write_atomically, writing
 from quetwidgets.web.play import bytecode, pyodide
-from quetwidgets.web.play.contents import KEPT_HOME, LIBRARIES, MARKING, SPARE
+from quetwidgets.web.play.contents import FOR_CELLS, KEPT_HOME, LIBRARIES, MARKING, SPARE
 
 Files = dict[str, bytes]
 
@@ -46,6 +46,10 @@ from quetwidgets.rules.guard.freeze import freeze
 import mpmath
 assert typeset(qw.formula("floor(sqrt(m) / 7) + 1").latex)
 """
+_RUNNING = """
+import quetwidgets.cells.kernel, quetwidgets.cells.widgets, quetwidgets.cells.worker, webcolors
+qw.exercise("even").check(lambda k: k), qw.classes, qw.alter, qw.Puzzle, qw.Computer
+"""
 _USING_SYMPY = "import sympy; sympy.factorint(10**30 + 1); sympy.totient(9) + sympy.sqrt(8)"
 
 
@@ -57,8 +61,11 @@ def check_can_build() -> None:
         )
 
 
-def building(sympy: bool) -> Work[Files]:
-    """Build each part of the runtime, or take it from the cache. Returns them by name."""
+def building(sympy: bool, cells: bool = False) -> Work[Files]:
+    """Build each part of the runtime, or take it from the cache. Returns them by name.
+
+    With `cells`, it has what a notebook's own code may use.
+    """
     home = pyodide.cache_folder()
     with writing("The cache of Pyodide"):
         yield from pyodide.fetching_pyodide(home)
@@ -66,9 +73,10 @@ def building(sympy: bool) -> Work[Files]:
             standard = {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
         spare = {name: standard.pop(name) for name in list(standard) if _is_spare(name)}
         groups = {name: _installed(*LIBRARIES[name]) for name in LIBRARIES if name != "sympy"}
-        ours = package_files("quetwidgets", KEPT_HOME) | _installed("cloudpickle", "lazy_loader")
+        ours = package_files("quetwidgets", KEPT_HOME, MARKING + (FOR_CELLS if cells else ()))
+        ours |= _installed("cloudpickle", "lazy_loader", "webcolors", *["traitlets"] * cells)
         groups["engine"] = standard | ours
-        parts = yield from _cached(home, "engine", groups, _PLAYING)
+        parts = yield from _cached(home, "engine", groups, _PLAYING + _RUNNING * cells)
         if sympy:
             groups = {"sympy": _installed("sympy") | spare, "mpmath": groups["mpmath"]}
             parts["sympy"] = (yield from _cached(home, "sympy", groups, _USING_SYMPY))["sympy"]
@@ -80,16 +88,16 @@ def _is_spare(name: str) -> bool:
     return top in SPARE or (top == "encodings" and not rest.startswith(_ENCODINGS))
 
 
-def package_files(name: str, without: Iterable[str] = ()) -> Files:
-    """An installed package's files, less those of the members named in `without`."""
+def package_files(name: str, without: Iterable[str] = (), but: tuple[str, ...] = ()) -> Files:
+    """A package's files, less those of the members `without`, `but` for paths that begin so."""
     spec = importlib.util.find_spec(name)
     if spec is None or spec.origin is None:
         raise QuetError(f"A page needs {name}, which is missing. Install quetwidgets again.")
     root, found = Path(spec.origin).parent, {}
     for file in sorted(root.rglob("*")):
         inside = file.relative_to(root).parts
-        is_wanted = _UNUSED.isdisjoint(inside) and inside[0].removesuffix(".py") not in without
-        if (is_wanted or "/".join(inside) in MARKING) and file.is_file():
+        is_wanted = inside[0].removesuffix(".py") not in without or "/".join(inside).startswith(but)
+        if is_wanted and _UNUSED.isdisjoint(inside) and file.is_file():
             found["/".join((name, *inside))] = file.read_bytes()
     return found
 

@@ -8,6 +8,7 @@ from quetwidgets.core.game import Game
 from quetwidgets.core.versus import Versus
 from quetwidgets.core.work import Work
 from quetwidgets.drawing import svg
+from quetwidgets.drawing.annotations import Annotations
 from quetwidgets.drawing.bundle import script, sheet, styles
 from quetwidgets.drawing.poster import poster
 from quetwidgets.errors import RuleError, warn
@@ -25,7 +26,7 @@ _POLICY = f"{STATIC}; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src
 
 
 def making_page(
-    game: Game[Any], title: str, feedback: str, practice: bool, share: list[str]
+    game: Game[Any], title: str, feedback: str, practice: bool, share: list[str], drawn: Annotations
 ) -> Work[bytes]:
     runtime.check_can_build()
     game = outgoing(game, Exit.FRIEND)
@@ -33,7 +34,7 @@ def making_page(
         warn("Of opponents, only a qw.Computer goes along. On the page, the reader can choose one.")
         game.seat(None)
     still = open_channel(game, feedback=feedback, practice=practice).still()
-    packed = pack(game, feedback, practice)
+    packed = pack(game, feedback, practice, drawn)
     first = packed
     if not packed["problems"]:
         [first] = yield from verifying([(packed, Consent(named=share))])
@@ -43,8 +44,8 @@ def making_page(
             lines.append(f"And so on, for {len(rest)} more.")
         raise RuleError("\n".join(lines))
     parts = yield from runtime.building(needs_sympy(packed))
-    drawn = base64.b64encode(svg.paint(poster(still)).encode()).decode()
-    image = markup.picture(f"data:image/svg+xml;base64,{drawn}", still.in_words())
+    painted = base64.b64encode(svg.paint(poster(still)).encode()).decode()
+    image = markup.picture(f"data:image/svg+xml;base64,{painted}", still.in_words())
     head = f"<style>{styles()}{sheet('play')}</style>"
     body = (
         f"<main>\n<h1>{escape(title)}</h1>\n<p>{escape(kind_of(game).instructions_for(game))}</p>\n"

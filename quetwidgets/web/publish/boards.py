@@ -28,6 +28,7 @@ def take_boards(notebook: Any, is_trusted: Callable[[], bool]) -> list[StoredBoa
     found = []
     for number, cell in enumerate(notebook.cells, 1):
         kept: list[Any] = []
+        cell.metadata.number = number
         for output in cell.get("outputs", ()):
             if not _is_mark(output):
                 kept.append(output)
@@ -35,7 +36,8 @@ def take_boards(notebook: Any, is_trusted: Callable[[], bool]) -> list[StoredBoa
             shown = [i for i, earlier in enumerate(kept) if earlier.output_type == "display_data"]
             if len(shown) > 1 and kept[shown[-2]].data.keys() <= {WIDGET, "text/plain"}:
                 picture = kept[shown[-1]]
-                found.append(StoredBoard(number, picture, _pack_in(picture, is_trusted)))
+                found.append(StoredBoard(number, picture, _pack_in(picture, is_trusted, cell)))
+                picture.metadata.is_board = True
                 del kept[shown[-2]]
         if kept:
             cell.outputs = kept
@@ -46,6 +48,8 @@ def _is_mark(output: Any) -> bool:
     return str(output.get("data", {}).get("text/html")).startswith('<style class="qw-quiet">')
 
 
-def _pack_in(picture: Any, is_trusted: Callable[[], bool]) -> Json:
+def _pack_in(picture: Any, is_trusted: Callable[[], bool], cell: Any) -> Json:
     text = picture.metadata.get("quetwidgets", {}).get("play", picture.data.get(MIME))
-    return {"problems": [_EARLIER]} if text is None else from_notebook(text, is_trusted)
+    if text is None:
+        return {"problems": [_EARLIER]}
+    return from_notebook(text, is_trusted, cell.get("execution_count"))

@@ -5,7 +5,7 @@ import importlib.util
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -23,10 +23,11 @@ from quetwidgets.web.play.packs import needs_sympy
 from quetwidgets.web.play.verify import Consent, verifying
 from quetwidgets.web.publish import notebook_file
 from quetwidgets.web.publish.boards import StoredBoard, take_boards
+from quetwidgets.web.publish.cells import Cells
 from quetwidgets.web.publish.hidden import remove_hidden
 from quetwidgets.web.publish.site_files import ASSETS, asset_name, replace_site, script_tag
 from quetwidgets.web.site_folder import site_folder
-from quetwidgets.words import counted, listing
+from quetwidgets.words import counted, listing, name_numbers
 
 _PICTURE_ONLY = "This board is a picture: it can't be played here."
 
@@ -39,6 +40,10 @@ class Article:
     name: str
     notebook: Any
     boards: list[StoredBoard]
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells(self.notebook)
 
     @property
     def title(self) -> str:
@@ -121,7 +126,8 @@ class Edition:
         ]
         firsts = yield from verifying(packs)
         live = [packed for (packed, _), first in zip(packs, firsts, strict=True) if "view" in first]
-        parts = yield from runtime.building(any(map(needs_sympy, live)))
+        sympy = any([*map(needs_sympy, live), *(one.cells.needs_sympy for one in self.articles)])
+        parts = yield from runtime.building(sympy, cells=True)
         # A server might unpack a name that ends in .gz, or refuse one that it has no type for.
         for name, part in parts.items():
             self._parts[name] = {"address": self._asset(f"{name}.bin", part), "size": len(part)}
@@ -159,6 +165,11 @@ class Edition:
         for problem, cells in troubles.items():
             which = "board in cell {} is" if len(cells) == 1 else "boards in cells {} are"
             warn(f"{article.path.name}: the {which.format(listing(cells))} only shown. {problem}")
+        for reason, cells in article.cells.obstacles().items():
+            which = name_numbers("cell", cells)
+            warn(f"{article.path.name}: readers can't run {which}, since the code {reason}.")
+        file = self._asset("notebook.json", article.cells.download())
+        notebook = article.cells.mark() | {"file": file, "name": article.path.name}
         soup = as_html(article.notebook, article.path.parent)
         self._link(article, soup)
         body = (
@@ -166,13 +177,16 @@ class Edition:
             f"<footer>The games are by Leroy Quet. {markup.CREDIT}</footer>"
         )
         body += self._typesetter() if soup.select_one("[data-math]") else ""
-        self._page(f"{article.name}.html", article.title, body, packs, alone=False)
+        self._page(f"{article.name}.html", article.title, body, packs, notebook)
 
-    def _page(self, name: str, title: str, body: str, packs: list[Json], alone: bool) -> None:
+    def _page(
+        self, name: str, title: str, body: str, packs: list[Json], notebook: Json | None = None
+    ) -> None:
         if name in self.files:
             raise FileError(f"Two pages would be called {name}. Rename that notebook.")
         tail = script_tag(self._script, name)
-        self.files[name] = markup.page(title, self._head, body, tail, packs, self._parts, alone)
+        parts = title, self._head, body, tail, packs, self._parts
+        self.files[name] = markup.page(*parts, alone=notebook is None, notebook=notebook)
 
     def _playable(self, article: Article, number: int, board: StoredBoard, first: Json) -> str:
         """Its figure. It gets a page of its own too, for another site's frame."""
@@ -180,7 +194,7 @@ class Edition:
         name = f"{article.name}-board-{number}.html"
         parts = board.packed, first, f"{article.path.stem} {number}", self._picture(board)
         alone = f"<main>{markup.figure(*parts)}</main>"
-        self._page(name, f"{article.title}: board {number}", alone, [board.packed], alone=True)
+        self._page(name, f"{article.title}: board {number}", alone, [board.packed])
         return markup.figure(*parts, embed=quote(name))
 
     def _picture(self, board: StoredBoard) -> str:

@@ -323,4 +323,4 @@ def test_the_page_has_each_module_of_the_classroom_that_its_python_imports():
     script = "import sys, quetwidgets.classroom.tasks.invent_host\n"
     script += "for m in [*sys.modules.values()]: print(getattr(m, '__file__', ''))"
     files = subprocess.check_output([sys.executable, "-c", script], text=True).replace("\\", "/")
-    assert set(re.findall(r"quetwidgets/(classroom/.*)", files)) == MARKING
+    assert set(re.findall(r"quetwidgets/(classroom/.*)", files)) == {*MARKING}

@@ -104,7 +104,7 @@ def test_two_friends_send_a_digest_first_and_the_grid_afterwards():
     first, second, sealed, answer = exchanged()
     assert [step["do"] for step in document_in(sealed)["history"]] == ["give", "give", "seal"]
     assert (second.game.outcome, second.game.puzzles[1].score) == (None, 1)
-    assert "Player 2: send this game to player 1" in second.host._boards["b"].channel.view
+    assert "Player 2: send this game to player 1" in second.host.boards["b"].channel.view
     stranger = Page(question())
     assert "still sealed" in stranger.follow(answer)["view"]
     assert "problem" not in first.follow(answer)

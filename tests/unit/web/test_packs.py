@@ -405,7 +405,7 @@ class Page:
 
     @property
     def game(self):
-        return self.host._boards["b"].channel.game
+        return self.host.boards["b"].channel.game
 
 
 @pytest.mark.parametrize("name", ["arrangement", "puzzle", "arranging", "alterations"])
