@@ -2,6 +2,7 @@
 
 import { here } from "./links";
 import type { BoardData, Saved } from "./messages";
+import { type Entry, games } from "./store";
 
 /** What a game remembers of the board that it was played on. See markup.figure. */
 export interface Home extends Partial<Pick<BoardData, "id" | "edition" | "was">> {
@@ -12,7 +13,13 @@ export interface Home extends Partial<Pick<BoardData, "id" | "edition" | "was">>
 const ALIKE = 0.5;
 const boards = new Map<string, BoardData>();
 
-export const register = (board: BoardData) => boards.set(board.id, board);
+/** The id of the board for games that suit no other. */
+export const SPARE = "link";
+
+/** Only the author's boards have an edition. Any other takes just what was played on it. */
+export function register(board: BoardData): void {
+  if (board.edition) boards.set(board.id, board);
+}
 
 /** A page is known by its address, and by its notebook in case that gets another. */
 function pagesOf({ article, notebook }: BoardData): string[] {
@@ -24,7 +31,7 @@ export function homeOf(board: BoardData): Home {
   return { id: board.id, edition: board.edition, was: board.was, pages: pagesOf(board) };
 }
 
-export const isOnPage = (home: Home, board: BoardData): boolean =>
+const isOnPage = (home: Home, board: BoardData): boolean =>
   pagesOf(board).some((page) => home.pages?.includes(page));
 
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
@@ -34,9 +41,7 @@ const start = ({ start }: Saved) => [start.grid, start.pawns];
 
 /** How much speaks for this board. `isFar` if the game may be another page's. */
 function claim(board: BoardData, home: Home, game: Saved, isFar: boolean): number {
-  const own = board.pack.game as Saved | undefined;
-  // A board that a reader's cell has made takes only what was played on it.
-  if (!own || !board.edition) return own && !isFar && home.id === board.id ? 9 : 0;
+  const own = board.pack.game as Saved;
   if (own.game !== game.game) return 0;
   if (home.was === board.was) return 20;
   const [ours, theirs] = [labels(own), labels(game)];
@@ -59,8 +64,14 @@ function best(score: (board: BoardData) => number): BoardData | undefined {
   return first?.score ? first.board : undefined;
 }
 
-export const boardOfKept = (home: Home, game: Saved) =>
-  best((board) => claim(board, home, game, !isOnPage(home, board)));
+/** The kept games that belong to a board, the last played first. */
+export function gamesOn(board: BoardData): Entry[] {
+  return games().filter(({ home, game }) => {
+    if (home.id && !home.edition && home.id !== SPARE) return home.id === board.id;
+    const found = best((one) => claim(one, home, game, !isOnPage(home, one)));
+    return found ? found.id === board.id : board.id === SPARE && isOnPage(home, board);
+  });
+}
 
 /** `name` is what the link calls its board. One that can't be read has no `game`. */
 export const boardOfLink = (name: string, game?: Saved) =>

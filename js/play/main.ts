@@ -1,10 +1,11 @@
 /** The entry of a page whose boards are played by Python itself, in a worker. */
 
+import { Session } from "./cells/session";
 import { Engine } from "./engine";
-import { boardOfLink } from "./homes";
-import { linkIn } from "./links";
+import { boardOfLink, gamesOn, SPARE } from "./homes";
+import { type Link, linkIn } from "./links";
 import type { BoardData, PageData } from "./messages";
-import { Playable, SPARE } from "./playable";
+import { Playable } from "./playable";
 
 const dataIn = (element: Element | null) => JSON.parse(element?.textContent ?? "");
 
@@ -15,31 +16,44 @@ const playable = (figure: HTMLElement, data: BoardData) =>
 const boards = [...document.querySelectorAll<HTMLElement>("figure.qw-play")].map((figure) =>
   playable(figure, dataIn(figure.querySelector("script"))),
 );
+const article = boards[0]?.data.article;
+const notebook = page.notebook?.name.replace(/\.\w+$/, "");
+const spareData = { id: SPARE, name: "game", pack: page.spare, notebook };
+let spare: Playable | undefined;
 
 /** A board at the top of the page, for a link or a kept game that suits none of the others. */
-const top = document.createElement("figure");
-top.className = "qw-play";
-document.querySelector("main")?.prepend(top);
-const { notebook, article } = boards[0]?.data ?? {};
-const spare = playable(top, { id: SPARE, name: "game", pack: page.spare, notebook, article });
+function spareBoard(): Playable {
+  const figure = document.createElement("figure");
+  figure.className = "qw-play";
+  document.querySelector("main")?.prepend(figure);
+  return playable(figure, spareData);
+}
 
-async function followLink(): Promise<Playable | undefined> {
-  const link = await linkIn(location.hash);
+function follow(link?: Link): Playable | undefined {
   if (!link) return undefined;
   const suited = boardOfLink(link.board, link.game);
-  const board = boards.find(({ data }) => data === suited) ?? (page.alone ? boards[0] : spare);
   // This page is known by its board's number, which may be another board's by now.
   if (article && !suited && link.game) location.replace(article + location.hash);
-  spare.open();
-  board?.open(link);
+  let board = boards.find(({ data }) => page.alone || data === suited);
+  spare?.open();
+  if (!board) board = spare ??= spareBoard();
+  board.open(link);
   return board;
 }
 
-for (const board of [spare, ...boards]) if (!location.hash.startsWith("#game=")) board.open();
-void followLink().then((linked) => {
-  for (const board of boards) if (linked && board !== linked) board.open();
+function start(link?: Link): void {
+  if (!article && gamesOn(spareData).length) spare = spareBoard();
+  if (!link) spare?.open();
+  const linked = follow(link);
+  for (const board of boards) if (board !== linked) board.open();
+  if (page.notebook?.cells.length) new Session(page.notebook, engine, boards, playable);
   if (!page.alone) linked?.figure.scrollIntoView();
   // A file has its runtime with it, so there is nothing to be saved by waiting.
   if (!page.parts.wasm?.address) boards[0]?.wake();
+}
+
+if (location.hash) void linkIn(location.hash).then(start);
+else start();
+addEventListener("hashchange", async () => {
+  follow(await linkIn(location.hash))?.figure.scrollIntoView();
 });
-addEventListener("hashchange", async () => (await followLink())?.figure.scrollIntoView());

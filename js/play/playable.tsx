@@ -6,7 +6,7 @@ import type { Glyphs, Intent, View } from "../protocol";
 import { Queue, type Ticket } from "../queue";
 import { Bar, Note, type Offer, Offered, type Other } from "./bar";
 import type { Client, Engine } from "./engine";
-import { boardOfKept, homeOf, isOnPage, register } from "./homes";
+import { gamesOn, homeOf, register, SPARE } from "./homes";
 import { here, type Link } from "./links";
 import type { BoardData, Deed, Notes, Reply, Thread } from "./messages";
 import * as store from "./store";
@@ -30,9 +30,6 @@ const AS_BEGUN = "You can finish it as it is, or download it.";
 const OVERTAKEN = "This game has gone further in this browser.";
 const BOARDLESS = "None of this page's boards has this game, so it stands here at the top.";
 const LEFT_OVER = "You have played games here that belong to none of this page's boards now.";
-
-/** The id of the board for games that suit no other. */
-export const SPARE = "link";
 
 type Wish = "link" | "file" | Deed;
 
@@ -82,7 +79,7 @@ export class Playable implements Client {
     setInterval(() => this.tick(), TICK_MS);
     // Another tab has played on, and its moves must not be written over.
     addEventListener("storage", ({ key }) => {
-      this.entries = this.findEntries();
+      this.entries = gamesOn(this.data);
       const theirs = this.kept ? this.entries.find((one) => one.key === key) : this.current();
       const isOurs = key === (this.kept ? this.key : theirs?.key);
       if (isOurs && theirs?.kept.saved !== this.kept?.saved) this.begin(this.link, theirs?.key);
@@ -102,16 +99,6 @@ export class Playable implements Client {
   /** Whether the game was begun on another edition of the board, or on one that is not known. */
   private isEarlier(kept = this.kept): boolean {
     return !!kept && !kept.link && kept.home?.edition !== this.data.edition;
-  }
-
-  private findEntries(): store.Entry[] {
-    const { data } = this;
-    return store.games().filter(({ home, game }) => {
-      const board = boardOfKept(home, game);
-      return board
-        ? board.id === data.id
-        : data.id === SPARE && !data.article && isOnPage(home, data);
-    });
   }
 
   /** The game that a reader comes back to. */
@@ -145,6 +132,15 @@ export class Playable implements Client {
     const earlier = this.isEarlier() || undefined;
     this.engine.send({ board, pack, ...games, earlier, own, threads: store.threads() });
     this.paint();
+  }
+
+  /** Drop a board that a reader's cell has made, with its moves. */
+  discard(): void {
+    store.write(this.key);
+    this.engine.clients.delete(this.data.id);
+    this.state = "asleep";
+    this.board?.close();
+    this.figure.remove();
   }
 
   hear(reply: Reply): void {
@@ -200,7 +196,7 @@ export class Playable implements Client {
   /** Show the game that is kept under `key`, or else the current one. */
   private begin(link?: Link, key?: string): void {
     this.link = link;
-    this.entries = this.findEntries();
+    this.entries = gamesOn(this.data);
     const entry = this.entries.find((one) => one.key === key) ?? this.current();
     this.key = entry?.key ?? store.newKey();
     this.kept = entry && { ...entry.kept, home: entry.home };
@@ -320,7 +316,7 @@ export class Playable implements Client {
     this.kept = { ...kept, home };
     if (!store.keep(this.key, this.kept)) this.problem = UNKEPT;
     store.keepRules(this.own);
-    this.entries = this.findEntries();
+    this.entries = gamesOn(this.data);
     clearTimeout(this.resting);
     this.resting = setTimeout(() => {
       this.resting = undefined;

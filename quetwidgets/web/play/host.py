@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from quetwidgets.boards.channel import Channel
 from quetwidgets.boards.panel import check_feedback
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Damaged, Json, Stored
@@ -24,7 +25,7 @@ from quetwidgets.web.play.packs import compact
 from quetwidgets.web.play.page_rules import PageRules, marked
 from quetwidgets.web.play.threads import Thread
 
-_LACKING = "This page lacks the code of {} as this game has it, and a link carries none."
+_LACKING = "This page lacks the code of {}, as this game has it."
 _REPLACE = "You can look at the game and download it, or play on with the page's code."
 _CHOOSE = "You can look at the game and download it, or choose another rule there and play on."
 
@@ -39,12 +40,24 @@ class OpenBoard:
         self.channel = open_channel(
             game, self.side.seat, packed["feedback"], practice=packed["practice"]
         )
+        for name, given in packed.get("drawn", {}).items():
+            self.channel.draw(name, given if name == "arrows" else dict(given))
         self.changes: list[str] = []
         """How the game differs from the page's own."""
         self.spares: dict[str, Rule] = {}
         """The page's rules that could stand in for those whose code is gone."""
         self._first, self._kept = game.revision, (game.revision, replace(self.side))
         self._view, self._glyphs, self._told = "", dict[str, str](), dict[str, str]()
+
+    def adopt(self, channel: Channel) -> None:
+        """Go on with a cell's own game, which stands as this one does. Views keep their count."""
+        if (old := self.channel) is not channel:
+            shown = old.panel.first_revision + old.game.revision
+            channel.panel.first_revision = shown - channel.game.revision
+            self.channel, self._kept = channel, (channel.game.revision, self._kept[1])
+            self.take_seat()
+            channel.select(old.panel.shown.selected)
+            channel.settle()
 
     def receive(self, intent: Json) -> Json:
         """Carry out an intent. One with no revision was made on the sleeping board's first view."""
@@ -111,7 +124,7 @@ class PageHost:
 
     def __init__(self, post: Callable[[str], None], sources: dict[str, Json]) -> None:
         self._post, self._rules = post, PageRules(sources)
-        self._boards: dict[str, OpenBoard] = {}
+        self.boards: dict[str, OpenBoard] = {}
 
     def handle(self, text: str) -> None:
         request = json.loads(text)
@@ -119,28 +132,33 @@ class PageHost:
         try:
             if "pack" in request:
                 reply = self._open(request)
-            elif board in self._boards:
-                reply = self._answer(self._boards[board], request)
+            elif board in self.boards:
+                reply = self._answer(self.boards[board], request)
             else:
                 return  # It was asked of a game that a damaged link has since taken the place of.
         except QuetError as error:
             reply = {"problem": str(error)}
-        opened = self._boards.get(board)
+        opened = self.boards.get(board)
         self._post(compact((opened.news() if opened else {}) | reply | {"board": board}))
+
+    def tell(self) -> None:
+        """Post what is new on each board."""
+        for board, opened in self.boards.items():
+            if news := opened.news():
+                self._post(compact(news | {"board": board}))
 
     def advance(self) -> bool:
         """Give each board's long work a slice of time. Returns whether any is left."""
-        for board, opened in self._boards.items():
+        for opened in self.boards.values():
             if opened.channel.panel.job:
                 opened.channel.advance()
-                if news := opened.news():
-                    self._post(compact(news | {"board": board}))
-        return any(opened.channel.panel.job for opened in self._boards.values())
+        self.tell()
+        return any(opened.channel.panel.job for opened in self.boards.values())
 
     def _open(self, request: Json) -> Json:
         """Open the first that can be read: the reader's own work, a link's game, the author's."""
         packed, reply, found = request["pack"], dict[str, Any](), None
-        self._boards.pop(request["board"], None)
+        self.boards.pop(request["board"], None)
         self._rules.add(request.get("own", {}))
         if "saved" in request and not (found := self._kept(request["saved"])):
             reply["problem"] = "The work that this browser kept is damaged, so it was left out."
@@ -159,7 +177,7 @@ class PageHost:
             game = with_own_work(game, before.game, side.player) if before else game
         doubt = thread.receive(game, before and before.game)
         opened = OpenBoard(game, packed | board if is_foreign else packed, thread, side)
-        self._boards[request["board"]] = opened
+        self.boards[request["board"]] = opened
         if len(game.history) > steps:
             opened.mark_unsaved()
         if is_foreign and "game" in packed:

@@ -30,6 +30,7 @@ def figure(packed: Json, first: Json, place: str, image: str, cell: str = "", **
     settings = {key: packed[key] for key in ("game", "feedback", "practice", "seconds")}
     data: Json = {"id": digest(cell or place), "edition": digest(settings), "pack": settings}
     data |= {"was": digest([place, settings]), "like": likeness(packed["game"])}
+    settings |= {"drawn": packed["drawn"]} if "drawn" in packed else {}
     data |= {"name": packed["game"]["game"], **first, **more}
     return f'<figure class="qw-play">{image}{_NO_SCRIPT}{json_element(data)}</figure>'
 
@@ -43,6 +44,7 @@ def page(
     parts: Json,
     alone: bool,
     policy: str = "",
+    notebook: Json | None = None,
 ) -> bytes:
     """A whole page. `parts` has each runtime part's size, and address unless it is in `tail`."""
     needed = ("label", "line", "game", "texts", "ties", "shape", "answers")
@@ -50,7 +52,9 @@ def page(
     for rule in own.values():  # As in a notebook, one guard serves all the boards.
         rule["seconds"] = max(pack["seconds"] for pack in packs)
     spare = {"feedback": "live", "practice": False}
-    data = json_element({"own": own, "parts": parts, "alone": alone, "spare": spare}, "qw-page")
+    about = {"own": own, "parts": parts, "alone": alone, "spare": spare}
+    about |= {"notebook": notebook, "host": "quetwidgets.cells.worker"} if notebook else {}
+    data = json_element(about, "qw-page")
     return document(title, head, f"{body}\n{data}\n{tail}", policy).encode("utf-8", "replace")
 
 
