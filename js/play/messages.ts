@@ -63,6 +63,8 @@ export interface BoardData {
   pack: Pack;
   view?: string;
   glyphs?: Glyphs;
+  /** Its formulas, already typeset. */
+  outlines?: object;
   /** The address of a page that holds only this board. */
   embed?: string;
 }
@@ -89,6 +91,7 @@ export interface Opening {
   kin?: string;
   /** The author's rules that this browser has kept for those games. */
   own?: Runtime["own"];
+  typeset?: { outlines: object; glyphs: string[] };
 }
 
 export type Request = { board: string } & (

@@ -123,14 +123,15 @@ export class Playable implements Client {
   wake(): void {
     if (this.state !== "asleep" || !(this.data.view || this.link || this.kept)) return;
     this.state = "waking";
-    const { id: board, pack } = this.data;
+    const { id: board, pack, outlines, glyphs = {} } = this.data;
     const { link, kept } = this;
     if (this.problem === this.unstarted) this.problem = undefined;
     const kin = kept ? undefined : store.latest(link?.game);
     const own = store.rulesFor(kept && store.asSaved(kept.saved), link?.game, kin?.game);
     const games = { saved: kept?.saved, link: link?.text, kin: kin?.kept.saved };
     const earlier = this.isEarlier() || undefined;
-    this.engine.send({ board, pack, ...games, earlier, own, threads: store.threads() });
+    const typeset = outlines && { outlines, glyphs: Object.values(glyphs) };
+    this.engine.send({ board, pack, ...games, earlier, own, typeset, threads: store.threads() });
     this.paint();
   }
 
@@ -246,10 +247,11 @@ export class Playable implements Client {
     return this.entries.filter(isListed).map((entry) => {
       const { link, time } = entry.kept;
       const player = entry.game.side?.player;
-      const what = player ? `With a friend, as player ${player}` : link && "From a link";
-      const where = this.isEarlier(entry.kept) ? "On the earlier board" : "On this board";
+      const what = player ? `with a friend, as player ${player}` : link && "from a link";
+      const where = this.isEarlier(entry.kept) ? "on the earlier board" : "on this board";
       const when = time && new Date(time).toLocaleString("en", WHEN);
-      const text = [what ?? where, when].filter(Boolean).join(", ");
+      const kind = entry.game.game.replace(/^./, (letter) => letter.toUpperCase());
+      const text = [`${kind} ${what ?? where}`, when].filter(Boolean).join(", ");
       return { key: entry.key, text, open: () => this.goTo(entry) };
     });
   }

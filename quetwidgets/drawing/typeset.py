@@ -14,7 +14,7 @@ from quetwidgets.drawing.glyphs import EM, Stroke, named, relative, shifted, spe
 
 LONGEST, DEEPEST, WIDEST = 1000, 10, 200
 """In characters, in groups within groups, and in ems."""
-_SIZE, _MOST_WORK = 100, 5000
+_SIZE, _MOST_WORK, _MOST_KNOWN = 100, 5000, 512
 _ROWS = {"mrow", "mtd", "mstyle"}
 # These make text of any length, or fetch something.
 _REFUSED = re.compile(r"\\(def|let|(re)?new[a-z]+|Declare[A-Za-z]+|href|includegraphics)(?![a-z])")
@@ -44,7 +44,11 @@ class Outline(NamedTuple):
         return spelled_out(self.run)
 
 
-@lru_cache(maxsize=512)
+known: dict[str, Outline] = {}
+"""What has been set afresh. A page is handed its board's, and so starts without ziamath."""
+
+
+@lru_cache(maxsize=_MOST_KNOWN)
 def typeset(latex: str) -> Outline | None:
     """The outline of a formula; None if the LaTeX is empty, wrong, or past a limit.
 
@@ -52,13 +56,20 @@ def typeset(latex: str) -> Outline | None:
     (True, None)
     """
     latex = latex.strip().strip("$")
-    return _shipped().get(latex) or set_afresh(latex) if latex else None
+    found = _shipped().get(latex) or known.get(latex)
+    if latex and not found and (found := set_afresh(latex)) and len(known) < _MOST_KNOWN:
+        known[latex] = found
+    return found
 
 
 @cache
 def _shipped() -> dict[str, Outline]:
     """The catalogs' formulas. Importing ziamath and setting them would delay the first board."""
-    stored = json.loads((files("quetwidgets.drawing") / "outlines.json").read_text("utf-8"))
+    file = files("quetwidgets.drawing") / "outlines.json"
+    return read_outlines(json.loads(file.read_text("utf-8")))
+
+
+def read_outlines(stored: dict[str, Any]) -> dict[str, Outline]:
     for path in stored["glyphs"]:
         named(path)
     return {latex: Outline(latex, *rest) for latex, rest in stored["outlines"].items()}

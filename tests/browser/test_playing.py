@@ -192,8 +192,8 @@ class PageBoard(LiveBoard):
         with may_warn("Files hold no code"):
             return qw.load(folder / "download.json")
 
-    def copy_link(self):
-        self.action("Copy link").click()
+    def copy_link(self, button="Copy link"):
+        self.action(button).click()
         self.expect_awake()
         expect(self.figure.locator(".qw-offer")).to_contain_text("Copied")
         return self.page.evaluate("navigator.clipboard.readText()")

@@ -74,5 +74,5 @@ def _settings(game: Game[Any], board: Json) -> dict[str, str]:
     return {
         "The limit": show(limit) if limit else "off",
         "Feedback": board["feedback"],
-        "Practice": "on" if board["practice"] else "off",
+        "Practice": "required" if board["practice"] else "off",
     }

@@ -10,6 +10,7 @@ from quetwidgets.boards.channel import Channel
 from quetwidgets.boards.panel import check_feedback
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Damaged, Json, Stored
+from quetwidgets.drawing import typeset
 from quetwidgets.errors import QuetError
 from quetwidgets.files.documents import game_json
 from quetwidgets.files.gate import Exit
@@ -159,6 +160,8 @@ class PageHost:
         """Open the first that can be read: the reader's own work, a link's game, the author's."""
         packed, reply, found = request["pack"], dict[str, Any](), None
         self.boards.pop(request["board"], None)
+        if "typeset" in request:
+            typeset.known.update(typeset.read_outlines(request["typeset"]))
         self._rules.add(request.get("own", {}))
         if "saved" in request and not (found := self._kept(request["saved"])):
             reply["problem"] = "The work that this browser kept is damaged, so it was left out."

@@ -26,6 +26,7 @@ from quetwidgets.errors import FileError, QuetError, warn
 from quetwidgets.files.disk import prune, write_atomically, writing
 from quetwidgets.web.play import bytecode, pyodide
 from quetwidgets.web.play.contents import FOR_CELLS, KEPT_HOME, LIBRARIES, MARKING, SPARE
+from quetwidgets.web.play.stubs import stubbed
 
 Files = dict[str, bytes]
 
@@ -136,6 +137,7 @@ def _cached(home: Path, name: str, groups: dict[str, Files], use: str) -> Work[F
     parts = _pyodide_parts(home) if name == "engine" else {}
     for group, files in groups.items():
         yield Progress(0.7, "packing Python")
+        files = files if compiled or group == "sympy" else stubbed(files)
         data = zipped(dict(_preferring(compiled, path, text) for path, text in files.items()))
         parts[group] = gzip.compress(data, mtime=0) if group == "engine" else lzma.compress(data)
     if compiled or not node:

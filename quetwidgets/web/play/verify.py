@@ -11,6 +11,8 @@ from quetwidgets.core.grid import Grid
 from quetwidgets.core.processes import python_command, running
 from quetwidgets.core.stored import Damaged, Json, Stored
 from quetwidgets.core.work import Progress, Work
+from quetwidgets.drawing import typeset
+from quetwidgets.drawing.glyphs import glyphs_in
 from quetwidgets.errors import QuetError
 from quetwidgets.files.stored_rules import read_rule
 from quetwidgets.rules.failures import describe_error
@@ -42,7 +44,7 @@ class Consent(NamedTuple):
 
 
 def verifying(packs: list[tuple[Json, Consent]]) -> Work[list[Json]]:
-    """For each pack its first `view` and `glyphs`, or else its `problems`. It runs their code."""
+    """Each pack's first `view`, `glyphs` and `outlines`, or its `problems`. It runs their code."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / _PACKS).write_text(json.dumps(packs), "utf-8")
@@ -70,12 +72,16 @@ def verify(packed: Json, consent: Consent) -> Json:
         flaws = (_flaw(packed["own"][mark], rules, entries[mark], consent) for mark in entries)
         if problems := list(filter(None, flaws)):
             return {"problems": problems}
+        typeset.known.clear()
+        typeset.typeset.cache_clear()
         channel = OpenBoard(rules.read(Stored(packed["game"])), packed).channel
     except (Damaged, QuetError) as damage:
         return {"problems": [f"Its game does not replay: {str(damage).rstrip('.')}."]}
     except (LookupError, TypeError):
         return {"problems": [DAMAGED]}
-    return {"view": channel.view, "glyphs": channel.glyphs}
+    outlines = {latex: outline[1:] for latex, outline in typeset.known.items()}
+    glyphs = channel.glyphs | glyphs_in(json.dumps(outlines))
+    return {"view": channel.view, "glyphs": glyphs, "outlines": outlines}
 
 
 def _flaw(source: Json, rules: PageRules, entry: Json, consent: Consent) -> str:

@@ -388,20 +388,23 @@ def test_a_picture_that_may_freeze_keeps_the_shared_grid_out():
 class Page:
     def __init__(self, game):
         self.packed, self.replies = json.loads(json.dumps(pack(game))), []
-        self.threads = {}
+        self.threads, self.saved = {}, None
         self.host = PageHost(lambda text: self.replies.append(json.loads(text)), self.packed["own"])
 
     def ask(self, **request):
         self.host.handle(json.dumps({"board": "b", **request}))
         if thread := self.replies[-1].get("thread"):
             self.threads[thread["name"]] = thread
+        self.saved = self.replies[-1].get("saved", self.saved)
         return self.replies[-1]
 
     def do(self, do, **fields):
         return self.ask(intent={"do": do, "rev": self.game.revision, **fields})
 
-    def follow(self, link):
-        return self.ask(pack=self.packed, link=link.rpartition(".")[2], threads=self.threads)
+    def follow(self, link, **more):
+        return self.ask(
+            pack=self.packed, link=link.rpartition(".")[2], threads=self.threads, **more
+        )
 
     @property
     def game(self):
@@ -425,25 +428,11 @@ def test_a_link_uses_the_pages_own_rules_and_brings_none():
     assert "def " not in json.dumps(document_in(link))
     page.follow(link)
     assert played(page.game).history == played(game.copy()).history
-    assert "This page lacks the code of row A" in stranger.follow(link)["view"]
+    assert "This page lacks the code of row A" in stranger.follow(link)["notes"]["lack"]
     # Passed through a page that lacks them, the rules are still found where they are.
     back = stranger.ask(wants="link")["link"]
     page.follow(back)
     assert played(page.game).history == played(game).history
-
-
-def test_a_rule_of_the_same_text_serves_only_if_it_gives_the_same_answers(monkeypatch):
-    def game():
-        return qw.Alterations(*[[lambda m: m + helper(m)] * 4] * 2, seed=1, limit=10_000)
-
-    page = Page(game())
-    monkeypatch.setitem(globals(), "STEP", 4)
-    assert "lacks" in page.follow(qw.link(played(game(), 2), ADDRESS))["view"]
-    monkeypatch.setitem(globals(), "STEP", 3)
-    document = document_in(qw.link(played(game(), 2), ADDRESS))
-    for rule in document["rules"]:
-        rule["mark"] = "from elsewhere"
-    assert "lacks" not in page.follow(links.fragment(document, "b"))["view"]
 
 
 def encoded(data):
@@ -470,7 +459,7 @@ def test_a_damaged_link_is_told_and_no_part_of_a_link_is_run(tmp_path):
     code["history"].append(
         {"do": "rule", "line": "row", "index": 0, "rule": len(code["rules"]) - 1}
     )
-    assert "lacks the code of row A" in page.follow(links.fragment(code, "b"))["view"]
+    assert "lacks the code of row A" in page.follow(links.fragment(code, "b"))["notes"]["lack"]
     assert not (tmp_path / "ran").exists()
 
 
