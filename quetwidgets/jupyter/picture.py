@@ -8,9 +8,9 @@ import time
 import uuid
 from base64 import b64encode
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
 
 from quetwidgets.boards.channel import Channel
@@ -21,7 +21,7 @@ from quetwidgets.web.play.notebook_packs import MIME, for_notebook, with_earlier
 # A picture is painted once clicks have paused for this long.
 _PAUSE_SECONDS = 0.6
 _WIDEST = 1500
-_MOST_CELLS = 8
+_MOST_SHOWINGS = 8
 # Reopened with no kernel, JupyterLab puts "model not found" where a widget was. The picture says
 # more, so this third output hides that. js/picture.ts finds the picture by it.
 _QUIET = (
@@ -44,20 +44,28 @@ TRAILER = {"text/html": _QUIET + _ASLEEP + _DESCRIBING, "text/plain": ""}
 """The output that follows a picture."""
 
 _stale: set["Picture"] = set()
-_running: int | None = None
-"""The execution count of the cell that is running, once it has shown a board."""
+_cells_ended = 0
 
 
 def update_pictures(*_: object) -> None:
     """A cell has ended: paint at once those that are waiting for a pause."""
-    global _running
+    global _cells_ended
     while _stale:
         _stale.pop().update()
-    _running = None
+    _cells_ended += 1
 
 
 class _Outdated(Exception):
     pass
+
+
+@dataclass
+class _Showing:
+    """The board's pack for one cell that shows it, and whether that `stays` as it is."""
+
+    cell: int
+    packed: str = ""
+    stays: bool = False
 
 
 class Picture:
@@ -67,21 +75,22 @@ class Picture:
         self._channel, self._announce, self._id = channel, announce, uuid.uuid4().hex
         self._counts, self._stamp, self._lasting = itertools.count(), "", False
         self._width, self._edits = 0, channel.edits
-        self._cells: dict[int | None, tuple[str, bool]] = {}
+        self._showings: dict[int, _Showing] = {}
         self._bundle: dict[str, Any] = {}
         self._shown: tuple[Still, str] | None = None
         self._due, self._hiding, self._urgent = 0.0, channel.panel.hides, False
         self._waiting = threading.Lock()
         self._lock = threading.Lock()
 
-    def show(self) -> None:
-        global _running
+    def show(self) -> int:
+        """Display it. Returns the number of this showing."""
         with self._lock:
-            self._cells = dict([*self._cells.items()][-_MOST_CELLS:])
-            _running = getattr(get_ipython(), "execution_count", None)
-            self._cells[_running] = "", False
+            number = max(self._showings, default=0) + 1
+            self._showings[number] = _Showing(_cells_ended)
+            self._showings.pop(number - _MOST_SHOWINGS, None)
             self._repaint()
             self._publish(display)
+            return number
 
     def outdate(self, urgent: bool = False) -> None:
         """Repaint once clicks have paused, since the board may have changed."""
@@ -148,19 +157,17 @@ class Picture:
         """The game, for `quetwidgets publish`. As text, since a notebook gives each item a line.
 
         A cell's board follows the author's clicks, until other code changes it. It then stays, so
-        that a page agrees with the code above it. Each cell's is told by its execution count.
+        that a page agrees with the code above it.
         """
         channel = self._channel
         game, setup = channel.for_readers(self._lasting), channel.panel.setup
         now = for_notebook(game, setup.feedback, setup.practice, setup.drawn)
         is_changed, self._edits = self._edits != channel.edits, channel.edits
-        for count, (packed, stays) in self._cells.items():
-            stays |= is_changed and count != _running
-            # An earlier position may show what is hidden now.
-            self._cells[count] = (
-                (packed, True) if stays and not channel.panel.hides else (now, False)
-            )
-        earlier = {count: packed for count, (packed, _) in self._cells.items() if packed != now}
+        for one in self._showings.values():
+            one.stays |= is_changed and one.cell != _cells_ended
+            one.stays &= not channel.panel.hides  # An earlier position may show what is hidden now.
+            one.packed = one.packed if one.stays else now
+        earlier = {n: one.packed for n, one in self._showings.items() if one.packed != now}
         return with_earlier(now, earlier)
 
     def _publish(self, how: Callable[..., object]) -> None:

@@ -131,9 +131,9 @@ class Board(BoardTraits, anywidget.AnyWidget):
         if captured is None:  # What an Output widget holds is not saved, so it needs no picture.
             announce = partial(setattr, self, "picture")
             self._picture = self._picture or Picture(self.channel, announce)
-            self._picture.show()
+            showing = self._picture.show()
             if is_live:
-                display(TRAILER, raw=True)
+                display(TRAILER, metadata={"quetwidgets": {"picture showing": showing}}, raw=True)
 
     def _tend_picture(self, news: object) -> None:
         if self._picture and news == "wanted":

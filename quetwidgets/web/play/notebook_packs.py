@@ -57,7 +57,7 @@ def for_notebook(
 
 
 def with_earlier(text: str, earlier: dict[Any, str]) -> str:
-    """A pack that also has the board as it stood at earlier cells, by their execution counts."""
+    """A pack that also has the board as it stood at earlier cells, by the showing's number."""
     return compact(json.loads(text) | {"earlier": earlier}) if earlier else text
 
 
@@ -71,7 +71,7 @@ def _stored(source: Json) -> str:
         ) from None
 
 
-def from_notebook(text: object, is_trusted: Callable[[], bool], count: object = None) -> Json:
+def from_notebook(text: object, is_trusted: Callable[[], bool], showing: object = None) -> Json:
     """The pack, with only such code as this user's kernel has run, or else its `problems`.
 
     A pack of version 1 has the code in it, which is used if the notebook `is_trusted`.
@@ -80,7 +80,7 @@ def from_notebook(text: object, is_trusted: Callable[[], bool], count: object = 
         packed: Json = json.loads(text)  # type: ignore[arg-type]
         if packed["version"] > VERSION:
             return {"problems": ["It was saved by a newer quetwidgets. Upgrade this one."]}
-        if own_text := packed.pop("earlier", {}).get(str(count)):
+        if own_text := packed.pop("earlier", {}).get(str(showing)):
             return from_notebook(own_text, is_trusted)
         if problems := packed["problems"]:
             return {"problems": [*map(str, problems)]}

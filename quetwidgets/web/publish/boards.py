@@ -36,7 +36,7 @@ def take_boards(notebook: Any, is_trusted: Callable[[], bool]) -> list[StoredBoa
             shown = [i for i, earlier in enumerate(kept) if earlier.output_type == "display_data"]
             if len(shown) > 1 and kept[shown[-2]].data.keys() <= {WIDGET, "text/plain"}:
                 picture = kept[shown[-1]]
-                found.append(StoredBoard(number, picture, _pack_in(picture, is_trusted, cell)))
+                found.append(StoredBoard(number, picture, _pack_in(picture, is_trusted, output)))
                 picture.metadata.is_board = True
                 del kept[shown[-2]]
         if kept:
@@ -48,8 +48,10 @@ def _is_mark(output: Any) -> bool:
     return str(output.get("data", {}).get("text/html")).startswith('<style class="qw-quiet">')
 
 
-def _pack_in(picture: Any, is_trusted: Callable[[], bool], cell: Any) -> Json:
+def _pack_in(picture: Any, is_trusted: Callable[[], bool], mark: Any) -> Json:
     text = picture.metadata.get("quetwidgets", {}).get("play", picture.data.get(MIME))
     if text is None:
         return {"problems": [_EARLIER]}
-    return from_notebook(text, is_trusted, cell.get("execution_count"))
+    return from_notebook(
+        text, is_trusted, mark.metadata.get("quetwidgets", {}).get("picture showing")
+    )
