@@ -160,6 +160,15 @@ def test_a_pupils_board_is_back_after_a_reload(browser, url):
     page.context.close()
 
 
+def test_an_answer_is_saved_without_being_asked_for(browser, url):
+    page = new_page(browser)
+    SiteNotebook(page, url, LESSON).run("my_answer = 91")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty", timeout=60_000)
+    SiteNotebook(page, url, LESSON)
+    assert "my_answer" in page.evaluate("jupyterapp.shell.currentWidget.content.model.toString()")
+    page.context.close()
+
+
 @pytest.mark.parametrize("name", PUPILS)
 def test_a_notebook_runs_through(site, cells, name):
     cells.run("%reset -f")

@@ -81,8 +81,8 @@ def _note(statement: ast.stmt, found: Uses) -> set[str]:
     code = compile(ast.Module([statement], []), "", "exec")
     reads = set[str]()
     for step in instructions(code):
-        if step.opname in {"LOAD_NAME", "LOAD_GLOBAL"} and step.argval not in found.binds:
-            reads.add(step.argval)
+        if step.opname in {"LOAD_NAME", "LOAD_GLOBAL"}:
+            reads |= {step.argval} - found.binds
             found.late.update([step.argval] if step.opname == "LOAD_GLOBAL" else [])
         elif step.opname in {"STORE_NAME", "STORE_GLOBAL"}:
             found.binds.add(step.argval)
@@ -115,24 +115,26 @@ class Plan:
         for cell in range(len(sources)):
             self._obstacles.append(self._obstacle(cell))
 
+    def _reached(self, names: set[str]) -> set[str]:
+        """These names, and those that the functions behind them may read."""
+        while more := {n for one in self._uses if one.binds & names for n in one.late} - names:
+            names = names | more
+        return names
+
     def touches(self, cell: int) -> set[str]:
         """The names that may stand for something else once it has run."""
         uses = self._uses[cell]
-        handled = uses.reads - self._imported - (uses.queried if self._tells[cell] else set())
-        return uses.binds | uses.changes | (handled - {*dir(builtins)})
+        handled = self._reached(uses.reads - (uses.queried if self._tells[cell] else set()))
+        return uses.binds | uses.changes | (handled - self._imported - {*dir(builtins), "display"})
 
     def needs(self, cell: int) -> list[int]:
         """The cells above that have to be run first, in order."""
-        found, sought = list[int](), set[str]()
-        # A function from far above may read a name that is bound further down.
-        while late := self._uses[cell].reads.union(*(self._uses[i].late for i in found)) - sought:
-            found, wanted = [], (sought := sought | late)
-            for above in reversed(range(cell)):
-                uses = self._uses[above]
-                is_wanted = "*" in uses.imports or wanted & self.touches(above)
-                if is_wanted and not self._obstacles[above]:
-                    found.append(above)
-                    wanted = (wanted - uses.binds) | uses.reads
+        found, wanted = [], self._reached(self._uses[cell].reads)
+        for above in reversed(range(cell)):
+            uses = self._uses[above]
+            if ("*" in uses.imports or wanted & self.touches(above)) and not self._obstacles[above]:
+                found.append(above)
+                wanted = (wanted - uses.binds) | self._reached(uses.reads)
         return found[::-1]
 
     def obstacle(self, cell: int) -> str:
