@@ -1,99 +1,325 @@
-"""The rule-by-rule argument for what can stand on a square, and for where a number can stand."""
+"""Branch and bound for the shortest argument that a move is right, or that a number is wrong.
 
+An argument is a tree. A node shows what the rules leave for a square, or for a number, and has a
+case for each of those ways, which tries it and refutes it. With no way left the node is a dead
+end, and with one it is a forced move. At the root of an argument for a move, that move has no case.
+
+Its length is the count of the rules to look up, the numbers to try and the looks over the whole
+grid. With 1 on A1 and 2 on A2, two rules show that nothing fits on B1, so B2 must be filled:
+
+>>> from quetwidgets.arranging.search.table import chain_example
+>>> from quetwidgets.core.work import finish
+>>> outlook = finish(surveying(chain_example(), (1, 2, None, None), holes=1))
+>>> move, level, argument = finish(for_a_move(outlook, (1, 2, None, 3)))
+>>> move, level, [claim.squares for claim in argument.claims], argument.length
+(Placement(square=3, number=3), 'easy', [(2,), (3,)], 2)
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
-from quetwidgets.arranging.search.deduce import Outlook
+from quetwidgets.arranging.judge import rule_faults
+from quetwidgets.arranging.search.deduce import MOST_CHOICES, Level, Outlook, Placement, surveying
 from quetwidgets.arranging.search.table import Table, bits, used
-from quetwidgets.words import listing
+from quetwidgets.core.grid import Cells, replaced
+from quetwidgets.core.work import Steps
 
-_MOST_LISTED = 16
+LONGEST = 60
+"""No longer argument is looked for, nor one with more ways to try or more forced moves in a row."""
+MOST_WAYS, MOST_FORCED = 6, 6
+# Once so many trial grids have been seen, no further forced move is followed.
+_MOST_GRIDS = 2_000
+# With more squares than this to keep a number off, the rules for that are picked greedily.
+_MOST_COVERED = 30
+# A look ahead is first tried at these lengths, since a short one spares the search for long ones.
+_LIMITS = (8, 16, LONGEST)
+
+
+class Claim(NamedTuple):
+    """The rules that narrow down the numbers `among` for some `squares`, on the grid `cells`.
+
+    wanting   neighbors, each with a mask of those that its rule allows
+    refusing  a mask of those whose own rules refuse a neighbor
+    reading   each board-reading rule, with a mask of the further ones that would break it
+
+    A claim about a `number` narrows down the squares `among` instead. Then `wanting` holds at most
+    that number, and `refusing` the numbers on the grid that refuse it.
+    """
+
+    length: int
+    cells: Cells
+    squares: tuple[int, ...]
+    number: int
+    among: int
+    wanting: dict[int, int]
+    refusing: int
+    reading: dict[int, int]
 
 
 class Argument(NamedTuple):
-    """Sentences without their full stops, and the numbers whose rules they use."""
+    """The `claims` leave only the ways in `cases`, or too few numbers for the `crowd` of squares.
 
-    sentences: list[str]
-    rules: list[int]
+    The first `spare` claims show which squares stay empty, or which numbers stay out, in any case.
+    """
 
-
-def _refuses(table: Table, rule: int, k: int) -> bool:
-    """Whether a rule refuses k on any square. One that reads the board is never said to."""
-    return not table.readers >> rule & 1 and not table.ask(rule, k, None).value
-
-
-def _refusal(table: Table, rules: list[int], k: int) -> str:
-    if table.is_pairwise:
-        numbers = listing(rules, most=_MOST_LISTED)
-        return f"Taken the other way round, the rule keeps {numbers} from {k}"
-    if len(rules) == 1:
-        return f"Rule {rules[0]} refuses {k}"
-    return f"The rules of {listing(rules, most=_MOST_LISTED)} refuse {k}"
+    length: int
+    claims: tuple[Claim, ...]
+    cases: tuple[tuple[Placement, "Argument"], ...] = ()
+    crowd: tuple[int, ...] = ()
+    spare: int = 0
 
 
-def _narrowing(table: Table, j: int, left: list[int], is_first: bool) -> str:
-    numbers, only = listing(left, "or", _MOST_LISTED), " only" if len(left) == 1 else ""
-    if table.is_pairwise:
-        return f"Of {'the unused numbers' if is_first else 'those'}, only {numbers} may touch {j}"
-    lead = ": of the unused numbers," if is_first else ", which leaves"
-    return f"Rule {j} wants {table.rules[j].wants}{lead}{only} {numbers}"
+def accepts(table: Table, k: int) -> int:
+    """The numbers that rule k allows wherever it stands. A pairwise rule must hold both ways."""
+    return -1 if table.readers >> k & 1 else (table.fits if table.is_pairwise else table.accepts)[k]
 
 
-def touching(outlook: Outlook, square: int) -> list[int]:
-    return [k for s in outlook.table.neighbors[square] if (k := outlook.cells[s])]
+def refusers(table: Table, k: int) -> int:
+    """The numbers whose rules refuse k wherever they stand."""
+    return ~((table.fits if table.is_pairwise else table.accepted)[k] | table.readers)
 
 
-def for_square(outlook: Outlook, square: int) -> Argument:
-    """Argue from the unused numbers down to a square's options, its neighbors' rules first."""
-    table, around, found = outlook.table, touching(outlook, square), Argument([], [])
-    left = list(bits(table.numbers & ~used(outlook.cells)))
-    while around:
-        kept = {j: [k for k in left if not _refuses(table, j, k)] for j in around}
-        j = min(around, key=lambda j: len(kept[j]))
-        if kept[j] == left:
-            break
-        left = kept[j]
-        found.sentences.append(_narrowing(table, j, left, is_first=not found.rules))
-        found.rules.append(j)
-    for j in around:
-        if refusing := [k for k in left if _refuses(table, k, j)]:
-            left = [k for k in left if k not in refusing]
-            found.sentences.append(_refusal(table, refusing, j))
-            found.rules.extend(refusing)
-    if rest := [k for k in left if not outlook.options[square] >> k & 1]:
-        numbers = listing(rest, "or", _MOST_LISTED)
-        found.sentences.append(f"With {numbers} there, a rule that reads the board would be broken")
-    if not found.sentences and len(left) == 1:
-        found.sentences.append(f"{left[0]} is the only unused number")
+def touching(table: Table, cells: Cells, square: int) -> list[int]:
+    return [k for s in table.neighbors[square] if (k := cells[s])]
+
+
+def _breaks(table: Table, rule: int, cells: Cells) -> bool:
+    faults = rule_faults(table.shape, table.rules[rule], cells.index(rule), cells)
+    return any(fault.kind not in {"pending", "unknown"} for fault in faults)
+
+
+def _blamed(table: Table, cells: Cells, tries: Iterable[tuple[int, int, int]]) -> dict[int, int]:
+    """The board-reading rules that these squares and numbers would break, each with their bits."""
+    found: dict[int, int] = {}
+    for square, k, bit in tries:
+        tried = replaced(cells, square, k)
+        rule = next(
+            j for j in (*found, *bits(table.readers)) if j in tried and _breaks(table, j, tried)
+        )
+        found[rule] = found.get(rule, 0) | 1 << bit
     return found
 
 
-def for_number(outlook: Outlook, k: int) -> Argument:
-    """Which numbers keep k off the other empty squares: as few as will do."""
-    table, names, found = outlook.table, outlook.table.shape.squares, Argument([], [])
-    empty = [square for square, j in enumerate(outlook.cells) if not j]
-    closed = [square for square in empty if not outlook.options.get(square, 0) >> k & 1]
-    barring = {
-        square: {
-            j for j in touching(outlook, square) if _refuses(table, k, j) or _refuses(table, j, k)
-        }
-        for square in closed
-    }
-    foes, waiting = [], [square for square in closed if barring[square]]
-    while waiting:
-        candidates = sorted(set.union(*(barring[square] for square in waiting)))
-        foes.append(max(candidates, key=lambda j: sum(j in barring[square] for square in waiting)))
-        waiting = [square for square in waiting if foes[-1] not in barring[square]]
-    if refused := sorted(j for j in foes if _refuses(table, k, j)):
-        numbers, wants = listing(refused, "or", _MOST_LISTED), table.rules[k].wants
-        name = "The rule" if table.is_pairwise else f"Rule {k}"
-        found.sentences.append(f"{name} wants {wants}, so {k} can't touch {numbers}")
-        found.rules.append(k)
-    if refusing := sorted(set(foes) - set(refused)):
-        found.sentences.append(_refusal(table, refusing, k))
-        found.rules.extend(refusing)
-    if barred := [names[square] for square in closed if barring[square]]:
-        found.sentences.append(f"That keeps {k} off {listing(barred, most=_MOST_LISTED)}")
-    if rest := [names[square] for square in closed if not barring[square]]:
-        places = listing(rest, "or", _MOST_LISTED)
-        found.sentences.append(f"With {k} on {places}, a rule that reads the board would be broken")
-    return found
+def for_square(outlook: Outlook, square: int, among: int | None = None) -> Claim:
+    """The fewest rules that leave a square only its options."""
+    table, cells = outlook.table, outlook.cells
+    among = outlook.unused if among is None else among
+    unfit, objecting, wants = among & ~outlook.options.get(square, 0), 0, []
+    for j in touching(table, cells, square):
+        kept = among & accepts(table, j)
+        if table.readers >> j & 1:
+            kept ^= used([k for k in bits(unfit) if _breaks(table, j, replaced(cells, square, k))])
+        wants.append((kept.bit_count(), j, kept))
+        objecting |= 0 if table.is_pairwise else refusers(table, j)
+    sets: list[tuple[dict[int, int], int]] = [({}, unfit)]
+    for _, j, kept in sorted(wants):
+        sets += [({**rules, j: kept}, left & kept) for rules, left in sets]
+    read = sets[-1][1] & ~objecting
+    length, wanting, refusing = table.top + 1, sets[0][0], 0
+    for rules, left in sets:
+        left ^= read
+        found = len(rules) + left.bit_count()
+        if not left & ~objecting and (found, -len(rules)) < (length, -len(wanting)):
+            length, wanting, refusing = found, rules, left
+    reading = _blamed(table, cells, ((square, k, k) for k in bits(read))) if read else {}
+    return Claim(length + len(reading), cells, (square,), 0, among, wanting, refusing, reading)
+
+
+def for_number(outlook: Outlook, k: int, most: int = LONGEST) -> Claim | None:
+    """The fewest rules that keep a number off all squares but its options, if so few will do."""
+    table, cells = outlook.table, outlook.cells
+    refusing, own = refusers(table, k), -1 if table.is_pairwise else accepts(table, k)
+    among, barred, read = 0, [], []
+    for square in (s for s, j in enumerate(cells) if not j):
+        among |= 1 << square
+        if not outlook.options.get(square, 0) >> k & 1:
+            near = used(touching(table, cells, square))
+            if rules := near & refusing | bool(near & ~own) << k:
+                barred.append(rules)
+            else:
+                read.append((square, k, square))
+    reading = _blamed(table, cells, read)
+    if (rules := _covering(barred, most - 1 - len(reading))) is None:
+        return None
+    length, wanting = 1 + rules.bit_count() + len(reading), {k: own} if rules >> k & 1 else {}
+    return Claim(length, cells, (), k, among, wanting, rules & ~(1 << k), reading)
+
+
+def _covering(masks: list[int], most: int) -> int | None:
+    """The fewest bits, and at `most` so many, of which each mask has one."""
+    if most < bool(masks):
+        return None
+    if not masks:
+        return 0
+    best = None
+    rests = [(j, [m for m in masks if not m >> j & 1]) for j in bits(min(masks, key=int.bit_count))]
+    for j, rest in sorted(rests, key=lambda r: len(r[1]))[: 1 if masks[_MOST_COVERED:] else None]:
+        if (found := _covering(rest, most - 1)) is not None:
+            best, most = found | 1 << j, found.bit_count()
+    return best
+
+
+def _crowds(outlook: Outlook, home: int) -> Iterator[Argument]:
+    """Arguments that some of the squares round `home` have too few numbers between them."""
+    table, cells, k = outlook.table, outlook.cells, outlook.cells[home] or 0
+    around = [s for s in table.neighbors[home] if s in outlook.options]
+    wanted = outlook.unused & accepts(table, k)
+    refusing = [*bits(wanted & refusers(table, k))]
+    wanting = {k: wanted} if wanted != outlook.unused else {}
+    for size in range(len(around), 1, -1):
+        struck = sum(1 << j for j in refusing[: max(0, wanted.bit_count() - size + 1)])
+        length, left = len(wanting) + struck.bit_count(), wanted ^ struck
+        for crowd in combinations(around, size):
+            if outlook.any_of(crowd).bit_count() < size:
+                claims = [Claim(length, cells, crowd, 0, outlook.unused, wanting, struck, {})]
+                if left.bit_count() >= size:
+                    claims += [c for s in crowd if (c := for_square(outlook, s, left)).length]
+                yield Argument(sum(c.length for c in claims), tuple(claims), crowd=crowd)
+
+
+class _Search:
+    """The search for refutations with up to so many forced moves. It keeps those that it finds."""
+
+    def __init__(self, forced: int) -> None:
+        self.forced = forced
+        self._known: dict[tuple[Cells, int], tuple[int, Argument | None]] = {}
+
+    def by_cases(
+        self, outlook: Outlook, about: str, ways: Sequence[Placement], most: int, forced: int
+    ) -> Steps[Argument | None]:
+        """Show what is left for the square or the number of the first way, and refute the rest."""
+        (square, k), *tried = ways
+        most -= len(tried)
+        claim = for_square(outlook, square) if about == "square" else for_number(outlook, k, most)
+        if claim is None or (most := most - claim.length) < 0:
+            return None
+        cases, length = [], claim.length + len(tried)
+        for way in tried:
+            found = yield from self.refuting(outlook.after(way), way.square, most, forced)
+            if found is None:
+                return None
+            cases.append((way, found))
+            most, length = most - found.length, length + found.length
+        return Argument(length, (claim,), tuple(cases))
+
+    def refuting(
+        self, outlook: Outlook, last: int, most: int, forced: int
+    ) -> Steps[Argument | None]:
+        """The shortest way to a dead end, if any is so short. `last` is the square filled last."""
+        searched, best = self._known.get((outlook.cells, last), (-1, None))
+        if best or most <= searched:
+            return best if best and best.length <= most else None
+        yield
+        limit = most
+        for found in _dead_ends(outlook, last, most):
+            if found.length <= most:
+                best, most = found, found.length - 1
+        goes_on = forced and most > 1 and len(self._known) < _MOST_GRIDS
+        for about, (way,) in outlook.choices(1) if goes_on else ():
+            if longer := (yield from self.by_cases(outlook, about, [way, way], most, forced - 1)):
+                best, most = longer, longer.length - 1
+        self._known[outlook.cells, last] = limit, best
+        return best
+
+
+def _dead_ends(outlook: Outlook, last: int, most: int) -> Iterator[Argument]:
+    if outlook.must_fill:
+        for square, mask in outlook.options.items():
+            if not mask:
+                claim = for_square(outlook, square)
+                yield Argument(claim.length, (claim,))
+        if outlook.is_crowded(last):
+            yield from _crowds(outlook, last)
+    for k in bits(outlook.homeless):
+        if found := for_number(outlook, k, most):
+            yield Argument(found.length, (found,))
+
+
+def _subjects(argument: Argument) -> Iterator[bool]:
+    """For each node, whether it is about a number."""
+    yield bool(argument.claims[0].number)
+    for _, case in argument.cases:
+        yield from _subjects(case)
+
+
+class _Spare(NamedTuple):
+    """The claims that use up the squares which may stay empty, and the numbers likewise."""
+
+    squares: list[Claim]
+    numbers: list[Claim]
+
+    def before(self, argument: Argument) -> Argument:
+        """The argument, led by those of them that it rests on."""
+        kinds = {*_subjects(argument)} if any(self) else ()
+        if not (claims := [claim for kind in sorted(kinds) for claim in self[kind]]):
+            return argument
+        length = argument.length + sum(claim.length for claim in claims)
+        return argument._replace(
+            length=length, claims=(*claims, *argument.claims), spare=len(claims)
+        )
+
+
+def _sparing(outlook: Outlook, holes: int) -> Steps[tuple[Outlook, _Spare]]:
+    """Pick the squares and numbers to be left over. Any others with no partner are dead ends."""
+    dead = [s for s, k in enumerate(outlook.cells) if not k and s not in outlook.options]
+    homeless, spare = outlook.unused & ~outlook.live, _Spare([], [])
+    if not (holes or dead or homeless):
+        return outlook, spare
+    for square in dead if len(dead) >= holes else ():
+        yield spare.squares.append(for_square(outlook, square))
+    for k in bits(homeless) if homeless.bit_count() >= holes else ():
+        yield spare.numbers.extend(filter(None, [for_number(outlook, k)]))
+    squares, numbers = (sorted(claims, key=lambda claim: claim.length) for claims in spare)
+    return replace(
+        outlook,
+        options=outlook.options | {claim.squares[0]: 0 for claim in squares[holes:]},
+        live=outlook.live | sum(1 << claim.number for claim in numbers[holes:]),
+        must_fill=len(squares) >= holes,
+        must_use=len(numbers) >= holes,
+    ), _Spare(squares[:holes], numbers[:holes])
+
+
+def for_a_move(outlook: Outlook, grid: Cells) -> Steps[tuple[Placement, Level, Argument] | None]:
+    """The shortest argument, of the simplest level that has any, for a move toward a best grid."""
+    outlook, spare = yield from _sparing(outlook, grid.count(None))
+    at_once, ahead = _Search(0), _Search(MOST_FORCED)
+    rounds: list[tuple[Level, _Search, range, int]] = [
+        ("easy", at_once, range(1, 2), LONGEST),
+        ("medium", at_once, range(2, MOST_CHOICES + 1), LONGEST),
+        ("hard", ahead, range(2, MOST_WAYS + 1), LONGEST),
+    ]
+    for level, search, counts, most in rounds:
+        best = None
+        for about, ways in (choice for count in counts for choice in outlook.choices(count)):
+            yield
+            (move,) = (way for way in ways if grid[way.square] == way.number)
+            ways = [move, *(way for way in ways if way != move)]
+            found = yield from search.by_cases(outlook, about, ways, most, search.forced)
+            if found and (found := spare.before(found)).length <= most:
+                best, most = (move, level, found), found.length - 1
+                if most < 1:
+                    break
+        if best:
+            return best
+    return None
+
+
+def against(table: Table, cells: Cells, square: int, holes: int) -> Steps[Argument | None]:
+    """The shortest argument that this grid, with `square` filled last, must leave more holes."""
+    outlook, spare = yield from _sparing((yield from surveying(table, cells, holes)), holes)
+    search, found = _Search(MOST_FORCED), None
+    for most in _LIMITS:
+        if found := (yield from search.refuting(outlook, square, most, MOST_FORCED)):
+            most = found.length - 1
+        for count in range(2, min(MOST_WAYS, most // 2) + 1):
+            for about, ways in outlook.choices(count):
+                ways = [ways[0], *ways]
+                if split := (
+                    yield from search.by_cases(outlook, about, ways, most, MOST_FORCED - 1)
+                ):
+                    found, most = split, split.length - 1
+        if found:
+            return found if (found := spare.before(found)).length <= LONGEST else None
+    return None

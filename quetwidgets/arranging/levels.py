@@ -57,10 +57,10 @@ def following(table: Table, givens: Cells, level: Level) -> Steps[Cells | None]:
     """The full grid to which hints of this level lead. If it is valid, no other is."""
     outlook = yield from surveying(table, givens, 0)
     while outlook.options:
-        deduction = yield from deducing(outlook, level)
-        if deduction is None:
+        move = yield from deducing(outlook, level)
+        if move is None:
             return None
-        outlook = outlook.after(deduction.move)
+        outlook = outlook.after(move)
         if table.readers:
             outlook = yield from surveying(table, outlook.cells, 0)
         yield

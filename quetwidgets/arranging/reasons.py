@@ -1,37 +1,58 @@
-"""Hint, and the sentences that say why a move is right. Each says only what is known to hold."""
+"""Hint, and an argument written out as steps. Each step says only what its own rules show."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
-from quetwidgets.arranging.arguments import for_number, for_square, touching
-from quetwidgets.arranging.search.deduce import (
-    LONGEST_CHAIN,
-    MOST_CHOICES,
-    DeadEnd,
-    Deduction,
-    Level,
-    Outlook,
-    Placement,
-)
-from quetwidgets.arranging.search.table import bits, used
+from quetwidgets.arranging.arguments import Argument, Claim, accepts, refusers, touching
+from quetwidgets.arranging.judge import Fault
+from quetwidgets.arranging.search.deduce import Level, Placement
+from quetwidgets.arranging.search.table import Table, bits
 from quetwidgets.core.grid import Square
-from quetwidgets.words import capital, counted, listing
+from quetwidgets.words import listing
 
-# With more numbers than this to choose from, the argument for them is not worth reading.
-_MOST_ARGUED = 6
+Kind = Literal[
+    "square", "number", "fault", "spare", "try", "forced", "dead end", "place", "lift", "search"
+]
+_MOST_LISTED = 24
+
+
+class Reason(NamedTuple):
+    """One step of an argument. It holds on the grid with the `trial` numbers written in.
+
+    square    the `rules` leave only the `numbers` for the `squares`
+    number    the `rules` leave only the `squares` for the number
+    fault     the number on the square breaks the `rules`, or with none, is there twice
+    spare     these squares stay empty, or these numbers stay out, and no others may
+    try       the number is tried on the square; `forced`: it has no other way
+    dead end  the squares lack numbers, or the number a square, so the last one tried is wrong
+    place     the number goes on the square, since no other way is left
+    lift      the numbers to be taken back are off the grid from here on
+    search    no argument, but what the search found out about the numbers on the squares
+
+    `looks` holds the squares to look at.
+    """
+
+    kind: Kind
+    text: str
+    rules: tuple[int, ...] = ()
+    squares: tuple[Square, ...] = ()
+    numbers: tuple[int, ...] = ()
+    trial: tuple[tuple[Square, int], ...] = ()
+    looks: tuple[Square, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
 class Hint:
-    """First a `nudge`, with the squares that it `looks` at; then the move, in `reason`.
+    """First a `nudge`, with the squares that it `looks` at; then the `steps` that lead to the move.
 
     The move is `number` on `square`, or erasing the squares in `take_back`, or none at all.
-    `rules` holds the numbers whose rules the reason uses.
     `level` is the reasoning that a placement takes. `proved` is false when time ran out.
     `caveat` says so if it rests on a rule that fails.
     """
 
     nudge: str
-    reason: str
+    steps: tuple[Reason, ...]
     square: Square | None = None
     number: int | None = None
     take_back: tuple[Square, ...] = ()
@@ -39,124 +60,207 @@ class Hint:
     level: Level | None = None
     proved: bool = True
     caveat: str = ""
-    rules: tuple[int, ...] = ()
+
+    @property
+    def reason(self) -> str:
+        """The steps as one paragraph."""
+        return " ".join(step.text for step in self.steps)
+
+    @property
+    def rules(self) -> tuple[int, ...]:
+        """The numbers whose rules the steps use."""
+        return tuple(dict.fromkeys(k for step in self.steps for k in step.rules))
 
     def __repr__(self) -> str:
         return f"{self.nudge}\n{self.reason}\n{self.caveat}".strip()
 
 
-def forced(outlook: Outlook, deduction: Deduction) -> Hint:
-    """The hint for a move that every best grid from here must hold."""
-    (square, k), ends = deduction.move, deduction.dead_ends
-    names = outlook.table.shape.squares
-    moves = sorted([deduction.move, *(end.moves[0] for end in ends)])
-    if deduction.about == "square":
-        nudge, looks = _look_at(outlook, square)
-        argument = for_square(outlook, square)
-        lead = _only(outlook, square)
-    else:
-        argument = for_number(outlook, k)
-        nudge = f"Look for a place for {k}. On which empty squares could it stand?"
-        partners = outlook.table.fits[k]
-        looks = tuple(names[s] for s, j in enumerate(outlook.cells) if j and partners >> j & 1)
-        looks = looks or tuple(names[s] for s in outlook.options)
-        lead = _homes(outlook, moves)
-    said, goes = argument.sentences, f"{k} goes on {names[square]}"
-    if ends:
-        nudge += " Try each, and look ahead."
-        story = " ".join(_failure(outlook, end) for end in ends)
-        said = [*said, f"So {lead}" if said else capital(lead), f"{story} So {goes}"]
-    elif said:
-        said = [*said[:-1], f"{said[-1]}, so {goes}"]
-    else:
-        said = [f"{names[square]} is the only empty square, so {k} goes there"]
-    reason, rules = f"{_leftovers(outlook, deduction)}{'. '.join(said)}.", tuple(argument.rules)
-    return Hint(nudge, reason, names[square], k, looks=looks, level=deduction.level, rules=rules)
+def _all(things: Iterable[object]) -> str:
+    return listing(things, most=_MOST_LISTED)
 
 
-def chosen(outlook: Outlook, move: Placement, goal: str = "a best grid") -> Hint:
-    """The hint for a move that the `goal` holds, though other grids as good may not."""
-    square, k = move
-    name, count = outlook.table.shape.squares[square], outlook.options[square].bit_count()
-    nudge, looks = _look_at(outlook, square)
-    said, rules = for_square(outlook, square)
-    if count > _MOST_ARGUED:
-        said, rules = [f"{count} of the unused numbers could stand on {name}"], []
-    else:
-        said = [*said, f"So {_only(outlook, square)}" if said else capital(_only(outlook, square))]
-    ending = (
-        f", and {goal} has it there"
-        if count == 1
-        else f". By trial and error, {goal} has {k} there"
-    )
-    reason = f"{'. '.join(said)}{ending}."
-    return Hint(nudge, reason, name, k, looks=looks, level="hard", rules=tuple(rules))
+def _any(things: Iterable[object]) -> str:
+    return listing(things, "or", _MOST_LISTED)
 
 
-def stranding(now: Outlook, after: Outlook) -> str:
-    """What is wrong with a grid that breaks no rule, and is mended `after` a take-back."""
-    names = now.table.shape.squares
-    if dead := [names[s] for s in after.options if not now.cells[s] and s not in now.options]:
-        return f"As the grid stands, nothing fits on {listing(dead, 'or')}. "
-    if homeless := list(bits(after.live & ~used(now.cells) & ~now.live)):
-        return f"As the grid stands, no place is left for {listing(homeless, 'or')}. "
-    for count in range(1, MOST_CHOICES + 1):
-        for about, moves in now.choices(count):
-            ends = list(filter(None, (now.dead_end(move, LONGEST_CHAIN) for move in moves)))
-            if len(ends) == count:
-                lead = _only(now, moves[0].square) if about == "square" else _homes(now, moves)
-                return f"As the grid stands, {lead}. {' '.join(_failure(now, e) for e in ends)} "
-    return ""
+def _just(things: tuple[object, ...], nothing: str) -> str:
+    return f"only {things[0]}" if len(things) == 1 else _any(things) or nothing
 
 
-def _look_at(outlook: Outlook, square: int) -> tuple[str, tuple[Square, ...]]:
-    names, around = outlook.table.shape.squares, touching(outlook, square)
-    both = {1: "", 2: "both "}.get(len(around), "all of ")
-    plain = around and square not in outlook.narrowed
-    question = f"touch {both}{listing(around)}" if plain else "stand there"
-    filled = (s for s in outlook.table.neighbors[square] if outlook.cells[s])
-    looks = tuple(names[s] for s in (square, *filled))
-    return f"Look at {names[square]}. Which numbers can {question}?", looks
+class Writer:
+    """Writes arguments out, one after another, into `steps`. `score` is what a grid is to reach."""
 
+    def __init__(self, table: Table, score: int) -> None:
+        self.table, self.score, self.names = table, score, table.shape.squares
+        self.steps: list[Reason] = []
+        self.trial: tuple[tuple[Square, int], ...] = ()
 
-def _only(outlook: Outlook, square: int) -> str:
-    numbers = listing(bits(outlook.options[square]), "or")
-    return f"only {numbers} can stand on {outlook.table.shape.squares[square]}"
+    def say(
+        self,
+        kind: Kind,
+        text: str,
+        squares: Iterable[int] = (),
+        numbers: Iterable[int] = (),
+        rules: Iterable[int] = (),
+        looks: Iterable[int] = (),
+    ) -> None:
+        at = tuple([self.names[s] for s in squares])
+        lit = tuple(dict.fromkeys([*at, *[self.names[s] for s in looks]]))
+        self.steps.append(Reason(kind, text, tuple(rules), at, tuple(numbers), self.trial, lit))
 
+    def suppose(self, kind: Kind, text: str, move: Placement) -> None:
+        self.trial += ((self.names[move.square], move.number),)
+        self.say(kind, text, [move.square], [move.number])
 
-def _homes(outlook: Outlook, moves: list[Placement]) -> str:
-    places = listing((outlook.table.shape.squares[move.square] for move in moves), "or")
-    return f"{moves[0].number} can stand only on {places}"
+    def fault(self, fault: Fault, move: Placement) -> None:
+        """A mistake that needs no argument."""
+        self.trial = ((self.names[move.square], move.number),)
+        rules, looks = [fault.rule] if fault.rule else [], map(self.names.index, fault.squares)
+        self.say("fault", str(fault), [move.square], [move.number], rules, looks)
 
+    def placing(self, argument: Argument, move: Placement) -> None:
+        self._node(argument, "")
+        failed = [way for way, _ in argument.cases]
+        text = f"So {move.number} goes on {self.names[move.square]}."
+        if failed:
+            is_square = failed[0].square == move.square
+            ways = [way.number if is_square else self.names[way.square] for way in failed]
+            text = f"With {_all(ways)} ruled out, {text[3:]}"
+        self.say("place", text, [move.square], [move.number])
 
-def _failure(outlook: Outlook, end: DeadEnd) -> str:
-    names = outlook.table.shape.squares
-    first, *rest = (f"{k} on {names[square]}" for square, k in end.moves)
-    if end.what == "square":
-        result = f"leave nothing for {names[end.which]}"
-    elif end.what == "number":
-        result = f"leave no place for {end.which}"
-    else:
-        result = f"leave too few numbers for the {end.which} squares next to {end.moves[-1].number}"
-    if rest:
-        return f"{first} would force {', then '.join(rest)}, and so {result}."
-    return f"{first} would {result}."
+    def refuting(self, argument: Argument, wrong: str) -> None:
+        """Follow an argument to its dead end. `wrong` says what follows from that."""
+        left = self._node(argument, wrong)
+        claim, crowd, cases = argument.claims[-1], argument.crowd, argument.cases
+        squares, numbers = crowd or claim.squares, (claim.number,) if claim.number else ()
+        if crowd:
+            numbers = tuple(bits(left))
+            are = (
+                "None is" if not left else f"Only {_all(numbers)} {'are' if numbers[1:] else 'is'}"
+            )
+            every, at = "all" if crowd[2:] else "both", _all(self.names[s] for s in crowd)
+            need = f"{every} need one" if len(numbers) < 2 else "need one each"
+            self.say("dead end", f"{are} left, but {at} {need}. So {wrong}.", squares, numbers)
+        elif not cases:
+            self.say("dead end", f"So {wrong}.", squares, numbers)
+        elif cases[1:]:
+            lack = f"no square for {numbers[0]}" if numbers else f"nothing for {self._at(squares)}"
+            self.say("dead end", f"That leaves {lack}. So {wrong}.", squares, numbers)
 
+    def _at(self, squares: Iterable[int]) -> str:
+        return _all(self.names[s] for s in squares)
 
-def _leftovers(outlook: Outlook, deduction: Deduction) -> str:
-    """Why the other squares must be filled, or the other numbers used, where not all can be."""
-    table, cells, names = outlook.table, outlook.cells, outlook.table.shape.squares
-    empty = [names[s] for s, k in enumerate(cells) if not k and s not in outlook.options]
-    left_out = list(bits(table.numbers & ~used(cells) & ~outlook.live))
-    ends = deduction.dead_ends
-    rests_on = {deduction.about, *(end.what for end in ends)}
-    if any(len(end.moves) > 1 for end in ends):
-        rests_on |= {"square", "number"}
-    text = ""
-    if empty and outlook.must_fill and rests_on & {"square", "room"}:
-        text += f"Nothing fits on {listing(empty, 'or')}, and a best grid leaves just "
-        text += f"{counted(len(empty), 'square')} empty, so all the others must be filled. "
-    if left_out and outlook.must_use and "number" in rests_on:
-        text += f"No place is left for {listing(left_out, 'or')}, and a best grid leaves out just "
-        text += f"{counted(len(left_out), 'number')}, so all the others must be placed. "
-    return text
+    def _node(self, argument: Argument, wrong: str) -> int:
+        """Write a node's claims and cases. Returns the numbers that are left for its crowd."""
+        self._spare(argument.claims[: argument.spare])
+        lefts = [self.claim(claim) for claim in argument.claims[argument.spare :]]
+        trial = self.trial
+        for way, case in argument.cases:
+            k, name = way.number, self.names[way.square]
+            if wrong and not argument.cases[1:]:
+                self.suppose("forced", f"So {k} would have to go on {name}.", way)
+                self.refuting(case, wrong)
+            else:
+                self.suppose("try", f"Try {k} on {name}.", way)
+                self.refuting(case, f"{k} can't go on {name}")
+            self.trial = trial
+        if lefts[1:]:
+            return sum({1 << k for left in lefts[1:] for k in bits(left)})
+        return lefts[0]
+
+    def _spare(self, claims: tuple[Claim, ...]) -> None:
+        for are_numbers in (False, True):
+            if some := [claim for claim in claims if bool(claim.number) == are_numbers]:
+                for claim in some:
+                    self.claim(claim)
+                squares = [s for claim in some for s in claim.squares]
+                numbers = [claim.number for claim in some if claim.number]
+                stay = "stay" if some[1:] else "stays"
+                fate = f"{self._at(squares)} {stay} empty", "square must be filled"
+                if numbers:
+                    fate = f"{_all(numbers)} {stay} out", "number must be placed"
+                text = f"So {fate[0]}, and to score {self.score}, every other {fate[1]}."
+                self.say("spare", text, squares, numbers)
+
+    def _wants(self, k: int) -> str:
+        table = self.table
+        if not table.is_pairwise:
+            return f"Rule {k} wants {table.rules[k].wants}"
+        ways = "" if table.accepts[k] == table.fits[k] else " both ways round"
+        return f"The rule wants {table.rules[k].wants}{ways}"
+
+    def claim(self, claim: Claim) -> int:
+        """Write a claim, a step for each rule or kind of rule. Returns what is left."""
+        return self._number(claim) if claim.number else self._square(claim)
+
+    def _square(self, claim: Claim) -> int:
+        table, cells, squares, left = self.table, claim.cells, claim.squares, claim.among
+        name, is_crowd = self._at(squares), len(squares) > 1
+
+        def narrow(text: str, kept: int, rules: Iterable[int], near: int, of: str = "") -> int:
+            of = "the unused numbers" if left.bit_count() == cells.count(None) else of
+            numbers, where = tuple(bits(kept)), f"next to {near}" if is_crowd else f"for {name}"
+            if not is_crowd or len(numbers) >= len(squares):  # Else the dead end says what is left.
+                text += f" Of {of}, that" if of else " That"
+                text += f" leaves {_just(numbers, 'nothing')} {where}."
+            looks = [cells.index(near)] if near in cells else []
+            self.say("square", text, squares, numbers, rules, looks)
+            return kept
+
+        for j, kept in claim.wanting.items():
+            text = self._wants(j) + (f", and {name} touches {j}" if table.is_pairwise else "")
+            text = f"{self._wants(j)} with {j}" if table.is_pairwise and is_crowd else text
+            left = narrow(f"{text}.", left & kept, [j], j, "" if is_crowd else _all(bits(left)))
+        around = set.intersection(*({*touching(table, cells, s)} for s in squares))
+        while waiting := claim.refusing & left:
+            j = max(sorted(around), key=lambda j: (waiting & refusers(table, j)).bit_count())
+            rules = [*bits(struck := waiting & refusers(table, j))]
+            left = narrow(self._refusal(rules, j), left ^ struck, rules, j)
+        for j, struck in claim.reading.items():
+            text = f"{self._wants(j)}. Putting {_any(bits(struck))} on {name} would break it."
+            left = narrow(text, left ^ struck, [j], j)
+        if not claim.length and not is_crowd:
+            are = "numbers are" if left & left - 1 else "number is"
+            self.say("square", f"The only unused {are} {_all(bits(left))}.", squares, bits(left))
+        return left
+
+    def _refusal(self, rules: list[int], k: int) -> str:
+        if self.table.is_pairwise:
+            return f"{self._wants(k)}, so {k} can't touch {_any(rules)}."
+        if rules[1:]:
+            return f"Rules {_all(rules)} refuse {k}, so those numbers can't touch it."
+        return f"{self._wants(rules[0])}, so {rules[0]} can't touch {k}."
+
+    def _number(self, claim: Claim) -> int:
+        table, cells, k, left = self.table, claim.cells, claim.number, claim.among
+
+        def narrow(text: str, struck: int, rules: Iterable[int], near: Iterable[int]) -> int:
+            kept = [*bits(left & ~struck)]
+            places = _just(tuple(self.names[s] for s in kept), "no square")
+            text = f"{text} That leaves {places} for {k}."
+            self.say("number", text, kept, [k], rules, map(cells.index, near))
+            return left & ~struck
+
+        def beside(j: int) -> int:
+            return left & sum(1 << s for s in table.neighbors[cells.index(j)])
+
+        def keeping_off(foes: list[int]) -> int:
+            return sum({1 << s for j in foes for s in bits(beside(j))})
+
+        if claim.wanting:
+            foes = sorted(j for j in cells if j and not accepts(table, k) >> j & 1 and beside(j))
+            for j in foes[:]:
+                if keeping_off([i for i in foes if i != j]) == keeping_off(foes):
+                    foes.remove(j)
+            text = f"{self._wants(k)}, so {k} can't touch {_any(foes)}."
+            left = narrow(text, keeping_off(foes), [k], foes)
+        if foes := [*bits(claim.refusing)]:
+            left = narrow(self._refusal(foes, k), keeping_off(foes), foes, foes)
+        for j, struck in claim.reading.items():
+            places = _any(self.names[s] for s in bits(struck))
+            text = f"{self._wants(j)}. Putting {k} on {places} would break it."
+            left = narrow(text, struck, [j], [j] if j in cells else [])
+        if claim.length == 1:
+            are = "squares are" if left & left - 1 else "square is"
+            self.say("number", f"The only empty {are} {self._at(bits(left))}.", bits(left), [k])
+        return left

@@ -4,7 +4,6 @@ It remembers what has been revealed, and covers all else. So whatever comes onto
 another way, such as Solve, Redo or a cell, is hidden with no further step.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from quetwidgets.arranging.board.scene import Overlay, grid_scene
@@ -57,13 +56,13 @@ class Cover:
         self,
         position: Position,
         caption: str = "Some of this board is hidden.",
-        looks: Sequence[int] = (),
+        overlay: Overlay | None = None,
     ) -> Still:
         labels, hidden = rule_labels(position), Label("hidden")
         rules = tuple(
             (key, hidden if k in self.rules else shown) for k, (key, shown) in enumerate(labels, 1)
         )
-        return titled(position, caption, self.scene(position, Overlay(looks=looks)), rules)
+        return titled(position, caption, self.scene(position, overlay or Overlay()), rules)
 
 
 class Hidden:

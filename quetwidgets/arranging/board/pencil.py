@@ -3,13 +3,14 @@
 js/offline/pencil.ts does the same in a page with no kernel.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from quetwidgets.arranging.board.hidden import Cover, Hidden
 from quetwidgets.arranging.board.meanings import meaning_of
 from quetwidgets.arranging.board.numbers import card, fault_sections, headline, rule_section, tray
-from quetwidgets.arranging.board.scene import Overlay
+from quetwidgets.arranging.board.stages import Stage
 from quetwidgets.arranging.board.stills import title_for
 from quetwidgets.arranging.board.tries import Tries
 from quetwidgets.arranging.book import report_on
@@ -193,17 +194,18 @@ class Pencil:
         self._checked, verdict = self.puzzle.position, self.puzzle.check()
         return None if verdict.faults else WORDS["clean"].format(score=verdict.score)
 
-    def screen(self, looks: Collection[int] = (), in_use: Collection[int] = ()) -> Screen:
-        """Draw the puzzle. `looks` and `in_use` are the squares and the rules of a hint."""
-        cover, verdict = self.cover, self.puzzle.check()
+    def screen(self, stage: Stage | None = None) -> Screen:
+        """Draw the puzzle, with this stage of a hint on it."""
+        cover, verdict, stage = self.cover, self.puzzle.check(), stage or Stage()
         position = cover.masked(self.puzzle.position)
         faults = verdict.faults if self.judged and not cover else ()
+        marked = stage.faults_among(faults, position)
         under = None if self._square is None else position.cells[self._square] or None
         lit, report = self._opened or self._held or self._placed or under, None
         if lit and lit not in cover.rules:
             report = meaning_of(position, lit) if cover else report_for(position, lit, self._setup)
         sections = [
-            rule_section(position, faults, lit, cover.rules, in_use),
+            rule_section(position, marked, lit, cover.rules, stage.rules),
             *fault_sections(faults),
         ]
         sections += [card(report, self._opened)] if report else []
@@ -211,9 +213,11 @@ class Pencil:
         heading = WORDS[ticks if report and report.decides else "tray"].format(number=lit)
         heading = "Numbers that are not in sight" if cover.squares else heading
         marks = self._marks(position) if self._marking else ()
-        used, pressed = set(position.cells).difference(marks), [self._held] if self._held else marks
+        used = {stage.trial.get(square, k) for square, k in enumerate(position.cells)} - {*marks}
+        pressed = [self._held] if self._held else marks
         sections.append(tray(heading, range(1, position.shape.top + 1), used, pressed, report))
-        scene = cover.scene(position, Overlay(faults, self._square, lit, looks))
+        overlay = replace(stage.overlay, faults=marked, square=self._square, number=lit)
+        scene = cover.scene(position, overlay)
         status = WORDS["score"].format(score=verdict.score, top=verdict.top)
         status += " " + self._advice(verdict, cover)
         notice = headline(faults, report)

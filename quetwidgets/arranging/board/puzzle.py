@@ -15,14 +15,21 @@ from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.arranging.reasons import Hint
 from quetwidgets.arranging.solve import Solution, solving
 from quetwidgets.boards.panel import Setup, Standing
-from quetwidgets.boards.parts import Intent, Json, Question, Screen, record_section, tool
+from quetwidgets.boards.parts import (
+    Intent,
+    Json,
+    Question,
+    Screen,
+    intent,
+    item,
+    record_section,
+    tool,
+)
 from quetwidgets.boards.seat import looking
 from quetwidgets.drawing.stills import Reel, Still
 from quetwidgets.errors import IllegalMove
 
 HINT_SECONDS, SOLVE_SECONDS = 10, 30
-# By how many stages of the hint are still to come.
-_HINT_BUTTONS = ("Do it", "Tell me", "Go on")
 
 
 class PuzzlePanel(PencilPanel[Puzzle]):
@@ -76,17 +83,20 @@ class PuzzlePanel(PencilPanel[Puzzle]):
         return grid_still(position, self._pencil.judged)
 
     def screen(self) -> Screen:
-        stage = self._stages()[self._stage] if self._hint else Stage("")
-        screen = self._pencil.screen(stage.looks, stage.rules)
+        stage, *later = self._stages_left() or [Stage()]
+        screen = self._pencil.screen(stage)
         if stage.text:
-            screen.notice = {"tone": "info", "text": f"{stage.text}{self._price()}"}
+            screen.notice = {"tone": "info", "text": f"{stage.text}{self._price(stage, later)}"}
+        if stage.step > 1 or (stage.step and later):
+            screen.status = f"Step {stage.step} of {stage.step + len(later)}."
+            screen.status += " Faint numbers are only supposed." * bool(stage.trial or stage.maybe)
         # The record names the rules that were tried.
         has_record = self.practice and not self.game.in_match and not self.hides
         if has_record and (self._submitted or self._is_done):
             screen.sections.append(record_section(self.game.record))
             if self._is_done:
                 screen.notice = {"tone": "info", "text": self.game.record.summary}
-        tools = [*self.history_tools(self.game), *screen.tools, *self._help_tools()]
+        tools = [*self.history_tools(self.game), *screen.tools, *self._help_tools(stage, later)]
         if (self.practice or self.feedback == "strict") and not self.game.in_match:
             tools.append(tool("submit", "Submit", primary=True))
         tools += self._hidden.tools() if self.projector else []
@@ -94,20 +104,29 @@ class PuzzlePanel(PencilPanel[Puzzle]):
         screen.tools = put_away(tools, "redo", "solve", *rare)
         return screen
 
-    def _stages(self) -> list[Stage]:
-        assert self._hint is not None
-        return stages(self._hint, self.game.position, self._pencil.cover, self.practice)
+    def _stages_left(self) -> list[Stage]:
+        """The hint's present stage, and those to come. Their count depends on what is hidden."""
+        if self._hint is None:
+            return []
+        found = stages(self._hint, self.game.position, self._pencil.cover, self.practice)
+        return found[self._stage :] or found[-1:]
 
-    def _price(self) -> str:
-        """What a pupil is warned of, before a hint tells a number."""
-        is_next = self._hint and self._hint.square and self._stage == len(self._stages()) - 2
+    def _price(self, stage: Stage, later: list[Stage]) -> str:
+        """What a pupil is warned of, before an argument tells a number."""
+        is_next = self._hint and self._hint.square and not stage.step and later[0].step
         return (
             " A number that you are told earns no mark." if is_next and self.setup.handout else ""
         )
 
-    def _help_tools(self) -> list[Json]:
-        text = _HINT_BUTTONS[len(self._stages()) - 1 - self._stage] if self._hint else "Hint"
-        tools = [tool("hint", text, shortcut="h")] if self._helped else []
+    def _help_tools(self, stage: Stage, later: list[Stage]) -> list[Json]:
+        text, action = "Do it" if stage.step else "Hint", intent("hint")
+        if later and stage.step:
+            text, action = "Next", intent("walk", to="next")
+        elif later:
+            text = "Tell me" if later[0].step else "Go on"
+        tools = [item("hint", text, action, shortcut="h")] if self._helped else []
+        if stage.step > 1:
+            tools.append(item("back", "Back", intent("walk", to="back"), shortcut="b"))
         solvers = [tool("explain", "Step through")]
         solvers += [] if self.setup.handout else [tool("solve", "Solve")]
         return tools + solvers if self._solves else tools
@@ -157,31 +176,43 @@ class PuzzlePanel(PencilPanel[Puzzle]):
     def do_hint(self, _: Intent) -> None:
         """Tell the next stage of a hint. After the last, make its move."""
         self._expect_help()
-        hint = self._hint
+        hint, left = self._hint, self._stages_left()
         if hint is None:
             self._pencil.note_tries()
             self.start("Looking for a hint", self.game.hinting(HINT_SECONDS), self._nudge)
-        elif self._stage < len(self._stages()) - 1:
+        elif left[1:]:
             self._stage += 1
-            self._count(hint)
+            if not left[0].step:
+                self._count(hint, left[1])
         else:
             for square in hint.take_back:
                 self.game.erase(square)
             if hint.square and hint.number:
                 self._pencil.place(hint.square, hint.number)
 
+    def do_walk(self, intent: Intent) -> None:
+        """Go on or back within an argument. That is no further help, and never makes the move."""
+        stage, *later = self._stages_left() or [Stage()]
+        if intent["to"] == "back":
+            self._stage -= stage.step > 1
+        else:
+            self._stage += bool(stage.step and later)
+
     def _nudge(self, hint: Hint) -> None:
         if hint.square or hint.take_back:
             self._hint, self._stage = hint, 0
-            self._count(hint)
+            self.note_hint()
         else:
             self._is_best = _finds_it_best(hint) and self.game.check().ok
             self.say(stages(hint, self.game.position, self._pencil.cover)[-1].text)
 
-    def _count(self, hint: Hint) -> None:
+    def _count(self, hint: Hint, stage: Stage) -> None:
         self.note_hint()
         position, tries = self.game.position, self._pencil.tries
-        if hint.square and hint.number and self._stage == len(self._stages()) - 1:
+        if stage.step:
+            self._pencil.let_go()
+        # From its first step on, since the last few follow from those before.
+        if hint.square and hint.number and stage.step:
             self.told.add(hint.square)
             if tries:
                 tries.excuse(position, position.after(Place(hint.square, hint.number)))
@@ -213,12 +244,12 @@ class PuzzlePanel(PencilPanel[Puzzle]):
         cover = replace(cover, squares=frozenset(s for s in cover.squares if position.givens[s]))
         frames = [(position, Stage("A solution, step by step. Press Next."))]
         for hint in hints:
-            nudge, told = stages(hint, position, cover)
+            nudge, *steps, told = stages(hint, position, cover)
             if hint.square and hint.number:
                 # On a projector the class gets to think before the answer comes.
-                frames += [(position, nudge)] if self.projector else []
+                frames += [(position, stage) for stage in [nudge] * self.projector + steps]
                 position = position.after(Place(hint.square, hint.number))
-            frames.append((position, told))
+            frames.append((position, told._replace(maybe={})))
         self.show_reel(Reel([partial(_step_still, cover, *frame) for frame in frames]))
 
     @looking
@@ -245,7 +276,7 @@ class PuzzlePanel(PencilPanel[Puzzle]):
 
 
 def _step_still(cover: Cover, position: Position, stage: Stage) -> Still:
-    found = cover.still(position, stage.text, stage.looks)
+    found = cover.still(position, stage.text, stage.overlay)
     return replace(found, in_use=tuple(map(str, stage.rules)))
 
 

@@ -1,7 +1,7 @@
 """The scene of an Arranging grid."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -41,6 +41,8 @@ class Overlay:
     reads    whether the squares that its rule reads are lit too
     looks    squares that a hint points at
     owners   whether odd and even numbers take their players' colors
+    trial    numbers that a hint tries out, drawn faintly; None lifts a number off
+    maybe    the numbers that a hint leaves for a square, in place of its pencil marks
     """
 
     faults: Sequence[Fault] = ()
@@ -49,11 +51,14 @@ class Overlay:
     looks: Collection[int] = ()
     owners: bool = False
     reads: bool = True
+    trial: Mapping[int, int | None] = field(default_factory=dict)
+    maybe: Mapping[int, Sequence[int]] = field(default_factory=dict)
 
 
 @lru_cache(4096)
 def highlight(chart: Chart, role: str, square: int) -> Shape:
-    inset, radius = {"read": (9, 5), "repeat": (10, 22), "shaded": (0, 0)}.get(role, (4.5, 7))
+    sizes = {"read": (9, 5), "repeat": (10, 22), "trial-ring": (9, 23), "shaded": (0, 0)}
+    inset, radius = sizes.get(role, (4.5, 7))
     return chart.box(f"{role}{square}", role, square, inset, radius)
 
 
@@ -63,12 +68,12 @@ def numeral(chart: Chart, role: str, square: int, text: str) -> Shape:
     return Text(f"number{square}", role, *chart.center(square), text, size)
 
 
-def pencil_mark(chart: Chart, square: int, slot: int, text: str) -> Shape:
+def pencil_mark(chart: Chart, square: int, slot: int, text: str, role: str = "mark") -> Shape:
     """A pencil mark in one of a square's slots, which lie in three rows of three."""
     (x, y), (row, column) = chart.center(square), divmod(slot, 3)
     room, size = 0.85 if chart.is_round else 1, 14.3 if chart.shape.top < 100 else 10
     x, y = x + 18.5 * room * (column - 1), y + 16.5 * room * (row - 1)
-    return Text(f"mark{square}-{slot}", "mark", x, y, text, size * room)
+    return Text(f"mark{square}-{slot}", role, x, y, text, size * room)
 
 
 def edge_mark(chart: Chart, role: str, home: int, square: int, mutual: bool) -> Iterator[Shape]:
@@ -121,6 +126,18 @@ def _highlights(position: Position, overlay: Overlay) -> Iterator[tuple[str, int
             yield from (("repeat", index_of(name, shape)) for name in fault.squares)
 
 
+def _supposed(chart: Chart, overlay: Overlay, square: int) -> tuple[list[Shape], list[str]]:
+    """What a hint writes on a square, and how that is spoken."""
+    numbers, k = overlay.maybe.get(square, ()), overlay.trial.get(square)
+    said = ["empty", f"could hold {listing(numbers, 'or')}"] if numbers else ["empty"]
+    if k:
+        ring = highlight(chart, "trial-ring", square)
+        return [ring, numeral(chart, "trial", square, str(k))], [str(k), "on trial"]
+    if len(numbers) == len(overlay.maybe) == 1:
+        return [numeral(chart, "trial", square, str(numbers[0]))], said
+    return [pencil_mark(chart, square, i, str(j), "trial") for i, j in enumerate(numbers)], said
+
+
 @lru_cache(32)
 def _blank(chart: Chart) -> tuple[list[Shape], list[Shape], list[Box]]:
     """What every grid of a shape has: its paper, its ruling and its squares."""
@@ -143,6 +160,10 @@ def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()
         shapes.append(highlight(chart, role, square))
         spoken[square] += [SPOKEN[role]] if role in SPOKEN else []
     for square, k in enumerate(written or position.cells):
+        if square in overlay.trial or square in overlay.maybe:
+            drawn, spoken[square][:0] = _supposed(chart, overlay, square)
+            shapes += drawn
+            continue
         role, said = "numeral", ["empty" if k is None else quote(k)]
         if position.cells[square] == 0:  # See `Cover.masked`.
             role, said = "aside", ["hidden"]

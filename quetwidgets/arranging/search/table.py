@@ -64,6 +64,9 @@ class Table:
         self.is_pairwise = common_pair(rules) is not None
         self.fits: list[int] = []
         self.fussiest: list[int] = []
+        # The two halves of `fits`: what rule k accepts, and whose rules accept k.
+        self.accepts: list[int] = []
+        self.accepted: list[int] = []
         self.caveat = ""
         """A sentence for any result, once a rule has been seen to fail."""
 
@@ -87,7 +90,8 @@ class Table:
                     if j != k and (yield from self._may_accept(k, j)):
                         mask |= 1 << j
             accepts.append(mask & ~(1 << k))
-        fits = list(map(and_, accepts, _transposed(accepts, self.top + 1)))
+        self.accepts, self.accepted = accepts, _transposed(accepts, self.top + 1)
+        fits = list(map(and_, accepts, self.accepted))
         self.fussiest, self.fits = sorted(span, key=lambda k: fits[k].bit_count()), fits
 
     @cached_property
