@@ -21,7 +21,14 @@ from itertools import combinations
 from typing import NamedTuple
 
 from quetwidgets.arranging.judge import rule_faults
-from quetwidgets.arranging.search.deduce import MOST_CHOICES, Level, Outlook, Placement, surveying
+from quetwidgets.arranging.search.deduce import (
+    MOST_CHOICES,
+    Level,
+    Outlook,
+    Placement,
+    breaks_a_reader,
+    surveying,
+)
 from quetwidgets.arranging.search.table import Table, bits, used
 from quetwidgets.core.grid import Cells, replaced
 from quetwidgets.core.work import Steps
@@ -38,7 +45,7 @@ _LIMITS = (8, 16, LONGEST)
 
 
 class Claim(NamedTuple):
-    """The rules that narrow down the numbers `among` for some `squares`, on the grid `cells`.
+    """The rules that narrow down the numbers `among` for some `squares`, to those `left`.
 
     wanting   neighbors, each with a mask of those that its rule allows
     refusing  a mask of those whose own rules refuse a neighbor
@@ -53,6 +60,7 @@ class Claim(NamedTuple):
     squares: tuple[int, ...]
     number: int
     among: int
+    left: int
     wanting: dict[int, int]
     refusing: int
     reading: dict[int, int]
@@ -106,7 +114,10 @@ def for_square(outlook: Outlook, square: int, among: int | None = None) -> Claim
     """The fewest rules that leave a square only its options."""
     table, cells = outlook.table, outlook.cells
     among = outlook.unused if among is None else among
-    unfit, objecting, wants = among & ~outlook.options.get(square, 0), 0, []
+    options = outlook.options.get(square, 0)
+    if table.readers:  # Within a trial, the outlook has not asked them again.
+        options ^= used([k for k in bits(options) if breaks_a_reader(table, cells, square, k)])
+    unfit, objecting, wants = among & ~options, 0, []
     for j in touching(table, cells, square):
         kept = among & accepts(table, j)
         if table.readers >> j & 1:
@@ -124,27 +135,31 @@ def for_square(outlook: Outlook, square: int, among: int | None = None) -> Claim
         if not left & ~objecting and (found, -len(rules)) < (length, -len(wanting)):
             length, wanting, refusing = found, rules, left
     reading = _blamed(table, cells, ((square, k, k) for k in bits(read))) if read else {}
-    return Claim(length + len(reading), cells, (square,), 0, among, wanting, refusing, reading)
+    length += len(reading)
+    return Claim(length, cells, (square,), 0, among, options, wanting, refusing, reading)
 
 
 def for_number(outlook: Outlook, k: int, most: int = LONGEST) -> Claim | None:
     """The fewest rules that keep a number off all squares but its options, if so few will do."""
     table, cells = outlook.table, outlook.cells
     refusing, own = refusers(table, k), -1 if table.is_pairwise else accepts(table, k)
-    among, barred, read = 0, [], []
+    among, left, barred, read = 0, 0, [], []
     for square in (s for s, j in enumerate(cells) if not j):
         among |= 1 << square
-        if not outlook.options.get(square, 0) >> k & 1:
-            near = used(touching(table, cells, square))
-            if rules := near & refusing | bool(near & ~own) << k:
-                barred.append(rules)
-            else:
-                read.append((square, k, square))
+        fits = outlook.options.get(square, 0) >> k & 1
+        if fits and not (table.readers and breaks_a_reader(table, cells, square, k)):
+            left |= 1 << square
+            continue
+        near = used(touching(table, cells, square))
+        if foes := near & refusing | bool(near & ~own) << k:
+            barred.append(foes)
+        else:
+            read.append((square, k, square))
     reading = _blamed(table, cells, read)
     if (rules := _covering(barred, most - 1 - len(reading))) is None:
         return None
     length, wanting = 1 + rules.bit_count() + len(reading), {k: own} if rules >> k & 1 else {}
-    return Claim(length, cells, (), k, among, wanting, rules & ~(1 << k), reading)
+    return Claim(length, cells, (), k, among, left, wanting, rules & ~(1 << k), reading)
 
 
 def _covering(masks: list[int], most: int) -> int | None:
@@ -173,7 +188,7 @@ def _crowds(outlook: Outlook, home: int) -> Iterator[Argument]:
         length, left = len(wanting) + struck.bit_count(), wanted ^ struck
         for crowd in combinations(around, size):
             if outlook.any_of(crowd).bit_count() < size:
-                claims = [Claim(length, cells, crowd, 0, outlook.unused, wanting, struck, {})]
+                claims = [Claim(length, cells, crowd, 0, outlook.unused, left, wanting, struck, {})]
                 if left.bit_count() >= size:
                     claims += [c for s in crowd if (c := for_square(outlook, s, left)).length]
                 yield Argument(sum(c.length for c in claims), tuple(claims), crowd=crowd)
@@ -191,9 +206,11 @@ class _Search:
     ) -> Steps[Argument | None]:
         """Show what is left for the square or the number of the first way, and refute the rest."""
         (square, k), *tried = ways
-        most -= len(tried)
         claim = for_square(outlook, square) if about == "square" else for_number(outlook, k, most)
-        if claim is None or (most := most - claim.length) < 0:
+        if claim is None:
+            return None
+        tried = [way for way in tried if claim.left >> way[about == "square"] & 1]
+        if (most := most - claim.length - len(tried)) < 0:
             return None
         cases, length = [], claim.length + len(tried)
         for way in tried:
@@ -268,9 +285,11 @@ def _sparing(outlook: Outlook, holes: int) -> Steps[tuple[Outlook, _Spare]]:
     if not (holes or dead or homeless):
         return outlook, spare
     for square in dead if len(dead) >= holes else ():
-        yield spare.squares.append(for_square(outlook, square))
+        spare.squares.append(for_square(outlook, square))
+        yield
     for k in bits(homeless) if homeless.bit_count() >= holes else ():
-        yield spare.numbers.extend(filter(None, [for_number(outlook, k)]))
+        spare.numbers.extend(filter(None, [for_number(outlook, k)]))
+        yield
     squares, numbers = (sorted(claims, key=lambda claim: claim.length) for claims in spare)
     return replace(
         outlook,

@@ -15,6 +15,8 @@ Kind = Literal[
     "square", "number", "fault", "spare", "try", "forced", "dead end", "place", "lift", "search"
 ]
 _MOST_LISTED = 24
+# A pupil is warned of an argument that is longer than this.
+SHORT = 20
 
 
 class Reason(NamedTuple):
@@ -22,7 +24,7 @@ class Reason(NamedTuple):
 
     square    the `rules` leave only the `numbers` for the `squares`
     number    the `rules` leave only the `squares` for the number
-    fault     the number on the square breaks the `rules`, or with none, is there twice
+    fault     the numbers on the squares break the `rules`; with no rule, one is there twice
     spare     these squares stay empty, or these numbers stay out, and no others may
     try       the number is tried on the square; `forced`: it has no other way
     dead end  the squares lack numbers, or the number a square, so the last one tried is wrong
@@ -75,6 +77,14 @@ class Hint:
         return f"{self.nudge}\n{self.reason}\n{self.caveat}".strip()
 
 
+def excuse(is_late: bool) -> str:
+    return "No time was left to find an argument" if is_late else "No short argument was found"
+
+
+def warning(argument: Argument) -> str:
+    return f" {excuse(False)}, so this is a long one." if argument.length > SHORT else ""
+
+
 def _all(things: Iterable[object]) -> str:
     return listing(things, most=_MOST_LISTED)
 
@@ -112,11 +122,13 @@ class Writer:
         self.trial += ((self.names[move.square], move.number),)
         self.say(kind, text, [move.square], [move.number])
 
-    def fault(self, fault: Fault, move: Placement) -> None:
-        """A mistake that needs no argument."""
-        self.trial = ((self.names[move.square], move.number),)
+    def fault(self, fault: Fault, *moves: Placement) -> None:
+        """A fault that these numbers bring about, which needs no argument."""
+        self.trial = tuple((self.names[square], k) for square, k in moves)
         rules, looks = [fault.rule] if fault.rule else [], map(self.names.index, fault.squares)
-        self.say("fault", str(fault), [move.square], [move.number], rules, looks)
+        blamed = [move for move in moves if self.names[move.square] in fault.squares] or moves
+        self.say("fault", str(fault), [s for s, _ in blamed], [k for _, k in blamed], rules, looks)
+        self.trial = ()
 
     def placing(self, argument: Argument, move: Placement) -> None:
         self._node(argument, "")
@@ -132,9 +144,9 @@ class Writer:
         """Follow an argument to its dead end. `wrong` says what follows from that."""
         left = self._node(argument, wrong)
         claim, crowd, cases = argument.claims[-1], argument.crowd, argument.cases
-        squares, numbers = crowd or claim.squares, (claim.number,) if claim.number else ()
+        squares, numbers = crowd or claim.squares, [claim.number] if claim.number else []
         if crowd:
-            numbers = tuple(bits(left))
+            numbers = [*bits(left)]
             are = (
                 "None is" if not left else f"Only {_all(numbers)} {'are' if numbers[1:] else 'is'}"
             )
@@ -176,10 +188,10 @@ class Writer:
                 squares = [s for claim in some for s in claim.squares]
                 numbers = [claim.number for claim in some if claim.number]
                 stay = "stay" if some[1:] else "stays"
-                fate = f"{self._at(squares)} {stay} empty", "square must be filled"
+                fate = f"{self._at(squares)} {stay} empty", "square is filled"
                 if numbers:
-                    fate = f"{_all(numbers)} {stay} out", "number must be placed"
-                text = f"So {fate[0]}, and to score {self.score}, every other {fate[1]}."
+                    fate = f"{_all(numbers)} {stay} out", "number is placed"
+                text = f"So {fate[0]}. You can score {self.score} only if every other {fate[1]}."
                 self.say("spare", text, squares, numbers)
 
     def _wants(self, k: int) -> str:
@@ -208,9 +220,9 @@ class Writer:
             return kept
 
         for j, kept in claim.wanting.items():
-            text = self._wants(j) + (f", and {name} touches {j}" if table.is_pairwise else "")
-            text = f"{self._wants(j)} with {j}" if table.is_pairwise and is_crowd else text
-            left = narrow(f"{text}.", left & kept, [j], j, "" if is_crowd else _all(bits(left)))
+            beside = f", and {name} touch{'' if is_crowd else 'es'} {j}" * table.is_pairwise
+            of = _all(bits(left)) if left & left - 1 else ""
+            left = narrow(f"{self._wants(j)}{beside}.", left & kept, [j], j, of)
         around = set.intersection(*({*touching(table, cells, s)} for s in squares))
         while waiting := claim.refusing & left:
             j = max(sorted(around), key=lambda j: (waiting & refusers(table, j)).bit_count())

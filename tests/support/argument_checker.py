@@ -59,7 +59,7 @@ class Game:
         return {s for s in among if not self.breaks(grid | {s: k}, rules)}
 
     def leaves_at_most(self, most, grid, count):
-        """Whether so many rules leave a square so few numbers, or one rule fewer does so for one."""
+        """Whether so many rules leave a square so few ways, or one fewer do so for a number."""
         unused, empty, numbers = self.unused(grid), self.empty(grid), range(1, self.top + 1)
         return any(
             len(self.numbers_left(grid, [s], rules, unused)) <= most
@@ -102,7 +102,7 @@ class Checker:
         for step in hint.steps:
             grid = self.start | dict(step.trial)
             assert len(grid) == len(self.start) + len(step.trial)
-            if step.kind not in {"try", "forced", "fault", "search"}:
+            if step.kind not in {"try", "forced", "fault", "search", "lift"}:
                 # Nothing is supposed in silence, and nothing is dropped before it has failed.
                 assert step.trial == trial[: len(step.trial)]
                 assert step.trial == trial or trial[: len(step.trial) + 1] in self.refuted
@@ -223,14 +223,14 @@ class Checker:
         self.refuted.add(trial)
 
     def fault_(self, step, grid):
-        ((square, k),) = step.trial
         if step.rules:
             assert self.game.breaks(grid, step.rules) and not self.game.breaks(
                 self.start, step.rules
             )
             assert {*step.rules} <= numbers_in(step.text)
         else:
-            assert k in self.start.values() and square in step.text
+            assert len({grid[s] for s in step.looks}) == 1 < len(step.looks)
+            assert {*step.looks} == squares_in(step.text) or " more" in step.text
         self.refuted.add(step.trial)
 
     def lift_(self, step, grid):
@@ -238,7 +238,7 @@ class Checker:
 
     def search_(self, step, grid):
         if step.trial or self.hint.square:
-            assert re.match("No short argument was found|No time was left", step.text)
+            assert re.search("No short argument was found|No time was left", step.text)
         self.unargued.add(step.trial)
 
 

@@ -87,20 +87,26 @@ class PuzzlePanel(PencilPanel[Puzzle]):
         screen = self._pencil.screen(stage)
         if stage.text:
             screen.notice = {"tone": "info", "text": f"{stage.text}{self._price(stage, later)}"}
-        if stage.step > 1 or (stage.step and later):
+        is_walking = stage.step > 1 or bool(stage.step and later)
+        if is_walking:
             screen.status = f"Step {stage.step} of {stage.step + len(later)}."
-            screen.status += " Faint numbers are only supposed." * bool(stage.trial or stage.maybe)
+            screen.status += " Faint numbers are only on trial." * any(stage.trial.values())
         # The record names the rules that were tried.
         has_record = self.practice and not self.game.in_match and not self.hides
         if has_record and (self._submitted or self._is_done):
             screen.sections.append(record_section(self.game.record))
             if self._is_done:
                 screen.notice = {"tone": "info", "text": self.game.record.summary}
-        tools = [*self.history_tools(self.game), *screen.tools, *self._help_tools(stage, later)]
+        tools = [
+            *self.history_tools(self.game),
+            *screen.tools,
+            *self._help_tools(stage, later, is_walking),
+        ]
         if (self.practice or self.feedback == "strict") and not self.game.in_match:
             tools.append(tool("submit", "Submit", primary=True))
         tools += self._hidden.tools() if self.projector else []
         rare = {"rub", "pencil"} if self.projector else {"explain"}
+        rare |= {"submit"} if is_walking else set()
         screen.tools = put_away(tools, "redo", "solve", *rare)
         return screen
 
@@ -118,15 +124,16 @@ class PuzzlePanel(PencilPanel[Puzzle]):
             " A number that you are told earns no mark." if is_next and self.setup.handout else ""
         )
 
-    def _help_tools(self, stage: Stage, later: list[Stage]) -> list[Json]:
-        text, action = "Do it" if stage.step else "Hint", intent("hint")
+    def _help_tools(self, stage: Stage, later: list[Stage], is_walking: bool) -> list[Json]:
+        text, action, keys = "Do it" if stage.step else "Hint", intent("hint"), "h"
         if later and stage.step:
-            text, action = "Next", intent("walk", to="next")
+            text, action, keys = "Next", intent("walk", to="next"), "h PageDown"
         elif later:
             text = "Tell me" if later[0].step else "Go on"
-        tools = [item("hint", text, action, shortcut="h")] if self._helped else []
-        if stage.step > 1:
-            tools.append(item("back", "Back", intent("walk", to="back"), shortcut="b"))
+        tools = [item("hint", text, action, shortcut=keys)] if self._helped else []
+        if is_walking:
+            back = item("back", "Back", intent("walk", to="back"), shortcut="b PageUp")
+            tools.append(back | ({"disabled": True} if stage.step == 1 else {}))
         solvers = [tool("explain", "Step through")]
         solvers += [] if self.setup.handout else [tool("solve", "Solve")]
         return tools + solvers if self._solves else tools

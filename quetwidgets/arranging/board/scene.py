@@ -68,12 +68,12 @@ def numeral(chart: Chart, role: str, square: int, text: str) -> Shape:
     return Text(f"number{square}", role, *chart.center(square), text, size)
 
 
-def pencil_mark(chart: Chart, square: int, slot: int, text: str, role: str = "mark") -> Shape:
+def pencil_mark(chart: Chart, square: int, slot: int, text: str) -> Shape:
     """A pencil mark in one of a square's slots, which lie in three rows of three."""
     (x, y), (row, column) = chart.center(square), divmod(slot, 3)
     room, size = 0.85 if chart.is_round else 1, 14.3 if chart.shape.top < 100 else 10
     x, y = x + 18.5 * room * (column - 1), y + 16.5 * room * (row - 1)
-    return Text(f"mark{square}-{slot}", role, x, y, text, size * room)
+    return Text(f"mark{square}-{slot}", "mark", x, y, text, size * room)
 
 
 def edge_mark(chart: Chart, role: str, home: int, square: int, mutual: bool) -> Iterator[Shape]:
@@ -135,7 +135,19 @@ def _supposed(chart: Chart, overlay: Overlay, square: int) -> tuple[list[Shape],
         return [ring, numeral(chart, "trial", square, str(k))], [str(k), "on trial"]
     if len(numbers) == len(overlay.maybe) == 1:
         return [numeral(chart, "trial", square, str(numbers[0]))], said
-    return [pencil_mark(chart, square, i, str(j), "trial") for i, j in enumerate(numbers)], said
+    # Closer together than pencil marks, to lie within the outline of a square that is lit.
+    (x, y), across = chart.center(square), 2 if len(numbers) < 5 else 3
+    size = (16 if across == 2 else 12.5) * (0.75 if chart.shape.top > 99 else 1)
+    rows = [numbers[i : i + across] for i in range(0, len(numbers), across)]
+    marks: list[Shape] = []
+    for i, row in enumerate(rows):
+        for j, k in enumerate(row):
+            right, down = (
+                48 / across * (j - (len(row) - 1) / 2),
+                42 / across * (i - (len(rows) - 1) / 2),
+            )
+            marks.append(Text(f"maybe{square}-{k}", "mark", x + right, y + down, str(k), size))
+    return marks, said
 
 
 @lru_cache(32)

@@ -101,6 +101,10 @@ class Outlook:
         return numbers
 
 
+def breaks_a_reader(table: Table, cells: Cells, square: int, k: int) -> bool:
+    return any(a.kind != "pending" for a in table.objections(replaced(cells, square, k)))
+
+
 def surveying(table: Table, cells: Cells, holes: int) -> Steps[Outlook]:
     """The outlook from these cells, toward a grid with this many empty squares."""
     free, live, options = table.numbers & ~used(cells), 0, {}
@@ -109,7 +113,7 @@ def surveying(table: Table, cells: Cells, holes: int) -> Steps[Outlook]:
             continue
         mask = table.options(cells, square, free)
         for k in bits(mask) if table.readers and table.top <= SURVEYED else ():
-            if any(a.kind != "pending" for a in table.objections(replaced(cells, square, k))):
+            if breaks_a_reader(table, cells, square, k):
                 mask ^= 1 << k
             yield
         if mask:
