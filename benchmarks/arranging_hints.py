@@ -12,13 +12,13 @@ import time
 from pathlib import Path
 from statistics import mean
 
-ROUNDS, SEEDS = 5, range(20)
+import quetwidgets as qw
+
+ROUNDS, SEEDS, LEVELS = 5, range(20), ("easy", "medium", "hard")
 
 
 def grids(level, seed):
     """The givens, parts of the solution, and some of those with mistakes that break no rule."""
-    import quetwidgets as qw
-
     puzzle, draw = qw.Puzzle.generate(5, level, seed), random.Random(seed)
     names, solution = puzzle.shape.squares, puzzle.solve(None).cells
     yield f"{level}, the first hint", puzzle.grid
@@ -38,29 +38,28 @@ def grids(level, seed):
                 slips.undo()
 
 
-def measure():
-    import quetwidgets as qw
-
+def measure(cases):
     times = {}
-    for level in ("easy", "medium", "hard"):
-        for seed in SEEDS:
-            puzzle = qw.Puzzle.generate(5, level, seed)
-            for kind, rows in list(grids(level, seed)):
-                puzzle.fill(rows)
-                start = time.process_time()
-                repr(puzzle.hint(None))
-                times.setdefault(kind, []).append(time.process_time() - start)
+    for level, seed, kinds in cases:
+        puzzle = qw.Puzzle.generate(5, level, seed)
+        for kind, rows in kinds:
+            puzzle.fill(rows)
+            start = time.process_time()
+            repr(puzzle.hint(None))
+            times.setdefault(kind, []).append(time.process_time() - start)
     return times
 
 
 def main():
     folders = [Path(__file__).parents[1], *sys.argv[1:2]]
+    cases = json.dumps([(level, seed, [*grids(level, seed)]) for level in LEVELS for seed in SEEDS])
     runs = [[] for _ in folders]
     for _ in range(ROUNDS):
         for folder, found in zip(folders, runs, strict=True):
             command = [sys.executable, __file__, "--measure"]
             environment = os.environ | {"PYTHONPATH": str(folder)}
-            found.append(json.loads(subprocess.check_output(command, env=environment)))
+            printed = subprocess.check_output(command, env=environment, input=cases, text=True)
+            found.append(json.loads(printed))
     best = [
         {kind: [*map(min, *(run[kind] for run in found))] for kind in sorted(found[0])}
         for found in runs
@@ -76,4 +75,4 @@ def main():
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure())) if sys.argv[1:] == ["--measure"] else main()
+    print(json.dumps(measure(json.load(sys.stdin)))) if sys.argv[1:] == ["--measure"] else main()

@@ -41,7 +41,13 @@ _MOST_GRIDS = 2_000
 # With more squares than this to keep a number off, the rules for that are picked greedily.
 _MOST_COVERED = 30
 # A look ahead is first tried at these lengths, since a short one spares the search for long ones.
-_LIMITS = (8, 16, LONGEST)
+_LIMITS = (4, 8, 12, 18, LONGEST)
+# For each level, how many ways a square or a number may have, and how many moves may be forced.
+_LEVELS: tuple[tuple[Level, range, int], ...] = (
+    ("easy", range(1, 2), 0),
+    ("medium", range(2, MOST_CHOICES + 1), 0),
+    ("hard", range(2, MOST_WAYS + 1), MOST_FORCED),
+)
 
 
 class Claim(NamedTuple):
@@ -195,11 +201,23 @@ def _crowds(outlook: Outlook, home: int) -> Iterator[Argument]:
 
 
 class _Search:
-    """The search for refutations with up to so many forced moves. It keeps those that it finds."""
+    """The search for refutations. It keeps those that it finds."""
 
-    def __init__(self, forced: int) -> None:
-        self.forced = forced
+    def __init__(self) -> None:
         self._known: dict[tuple[Cells, int], tuple[int, Argument | None]] = {}
+        self._fates: dict[Placement, bool] = {}
+
+    def fail(self, outlook: Outlook, ways: Iterable[Placement], forced: int) -> bool:
+        """Whether each way meets a dead end at all, which is far quicker to tell than how soon."""
+        for way in ways:
+            if way not in self._fates:
+                after = outlook.after(way)
+                self._fates[way] = (
+                    _collapses(after, way.square) if forced else after.is_stuck(way.square)
+                )
+            if not self._fates[way]:
+                return False
+        return True
 
     def by_cases(
         self, outlook: Outlook, about: str, ways: Sequence[Placement], most: int, forced: int
@@ -210,16 +228,19 @@ class _Search:
         if claim is None:
             return None
         tried = [way for way in tried if claim.left >> way[about == "square"] & 1]
-        if (most := most - claim.length - len(tried)) < 0:
-            return None
-        cases, length = [], claim.length + len(tried)
+        # Each way takes a trial, and a rule at the least.
+        cases, length = [], claim.length + 2 * len(tried)
         for way in tried:
-            found = yield from self.refuting(outlook.after(way), way.square, most, forced)
-            if found is None:
+            if length > most:
+                return None
+            after = outlook.after(way)
+            if not (
+                found := (yield from self.refuting(after, way.square, most - length + 1, forced))
+            ):
                 return None
             cases.append((way, found))
-            most, length = most - found.length, length + found.length
-        return Argument(length, (claim,), tuple(cases))
+            length += found.length - 1
+        return Argument(length, (claim,), tuple(cases)) if length <= most else None
 
     def refuting(
         self, outlook: Outlook, last: int, most: int, forced: int
@@ -233,12 +254,25 @@ class _Search:
         for found in _dead_ends(outlook, last, most):
             if found.length <= most:
                 best, most = found, found.length - 1
-        goes_on = forced and most > 1 and len(self._known) < _MOST_GRIDS
+            if not most:
+                break
+        goes_on = forced and most > 2 and len(self._known) < _MOST_GRIDS
         for about, (way,) in outlook.choices(1) if goes_on else ():
             if longer := (yield from self.by_cases(outlook, about, [way, way], most, forced - 1)):
                 best, most = longer, longer.length - 1
         self._known[outlook.cells, last] = limit, best
         return best
+
+
+def _collapses(outlook: Outlook, last: int) -> bool:
+    """Whether forced moves lead to a dead end."""
+    filled = [last]
+    while not outlook.is_stuck(filled[-1]):
+        if (choice := next(outlook.choices(1), None)) is None:
+            return outlook.must_fill and any(map(outlook.is_crowded, filled[:-1]))
+        outlook = outlook.after(move := choice[1][0])
+        filled.append(move.square)
+    return True
 
 
 def _dead_ends(outlook: Outlook, last: int, most: int) -> Iterator[Argument]:
@@ -303,23 +337,18 @@ def _sparing(outlook: Outlook, holes: int) -> Steps[tuple[Outlook, _Spare]]:
 def for_a_move(outlook: Outlook, grid: Cells) -> Steps[tuple[Placement, Level, Argument] | None]:
     """The shortest argument, of the simplest level that has any, for a move toward a best grid."""
     outlook, spare = yield from _sparing(outlook, grid.count(None))
-    at_once, ahead = _Search(0), _Search(MOST_FORCED)
-    rounds: list[tuple[Level, _Search, range, int]] = [
-        ("easy", at_once, range(1, 2), LONGEST),
-        ("medium", at_once, range(2, MOST_CHOICES + 1), LONGEST),
-        ("hard", ahead, range(2, MOST_WAYS + 1), LONGEST),
-    ]
-    for level, search, counts, most in rounds:
-        best = None
+    for level, counts, forced in _LEVELS:
+        search, best, most = _Search(), None, LONGEST
         for about, ways in (choice for count in counts for choice in outlook.choices(count)):
             yield
+            if most < 2 * len(ways) - 1:
+                break
             (move,) = (way for way in ways if grid[way.square] == way.number)
-            ways = [move, *(way for way in ways if way != move)]
-            found = yield from search.by_cases(outlook, about, ways, most, search.forced)
-            if found and (found := spare.before(found)).length <= most:
-                best, most = (move, level, found), found.length - 1
-                if most < 1:
-                    break
+            ways.remove(move)
+            if search.fail(outlook, ways, forced):
+                found = yield from search.by_cases(outlook, about, [move, *ways], most, forced)
+                if found and (found := spare.before(found)).length <= most:
+                    best, most = (move, level, found), found.length - 1
         if best:
             return best
     return None
@@ -328,16 +357,20 @@ def for_a_move(outlook: Outlook, grid: Cells) -> Steps[tuple[Placement, Level, A
 def against(table: Table, cells: Cells, square: int, holes: int) -> Steps[Argument | None]:
     """The shortest argument that this grid, with `square` filled last, must leave more holes."""
     outlook, spare = yield from _sparing((yield from surveying(table, cells, holes)), holes)
-    search, found = _Search(MOST_FORCED), None
+    search, found, collapses = _Search(), None, _collapses(outlook, square)
     for most in _LIMITS:
-        if found := (yield from search.refuting(outlook, square, most, MOST_FORCED)):
+        if collapses and (
+            found := (yield from search.refuting(outlook, square, most, MOST_FORCED))
+        ):
             most = found.length - 1
-        for count in range(2, min(MOST_WAYS, most // 2) + 1):
-            for about, ways in outlook.choices(count):
-                ways = [ways[0], *ways]
-                if split := (
-                    yield from search.by_cases(outlook, about, ways, most, MOST_FORCED - 1)
-                ):
+        counts = range(2, MOST_WAYS + 1) if most > 4 else ()
+        for about, ways in (choice for count in counts for choice in outlook.choices(count)):
+            yield
+            if most <= 2 * len(ways):
+                break
+            if search.fail(outlook, ways, MOST_FORCED):
+                steps = search.by_cases(outlook, about, [ways[0], *ways], most, MOST_FORCED - 1)
+                if split := (yield from steps):
                     found, most = split, split.length - 1
         if found:
             return found if (found := spare.before(found)).length <= LONGEST else None

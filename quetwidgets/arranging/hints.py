@@ -9,6 +9,7 @@ from quetwidgets.arranging.mistakes import correcting, mending
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.reasons import Hint, Reason, Writer, excuse, warning
 from quetwidgets.arranging.search.deduce import Level, Outlook, Placement, surveying
+from quetwidgets.arranging.search.exact import first_of
 from quetwidgets.arranging.search.optimize import Optimizer, filled
 from quetwidgets.arranging.search.table import Table, used
 from quetwidgets.arranging.search.take_back import differing, taking_back
@@ -19,7 +20,7 @@ from quetwidgets.words import listing
 
 # The share of the time that the search gets, before the reasons are worked out.
 SEARCH_SHARE = 0.8
-TURN = 100
+TURN, GLANCE = 100, 20
 # With more numbers than this to choose from, the argument for them is not worth reading.
 _MOST_ARGUED = 6
 
@@ -49,9 +50,11 @@ def _hinting(position: Position, whole: Optimizer, budget: Budget) -> Work[Hint]
     # A part of a best grid needs neither the judge nor a search.
     if not (whole.proved and whole.cells) or differing(cells, whole.cells):
         here = Optimizer(whole.exact, cells)
-        faults = [f for f in position.check().faults if f.kind not in {"pending", "unknown"}]
-        mended = cache(lambda: mending(position, whole.table, faults) or _NO_TIME)
+        # The search will show whether the givens alone are at fault.
+        found = position.check().faults if cells != position.givens else ()
+        faults = [f for f in found if f.kind not in {"pending", "unknown"}]
         if faults:
+            mended = cache(lambda: mending(position, whole.table, faults) or _NO_TIME)
             here.bound, budget.best = 0, mended
         yield from budget.spend(_comparing(whole, here), share=SEARCH_SHARE)
         if not whole.bound:
@@ -75,6 +78,11 @@ def _hinting(position: Position, whole: Optimizer, budget: Budget) -> Work[Hint]
 def _comparing(whole: Optimizer, here: Optimizer) -> Steps[None]:
     """Find the best score from the givens, and whether the player's grid can still reach it."""
     yield from whole.table.filling()
+    if whole.proved and here.bound:
+        # Most mistakes fail a brief forward check, long before the race would show it.
+        grids = whole.exact.forward_check.grids(here.fixed, whole.table.top - whole.score, False)
+        if (yield from within(first_of(grids), GLANCE)) == ():
+            here.bound = whole.score - 1
     runs = [(optimizer, optimizer.steps()) for optimizer in (here, whole)]
     while True:
         for optimizer, steps in runs:

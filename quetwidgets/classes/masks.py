@@ -40,7 +40,9 @@ def members(rule: Any, top: int) -> int:
     >>> bin(members(named.even, 6))
     '0b1010100'
     """
-    rule, top = as_rule(rule, "arranging"), read_top(top)
+    if not (isinstance(rule, NumberClass) and rule.recipe):
+        rule = as_rule(rule, "arranging")
+    top = read_top(top)
     if rule.reads_board:
         raise RuleError(f"“{rule.label}” reads the board, so it has no fixed members.")
     if rule.recipe:

@@ -129,7 +129,10 @@ def test_every_kind_of_picture_and_page_is_made(make, tmp_path):
 
 def test_a_hint_argues_from_the_one_rule():
     p = qw.Puzzle(qw.Grid(1, 15), qw.pairwise("a + b is a square"), {"A1": 8})
-    assert p.hint().reason == "Of the unused numbers, only 1 may touch 8, so 1 goes on A2."
+    assert p.hint().reason == (
+        "The rule wants “a + b is a square”, and A2 touches 8. "
+        "Of the unused numbers, that leaves only 1 for A2. So 1 goes on A2."
+    )
     assert not any("Rule " in hint.reason for hint in p.explain())
     hands = Hands(p, practice=True).do("hint").do("hint")
     assert hands.view["notice"]["text"] == "Try the rule on each unused number, with 8."
@@ -144,6 +147,6 @@ def test_a_projector_hides_the_one_rule_and_a_click_shows_it():
 
 
 def test_a_ring_is_stepped_through_under_its_one_rule():
-    view = Hands(ring()).do("explain").do("look", at="5").view
+    view = Hands(ring()).do("explain").do("look", at="99").view
     assert not any("empty" in spot["label"] for spot in view["scene"]["squares"])
     assert [line["text"] for line in view["sections"][0]["items"]] == ["a + b is prime"]

@@ -39,3 +39,10 @@ class Hands:
 
     def pick(self, section, index=0):
         return self.send(self.section(section)["items"][index]["intent"])
+
+
+def walking(hands):
+    """The board at each step of a hint's argument, from the present one to the last."""
+    yield hands
+    while (button := next(t for t in hands.view["tools"] if t["key"] == "hint"))["text"] == "Next":
+        yield hands.send(button["intent"])

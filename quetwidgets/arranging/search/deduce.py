@@ -87,12 +87,11 @@ class Outlook:
         around = [s for s in self.table.neighbors[square] if s in self.options]
         return self.any_of(around).bit_count() < len(around)
 
-    def strands(self, move: Placement) -> bool:
-        """Whether this move at once leaves a square or a number without a partner."""
-        after = self.after(move)
-        if self.must_fill and (not all(after.options.values()) or after.is_crowded(move.square)):
+    def is_stuck(self, last: int) -> bool:
+        """Whether a square or a number lacks a partner, or the squares round `last` lack some."""
+        if self.must_fill and (not all(self.options.values()) or self.is_crowded(last)):
             return True
-        return bool(after.homeless)
+        return bool(self.homeless)
 
     def any_of(self, squares: Iterable[int]) -> int:
         numbers = 0
@@ -131,6 +130,7 @@ def deducing(outlook: Outlook, hardest: Level) -> Steps[Placement | None]:
     for count in range(2, MOST_CHOICES + 1) if hardest != "easy" else ():
         for _, moves in outlook.choices(count):
             yield
-            if len(left := [move for move in moves if not outlook.strands(move)]) == 1:
+            left = [move for move in moves if not outlook.after(move).is_stuck(move.square)]
+            if len(left) == 1:
                 return left[0]
     return None

@@ -75,8 +75,8 @@ def slip(game, puzzle, draw):
         puzzle.place(*(next(quiet, moves[0]) if draw.random() < 0.8 else moves[0]))
 
 
-@pytest.mark.sampled(4)
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.sampled(5)
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("n", [4, 5, 6])
 def test_each_hint_on_a_generated_puzzle_checks(n, level, seed):
@@ -153,3 +153,30 @@ def test_no_fewer_rules_settle_a_move_or_show_a_mistake(level, seed):
         puzzle.undo()
         puzzle.place(hint.square, hint.number)
     assert puzzle.score == 16
+
+
+def test_each_of_several_mistakes_has_its_own_reason():
+    game, puzzle = generated(5, "medium", 3)
+    for square, k in {"D2": 13, "C1": 4, "A5": 10}.items():
+        puzzle.place(square, k)
+    hint = puzzle.hint(None)
+    assert hint.take_back == ("A5", "C1", "D2") and proves(game, puzzle, hint)
+    assert [(step.kind, step.trial, step.rules) for step in hint.steps if step.trial] == [
+        ("fault", (("A5", 10),), ()),
+        ("fault", (("C1", 4),), (10,)),
+        ("try", (("D2", 13),), ()),
+        ("square", (("D2", 13),), (13,)),
+        ("dead end", (("D2", 13),), ()),
+    ]
+
+
+def test_it_says_when_an_argument_is_long_and_when_it_has_none():
+    seen = set()
+    for seed in range(8):
+        game, puzzle = generated(5, "hard", seed)
+        for hint in puzzle.explain(None):
+            case = proves(game, puzzle, hint), length(hint.steps) <= 20
+            assert ("No short argument" in repr(hint)) != all(case)
+            seen.add(case)
+            puzzle.place(hint.square, hint.number)
+    assert len(seen) == 3

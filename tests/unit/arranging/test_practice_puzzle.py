@@ -14,7 +14,7 @@ from quetwidgets.classes import NumberClass
 from quetwidgets.core.grid import squares
 from quetwidgets.web.pages import puzzle_page
 from tests.support.games import BEST, SAMPLE, filled, match, question
-from tests.support.hands import Hands
+from tests.support.hands import Hands, walking
 
 FEEDBACK = ["live", "on request", "strict"]
 RECORD = "record Your practice"
@@ -132,7 +132,7 @@ def rules_in_use(hands):
 
 
 @pytest.mark.parametrize("level", ["starter", "easy", "medium"])
-def test_only_a_hints_last_stage_names_both_the_number_and_its_square(level):
+def test_only_a_hints_argument_names_both_the_number_and_its_square(level):
     p = qw.Puzzle.generate(4, level, 3)
     hands, empty = Hands(p, practice=True), 16 - p.score
     while (hint := p.hint()).square:
@@ -143,8 +143,8 @@ def test_only_a_hints_last_stage_names_both_the_number_and_its_square(level):
             if named:
                 assert (named, looked_at(hands)) == ({hint.number}, set())
                 assert hint.square not in said
-        assert hands.do("hint").notice == hint.reason
-        assert rules_in_use(hands) == set(hint.rules) and hint.square in looked_at(hands)
+        assert " ".join(at.notice for at in walking(hands.do("hint"))) == hint.reason
+        assert hint.square in looked_at(hands)
         hands.do("hint")
     assert (p.score, p.record.hints, p.record.challenges) == (16, 3 * empty, ())
 

@@ -8,7 +8,7 @@ import pytest
 import quetwidgets as qw
 from quetwidgets.core.grid import squares
 from tests.support.games import question
-from tests.support.hands import Hands
+from tests.support.hands import Hands, walking
 
 
 def helped(hands):
@@ -18,11 +18,11 @@ def helped(hands):
         yield hands.do("place", square=square, number=2).view
     yield hands.do("check").view
     yield hands.do("submit").view
-    for _ in range(15):
+    for _ in range(25):
         yield hands.do("hint").view
     yield hands.do("explain").view
     assert bool(hands.section("confirm")) == ("Show numbers" in json.dumps(hands.view))
-    for _ in range(30):
+    for _ in range(60):
         yield hands.do("step", by=1).view
     yield hands.do("resume").do("solve").view
     yield hands.do("replay").view
@@ -67,18 +67,17 @@ def test_a_hint_gives_its_reason_once_the_rules_that_it_uses_are_shown():
     assert hands.notice.startswith(f"{hint.number} goes on {hint.square}. The reason would")
     for k in hint.rules:
         hands.do("rule", key=k)
-    assert hands.notice == hint.reason
+    assert " ".join(at.notice for at in walking(hands)) == hint.reason
 
 
-def test_each_frame_of_step_through_lights_the_rules_that_it_uses_and_their_squares():
-    p = qw.Puzzle.generate(4, "easy", 1)
-    hands = Hands(p).do("explain")
-    for hint in p.explain():
-        lit = [i for i in hands.do("step", by=1).section("rules")["items"] if i.get("mark")]
-        assert {int(item["key"]) for item in lit} == set(hint.rules)
-        for spot in hands.view["scene"]["squares"]:
-            is_used = any(re.match(rf"..: {k}\b", spot["label"]) for k in hint.rules)
-            assert ("look here" in spot["label"]) == (is_used or spot["name"] == hint.square)
+def test_no_step_is_told_while_a_rule_of_the_deciding_one_is_hidden():
+    p = qw.Puzzle.generate(5, "medium", 3)
+    hands = Hands(p, projector=True).do("hide_rules").do("hint").do("hint")
+    for k in {*p.hint().rules} - {13}:
+        hands.do("rule", key=k)
+    view = json.dumps(hands.do("walk", to="next").view)
+    assert "The reason would" in view and not re.search("Multiple of 10|trial|could hold", view)
+    assert hands.do("rule", key=13).view["status"] == "Step 1 of 6."
 
 
 def test_a_hidden_number_of_an_arrangement_is_not_dragged_or_undone_into_sight():

@@ -70,7 +70,7 @@ def test_hints_nudge_then_tell_then_play_until_the_best_score():
     hands = Hands(question()).do("place", square="C1", number=5)
     nudge, told = hands.do("hint").notice, hands.do("hint").notice
     assert nudge != told and hands.game.score == 2
-    for _ in range(46):
+    for _ in range(100):
         hands.do("hint")
     assert (hands.game.score, hands.game.check().ok) == (15, True)
 
