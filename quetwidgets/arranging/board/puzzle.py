@@ -104,7 +104,7 @@ class PuzzlePanel(PencilPanel[Puzzle]):
         ]
         if (self.practice or self.feedback == "strict") and not self.game.in_match:
             tools.append(tool("submit", "Submit", primary=True))
-        tools += self._hidden.tools() if self.projector else []
+        tools += self._hidden.tools() if self.projector or self.hides else []
         rare = {"rub", "pencil"} if self.projector else {"explain"}
         rare |= {"submit"} if is_walking else set()
         screen.tools = put_away(tools, "redo", "solve", *rare)
@@ -168,7 +168,7 @@ class PuzzlePanel(PencilPanel[Puzzle]):
 
     def _sum_up(self, rating: str) -> None:
         summary = "" if self.hides else self.game.record.summary
-        said = [WORDS["clean"].format(score=self.game.score), rating, summary]
+        said = [self._pencil.good_news(), rating, summary]
         self.say(" ".join(filter(None, said)), "good")
 
     def _expect_help(self) -> None:
