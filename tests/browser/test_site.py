@@ -117,6 +117,8 @@ def test_a_puzzle_takes_a_move_and_gives_a_hint(cells):
     board.tool("hint").click()
     expect(board.tool("hint")).to_have_text("Tell me")
     board.tool("hint").click()
+    expect(board.status).to_contain_text("Step 1 of 2")
+    board.tool("hint").click()
     expect(board.tool("hint")).to_have_text("Do it")
     with board.change():
         board.tool("hint").click()
