@@ -1,11 +1,13 @@
 """The torus and the writing of rules in practice, with slips, by mouse, keys and touch."""
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import new_page
 from tests.browser.servers import Notebook, write_notebook
 from tests.browser.test_pages import serious_violations
+from tests.support.execute_notebooks import FOLDER
 
 pytestmark = pytest.mark.dev
 
@@ -102,3 +104,41 @@ def test_axe_finds_nothing_serious_in_practice(notebook):
         board.root.locator(".qw-blank input").press_sequentially(step)
         expect(board.notice).to_contain_text(shown)
         assert serious_violations(board.page, ".qw") == []
+
+
+def test_a_nudge_asks_and_a_new_deal_starts_a_new_record(notebook):
+    board = notebook.board(
+        'g = qw.Alterations(["d(m)"] * 6, ["m + 1"] * 6, start=[("B2", 12), ("E5", 1)], first=1)\n'
+        "qw.Board(g, practice=True)"
+    )
+    board.item("options", "row").click()
+    box = board.root.locator(".qw-blank input")
+    box.press_sequentially("5\n")
+    expect(board.notice).to_contain_text("Not 5. Which are its smallest and its largest divisors?")
+    box.press_sequentially("6\n")
+    expect(board.section("landing")).to_be_visible()
+    board.square("B2").press("Enter")
+    expect(board.notice).to_contain_text("That is the right distance. You stand on B2")
+    assert notebook.value("[g.record.right, g.record.wrong]") == [0, 1]
+    board.tool("deal").click()
+    board.tool("confirm").click()
+    expect(board.section("landing")).to_have_count(0)
+    assert notebook.value("[g.record.right, g.record.wrong]") == [0, 0]
+
+
+def test_lesson_1_refuses_the_ready_made_rule_and_lesson_5_defines_its_rules(notebook):
+    def code(lesson):
+        [path] = FOLDER.glob(f"lesson-{lesson}-*.ipynb")
+        return [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+
+    [fourth] = (source for source in code(1) if 'exercise("prime")' in source)
+    cell = notebook.run(f"{code(1)[0]}\n{fourth.replace('...', 'prime(k)')}")
+    expect(cell).to_contain_text("Not yet. That uses the ready-made rule")
+    [play] = (source for source in code(5) if "qw.Board" in source)
+    board = notebook.board(f"{code(5)[0]}\n{play}")
+    for thing in board.square("A2"), board.item("rules", 5):
+        thing.click()
+        expect(board.section("report")).to_contain_text("remainder mod 17 as some power of 2")
+        expect(board.section("report")).not_to_contain_text("redit")
+    expect(board.section("report")).to_contain_text("Rule 5")
+    assert serious_violations(board.page, ".qw") == []

@@ -68,8 +68,19 @@ class RulePractice:
     """
 
     def __init__(self, position: Position, writer: Callable[[int], int | None]) -> None:
-        self._rules, self._writer = position.rules, writer
+        self._rules = self._first = position.rules
+        self._writer = writer
         self._last: tuple[int, Rule, Tightness] | None = None
+
+    def is_given(self, game: Game[Any], number: int) -> bool:
+        """Whether a rule came with the board. The record knows those of an earlier sitting."""
+        fitting = game.record.so_far(self._fitting(number))
+        return self._rules[number - 1] is self._first[number - 1] and not fitting.done
+
+    def _fitting(self, number: int) -> Challenge:
+        return Challenge(
+            f"fit {number}", "rules that fit every neighbor", self._writer(number) or 0
+        )
 
     def box(self, picker: Picker, position: Position, number: int) -> Json:
         """The box to type a rule in. It shows how the text is read, but not what it accepts."""
@@ -92,15 +103,19 @@ class RulePractice:
         before, self._rules = self._rules, position.rules
         pairs = enumerate(zip(before, position.rules, strict=True), 1)
         new = [(number, rule) for number, (old, rule) in pairs if rule and rule is not old]
+        slid = {k: rule for k, rule in new if (old := before[k - 1]) and old.is_stale}
+        if slid:  # A slider has moved, and that writes no rule.
+            firsts = enumerate(zip(self._first, before, strict=True), 1)
+            self._first = tuple(slid.get(k, one) if one is old else one for k, (one, old) in firsts)
+            return
         if len(new) == 1 and all(position.cells) and self._writer(new[0][0]) is not None:
             number, rule = new[0]
             self._last = number, rule, tightness(position, number, rule)
             self._record(game, number, self._last[2])
 
     def _record(self, game: Game[Any], number: int, rating: Tightness) -> None:
-        player = self._writer(number) or 0
-        fitting = Challenge(f"fit {number}", "rules that fit every neighbor", player)
-        tightening = Challenge(f"tighten {number}", "tight rules", player)
+        fitting = self._fitting(number)
+        tightening = Challenge(f"tighten {number}", "tight rules", fitting.player)
 
         def tried(record: PracticeRecord) -> PracticeRecord:
             record = record.tried(fitting, rating.fits)
