@@ -86,11 +86,11 @@ def warning(argument: Argument) -> str:
 
 
 def _all(things: Iterable[object]) -> str:
-    return listing(things, most=_MOST_LISTED)
+    return listing(map(str, things), most=_MOST_LISTED)
 
 
 def _any(things: Iterable[object]) -> str:
-    return listing(things, "or", _MOST_LISTED)
+    return listing(map(str, things), "or", _MOST_LISTED)
 
 
 def _just(things: tuple[object, ...], nothing: str) -> str:
