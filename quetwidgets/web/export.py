@@ -24,8 +24,8 @@ def export(
     theme: str = "light",
     title: str | None = None,
     words: bool = True,
-    feedback: str | None = None,
-    practice: bool | None = None,
+    feedback: str = "live",
+    practice: bool = False,
     play: bool = False,
     share: str | Iterable[str] = (),
 ) -> None:
@@ -54,8 +54,11 @@ def export(
         raise InputError('share takes the names of variables, in quotes, as in share=["words"].')
     palette(theme)
     panel = channel.panel if (channel := channel_of(thing)) else None
-    feedback = getattr(panel, "feedback", "live") if feedback is None else feedback
-    practice = getattr(panel, "practice", False) if practice is None else practice
+    if panel:
+        feedback, practice = (
+            panel.feedback if feedback == "live" else feedback,
+            practice or panel.practice,
+        )
     drawn = panel.setup.drawn if panel else Annotations()
     if panel and panel.hides and ending in MOST_STILLS:
         raise FileError(f"A {ending} file could show what this board hides. Export its game.")
