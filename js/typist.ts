@@ -15,7 +15,8 @@ const isPlain = (event: KeyboardEvent) => !event.metaKey && event.ctrlKey === ev
 export class Typist {
   private held: KeyboardEvent[] = [];
   /** Python sends the last cue back with its view. */
-  private awaited?: { cue: string; text: string };
+  private last = { cue: "", text: "" };
+  private awaited = false;
   private box: HTMLInputElement | null = null;
   /** Arrow keys should be free to go on, and a tap should not bring up a phone's keyboard. */
   private mayMoveFocus = true;
@@ -34,8 +35,11 @@ export class Typist {
   cued(intent: Intent, view: View): Intent {
     if (!view.takes_text || intent.do === "search") return intent;
     const text = JSON.stringify(intent);
-    if (this.awaited?.text !== text) this.awaited = { cue: Math.random().toString(36), text };
-    return { ...intent, cue: this.awaited.cue };
+    // A press that is repeated for want of an answer has to look the same.
+    if (this.last.text !== text || this.last.cue === view.cue)
+      this.last = { cue: Math.random().toString(36), text };
+    this.awaited = true;
+    return { ...intent, cue: this.last.cue };
   }
 
   /** Call it once a view has been painted. */
@@ -44,7 +48,7 @@ export class Typist {
     const box = isAsking ? null : this.board.querySelector<HTMLInputElement>("input[data-box]");
     if (box && box !== this.box && isInUse && this.mayMoveFocus) box.focus({ preventScroll: true });
     this.box = box;
-    if (view.cue === this.awaited?.cue) this.release();
+    if (view.cue === this.last.cue) this.release();
   }
 
   private onKey(event: KeyboardEvent): void {
@@ -76,7 +80,7 @@ export class Typist {
   }
 
   private release(): void {
-    this.awaited = undefined;
+    this.awaited = false;
     while (this.held.length && !this.awaited) {
       const event = this.held.shift() as KeyboardEvent;
       this.leadsToBox(event);
