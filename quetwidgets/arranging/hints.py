@@ -1,29 +1,37 @@
 """Hints: the next move from the player's own grid, or a whole solution step by step."""
 
-from collections import Counter
 from dataclasses import replace
+from functools import cache
 
-from quetwidgets.arranging.arguments import for_square
+from quetwidgets.arranging.arguments import Argument, for_a_move, for_square, touching
 from quetwidgets.arranging.judge import Fault
+from quetwidgets.arranging.mistakes import correcting, mending
 from quetwidgets.arranging.position import Position
-from quetwidgets.arranging.reasons import Hint, chosen, forced, stranding
-from quetwidgets.arranging.search.deduce import Deduction, Outlook, Placement, deducing, surveying
+from quetwidgets.arranging.reasons import Hint, Reason, Writer, excuse, warning
+from quetwidgets.arranging.search.deduce import Level, Outlook, Placement, surveying
+from quetwidgets.arranging.search.exact import first_of
 from quetwidgets.arranging.search.optimize import Optimizer, filled
-from quetwidgets.arranging.search.table import SURVEYED, Table
+from quetwidgets.arranging.search.table import Table, used
 from quetwidgets.arranging.search.take_back import differing, taking_back
 from quetwidgets.arranging.solve import NO_GRID, optimizer_for
-from quetwidgets.core.grid import Cells, Grid, Square, index_of, replaced
-from quetwidgets.core.work import Budget, Steps, Work, finish, within
+from quetwidgets.core.grid import Cells, Square, index_of, replaced
+from quetwidgets.core.work import Budget, Steps, Work, within
 from quetwidgets.words import listing
 
 # The share of the time that the search gets, before the reasons are worked out.
 SEARCH_SHARE = 0.8
-TURN = 100
-STRETCH = 4
+TURN, GLANCE = 100, 20
+# With more numbers than this to choose from, the argument for them is not worth reading.
+_MOST_ARGUED = 6
 
-_HOPELESS = Hint("Look at the givens.", NO_GRID)
-_NO_TIME = Hint(
-    "Out of time.", "The search found no way on from here. Allow it more seconds.", proved=False
+
+def _remark(nudge: str, text: str, proved: bool = True) -> Hint:
+    return Hint(nudge, (Reason("search", text),), proved=proved)
+
+
+_HOPELESS = _remark("Look at the givens.", NO_GRID)
+_NO_TIME = _remark(
+    "Out of time.", "The search found no way on from here. Allow it more seconds.", False
 )
 
 
@@ -33,29 +41,33 @@ def hinting(position: Position, seconds: float | None, whole: Optimizer) -> Work
     `whole` is the search from the givens, which all the hints on a puzzle can share.
     """
     hint = yield from _hinting(position, whole, Budget(seconds, text="looking for a hint"))
-    return replace(hint, caveat=whole.table.caveat)
+    return replace(hint, caveat=caveat) if (caveat := whole.table.caveat) else hint
 
 
 def _hinting(position: Position, whole: Optimizer, budget: Budget) -> Work[Hint]:
-    cells = position.cells
-    here = Optimizer(whole.exact, cells)
-    faults = [f for f in position.check().faults if f.kind not in {"pending", "unknown"}]
-    here.bound = 0 if faults else here.bound
-
-    budget.best = lambda: _mending(position, faults) if faults else _NO_TIME
-    yield from budget.spend(_comparing(whole, here), share=SEARCH_SHARE)
-    if not whole.bound:
-        return _HOPELESS
-    if faults and not whole.proved:
-        return _mending(position, faults)
-    if here.bound < whole.score:
-        yield from budget.spend(taking_back(whole, cells, [_involved(position, f) for f in faults]))
-        return _take_back_hint(position, whole, faults)
+    cells, here = position.cells, whole
+    budget.best = lambda: _NO_TIME
+    # A part of a best grid needs neither the judge nor a search.
+    if not (whole.proved and whole.cells) or differing(cells, whole.cells):
+        here = Optimizer(whole.exact, cells)
+        # The search will show whether the givens alone are at fault.
+        found = position.check().faults if cells != position.givens else ()
+        faults = [f for f in found if f.kind not in {"pending", "unknown"}]
+        if faults:
+            mended = cache(lambda: mending(position, whole.table, faults) or _NO_TIME)
+            here.bound, budget.best = 0, mended
+        yield from budget.spend(_comparing(whole, here), share=SEARCH_SHARE)
+        if not whole.bound:
+            return _HOPELESS
+        if faults and not whole.proved:
+            return mended()
+        if here.bound < whole.score:
+            involved = [_involved(position, fault) for fault in faults]
+            yield from budget.spend(taking_back(whole, cells, involved), share=SEARCH_SHARE)
+            return (yield from budget.pausing(correcting(cells, whole, faults, budget)))
     if here.score == filled(cells) == whole.bound:
-        return Hint(
-            "There is nothing left to do.",
-            f"This grid is already best: no grid can score more than {whole.bound}.",
-        )
+        best = f"This grid is already best: no grid can score more than {whole.bound}."
+        return _remark("There is nothing left to do.", best)
     grid = here.best()
     if filled(grid) <= filled(cells):
         return _NO_TIME
@@ -66,6 +78,11 @@ def _hinting(position: Position, whole: Optimizer, budget: Budget) -> Work[Hint]
 def _comparing(whole: Optimizer, here: Optimizer) -> Steps[None]:
     """Find the best score from the givens, and whether the player's grid can still reach it."""
     yield from whole.table.filling()
+    if whole.proved and here.bound:
+        # Most mistakes fail a brief forward check, long before the race would show it.
+        grids = whole.exact.forward_check.grids(here.fixed, whole.table.top - whole.score, False)
+        if (yield from within(first_of(grids), GLANCE)) == ():
+            here.bound = whole.score - 1
     runs = [(optimizer, optimizer.steps()) for optimizer in (here, whole)]
     while True:
         for optimizer, steps in runs:
@@ -90,86 +107,58 @@ def _involved(position: Position, fault: Fault) -> list[int]:
     return [index_of(square, position.shape) for square in fault.squares]
 
 
-def _take_back_hint(position: Position, whole: Optimizer, faults: list[Fault]) -> Hint:
-    shape, wrong = position.shape, differing(position.cells, whole.cells)
-    goal = f"the best score, {whole.score}," if whole.proved else f"a score of {whole.score}"
-    if faults:
-        nudge, looks, cause = _nudge_at(faults[0]), faults[0].squares, f"{faults[0]} "
-    else:
-        looks, where = _line_of(shape, wrong[0])
-        kept = tuple(None if square in wrong else k for square, k in enumerate(position.cells))
-        holes = shape.top - whole.score
-        now, after = (finish(surveying(whole.table, at, holes)) for at in (position.cells, kept))
-        cause = stranding(now, after)
-        nudge = f"No rule is broken, but {goal} is out of reach. Look again at {where}."
-    reason = f"{cause}Take back {_naming(position, wrong)}: then {goal} is in reach."
-    back = tuple(shape.squares[square] for square in wrong)
-    return Hint(nudge, reason, take_back=back, looks=looks, proved=whole.proved)
-
-
-def _line_of(shape: Grid, square: int) -> tuple[tuple[Square, ...], str]:
-    """Where to look without giving the square away: its row, or its stretch of a strip."""
-    width = STRETCH if shape.is_strip else shape.columns
-    first = max(0, min(square - square % width, shape.top - width))
-    line = shape.squares[first : first + width]
-    return line, f"{line[0]} to {line[-1]}" if shape.is_strip else f"row {line[0].letter}"
-
-
-def _mending(position: Position, faults: list[Fault]) -> Hint:
-    """With no best grid to steer by: erase the numbers that are in the most faults."""
-    shape, wrong = position.shape, []
-    left = [[index_of(square, shape) for square in fault.squares] for fault in faults]
-    left = [mine for at in left if (mine := [s for s in at if not position.givens[s]])]
-    counts = Counter(square for at in left for square in at)
-    for at in left:
-        if not any(square in wrong for square in at):
-            wrong.append(max(at, key=counts.__getitem__))
-    if not wrong:
-        return _NO_TIME
-    reason = f"{faults[0]} Take back {_naming(position, sorted(wrong))}. Time ran out before "
-    return Hint(
-        _nudge_at(faults[0]),
-        reason + "the search could tell whether the best score is then in reach.",
-        take_back=tuple(shape.squares[square] for square in sorted(wrong)),
-        looks=faults[0].squares,
-        proved=False,
-    )
-
-
-def _nudge_at(fault: Fault) -> str:
-    return f"Something is wrong. Look at {listing(fault.squares)}."
-
-
-def _naming(position: Position, at: list[int]) -> str:
-    return listing(f"{position.cells[s]} ({position.shape.squares[s]})" for s in at)
-
-
 def _advising(table: Table, cells: Cells, grid: Cells, proved: bool, budget: Budget) -> Steps[Hint]:
     """The best-argued move from these cells toward this grid."""
-    missing = differing(grid, cells)
     outlook: Outlook | None = None
     if table.fits:
         outlook = yield from budget.bounding(surveying(table, cells, grid.count(None)))
-    if outlook and proved and (deduction := (yield from budget.bounding(deducing(outlook)))):
-        return forced(outlook, _plainest(outlook, deduction))
-    goal = "a best grid"
+    if outlook and proved and (found := (yield from budget.bounding(for_a_move(outlook, grid)))):
+        return _forced(outlook, filled(grid), *found)
+    writer, missing = Writer(table, filled(grid)), differing(grid, cells)
+    square, text = missing[0], f"{excuse(budget.out or not proved)} for any move."
+    if outlook:
+        count, square = min((outlook.options[s].bit_count(), s) for s in missing)
+        if count <= _MOST_ARGUED:
+            writer.claim(for_square(outlook, square))
+        if count == 1 and not outlook.must_fill:
+            text = f"But {writer.names[square]} might stay empty. {text}"
+    name, k, goal = writer.names[square], grid[square] or 0, "a best grid"
     if not proved:
         goal = f"the best grid found from here before time ran out, which scores {filled(grid)},"
-    if outlook is None:
-        name, k = table.shape.squares[missing[0]], grid[missing[0]]
-        reason = f"No time was left to say why, but {goal} has {k} on {name}."
-        return Hint(f"Look at {name}.", reason, name, k, looks=(name,), proved=proved)
-    counts = {square: mask.bit_count() for square, mask in outlook.options.items()}
-    square = min(missing, key=counts.__getitem__)
-    return replace(chosen(outlook, Placement(square, grid[square] or 0), goal), proved=proved)
+    writer.say("search", f"{text} By trial and error, {goal} has {k} on {name}.", [square], [k])
+    nudge, looks = _look_at(writer, cells, square)
+    return Hint(nudge, tuple(writer.steps), name, k, (), looks, "hard" if outlook else None, proved)
 
 
-def _plainest(outlook: Outlook, deduction: Deduction) -> Deduction:
-    """Of the squares that have one number left, the one whose argument needs the fewest rules."""
-    if deduction.dead_ends or deduction.about != "square" or outlook.table.top > SURVEYED:
-        return deduction
-    moves = (moves[0] for about, moves in outlook.choices(1) if about == "square")
-    return Deduction("square", min(moves, key=lambda m: len(for_square(outlook, m.square).rules)))
+def _forced(
+    outlook: Outlook, score: int, move: Placement, level: Level, argument: Argument
+) -> Hint:
+    """The hint for a move that every grid with this score must hold."""
+    writer = Writer(outlook.table, score)
+    writer.placing(argument, move)
+    if argument.claims[-1].number:
+        nudge, looks = _place_for(outlook, move.number)
+    else:
+        nudge, looks = _look_at(writer, outlook.cells, move.square)
+    nudge += " Try each, and look ahead." * bool(argument.cases) + warning(argument)
+    name = writer.names[move.square]
+    return Hint(nudge, tuple(writer.steps), name, move.number, (), looks, level)
+
+
+def _look_at(writer: Writer, cells: Cells, square: int) -> tuple[str, tuple[Square, ...]]:
+    table, names, around = writer.table, writer.names, touching(writer.table, cells, square)
+    reads = table.readers and any(table.readers & used(step.rules) for step in writer.steps)
+    both = {1: "", 2: "both "}.get(len(around), "all of ")
+    question = f"touch {both}{listing(around)}" if around and not reads else "stand there"
+    looks = (square, *(s for s in table.neighbors[square] if cells[s]))
+    return f"Look at {names[square]}. Which numbers can {question}?", tuple(names[s] for s in looks)
+
+
+def _place_for(outlook: Outlook, k: int) -> tuple[str, tuple[Square, ...]]:
+    names, partners = outlook.table.shape.squares, outlook.table.fits[k]
+    looks = [s for s, j in enumerate(outlook.cells) if j and partners >> j & 1] or outlook.options
+    nudge = f"Look for a place for {k}. On which empty squares could it stand?"
+    return nudge, tuple(names[s] for s in looks)
 
 
 def explaining(position: Position, seconds: float | None = 5) -> Work[list[Hint]]:

@@ -117,6 +117,8 @@ def test_a_puzzle_takes_a_move_and_gives_a_hint(cells):
     board.tool("hint").click()
     expect(board.tool("hint")).to_have_text("Tell me")
     board.tool("hint").click()
+    expect(board.status).to_contain_text("Step 1 of 2")
+    board.tool("hint").click()
     expect(board.tool("hint")).to_have_text("Do it")
     with board.change():
         board.tool("hint").click()
@@ -157,6 +159,15 @@ def test_a_pupils_board_is_back_after_a_reload(browser, url):
             page.evaluate("async () => { await jupyterapp.commands.execute('docmanager:save') }")
         board.expect_square("A1", 7)
         expect(board.root).not_to_contain_text("Autosave")
+    page.context.close()
+
+
+def test_an_answer_is_saved_without_being_asked_for(browser, url):
+    page = new_page(browser)
+    SiteNotebook(page, url, LESSON).run("my_answer = 91")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty", timeout=60_000)
+    SiteNotebook(page, url, LESSON)
+    assert "my_answer" in page.evaluate("jupyterapp.shell.currentWidget.content.model.toString()")
     page.context.close()
 
 

@@ -41,9 +41,8 @@ def take_boards(notebook: Any, is_trusted: Callable[[], bool]) -> list[StoredBoa
             if len(shown) > 1 and kept[shown[-2]].data.keys() <= {WIDGET, "text/plain"}:
                 picture = kept[shown[-1]]
                 name = f"{cell.get('id', number)} {sum(b.cell == number for b in found)}"
-                found.append(
-                    StoredBoard(number, picture, _pack_in(picture, is_trusted, cell), name)
-                )
+                packed = _pack_in(picture, is_trusted, output)
+                found.append(StoredBoard(number, picture, packed, name))
                 picture.metadata.is_board = True
                 del kept[shown[-2]]
         if kept:
@@ -55,8 +54,10 @@ def _is_mark(output: Any) -> bool:
     return str(output.get("data", {}).get("text/html")).startswith('<style class="qw-quiet">')
 
 
-def _pack_in(picture: Any, is_trusted: Callable[[], bool], cell: Any) -> Json:
+def _pack_in(picture: Any, is_trusted: Callable[[], bool], mark: Any) -> Json:
     text = picture.metadata.get("quetwidgets", {}).get("play", picture.data.get(MIME))
     if text is None:
         return {"problems": [_EARLIER]}
-    return from_notebook(text, is_trusted, cell.get("execution_count"))
+    return from_notebook(
+        text, is_trusted, mark.metadata.get("quetwidgets", {}).get("picture showing")
+    )

@@ -24,8 +24,8 @@ def helper(m):
 
 
 def helped():
-    """Player 2 comes to carry 14, which the rule has not been asked of before."""
-    return qw.Alterations([lambda m: m + helper(m)] * 7, ["m + 1"] * 7, [("A1", 10), ("D4", 3)], 1)
+    """Player 1 comes to carry 14, which the rule has not been asked of before."""
+    return qw.Alterations([lambda m: m + helper(m)] * 5, ["m + 1"] * 5, [("A1", 13), ("D4", 3)], 1)
 
 
 def after_14(page):
@@ -41,8 +41,6 @@ def editions(monkeypatch):
     old = Page(game)
     opening = old.ask(pack=old.packed)
     old.game.play(next(move for move in game.moves() if move.rule == "column"))
-    for _ in range(6):
-        old.game.play(next(move for move in old.game.moves() if move.rule == "column"))
     link = old.ask(wants="link")["link"]
     monkeypatch.setitem(globals(), "BONUS", 1)
     return old, Page(helped()), link, opening["own"]
@@ -112,7 +110,7 @@ def test_a_link_with_a_wrong_side_or_setting_is_damaged(more):
 def test_neither_undo_nor_a_click_reaches_the_friends_moves():
     ann, ben = Page(torus()), Page(torus())
     ann.ask(pack=ann.packed)
-    ann.do("click", square="C1"), ann.do("choose", index=0)
+    ann.do("click", square="C1"), ann.do("choose", index="0")
     ben.follow(ann.ask(wants="link")["link"])
     ann.do("click", square="C5")
     ben.do("undo"), ben.ask(wants="undo")
