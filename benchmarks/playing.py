@@ -3,11 +3,13 @@
 import os
 import tempfile
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from unittest import mock
 
 import nbformat
+import psutil
 from nbclient import NotebookClient
 
 import quetwidgets as qw
@@ -51,18 +53,32 @@ def own_rules():
     return game
 
 
+def processor_seconds():
+    """What each of the browser's processes has used so far."""
+    found = {}
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            found[process.pid] = sum(process.cpu_times()[:2]) * ("chrom" in process.name())
+    return found
+
+
 def start(browser, address, click=False):
-    """Milliseconds until the board shows and until it is awake, with nothing in any cache."""
+    """Milliseconds until the board shows and until it is awake, with nothing in any cache.
+
+    Then the processor's seconds for that.
+    """
     page = new_page(browser)
     page.add_init_script(NOTE_WAKING)
+    began, before = 0, processor_seconds()
     page.goto(address)
-    began = 0
     if click:
+        before = processor_seconds()
         began = page.evaluate("document.querySelector('.qw').click(), performance.now()")
     page.wait_for_function("window.ready", polling=100)
+    used = sum(now - before.get(pid, 0) for pid, now in processor_seconds().items())
     shown, ready = page.evaluate("[window.shown ?? 0, window.ready]")
     page.context.close()
-    return shown, ready - began
+    return shown, ready - began, used
 
 
 def timed_click(target):
@@ -125,11 +141,12 @@ def main():
             for _ in range(ROUNDS):
                 for name, how in peers.items():
                     runs[name].append(start(browser, *how))
-        bare = median(ready for _, ready in runs.pop("bare"))
+        _, bare, bare_used = map(median, zip(*runs.pop("bare"), strict=True))
         for name, found in runs.items():
-            shown, ready = map(median, zip(*found, strict=True))
+            shown, ready, used = map(median, zip(*found, strict=True))
             figure = f"{ready / bare:.2f}× of {bare / 1000:.1f} s; shown {shown / 1000:.2f} s"
-            line(name, figure, "1.5×; 1.15×", ready / bare <= 1.15)
+            figure += f"; processor {used / bare_used:.2f}× of {bare_used:.1f} s"
+            line(name, figure, "1.2×", max(ready / bare, used / bare_used) <= 1.2)
         moves(browser, folder)
 
 

@@ -367,6 +367,7 @@ def test_over_random_games_every_view_is_the_kernels(tour, author):
         shown, dice, board = eval(code, author), random.Random(seed), PageBoard(tour, name).afresh()
         hands = Hands(getattr(shown, "game", shown), practice=name == "practice")
         key = re.search(r"#game=(\w+)", board.copy_link())[1]
+        board.afresh()  # A link gives the page a side.
         for _ in range(70):
             if (intent := offered(hands, dice))["do"] not in UNREPEATABLE:
                 ours, theirs = tour.evaluate(SEND, [key, intent]), hands.send(intent).view
@@ -392,13 +393,13 @@ def test_two_friends_play_by_links(tour, reader, author, site):
     second.page.reload()
     second.expect_awake()
     second.expect_square(game.history[-1].to, "player")
+    second.action("Play both sides").click()
     finish_torus(second, game)
     first.action("Close link").click()
     expect(first.square(game.history[2].to)).not_to_have_accessible_name(re.compile("player"))
 
 
 def submit(board, *numbers):
-    board.tool("ready").click()
     for square, k in numbers:
         board.write(square, k)
     board.tool("submit").click()
@@ -413,12 +414,12 @@ def test_a_match_by_links_shows_no_hidden_grid_and_no_rivals(reader, site, tmp_p
     with warns("accepts every number"):
         game.rules = ["k > 0"] * 3 + [None]
     early = qw.link(game, site)
-    first = PageBoard(reader(early, **CLIPBOARD))
+    first = PageBoard(reader(early, **CLIPBOARD), "match")
     first.expect_square("B2", 1)
     game.fill_rules()
     game.give("A1", 1), game.give("A1", 2)
     first.page.goto(qw.link(game, site))
-    expect(first.status).to_contain_text("take the screen")
+    expect(first.figure).to_contain_text("You are player 1. Your friend gave you a number")
 
     for look_back in (first.page.go_back, first.page.reload):
         look_back()
@@ -430,7 +431,7 @@ def test_a_match_by_links_shows_no_hidden_grid_and_no_rivals(reader, site, tmp_p
     kept = first.download(tmp_path)
     assert not any(kept.position.cells) and kept.puzzles[1].score == 1
 
-    second = PageBoard(reader(first.copy_link(), **CLIPBOARD))
+    second = PageBoard(reader(first.copy_link(), **CLIPBOARD), "match")
     second.expect_awake()
     submit(second, ("A2", 2))
     expect(second.status).to_contain_text("still sealed")

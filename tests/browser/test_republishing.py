@@ -12,7 +12,7 @@ import quetwidgets as qw
 from quetwidgets.web.publish.publish import publish
 from tests.browser.nginx import nginx
 from tests.browser.test_pages import serious_violations
-from tests.browser.test_playing import CLIPBOARD, PHONE, PageBoard, move, reader, tap
+from tests.browser.test_playing import CLIPBOARD, PHONE, PageBoard, reader, tap
 from tests.support.execute_notebooks import execute
 from tests.support.paths import ROOT
 
@@ -139,7 +139,7 @@ def test_a_reader_comes_back_to_a_page_that_has_changed(host, reader, tmp_path):
 
     # The browser has kept the helper as it was, so 3 still becomes 4, and not 5.
     board, game = Board(page, "helped"), games["helped"]
-    expect(board.changes).to_contain_text("its code may have changed")
+    expect(board.changes).to_contain_text("The code behind row A, row B")
     for square in ("C5", "C4", "B5"):
         board.play(game, square)
     assert moves_in(board.download(tmp_path)) == moves_in(game)
@@ -195,7 +195,7 @@ def test_the_games_and_links_of_release_2_open(host, reader):
     Board(page, "plain").other_game("from a link")
     Board(page, "plain").expect_square("C5", "player 2")
 
-    page = reader(host("changed"))
+    page = reader(host("changed"), **PHONE)
     page.evaluate("(entries) => Object.assign(localStorage, entries)", stored["kept"])
     page.reload()
     expect(Board(page, "plain").changes).to_contain_text("The author has changed this board")
@@ -226,7 +226,8 @@ def test_two_friends_have_their_sides_and_a_second_game_stays_apart(host, reader
     ann.page.goto(answer := ben.copy_link("Copy a link"))
     ann.play(game, "C4")
     ann.page.goto(qw.link(other := plain(), host("first")))
-    move(ann, other, tap)
+    ann.expect_square("A1", "player 1")
+    ann.play(other, "D1")
     ann.other_game("with a friend, as player 1")
     ann.expect_square("C4", "player 1")
     assert ann.page.url == answer
@@ -272,7 +273,8 @@ def test_two_friends_fill_their_grids_at_once(host, reader):
 def test_the_title_a_wide_formula_and_a_lost_connection_on_a_phone(host, reader):
     page = reader(host("first"), **PHONE)
     expect(page).to_have_title("Euler's φ(n²)")
-    for formula, is_wide in zip(page.locator("[display=true]").all(), (True, False), strict=True):
+    expect(formulas := page.locator("mjx-container[display]")).to_have_count(2)
+    for formula, is_wide in zip(formulas.all(), (True, False), strict=True):
         shaded = formula.screenshot()
         formula.evaluate("(formula) => { formula.style.background = 'none' }")
         assert (formula.screenshot() != shaded) == is_wide

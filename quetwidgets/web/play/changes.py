@@ -1,6 +1,6 @@
 """How a game that was kept, or came by a link, differs from the board that the page has now."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json
@@ -10,27 +10,56 @@ from quetwidgets.games import kind_of
 from quetwidgets.rules.book import carry_over
 from quetwidgets.rules.rule import Rule
 from quetwidgets.web.play.packs import MOST_TOLD
-from quetwidgets.words import capital, counted, show
+from quetwidgets.words import capital, counted, listing, show
+
+_THERE = "on the page's board"
 
 
-def differences(ours: Game[Any], theirs: Game[Any], settings: tuple[Json, Json]) -> list[str]:
-    """A sentence for each rule or setting that `theirs`, the page's own game, has otherwise."""
-    if (type(ours), ours.shape) != (type(theirs), theirs.shape):
-        return ["The page's board is another game, or has another size."]
-    found = [
-        f"{capital(name)} is “{old.label}” here, and “{new.label}” on the page's board."
-        if old.label != new.label
-        else f"{capital(name)} reads the same on the page's board, but its code may have changed."
-        for name, (old, new) in _changed_rules(ours, theirs).items()
-    ]
-    if rest := found[MOST_TOLD:]:
-        found[MOST_TOLD:] = [f"And so on, for {counted(len(rest), 'more rule')}."]
-    here, there = map(_settings, (ours, theirs), settings)
-    return found + [
-        f"{name} is {here[name]} here, and {there[name]} on the page's board."
-        for name in here
-        if here[name] != there[name]
-    ]
+class Edition(NamedTuple):
+    """The board as it is published now. If `is_moved`, a kept game did not begin as it does."""
+
+    game: Game[Any]
+    packed: Json
+    is_moved: bool
+
+    def differences(self, ours: Game[Any], packed: Json) -> str:
+        """A sentence for each rule or setting that our game has otherwise."""
+        if (type(ours), ours.shape) != (type(self.game), self.game.shape):
+            return "The page's board is another game, or has another size."
+        found, alike = [], []
+        for name, (old, new) in self._changed_rules(ours).items():
+            if old.label == new.label:
+                alike.append(name)
+            else:
+                found.append(f"{capital(name)} is “{old.label}” here, and “{new.label}” {_THERE}.")
+        if rest := found[MOST_TOLD:]:
+            found[MOST_TOLD:] = [f"And so on, for {counted(len(rest), 'more rule')}."]
+        if alike:
+            found.append(f"The code behind {listing(alike, most=6)} may have changed.")
+        here, there = _settings(ours, packed), _settings(self.game, self.packed)
+        found += [
+            f"{name} is {here[name]} here, and {there[name]} {_THERE}."
+            for name in here
+            if here[name] != there[name]
+        ]
+        return " ".join(found + ["The page's board starts from another position."] * self.is_moved)
+
+    def spares(self, ours: Game[Any]) -> dict[str, Rule]:
+        """The page's rule for each of ours whose code is gone, by name."""
+        pairs = self._changed_rules(ours).items()
+        return {name: new for name, (old, new) in pairs if is_caption(old) and not is_caption(new)}
+
+    def replace_rules(self, ours: Game[Any]) -> None:
+        spares = self.spares(ours)
+        for book in books_of(ours):
+            for key in list(book):
+                if rule := spares.get(f"{book.noun} {key}"):
+                    carry_over(book, key, rule)
+
+    def _changed_rules(self, ours: Game[Any]) -> dict[str, tuple[Rule, Rule]]:
+        now = dict(placed_rules(self.game)) if ours.shape == self.game.shape else {}
+        pairs = {name: (rule, now[name]) for name, rule in placed_rules(ours) if name in now}
+        return {k: (a, b) for k, (a, b) in pairs.items() if _gist(a, ours) != _gist(b, ours)}
 
 
 def begins_alike(ours: Json, theirs: Json) -> bool:
@@ -41,25 +70,6 @@ def begins_alike(ours: Json, theirs: Json) -> bool:
         return [start, *(step for step in document["history"] if step["do"] != "rule")]
 
     return course(ours)[: len(course(theirs))] == course(theirs)
-
-
-def replaceable(ours: Game[Any], theirs: Game[Any]) -> dict[str, Rule]:
-    """The page's rule for each of ours whose code is gone, by name."""
-    pairs = _changed_rules(ours, theirs).items()
-    return {name: new for name, (old, new) in pairs if is_caption(old) and not is_caption(new)}
-
-
-def replace_rules(game: Game[Any], rules: dict[str, Rule]) -> None:
-    for book in books_of(game):
-        for key in list(book):
-            if rule := rules.get(f"{book.noun} {key}"):
-                carry_over(book, key, rule)
-
-
-def _changed_rules(ours: Game[Any], theirs: Game[Any]) -> dict[str, tuple[Rule, Rule]]:
-    now = dict(placed_rules(theirs)) if ours.shape == theirs.shape else {}
-    pairs = {name: (rule, now[name]) for name, rule in placed_rules(ours) if name in now}
-    return {k: (a, b) for k, (a, b) in pairs.items() if _gist(a, ours) != _gist(b, theirs)}
 
 
 def _gist(rule: Rule, game: Game[Any]) -> object:

@@ -1,7 +1,7 @@
 """Side: which player a page is in a game by links, what the friend did, and what comes next."""
 
 import secrets
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any, TypeGuard
 
 from quetwidgets.arranging.match import Arranging
@@ -60,7 +60,10 @@ class Side:
         steps, mover = len(game.history), game.to_move if moves_of(game) else None
         player = (earlier and earlier.player) or self.player or mover or 0
         guest = self.guest or (earlier.guest if earlier else secrets.token_hex(4))
-        return replace(self, player=player, guest=guest, arrived=steps, sent=steps)
+        is_own = earlier and self.player and self.player != player  # This browser has sent it.
+        return Side(
+            player, earlier.links if earlier and is_own else self.links, guest, steps, steps
+        )
 
     def on_sending(self, game: Game[Any]) -> Json:
         """What a link says of its reader's side. A page that played both now takes the other."""

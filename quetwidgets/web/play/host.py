@@ -18,8 +18,7 @@ from quetwidgets.files.json_files import document_bytes
 from quetwidgets.files.save import captions_in
 from quetwidgets.games import kind_of
 from quetwidgets.players.channels import open_channel
-from quetwidgets.rules.rule import Rule
-from quetwidgets.web.play.changes import begins_alike, differences, replace_rules, replaceable
+from quetwidgets.web.play.changes import Edition, begins_alike
 from quetwidgets.web.play.friends import Side, keep_seal, with_own_work
 from quetwidgets.web.play.links import fragment, read_link
 from quetwidgets.web.play.packs import compact
@@ -43,12 +42,11 @@ class OpenBoard:
         )
         for name, given in packed.get("drawn", {}).items():
             self.channel.draw(name, given if name == "arrows" else dict(given))
-        self.changes: list[str] = []
-        """How the game differs from the page's own."""
-        self.spares: dict[str, Rule] = {}
-        """The page's rules that could stand in for those whose code is gone."""
+        self.edition: Edition | None = None
+        """The page's own board, if this game came by a link or is older than that."""
         self._first, self._kept = game.revision, (game.revision, replace(self.side))
-        self._view, self._glyphs, self._told = "", dict[str, str](), dict[str, str]()
+        self._view, self._glyphs, self._told = "", dict[str, str](), ""
+        self._noted: object = None
 
     def adopt(self, channel: Channel) -> None:
         """Go on with a cell's own game, which stands as this one does. Views keep their count."""
@@ -65,6 +63,11 @@ class OpenBoard:
         reply = self.channel.receive({"rev": self._first} | intent)
         self.thread.unseal(self.channel.game)  # The second grid may come from this page too.
         return reply
+
+    @property
+    def changes(self) -> str:
+        """How the game differs from the page's own."""
+        return self.edition.differences(self.channel.game, self.packed) if self.edition else ""
 
     def mark_unsaved(self) -> None:
         self._kept = -1, self.side
@@ -88,10 +91,11 @@ class OpenBoard:
                 news["saved"] = compact(self.document(game) | self.side.as_json())
             except QuetError as error:
                 news["problem"] = f"A reload would lose your latest moves. {error}"
-        states = {"thread": self.thread.as_json(channel.panel), "notes": self._notes()}
-        for key, state in states.items():
-            if compact(state) != self._told.get(key):
-                news[key], self._told[key] = state, compact(state)
+        thread = self.thread.as_json(channel.panel)
+        if compact(thread) != self._told:
+            news["thread"], self._told = thread, compact(thread)
+        if self._noted != (state := (channel, self._kept)):
+            news["notes"], self._noted = self._notes(), state
         return news
 
     def document(self, game: Game[Any]) -> Json:
@@ -100,11 +104,11 @@ class OpenBoard:
 
     def _notes(self) -> Json:
         panel, names = self.channel.panel, captions_in(self.channel.game)
-        cure = _REPLACE if self.spares else _CHOOSE
-        deeds = {"undo": self.side.can_undo(panel), "both": self.side.player}
-        deeds["replace"] = bool(self.spares and names)
+        spares = self.edition and self.edition.spares(self.channel.game)
+        cure = _REPLACE if spares else _CHOOSE
+        deeds = {"undo": self.side.can_undo(panel), "both": self.side.player, "replace": spares}
         return {
-            "changes": " ".join(self.changes),
+            "changes": self.changes,
             "lack": names and f"{_LACKING.format(names)} {cure}",
             "guide": self.side.guide(panel),
             "deeds": [k for k, is_open in deeds.items() if is_open],
@@ -185,10 +189,8 @@ class PageHost:
             opened.mark_unsaved()
         if is_foreign and "game" in packed:
             own = self._rules.read(Stored(packed["game"]))
-            opened.changes = differences(game, own, (opened.packed, packed))
-            opened.spares = replaceable(game, own)
-            if not ("link" in request or opened.changes or begins_alike(document, packed["game"])):
-                opened.changes = ["The page's board starts from another position."]
+            is_moved = "link" not in request and not begins_alike(document, packed["game"])
+            opened.edition = Edition(own, packed, is_moved)
         opened.channel.panel.settle()  # It may be the computer's turn.
         if problem := doubt or self._rules.fault_in(game):
             reply["problem"] = problem
@@ -232,7 +234,6 @@ class PageHost:
             case "both":
                 side.player = 0
                 opened.take_seat()
-            case "replace":
-                replace_rules(game, opened.spares)
-                opened.changes, opened.spares = [], {}
+            case "replace" if opened.edition:
+                opened.edition.replace_rules(game)
         return {}

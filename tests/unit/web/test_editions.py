@@ -49,7 +49,7 @@ def editions(monkeypatch):
 def test_an_old_link_never_plays_on_under_a_new_helper_unasked(editions):
     _, new, link, _ = editions
     notes = new.follow(link)["notes"]
-    assert "its code may have changed" in notes["changes"] and "row A" in notes["lack"]
+    assert "code behind row A, row B" in notes["changes"] and "row A" in notes["lack"]
     assert not after_14(new)
     new.follow(link)
     assert new.ask(wants="replace")["notes"]["lack"] == ""
@@ -177,10 +177,10 @@ SESSION = """
 import quetwidgets as qw
 from quetwidgets.players.channels import open_channel
 qw.guard.isolate = False
-torus, puzzle = qw.Alterations.sample(seed=1, limit=999), qw.Arrangement.random(3, seed=1).puzzle()
+torus, puzzle = qw.Alterations.sample(seed=1, limit=999), qw.Puzzle(3, qw.classes.squarefree)
 torus.rows["A"] = "floor(phi(m)^2 / 7) + 1"
 torus.play(qw.Computer("hard", nodes=200, seed=1)(torus))
-print(puzzle.solve(seconds=None), open_channel(torus).view, open_channel(puzzle).view)
+print(puzzle.solve(seconds=None).score, open_channel(torus).view, open_channel(puzzle).view)
 """
 
 
