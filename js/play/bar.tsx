@@ -8,7 +8,7 @@ export interface Offer {
   advice: string;
 }
 
-type Actions = Record<string, (() => void) | undefined | false>;
+export type Actions = Record<string, (() => void) | undefined | false>;
 
 export interface Other {
   key: string;
@@ -27,7 +27,7 @@ export interface Props {
   startOver?: () => void;
 }
 
-function Buttons({ actions }: { actions: Actions }) {
+export function Buttons({ actions }: { actions: Actions }) {
   return (
     <>
       {Object.entries(actions).map(
@@ -40,18 +40,6 @@ function Buttons({ actions }: { actions: Actions }) {
       )}
     </>
   );
-}
-
-/** Words above a board, with what can be done about them. */
-export function Note({ kind, text, actions }: { kind: string; text?: string; actions: Actions }) {
-  return text ? (
-    <div class={`qw-bar qw-told qw-${kind}`}>
-      <p aria-live="polite">{text}</p>
-      <div class="qw-actions">
-        <Buttons actions={actions} />
-      </div>
-    </div>
-  ) : null;
 }
 
 export function Offered({ offer }: { offer: Offer }) {

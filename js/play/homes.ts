@@ -79,3 +79,14 @@ export const boardOfLink = (name: string, game?: Saved) =>
     if (!game) return +[board.id, board.was, board.like].includes(name);
     return claim(board, { id: name, was: name }, game, false);
   });
+
+/** A framed page is named by its board's number. Go to the one that has that board now. */
+export async function findFramed({ article, edition }: BoardData): Promise<void> {
+  const [, id, wanted] = /^#board=(\w+)\.(\w+)$/.exec(location.hash) ?? [];
+  if (!article || !id || wanted === edition) return;
+  const whole = new DOMParser().parseFromString(await (await fetch(article)).text(), "text/html");
+  const scripts = [...whole.querySelectorAll("figure.qw-play script")];
+  const all = scripts.map((script): BoardData => JSON.parse(script.textContent));
+  const found = all.find((one) => one.edition === wanted) ?? all.find((one) => one.id === id);
+  if (found?.embed && found.edition !== edition) location.replace(found.embed + location.hash);
+}

@@ -2,7 +2,7 @@
 
 import { Session } from "./cells/session";
 import { Engine } from "./engine";
-import { boardOfLink, gamesOn, SPARE } from "./homes";
+import { boardOfLink, findFramed, gamesOn, SPARE } from "./homes";
 import { type Link, linkIn } from "./links";
 import type { BoardData, PageData } from "./messages";
 import { Playable } from "./playable";
@@ -52,6 +52,7 @@ function start(link?: Link): void {
   if (!page.parts.wasm?.address) boards[0]?.wake();
 }
 
+if (boards[0]) findFramed(boards[0].data).catch(() => {}); // It then stays on this board.
 if (location.hash) void linkIn(location.hash).then(start);
 else start();
 addEventListener("hashchange", async () => {

@@ -27,6 +27,7 @@ export interface Notes {
 }
 
 export type Deed = "undo" | "both" | "replace";
+export type Wish = "link" | "file" | Deed;
 
 /** What a page's worker is started from. */
 export interface Runtime {
@@ -97,7 +98,7 @@ export interface Opening {
 export type Request = { board: string } & (
   | Opening
   | { intent: Record<string, unknown> }
-  | { wants: "link" | "file" | "resting" | Deed }
+  | { wants: Wish | "resting" }
   | { question: object }
 );
 

@@ -4,11 +4,12 @@ import { render } from "preact";
 import { Board } from "../board";
 import type { Glyphs, Intent, View } from "../protocol";
 import { Queue, type Ticket } from "../queue";
-import { Bar, Note, type Offer, Offered, type Other } from "./bar";
+import { Above } from "./above";
+import { Bar, type Offer, type Other } from "./bar";
 import type { Client, Engine } from "./engine";
 import { gamesOn, homeOf, register, SPARE } from "./homes";
 import { here, type Link } from "./links";
-import type { BoardData, Deed, Notes, Reply, Thread } from "./messages";
+import type { BoardData, Notes, Reply, Saved, Thread, Wish } from "./messages";
 import * as store from "./store";
 
 const WHEN = { dateStyle: "medium", timeStyle: "short" } as const;
@@ -24,14 +25,7 @@ const UNSEALABLE =
   "This browser will not keep your sealed grid. Leave this tab open, and paste the reply into it.";
 const COVERED =
   "This is an earlier position of a game that you are playing. It shows the grid that is now hidden.";
-const REPUBLISHED = "The author has changed this board since you began this game.";
-const UNLIKE = "This game is not set up as the page's board is now.";
-const AS_BEGUN = "You can finish it as it is, or download it.";
-const OVERTAKEN = "This game has gone further in this browser.";
-const BOARDLESS = "None of this page's boards has this game, so it stands here at the top.";
 const LEFT_OVER = "You have played games here that belong to none of this page's boards now.";
-
-type Wish = "link" | "file" | Deed;
 
 export class Playable implements Client {
   private state: "asleep" | "waking" | "awake" = "asleep";
@@ -90,6 +84,10 @@ export class Playable implements Client {
 
   get waits(): boolean {
     return this.state === "waking" || (this.state === "awake" && !this.queue.idle);
+  }
+
+  private get shown(): Saved | undefined {
+    return this.entries.find(({ key }) => key === this.key)?.game ?? this.link?.game;
   }
 
   private get stamp(): string {
@@ -238,12 +236,11 @@ export class Playable implements Client {
 
   /** Of each game but this one, the furthest position. */
   private others(): Other[] {
-    const shown = this.entries.find(({ key }) => key === this.key)?.game ?? this.link?.game;
-    const [ours, furthest] = [store.latest(shown, this.entries), store.latest];
+    const ours = store.latest(this.shown, this.entries);
     const isListed = (entry: store.Entry) =>
       entry.key !== this.key &&
       entry !== ours &&
-      entry === (furthest(entry.game, this.entries) ?? entry);
+      entry === (store.latest(entry.game, this.entries) ?? entry);
     return this.entries.filter(isListed).map((entry) => {
       const { link, time } = entry.kept;
       const player = entry.game.side?.player;
@@ -350,7 +347,8 @@ export class Playable implements Client {
   }
 
   private offerFrame(): void {
-    const address = new URL(this.data.embed ?? "", here()).href;
+    const { embed, id, edition } = this.data;
+    const address = new URL(`${embed}#board=${id}.${edition}`, here()).href;
     const size = 'style="width: 100%; height: 760px; border: 0"';
     const text = `<iframe src="${address}" title="A game to play" allow="clipboard-write" ${size}></iframe>`;
     this.offer = { label: "Code for this board", text, advice: "Paste it into your own web page." };
@@ -382,46 +380,21 @@ export class Playable implements Client {
     this.ask("link");
   }
 
-  /** What stands above the board: how its game differs from the page's, and whose move it is. */
-  private paintNotes(isShown: boolean): void {
-    const notes = isShown ? this.notes : undefined;
-    const deed = (name: Deed) => notes?.deeds.includes(name) && (() => this.ask(name));
-    const isOld = this.isEarlier() && !!notes?.changes;
-    const lead = notes?.changes && (isOld ? REPUBLISHED : UNLIKE);
-    const isSpare = isShown && this.data.id === SPARE;
-    const told = [isSpare && BOARDLESS, lead, notes?.changes, notes?.lack || (lead && AS_BEGUN)];
-    const ours = this.entries.find(({ key }) => key === this.key)?.game ?? this.link?.game;
-    const further = isShown && store.latest(ours, this.entries);
-    const links = ours?.side?.links ?? 0;
-    const isBehind = further && (further.game.side?.links ?? 0) > links;
-    const sends = location.protocol !== "file:" && (() => this.askLink(true));
+  private paintAbove(): void {
+    const further = store.latest(this.shown, this.entries);
+    const isBehind = further && store.linksOf(further.game) > store.linksOf(this.shown);
+    const isSpare = this.data.id === SPARE;
     render(
-      <>
-        <Note
-          kind="changes"
-          text={told.filter(Boolean).join(" ")}
-          actions={{
-            "Play on with the page's code": deed("replace"),
-            "Download this game": () => this.ask("file"),
-            "Go to the new board": isOld && (() => this.setAside()),
-            "Close this game": isSpare && !this.link && (() => this.begin()),
-          }}
+      this.view && !this.later && (
+        <Above
+          notes={this.notes}
+          offer={this.offer?.isAbove ? this.offer : undefined}
+          isSpare={isSpare}
+          ask={(wish) => (wish === "link" ? this.askLink(true) : this.ask(wish))}
+          setAside={this.isEarlier() && (() => (isSpare ? this.begin() : this.setAside()))}
+          catchUp={isBehind && (() => this.goTo(further))}
         />
-        <Note
-          kind="guide"
-          text={isBehind ? OVERTAKEN : notes?.guide}
-          actions={
-            isBehind
-              ? { "Go to the latest position": () => this.goTo(further) }
-              : {
-                  "Undo my move": deed("undo"),
-                  "Play both sides": deed("both"),
-                  "Copy a link": sends,
-                }
-          }
-        />
-        {this.offer?.isAbove && <Offered offer={this.offer} />}
-      </>,
+      ),
       this.head,
     );
   }
@@ -447,7 +420,7 @@ export class Playable implements Client {
     this.figure.dataset.state = state;
     const others = this.others();
     this.figure.hidden = !this.view && !this.problem && state === "asleep" && !others.length;
-    this.paintNotes(!!view);
+    this.paintAbove();
     this.wasLate = this.queue.late;
     // On a phone, the line under the board is far out of sight.
     const isEarly = state === "waking" && this.since.length;

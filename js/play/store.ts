@@ -29,6 +29,8 @@ export interface Entry {
 const GAME = /^quetwidgets (?:game \w+|([0-9a-f]{12}|link)(?: link)?)$/;
 const RULE = "quetwidgets rule ";
 const parsed = new Map<string, { text: string | null; entry?: Entry }>();
+/** The games that the browser would not store, for as long as the page is open. */
+const unkept = new Map<string, Entry | undefined>();
 
 export const newKey = (): string => `quetwidgets game ${Math.random().toString(36).slice(2)}`;
 
@@ -63,21 +65,23 @@ function entryAt(key: string, text: string | null): Entry | undefined {
 /** All the games that this browser has for this host, the last played first. */
 export function games(): Entry[] {
   const found = keys().flatMap((key) => {
-    if (!GAME.test(key)) return [];
+    if (!GAME.test(key) || unkept.has(key)) return [];
     const text = localStorage.getItem(key);
     if (parsed.get(key)?.text !== text) parsed.set(key, { text, entry: entryAt(key, text) });
     return parsed.get(key)?.entry ?? [];
   });
+  for (const entry of unkept.values()) if (entry) found.push(entry);
   return found.sort((a, b) => (b.kept.time ?? 0) - (a.kept.time ?? 0));
 }
+
+export const linksOf = (game?: Saved): number => game?.side?.links ?? 0;
 
 /** Where a game that goes by links has got furthest in this browser. */
 export function latest(game: Saved | undefined, among = games()): Entry | undefined {
   const guest = game?.side?.guest;
   const isKin = ({ game: { thread, side } }: Entry) =>
     thread && thread === game?.thread && (!guest || !side?.guest || side.guest === guest);
-  const links = (entry: Entry) => entry.game.side?.links ?? 0;
-  return among.filter(isKin).sort((a, b) => links(b) - links(a))[0];
+  return among.filter(isKin).sort((a, b) => linksOf(b.game) - linksOf(a.game))[0];
 }
 
 /** Keep a game. Room is made by dropping what can be drawn again: for links, at once. */
@@ -87,7 +91,9 @@ export function keep(key: string, kept: Kept): boolean {
   if (kept.link) drawn.filter((entry) => entry.kept.link).forEach(undraw);
   if (write(key, kept)) return true;
   drawn.forEach(undraw);
-  return write(key, kept);
+  if (write(key, kept)) return true;
+  unkept.set(key, entryAt(key, JSON.stringify(kept)));
+  return false;
 }
 
 /** Keep the author's rules for as long as a game uses them, since the page may change. */
@@ -116,7 +122,8 @@ export function rulesFor(...wanted: (Saved | undefined)[]): Runtime["own"] {
 export function write(key: string, kept?: unknown): boolean {
   try {
     if (kept) localStorage.setItem(key, JSON.stringify(kept));
-    else localStorage.removeItem(key);
+    unkept.delete(key);
+    if (!kept) localStorage.removeItem(key);
     return true;
   } catch {
     return false;

@@ -153,6 +153,16 @@ def test_a_reader_comes_back_to_a_page_that_has_changed(host, reader, tmp_path):
     assert left.root.locator('[data-key="hint"]').count() == 0
 
 
+def test_a_frame_keeps_its_board_when_another_is_added_above(host, reader):
+    board = Board(reader(host("first"), **CLIPBOARD), "strict")
+    board.action("Embed").click()
+    code = board.figure.locator(".qw-offer input").input_value()
+    host("added")
+    framed = reader(re.search('src="(.*?)"', code)[1])
+    expect(framed.locator(".qw-title")).to_contain_text("Arranging Numbers")
+    expect(framed.locator("[data-square]")).to_have_count(9)
+
+
 def old_links(links, page):
     """Open links of the first edition on the changed one."""
     page.goto(links["strict"])

@@ -143,7 +143,7 @@ def with_own_work(game: Game[Any], earlier: Game[Any], player: int) -> Game[Any]
     if not (isinstance(game, Arranging) and game.phase == "solving" and own):
         return game
     tasks = own.position, game.parts[player].position
-    if len({(task.givens, *(rule.label for rule in task.rules)) for task in tasks}) > 1:
+    if len({(task.givens, *(r and r.label for r in task.rules)) for task in tasks}) > 1:
         return game
     puzzles: dict[int, Any] = {**game.copy().parts, player: own.copy()}
     joined = Arranging.restored(game.positions[0], game.history, puzzles=puzzles)
