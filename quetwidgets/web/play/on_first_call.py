@@ -1,6 +1,7 @@
 """Run in a page, as a module by itself: gives each of the `stubs` its code when it is called."""
 
 import sys
+import zipimport
 
 TYPE_CHECKING = False  # Any module that is written in Python has stubs, and would import this one.
 if TYPE_CHECKING:
@@ -25,3 +26,17 @@ def compiled(text: str) -> "FunctionType":
             code = next(part for part in parts if part.co_name == name)
         function.__code__ = code
     return function
+
+
+def _compile_once(path: str, source: bytes) -> "CodeType":
+    """Importing from a zip compiles a module twice: first only to learn the name of its file."""
+    if path in _last:
+        return _last.pop(path)
+    _last.clear()
+    return _last.setdefault(path, _compile_source(path, source))
+
+
+_last: "dict[str, CodeType]" = {}
+_compile_source = vars(zipimport).get("_compile_source", compile)
+if sys.platform == "emscripten":
+    vars(zipimport)["_compile_source"] = _compile_once

@@ -14,8 +14,8 @@ from quetwidgets.web.play import on_first_call
 _MODULE = "_on_first_call"
 _SHORTEST = 120
 _DEFINITION = re.compile(rb"(?<=\n\n)(?=@|class |def )")
-# A stub would lack these functions' flags or cells, or stand between them and their callers.
-_KEPT_WHOLE = re.compile(r"\b(yield|super|__class__|_getframe\w*|currentframe|stacklevel)\b")
+# A stub would lack these functions' cells, or stand between them and their callers.
+_KEPT_WHOLE = re.compile(r"\b(super|__class__|_getframe\w*|currentframe|stacklevel)\b")
 
 
 def stubbed(files: dict[str, bytes]) -> dict[str, bytes]:
@@ -59,5 +59,12 @@ def _stub(node: ast.FunctionDef, owner: str, text: str) -> str:
         for one in (*given.posonlyargs, *given.args, *given.kwonlyargs):
             one.annotation = None
     whole, module = f"class {owner}:\n{text}" if owner else text, f"__import__({_MODULE!r})"
-    body = f"return {module}.compiled({whole!r})({', '.join(passed)})"
+    call = f"{module}.compiled({whole!r})({', '.join(passed)})"
+    body = f"return (yield from {call})" if "yield" in text and _yields(node) else f"return {call}"
     return f"{indent}@{module}.stub\n{indent}def {node.name}({ast.unparse(given)}): {body}\n"
+
+
+def _yields(node: ast.AST) -> bool:
+    scopes = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda
+    parts = (part for part in ast.iter_child_nodes(node) if not isinstance(part, scopes))
+    return isinstance(node, ast.Yield | ast.YieldFrom) or any(map(_yields, parts))
