@@ -84,7 +84,7 @@ class CellHost:
         due = [*plan.needs(target), *([] if stamp else [target])]
         due = [i for i in due if i not in earlier and self._done.get(i) != cells[i]["source"]]
         names = [name for i in (*earlier, *due, target) for name in cells[i]["boards"]]
-        if asleep := [name for name in names if name not in self._host.boards]:
+        if asleep := [name for name in names if name and name not in self._host.boards]:
             return {"wake": asleep}
         try:
             self._join([name for i in earlier for name in self._run_quietly(i, cells[i])])
@@ -172,6 +172,6 @@ class CellHost:
 
 
 def _resume(game: Game[Any], kept: Game[Any]) -> None:
-    if type(game) is type(kept) and game is not kept:
+    if (type(game), game.shape) == (type(kept), kept.shape) and game is not kept:
         resumed(kept := kept.copy(), game, None)
         game.resume(kept)

@@ -23,7 +23,7 @@ TOUR = notebook_folder() / "tour.ipynb"
 POST = [
     "%matplotlib inline\nimport matplotlib.pyplot as plt\nimport quetwidgets as qw",
     ("secret = 'hunter2'", "remove-cell"),
-    "g = qw.Alterations(['m + 1'] * 5, ['m + 2'] * 5, [('A1', 1), ('C3', 1)])\ng",
+    "g = qw.Alterations(['m + 1'] * 5, ['m + 3'] * 5, [('A1', 1), ('C3', 1)])\ng",
     "g.rows['B'] = 'm + 3'\ng",
     "plt.plot([1, 2]);",
     "len(secret)",
@@ -100,6 +100,9 @@ class Cell:
         expect(self.button("Run")).to_be_visible(timeout=120_000)
         return self.shown
 
+    def wait_for_python(self):
+        expect(self.root.locator("[data-state=awake]")).to_be_visible(timeout=120_000)
+
     @property
     def board(self):
         return LiveBoard(self.root.locator(".qw:visible").first)
@@ -112,18 +115,20 @@ def test_a_reader_starts_in_the_middle_of_the_tour_and_comes_back(visit):
     first.board.expect_square("A3", "9, colored 1")
     assert not [url for url in page.asked if url.endswith(".bin")]
     first.board.square("D3").drag_to(first.board.square("D4"))
+    first.wait_for_python()
     first.board.expect_square("D4", 12)
     code = "def small(k):\n    return len(str(k)) < 2\na.rules[6] = small\nprint('<b>', a.grid[3])"
     expect(rule.run(code)).to_have_text("<b> [10, 11, 13, 12]")
     first.board.expect_square("D2", "11.*breaks rule 6")
     page.get_by_role("slider").press("ArrowRight")
     first.board.expect_square("B1", "2.*breaks rule 3.*colored 2")
-    assert not serious_violations(page)
+    assert not serious_violations(page, "main")
     page.reload()
     expect(rule.root).to_contain_text("def small(k)")
     expect(rule.shown).to_have_text("<b> [10, 11, 13, 12]")
     expect(page.get_by_role("slider")).to_have_value("3")
     page.get_by_role("slider").press("ArrowRight")
+    first.wait_for_python()
     first.board.expect_square("A3", "9, colored 1")
     first.board.expect_square("D2", "11.*breaks rule 6")
     first.board.tool("undo").click()
@@ -147,6 +152,7 @@ def test_every_kind_of_output_and_a_runaway_on_a_phone(visit):
         "title", re.compile("m . 1")
     )
     top.board.square("A3").tap()
+    top.wait_for_python()
     top.board.expect_square("A1", 2)
     cell.root.locator(".input pre").tap()
     cell.root.get_by_role("textbox").fill("")

@@ -93,7 +93,11 @@ export class Cell {
   /** The cell as Python is told of it. Code that has only been typed is not run. */
   state(source = this.work.ran ?? this.data.source): CellState {
     const { ran, controls } = this.work;
-    const boards = this.boards.map(({ data }) => data.id);
+    // A board that is only a picture still takes its place in the count.
+    const figures = (ran ? this.ours : this.theirs)?.querySelectorAll("figure") ?? [];
+    const boards = [...figures].map(
+      (one) => this.boards.find(({ figure }) => figure === one)?.data.id ?? "",
+    );
     const tells = this.data.tells && source === this.data.source;
     return { source, tells, boards, ran: !!ran, values: controls.map(({ value }) => value) };
   }

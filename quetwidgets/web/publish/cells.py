@@ -63,8 +63,10 @@ class Cells:
                 kept |= {"id": str(place), "source": cell.source, "execution_count": None}
                 cells.append(kept | {"outputs": []})
             elif cell.cell_type == "markdown":
-                kept |= {"attachments": cell.get("attachments", {})}
-                cells.append(kept | {"source": re.sub(r"(?s)<!--.*?(-->|$)", "", cell.source)})
+                text = re.sub(r"(?s)<!--.*?(-->|$)", "", cell.source)
+                files = cell.get("attachments", {}).items()
+                used = {name: file for name, file in files if f"attachment:{name}" in text}
+                cells.append(kept | {"source": text, "attachments": used})
         about = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         return json.dumps(
             {"nbformat": 4, "nbformat_minor": 5, "metadata": about, "cells": cells}
