@@ -1,12 +1,15 @@
-"""How many grids there are: a race between listing them and a table that counts without listing.
+"""How many grids there are: a race between listing them and two ways to count without listing.
 
-Listing wins where the grids are few, and alone can ask rules that read the board.
+Listing wins where the grids are few, and alone can ask rules that read the board. The table wins
+where many numbers are twins, and the blocks where few are. Those need numpy, which a page lacks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
 from itertools import count
 from math import factorial
 from time import perf_counter
+from typing import Any
 
 from quetwidgets.arranging.position import Position
 from quetwidgets.arranging.search import count_table
@@ -20,9 +23,13 @@ from quetwidgets.errors import Uncomputable, warn
 
 # A state has a bit for each square and family of twins. Past this many, no table would end.
 LONGEST_STATE = 2**14
-_TURN_SECONDS = 0.05
-# Listing's turn is cut to this share once so many grids show that it will hardly win.
-_SHARE, _MANY = 0.1, 1000
+# The blocks keep a mask of the open squares' numbers in one machine word.
+WORD = 64
+_TURN_SECONDS = 0.03
+# One that will hardly win has this share of a turn: listing, once there are so many grids.
+_SHARE, _MANY = 0.05, 1000
+# The blocks' share while the table leads.
+_SECOND = 0.25
 
 
 def counting(
@@ -49,20 +56,26 @@ class _Race:
         self.up_to_symmetry, self.full = up_to_symmetry, full
         self.found = 0
         self.counter: count_table.CountTable | None = None
+        self.blocks: Any = None
         self.outgrown = False
 
     def steps(self) -> Steps[int]:
         yield from self.table.filling()
-        listing, tabulating = self._listing(), self._tabulating()
+        listing, tabulating = self._listing(), self._modelling(self._by_table)
+        blocks = self._modelling(self._by_blocks)
         try:
             while True:
-                yield from _turn(tabulating, _TURN_SECONDS)
-                share = 1 if self.found < _MANY else _SHARE
-                yield from _turn(listing, _TURN_SECONDS * share)
+                yield from _turn(tabulating, 1 if self._shown() or not self.blocks else _SHARE)
+                yield from _turn(listing, 1 if self._seen() < _MANY else _SHARE)
+                yield from _turn(blocks, _SECOND if self._shown() else 1)
         except _Finished as finished:
             return finished.total
         finally:
             tabulating.close()
+            blocks.close()
+
+    def _seen(self) -> int:
+        return max(self.found, self.blocks.found if self.blocks else 0)
 
     def _listing(self) -> Steps[None]:
         optimizer = self.optimizer
@@ -74,8 +87,8 @@ class _Race:
             yield
         raise _Finished(self.found)
 
-    def _tabulating(self) -> Steps[None]:
-        """Count by a table, and raise _Finished. Where that can't give the answer, just end."""
+    def _modelling(self, way: Callable[[Graph, int], Steps[int | None]]) -> Steps[None]:
+        """Count in this way, and raise _Finished. Where that can't give the answer, just end."""
         table, givens = self.table, self.optimizer.fixed
         if table.readers or table.top * len(set(table.twins)) > LONGEST_STATE:
             return
@@ -90,34 +103,51 @@ class _Race:
             # No turn leaves a full grid as it was, but one may a grid with empty squares.
             if holes and images > 1:
                 return
-            self.counter = count_table.CountTable(model_of(table, givens, turns, holes))
-            total = yield from self.counter.steps()
-            if total is None:
-                self.counter, self.outgrown = None, True
+            if (total := (yield from way(turns, holes))) is None:
                 return
             if total or self.full:
                 raise _Finished(total // factorial(holes) ** 2 // images)
-            self.counter = None
+
+    def _by_table(self, turns: Graph, holes: int) -> Steps[int | None]:
+        model = model_of(self.table, self.optimizer.fixed, turns, holes)
+        self.counter = count_table.CountTable(model)
+        total = yield from self.counter.steps()
+        self.counter, self.outgrown = None, total is None
+        return total
+
+    def _by_blocks(self, turns: Graph, holes: int) -> Steps[int | None]:
+        givens, self.blocks = self.optimizer.fixed, None
+        if givens.count(None) + holes > WORD or not find_spec("numpy"):
+            return None
+        from quetwidgets.arranging.search.count_blocks import CountBlocks
+
+        self.blocks = CountBlocks(model_of(self.table, givens, turns, holes, compact=True))
+        total: int = yield from self.blocks.steps()
+        return total
 
     def done(self) -> float:
-        return self.counter.done / max(1, len(self.counter.model.order)) if self.counter else 0.0
+        counter = self._shown()
+        return counter.done / max(1, len(counter.model.order)) if counter else 0.0
+
+    def _shown(self) -> count_table.CountTable | None:
+        """The table, while it is the likeliest to win."""
+        return None if self.blocks and not self.table.has_many_twins else self.counter
 
     def text(self) -> str:
-        if not self.counter:
-            return f"{self.found:,} so far"
-        squares = len(self.counter.model.order)
-        return f"square {self.counter.done + 1} of {squares}, {self.counter.states:,} states"
+        if not (counter := self._shown()):
+            return f"{self._seen():,} so far"
+        return f"square {counter.done + 1} of {len(counter.model.order)}, {counter.states:,} states"
 
     def excuse(self) -> str:
         kind = "full" if self.full else "best"
-        if self.counter:
+        if self._shown():
             reached = f"at {self.text()}"
-        elif self.found:
-            reached = f"at {self.found:,} {kind} grids"
+        elif self._seen():
+            reached = f"at {self._seen():,} {kind} grids"
         else:
             reached = f"before the first {kind} grid was counted"
         why = ""
-        if self.outgrown:
+        if self.outgrown and not self.blocks:
             most = count_table.MEGABYTES
             why = f" A table could take over {most} MB, so they were listed one by one."
         elif self.table.readers:
@@ -130,15 +160,17 @@ class _Finished(Exception):
         self.total = total
 
 
-def _turn(steps: Iterator[None], seconds: float) -> Steps[None]:
-    end = perf_counter() + seconds
+def _turn(steps: Iterator[None], share: float) -> Steps[None]:
+    end = perf_counter() + share * _TURN_SECONDS
     for _ in steps:
         yield
         if perf_counter() > end:
             return
 
 
-def model_of(table: Table, givens: Cells, turns: Graph, holes: int) -> CountModel:
+def model_of(
+    table: Table, givens: Cells, turns: Graph, holes: int, compact: bool = False
+) -> CountModel:
     """The open squares and the unused numbers.
 
     Each hole is a further number that may touch any, and a further square with no neighbor, for
@@ -154,4 +186,5 @@ def model_of(table: Table, givens: Cells, turns: Graph, holes: int) -> CountMode
         fits | {k: numbers | blanks ^ 1 << k for k in bits(blanks)},
         [table.options(givens, at, numbers) | blanks for at in squares] + [numbers] * holes,
         [[*(index[turn[at]] for at in squares), *aside] for turn in turns],
+        compact,
     )

@@ -25,7 +25,8 @@ class CountModel:
 
     `turns` is a group of symmetries that keep both the graph and the options.
 
-    order     the squares, so that few are half surrounded at any time
+    order     the squares, so that few are half surrounded at any time; or if `compact`, so that
+              each has many neighbors before it
     families  lists of twins: numbers that can change places in any grid
     pinned    a family of one that is kept to one square of each orbit of the turns, or None
     weights   for each such square, how many it stands for
@@ -36,10 +37,15 @@ class CountModel:
     """
 
     def __init__(
-        self, neighbors: Lists, fits: Mapping[int, int], options: Sequence[int], turns: Lists = ()
+        self,
+        neighbors: Lists,
+        fits: Mapping[int, int],
+        options: Sequence[int],
+        turns: Lists = (),
+        compact: bool = False,
     ) -> None:
         self.neighbors = neighbors
-        self.order = _narrowest_order(neighbors, options)
+        self.order = (_compact_order if compact else _narrowest_order)(neighbors, options)
         self.families = twin_families(fits, options)
         self.pinned: int | None = None
         self.weights: Counter[int] = Counter()
@@ -55,6 +61,11 @@ class CountModel:
         numbers = sum(1 << k for k in fits)
         self.shunned = [(numbers & ~fits[k]).bit_count() for k in firsts]
         self.crowd = self._largest_crowd()
+        # If the crowd has no room without the first square, that settles the pattern at once.
+        around = {s: sum(1 << other for other in near) for s, near in enumerate(neighbors)}
+        for square in self.order[:1]:
+            if room(around, (1 << len(around)) - 1 ^ 1 << square) < self.size(self.crowd):
+                self.holds[square] &= self.crowd
 
     def _pin(self, fits: Mapping[int, int], options: Sequence[int], turns: Lists) -> list[int]:
         """Keep one number to one square of each orbit, since it stands on all equally often."""
@@ -82,6 +93,35 @@ class CountModel:
             return crowd
 
         return max(map(grown, ranked[:_STARTS]), key=self.size, default=0)
+
+
+def room(around: Mapping[int, int], squares: int) -> int:
+    """At most so many of these squares lie apart: one of each group of mutual neighbors."""
+    groups = 0
+    while squares:
+        among, groups = squares, groups + 1
+        while among:
+            first = among.bit_length() - 1
+            squares ^= 1 << first
+            among &= around[first]
+    return groups
+
+
+def _compact_order(neighbors: Lists, options: Sequence[int]) -> list[int]:
+    """Always the square with the most filled neighbors. On a bare grid that makes growing squares."""
+    widest, turns = max(map(int.bit_count, options), default=0), dict[int, int]()
+
+    def promise(square: int) -> tuple[int, ...]:
+        near = neighbors[square]
+        earlier = [turns[s] for s in near if s in turns]
+        closes = any(s in turns for other in near if other not in turns for s in neighbors[other])
+        # Options that are narrow from the start tell of a given beside the square.
+        filled = len(earlier) + (options[square].bit_count() < widest)
+        return bool(near), filled, closes, -min(earlier, default=len(options)), -len(near)
+
+    for turn in range(len(neighbors)):
+        turns[max((s for s in range(len(neighbors)) if s not in turns), key=promise)] = turn
+    return list(turns)
 
 
 def _narrowest_order(neighbors: Lists, options: Sequence[int]) -> list[int]:

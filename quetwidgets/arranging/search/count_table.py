@@ -19,15 +19,15 @@ In a row of three where only 1 and 3 may not touch, 2 must be in the middle:
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import factorial, prod
 from typing import NamedTuple
 
-from quetwidgets.arranging.search.count_model import CountModel
+from quetwidgets.arranging.search.count_model import CountModel, room
 from quetwidgets.arranging.search.table import bits
 from quetwidgets.core.work import Steps
 
-MEGABYTES = 800
+MEGABYTES = 300
 # Longer polynomials merge more states, but are mostly zeros where the rules are tight.
 PACKED_BITS = 40_000
 _STATES_PER_STEP = 40
@@ -145,7 +145,7 @@ class CountTable:
             for f, clashes in enumerate(model.clashes)
         ]
         choices = lru_cache(2**12)(lambda options: [each[f] for f in bits(options)])
-        room = lru_cache(2**14)(self._room)
+        apart = lru_cache(2**14)(partial(room, self._around))
 
         def advance(state: int, ways: int, table: dict[int, int]) -> None:
             for keep, take, counters, terms, stride, weight in choices(state >> lane):
@@ -155,7 +155,7 @@ class CountTable:
                         new &= survivors
                 if new & due or new + full & carries != carries:
                     continue
-                if new & digit > room((new & crowd) + full & carries):
+                if new & digit > apart((new & crowd) + full & carries):
                     continue
                 if more := (ways & terms) >> stride if terms else ways * weight if weight else ways:
                     table[new] = table[new] + more if new in table else more
@@ -171,14 +171,3 @@ class CountTable:
             period = stride * (len(self.model.families[family]) + 1)
             terms = int(("1" * (period - stride) + "0" * stride) * (self._length // period), 2)
         return sum(1 << at for at in own), counters, terms, stride
-
-    def _room(self, squares: int) -> int:
-        """At most so many of these squares lie apart: one of each group of mutual neighbors."""
-        groups = 0
-        while squares:
-            among, groups = squares, groups + 1
-            while among:
-                first = among.bit_length() - 1
-                squares ^= 1 << first
-                among &= self._around[first]
-        return groups

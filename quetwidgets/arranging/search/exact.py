@@ -82,8 +82,7 @@ class Exact:
         if takes(table.shape):
             searches.append(self.bit_parallel.grids(fixed, holes, every=False))
         # Only forward checking knows that twins need not be tried in each other's places.
-        many_twins = len(set(table.twins)) < 0.75 * table.top
-        if many_twins or not self._suits_bit_parallel(fixed, holes):
+        if table.has_many_twins or not self._suits_bit_parallel(fixed, holes):
             searches.append(self.forward_check.grids(fixed, holes, every=False))
         turns = TURNS_PER_BACKTRACK if takes(table.shape) and table.top < WIDEST**2 else 1
         return (yield from first_of(*searches * turns, *backtracks))

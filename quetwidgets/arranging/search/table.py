@@ -105,6 +105,10 @@ class Table:
         lowest = {k: family[0] for family in families for k in family}
         return [lowest.get(k, 0) for k in range(self.top + 1)]
 
+    @cached_property
+    def has_many_twins(self) -> bool:
+        return len(set(self.twins)) < 0.75 * self.top
+
     def _may_accept(self, k: int, j: int) -> Steps[bool]:
         if not self.readers >> k & 1:
             yield
