@@ -61,7 +61,8 @@ def _starter(table: Table, solution: Cells, chance: Chance) -> Steps[Cells]:
 
 def _thinning(table: Table, solution: Cells, level: Level, chance: Chance) -> Steps[Cells | None]:
     """Drop each given that can be spared. One that is needed now stays needed as others go."""
-    givens, exact = solution, Exact(table)
+    # Its steps are limited, so looking ahead would change the puzzle that a seed gives.
+    givens, exact = solution, Exact(table, ahead=False)
     for square in chance.shuffled(range(table.top)):
         fewer = replaced(givens, square, None)
         if level == "hard":

@@ -18,6 +18,7 @@ from quetwidgets.arranging.search.backtrack import backtracking
 from quetwidgets.arranging.search.bit_parallel import WIDEST, BitParallel, takes
 from quetwidgets.arranging.search.forward_check import ForwardCheck
 from quetwidgets.arranging.search.table import Contents, Table
+from quetwidgets.arranging.search.totals import Totals
 from quetwidgets.core.grid import Cells
 from quetwidgets.core.work import Steps, within
 
@@ -26,6 +27,8 @@ MOST_SHAPES = 50_000
 TURN = 8
 # Backtracking has this many steps to itself; then, on small grids, one turn to so many of others.
 BACKTRACK_ALONE, TURNS_PER_BACKTRACK = 28, 6
+# Forward checking by totals starts again after this many steps, then after twice as many.
+FIRST_ATTEMPT = 150
 
 
 def first_of(*searches: Iterator[Cells | None]) -> Steps[Cells]:
@@ -45,12 +48,13 @@ def first_of(*searches: Iterator[Cells | None]) -> Steps[Cells]:
 class Exact:
     """Finds grids with `holes` empty squares, taking it as known that no grid has fewer."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, ahead: bool = True) -> None:
         self.table = table
+        self.totals = Totals(table) if ahead and table.readers else None
 
     @cached_property
     def forward_check(self) -> ForwardCheck:
-        return ForwardCheck(self.table)
+        return ForwardCheck(self.table, self.totals)
 
     @cached_property
     def bit_parallel(self) -> BitParallel:
@@ -65,6 +69,15 @@ class Exact:
         search = self.bit_parallel if self._suits_bit_parallel(fixed, holes) else self.forward_check
         return search.grids(fixed, holes)
 
+    def _restarting(self, fixed: Contents, holes: int) -> Steps[Cells]:
+        """Poor first lines leave nothing for the last, and backing out of them takes very long."""
+        attempt, cells = 0, None
+        while cells is None:
+            search = ForwardCheck(self.table, self.totals, attempt).grids(fixed, holes, every=False)
+            cells = yield from within(first_of(search), FIRST_ATTEMPT << attempt)
+            attempt += 1
+        return cells
+
     def finding(self, fixed: Contents, holes: int) -> Steps[Cells]:
         """One such grid, or () if there is none. The searches that may win run a race."""
         table = self.table
@@ -74,6 +87,8 @@ class Exact:
                 if found := (yield from self.finding((k, *fixed[1:]), holes)):
                     return found
             return ()
+        if self.totals and all(self.totals.clauses.values()):  # The others would try grids blindly.
+            return (yield from self._restarting(fixed, holes))
         backtracks = [] if table.readers else [backtracking(table, fixed, holes)]
         cells = (yield from within(first_of(*backtracks), BACKTRACK_ALONE)) if backtracks else None
         if cells is not None:

@@ -12,12 +12,17 @@ above a lane catches the carry that shows it is not empty.
 """
 
 from collections.abc import Iterator
-from itertools import cycle
+from functools import reduce
+from itertools import chain, cycle
+from operator import or_
 from typing import NamedTuple
 
 from quetwidgets.arranging.position import blank
-from quetwidgets.arranging.search.table import SURVEYED, Contents, Table
+from quetwidgets.arranging.search.table import SURVEYED, Contents, Table, used
+from quetwidgets.arranging.search.totals import Demand, Totals
+from quetwidgets.core.chance import Chance
 from quetwidgets.core.grid import Cells, replaced
+from quetwidgets.core.work import Steps
 from quetwidgets.rules.at import Site
 
 # Squares with more options than this are not told apart.
@@ -39,12 +44,19 @@ class Node(NamedTuple):
     options: int
     cells: Cells
     waits: tuple[Wait, ...]
+    demands: tuple[Demand, ...]
 
 
 class ForwardCheck:
-    def __init__(self, table: Table) -> None:
-        self.table, self.width = table, table.top + 2
+    """Each `attempt` tries the numbers that are equally fussy in another order."""
+
+    def __init__(self, table: Table, totals: Totals | None = None, attempt: int = 0) -> None:
+        self.table, self.totals, self.width = table, totals, table.top + 2
         self.ones = ((1 << self.width * table.top) - 1) // ((1 << self.width) - 1)
+        self.order = table.fussiest
+        if attempt:
+            mixed = Chance("order", attempt).shuffled(table.fussiest)
+            self.order = sorted(mixed, key=lambda k: table.fits[k].bit_count())
         self.carry = self.ones * ((2 << table.top) - 1)
 
     def grids(self, fixed: Contents, holes: int, every: bool = True) -> Iterator[Cells | None]:
@@ -53,7 +65,8 @@ class ForwardCheck:
         Unless `every` is set, it may skip those that only exchange twins.
         """
         table = self.table
-        node: Node | None = Node(self.ones * table.numbers, blank(table.shape), ())
+        demands = self.totals.everywhere() if self.totals and not holes else ()
+        node: Node | None = Node(self.ones * table.numbers, blank(table.shape), (), demands)
         for square, k in enumerate(fixed):
             if k and node:
                 allowed = node.options >> square * self.width + k & 1
@@ -74,22 +87,44 @@ class ForwardCheck:
                 stack.pop()
 
     def _children(self, node: Node, holes: int, every: bool) -> Iterator[Node | None]:
+        if node.demands:
+            node = yield from self._looking_ahead(node, holes)
         table, width, options = self.table, self.width, node.options
         alive, empty = self._alive(options), node.cells.count(None)
         spare = holes - (empty - alive.bit_count())
         awaited = sum({1 << wait.square * width for wait in node.waits})
         if spare < 0 or awaited & ~alive or empty - self._numbers(options).bit_count() > holes:
             return
-        lanes = self._tightest(options, awaited or alive)
+        if not alive:  # Looking ahead took the last options.
+            yield node
+            return
+        lanes = self._tightest(options, alive if node.demands and not holes else awaited or alive)
         square = ((lanes & -lanes).bit_length() - 1) // width
         lane = options >> square * width & table.numbers
         tried: set[int] = set()
-        for k in table.fussiest:
+        for k in self.order:
             if lane >> k & 1 and (kind := k if every else table.twins[k]) not in tried:
                 tried.add(kind)
                 yield self._placed(node, square, k)
         if spare and not awaited:
             yield node._replace(options=options ^ lane << square * width)
+
+    def _looking_ahead(self, node: Node, holes: int) -> Steps[Node]:
+        options, cells, numbers = node.options, node.cells, self.table.numbers
+        unused = numbers & ~used(cells)
+        for demand in node.demands:
+            lanes = [square * self.width for square in demand.gaps(cells)]
+            if not lanes:
+                continue
+            among = unused
+            if not holes:  # Otherwise a clause might hold without reading a square that is dead.
+                among &= reduce(or_, [options >> lane for lane in lanes])
+            barred = numbers ^ (yield from demand.completing(cells, len(lanes), among))
+            for lane in lanes:
+                options &= ~(barred << lane)
+            if barred == numbers:
+                break
+        return node._replace(options=options)
 
     def _alive(self, options: int) -> int:
         """The lowest bit of each lane that has an option."""
@@ -121,7 +156,11 @@ class ForwardCheck:
         misfits = table.numbers ^ table.fits[k]
         for other in table.neighbors[square]:
             gone |= misfits << other * width
-        return Node(node.options ^ node.options & gone, cells, waits)
+        demands = node.demands
+        if self.totals:
+            asked = (self.totals.demands(w.home, cells[w.home] or 0, w.number) for w in waits)
+            demands = tuple(dict.fromkeys(chain(demands, *asked)))
+        return Node(node.options ^ node.options & gone, cells, waits, demands)
 
     def _waits(
         self, waits: tuple[Wait, ...], cells: Cells, square: int, k: int
