@@ -87,6 +87,20 @@ def enumerate_grids(neighbors, fit, seconds):
     return counter.total if status in (cp_model.OPTIMAL, cp_model.INFEASIBLE) else None
 
 
+def equal_sums(n, total, given):
+    """The rows of a full grid whose rows and columns all have this sum, with one worker."""
+    model = cp_model.CpModel()
+    x = [model.new_int_var(given.get(c, 1), given.get(c, n * n), "") for c in range(n * n)]
+    model.add_all_different(x)
+    for i in range(n):
+        model.add(sum(x[i * n : i * n + n]) == total)
+        model.add(sum(x[i::n]) == total)
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers = 1
+    solver.solve(model)
+    return [[solver.value(cell) for cell in x[r * n : r * n + n]] for r in range(n)]
+
+
 def solve(instance, seconds, workers=1, trace=None):
     """Return (best, bound, CPU seconds, grid); best == bound is a proof.
 

@@ -6,7 +6,7 @@ where many numbers are twins, and the blocks where few are. Those need numpy, wh
 
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
-from itertools import count
+from itertools import count, cycle
 from math import factorial
 from time import perf_counter
 from typing import Any
@@ -28,7 +28,9 @@ WORD = 64
 _TURN_SECONDS = 0.03
 # One that will hardly win has this share of a turn: listing, once there are so many grids.
 _SHARE, _MANY = 0.05, 1000
-# The blocks' share while the table leads.
+# With so few board-reading rules, a second listing asks them only about finished grids.
+_LATE_READERS = 2
+# The blocks' share while the table leads, and listing's where there should be many grids.
 _SECOND = 0.25
 
 
@@ -36,7 +38,7 @@ def counting(
     position: Position, up_to_symmetry: bool = False, seconds: float | None = 30, full: bool = False
 ) -> Work[int]:
     """How many best grids there are, or full ones. An unfinished count raises Uncomputable."""
-    budget, race = Budget(seconds), _Race(optimizer_for(position), up_to_symmetry, full)
+    budget, race = Budget(seconds), Race(optimizer_for(position), up_to_symmetry, full)
     budget.text, budget.done = race.text, race.done
     steps = race.steps()
     try:
@@ -50,11 +52,13 @@ def counting(
     return total
 
 
-class _Race:
+class Race:
+    """Once it has ended, `score` is that of the grids that were counted."""
+
     def __init__(self, optimizer: Optimizer, up_to_symmetry: bool, full: bool) -> None:
         self.optimizer, self.table = optimizer, optimizer.table
         self.up_to_symmetry, self.full = up_to_symmetry, full
-        self.found = 0
+        self.found = self.score = 0
         self.counter: count_table.CountTable | None = None
         self.blocks: Any = None
         self.outgrown = False
@@ -66,13 +70,19 @@ class _Race:
         try:
             while True:
                 yield from _turn(tabulating, 1 if self._shown() or not self.blocks else _SHARE)
-                yield from _turn(listing, 1 if self._seen() < _MANY else _SHARE)
+                yield from _turn(listing, self._listings_share())
                 yield from _turn(blocks, _SECOND if self._shown() else 1)
         except _Finished as finished:
+            self.score = self.table.top - finished.holes if finished.total else 0
             return finished.total
         finally:
             tabulating.close()
             blocks.close()
+
+    def _listings_share(self) -> float:
+        if self._seen() >= _MANY:
+            return _SHARE
+        return _SECOND if self.blocks and self.table.is_roomy else 1
 
     def _seen(self) -> int:
         return max(self.found, self.blocks.found if self.blocks else 0)
@@ -82,10 +92,15 @@ class _Race:
         if not self.full:
             yield from optimizer.steps()
         holes = 0 if self.full else self.table.top - optimizer.score
-        for cells in listed(optimizer, holes, self.up_to_symmetry):
-            self.found += cells is not None
+        readers = self.table.readers.bit_count()
+        lates = [0, readers] if 0 < readers <= _LATE_READERS else [0]
+        found = {listed(optimizer, holes, self.up_to_symmetry, late): 0 for late in lates}
+        for grids in cycle(found):
+            if (cells := next(grids, ())) == ():
+                raise _Finished(found[grids], holes)
+            found[grids] += cells is not None
+            self.found = max(self.found, found[grids])
             yield
-        raise _Finished(self.found)
 
     def _modelling(self, way: Callable[[Graph, int], Steps[int | None]]) -> Steps[None]:
         """Count in this way, and raise _Finished. Where that can't give the answer, just end."""
@@ -106,7 +121,7 @@ class _Race:
             if (total := (yield from way(turns, holes))) is None:
                 return
             if total or self.full:
-                raise _Finished(total // factorial(holes) ** 2 // images)
+                raise _Finished(total // factorial(holes) ** 2 // images, holes)
 
     def _by_table(self, turns: Graph, holes: int) -> Steps[int | None]:
         model = model_of(self.table, self.optimizer.fixed, turns, holes)
@@ -156,8 +171,8 @@ class _Race:
 
 
 class _Finished(Exception):
-    def __init__(self, total: int) -> None:
-        self.total = total
+    def __init__(self, total: int, holes: int = 0) -> None:
+        self.total, self.holes = total, holes
 
 
 def _turn(steps: Iterator[None], share: float) -> Steps[None]:

@@ -23,6 +23,7 @@ from quetwidgets.arranging.position import (
 )
 from quetwidgets.arranging.reasons import Hint
 from quetwidgets.arranging.rows import read_grid
+from quetwidgets.arranging.rule_ratings import RuleRatings, rating_rules
 from quetwidgets.arranging.search.optimize import Optimizer
 from quetwidgets.arranging.solve import Solution, best_grids, optimizer_for, solving
 from quetwidgets.core.chance import Seed
@@ -46,7 +47,7 @@ class Puzzle(Game[Position]):
 
     DOCUMENTED = """
         generate rules givens level score place erase fill clear check solve solutions
-        count_solutions rate_givens hint explain
+        count_solutions rate_givens rate_rules hint explain
     """
 
     # Both are set by a two-player game on the puzzles that it hands out.
@@ -150,13 +151,16 @@ class Puzzle(Game[Position]):
             return position.check()
         return judge(self.shape, position.rules, read_written(rows, self.shape), position.givens)
 
-    def solve(self, seconds: float | None = 5) -> Solution:
+    def solve(self, seconds: float | None = 5, *, full: bool = False) -> Solution:
         """The best grid that keeps the givens. The puzzle stays as it is.
 
-        >>> Puzzle(2, [{2}, {1, 3}, {2}, set()], {"A1": 1}).solve().score
-        3
+        With `full`, it looks only for a grid with no empty square, or proves that there is none.
+
+        >>> p = Puzzle(2, [{2}, {1, 3}, {2}, set()], {"A1": 1})
+        >>> p.solve().score, p.solve(full=True).summary
+        (3, 'No full grid is valid, and that is proved.')
         """
-        return run(solving(self.position, seconds), "Solving")
+        return run(solving(self.position, seconds, bool(full)), "Solving")
 
     def solutions(self, up_to_symmetry: bool = False) -> Iterator[Rows]:
         """Every best grid, each found only when it is asked for. There is no time limit."""
@@ -179,6 +183,14 @@ class Puzzle(Game[Position]):
     def rate_givens(self, seconds: float | None = 30) -> GivenScores:
         """The best score that each single given would allow under these rules."""
         return run(rating_givens(self.position, seconds), "Rating the givens")
+
+    def rate_rules(self, seconds: float | None = 30, executor: Any = None) -> RuleRatings:
+        """What each rule does for the puzzle: the best grids without it, and whether it is idle.
+
+        >>> [row.idle for row in Puzzle(2, [{2}, {1, 3}, {2}, set()]).rate_rules()]
+        [True, True, True, True]
+        """
+        return run(rating_rules(self.position, seconds, executor), "Rating the rules")
 
     def hint(self, seconds: float | None = 5) -> Hint:
         """A nudge and a move from the present grid, or what to take back."""

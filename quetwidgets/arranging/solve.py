@@ -20,6 +20,7 @@ class Solution:
     """The best grid found. No grid can score more than `bound`.
 
     Where no valid grid was found, the score is 0 and the grid holds just the givens.
+    If only a `full` one was wanted, no other counts, and a lower bound proves that there is none.
     `caveat` says so if the result rests on a rule that fails.
     """
 
@@ -28,10 +29,11 @@ class Solution:
     score: int
     bound: int
     caveat: str = ""
+    full: bool = False
 
     @property
     def proved(self) -> bool:
-        return self.score == self.bound
+        return self.score == self.bound or (self.full and self.bound < self.shape.top)
 
     @property
     def grid(self) -> Rows:
@@ -45,6 +47,10 @@ class Solution:
     def _result(self) -> str:
         if not self.bound:
             return NO_GRID
+        if self.full and not self.score:
+            if self.proved:
+                return "No full grid is valid, and that is proved."
+            return "Out of time: no full grid was found, but there may be one."
         if self.proved:
             return f"The best score is {self.score} of {self.shape.top}, and that is proved."
         found = f"this grid scores {self.score}" if self.score else "no valid grid was found"
@@ -54,21 +60,27 @@ class Solution:
         return f"{self.summary}\n\n{cells_text(self.cells, self.shape)}"
 
 
-def optimizer_for(position: Position) -> Optimizer:
-    return Optimizer(Exact(Table(position.shape, position.rules)), position.givens)
+def optimizer_for(position: Position, only_full: bool = False) -> Optimizer:
+    return Optimizer(
+        Exact(Table(position.shape, position.rules)), position.givens, only_full=only_full
+    )
 
 
-def solving(position: Position, seconds: float | None = 5) -> Work[Solution]:
+def solving(position: Position, seconds: float | None = 5, full: bool = False) -> Work[Solution]:
     """The best grid that keeps the givens. Out of time, the best so far."""
-    budget, optimizer = Budget(seconds), optimizer_for(position)
+    budget, optimizer = Budget(seconds), optimizer_for(position, full)
 
     def best() -> Solution:
-        cells, caveat = optimizer.best(), optimizer.table.caveat
+        cells, caveat = optimizer.cells if full else optimizer.best(), optimizer.table.caveat
         shown = cells or position.givens
-        return Solution(position.shape, shown, filled(cells), optimizer.bound, caveat)
+        return Solution(position.shape, shown, filled(cells), optimizer.bound, caveat, full)
 
-    budget.text = lambda: f"{filled(optimizer.best())} found, at most {optimizer.bound}"
-    budget.best = best
+    def text() -> str:
+        if full:
+            return "looking for a full grid"
+        return f"{filled(optimizer.best())} found, at most {optimizer.bound}"
+
+    budget.text, budget.best = text, best
     yield from budget.spend(optimizer.steps())
     return best()
 
@@ -85,7 +97,9 @@ def best_grids(position: Position, up_to_symmetry: bool = False) -> Iterator[Cel
     yield from listed(optimizer, optimizer.table.top - optimizer.score, up_to_symmetry)
 
 
-def listed(optimizer: Optimizer, holes: int, up_to_symmetry: bool) -> Iterator[Cells | None]:
+def listed(
+    optimizer: Optimizer, holes: int, up_to_symmetry: bool, readers: int = 0
+) -> Iterator[Cells | None]:
     """As `best_grids`, the grids with so many empty squares, where none has fewer."""
     if not optimizer.bound:
         return
@@ -99,5 +113,5 @@ def listed(optimizer: Optimizer, holes: int, up_to_symmetry: bool) -> Iterator[C
             and table.satisfies_readers(image)
         )
 
-    for cells in optimizer.exact.grids(givens, holes):
+    for cells in optimizer.exact.grids(givens, holes, readers):
         yield None if not cells or any(comes_before(t(cells), cells) for t in turns) else cells

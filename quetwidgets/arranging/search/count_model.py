@@ -108,7 +108,7 @@ def room(around: Mapping[int, int], squares: int) -> int:
 
 
 def _compact_order(neighbors: Lists, options: Sequence[int]) -> list[int]:
-    """Always the square with the most filled neighbors. On a bare grid that makes growing squares."""
+    """Always the square with the most filled neighbors. A bare grid fills in growing squares."""
     widest, turns = max(map(int.bit_count, options), default=0), dict[int, int]()
 
     def promise(square: int) -> tuple[int, ...]:

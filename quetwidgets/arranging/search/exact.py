@@ -9,9 +9,9 @@ Each is far the quickest on some puzzles, and it can't be told beforehand which.
 ((), (1, 2, None, 3))
 """
 
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import cycle, islice
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain, cycle, islice
 from math import comb
 
 from quetwidgets.arranging.search.backtrack import backtracking
@@ -27,11 +27,13 @@ MOST_SHAPES = 50_000
 TURN = 8
 # Backtracking has this many steps to itself; then, on small grids, one turn to so many of others.
 BACKTRACK_ALONE, TURNS_PER_BACKTRACK = 28, 6
-# Forward checking by totals starts again after this many steps, then after twice as many.
-FIRST_ATTEMPT = 150
+# The steps of the first search that starts afresh; and if it looks ahead, in longer steps.
+ATTEMPT, SHORT_ATTEMPT = 400, 150
+
+Search = Iterator[Cells | None]
 
 
-def first_of(*searches: Iterator[Cells | None]) -> Steps[Cells]:
+def first_of(*searches: Search) -> Steps[Cells]:
     """The first grid that any of these finds, or () once one of them shows that there is none."""
     for search in cycle(searches):
         taken = 0
@@ -60,23 +62,17 @@ class Exact:
     def bit_parallel(self) -> BitParallel:
         return BitParallel(self.table)
 
-    def _suits_bit_parallel(self, fixed: Contents, holes: int) -> bool:
+    def _suits_bit_parallel(self, fixed: Contents, holes: int, readers: int = 0) -> bool:
         few_shapes = takes(self.table.shape) and comb(fixed.count(None), holes) <= MOST_SHAPES
-        return few_shapes and not self.table.readers
+        return few_shapes and self.table.readers.bit_count() <= readers
 
-    def grids(self, fixed: Contents, holes: int) -> Iterator[Cells | None]:
-        """Each valid grid with this many empty squares, and None for each step."""
-        search = self.bit_parallel if self._suits_bit_parallel(fixed, holes) else self.forward_check
-        return search.grids(fixed, holes)
+    def grids(self, fixed: Contents, holes: int, readers: int = 0) -> Search:
+        """Each valid grid with this many empty squares, and None for each step.
 
-    def _restarting(self, fixed: Contents, holes: int) -> Steps[Cells]:
-        """Poor first lines leave nothing for the last, and backing out of them takes very long."""
-        attempt, cells = 0, None
-        while cells is None:
-            search = ForwardCheck(self.table, self.totals, attempt).grids(fixed, holes, every=False)
-            cells = yield from within(first_of(search), FIRST_ATTEMPT << attempt)
-            attempt += 1
-        return cells
+        Up to so many board-reading rules may be asked only about finished grids.
+        """
+        suits = self._suits_bit_parallel(fixed, holes, readers)
+        return (self.bit_parallel if suits else self.forward_check).grids(fixed, holes)
 
     def finding(self, fixed: Contents, holes: int) -> Steps[Cells]:
         """One such grid, or () if there is none. The searches that may win run a race."""
@@ -88,7 +84,11 @@ class Exact:
                     return found
             return ()
         if self.totals and all(self.totals.clauses.values()):  # The others would try grids blindly.
-            return (yield from self._restarting(fixed, holes))
+
+            def checking(table: Table) -> Search:
+                return ForwardCheck(table, self.totals).grids(fixed, holes, every=False)
+
+            return (yield from self._restarting([checking(table)], [checking], SHORT_ATTEMPT))
         backtracks = [] if table.readers else [backtracking(table, fixed, holes)]
         cells = (yield from within(first_of(*backtracks), BACKTRACK_ALONE)) if backtracks else None
         if cells is not None:
@@ -100,4 +100,28 @@ class Exact:
         if table.has_many_twins or not self._suits_bit_parallel(fixed, holes):
             searches.append(self.forward_check.grids(fixed, holes, every=False))
         turns = TURNS_PER_BACKTRACK if takes(table.shape) and table.top < WIDEST**2 else 1
-        return (yield from first_of(*searches * turns, *backtracks))
+        searches = [*searches * turns, *backtracks]
+        if holes or table.readers or not table.is_roomy:
+            return (yield from first_of(*searches))
+        ways = [partial(backtracking, fixed=fixed, holes=0), partial(_in_parallel, fixed=fixed)]
+        return (yield from self._restarting(searches, ways[: 1 + takes(table.shape)], ATTEMPT))
+
+    def _restarting(
+        self, searches: Sequence[Search], ways: Sequence[Callable[[Table], Search]], steps: int
+    ) -> Steps[Cells]:
+        """A race that short searches in other orders join, if it has not ended in so many steps.
+
+        A poor start can leave nothing for the last squares, and backing out of it takes very long.
+        """
+        cells = yield from within(first_of(*searches), steps)
+        if cells is not None:
+            return cells
+        attempts = chain.from_iterable(
+            islice(way(self.table.reordered(attempt)), steps + steps * attempt // 8)
+            for attempt, way in enumerate(cycle(ways))
+        )
+        return (yield from first_of(*searches, *[attempts] * len(searches)))
+
+
+def _in_parallel(table: Table, fixed: Contents) -> Search:
+    return BitParallel(table).grids(fixed, 0, every=False)

@@ -20,7 +20,6 @@ from typing import NamedTuple
 from quetwidgets.arranging.position import blank
 from quetwidgets.arranging.search.table import SURVEYED, Contents, Table, used
 from quetwidgets.arranging.search.totals import Demand, Totals
-from quetwidgets.core.chance import Chance
 from quetwidgets.core.grid import Cells, replaced
 from quetwidgets.core.work import Steps
 from quetwidgets.rules.at import Site
@@ -48,15 +47,9 @@ class Node(NamedTuple):
 
 
 class ForwardCheck:
-    """Each `attempt` tries the numbers that are equally fussy in another order."""
-
-    def __init__(self, table: Table, totals: Totals | None = None, attempt: int = 0) -> None:
+    def __init__(self, table: Table, totals: Totals | None = None) -> None:
         self.table, self.totals, self.width = table, totals, table.top + 2
         self.ones = ((1 << self.width * table.top) - 1) // ((1 << self.width) - 1)
-        self.order = table.fussiest
-        if attempt:
-            mixed = Chance("order", attempt).shuffled(table.fussiest)
-            self.order = sorted(mixed, key=lambda k: table.fits[k].bit_count())
         self.carry = self.ones * ((2 << table.top) - 1)
 
     def grids(self, fixed: Contents, holes: int, every: bool = True) -> Iterator[Cells | None]:
@@ -102,7 +95,7 @@ class ForwardCheck:
         square = ((lanes & -lanes).bit_length() - 1) // width
         lane = options >> square * width & table.numbers
         tried: set[int] = set()
-        for k in self.order:
+        for k in table.fussiest:
             if lane >> k & 1 and (kind := k if every else table.twins[k]) not in tried:
                 tried.add(kind)
                 yield self._placed(node, square, k)

@@ -53,13 +53,15 @@ class Optimizer:
     """The best grid so far that keeps the `fixed` numbers, and a bound on any other.
 
     `cells` is () while no valid grid is known. A bound of 0 says that there is none.
+    With `only_full` the score starts one short of the top, so that no other grid improves on it.
     Turns are measured in steps, never in time, so an optimizer always takes the same course.
     """
 
-    def __init__(self, exact: Exact, fixed: Cells, seed: Seed = 0) -> None:
+    def __init__(self, exact: Exact, fixed: Cells, seed: Seed = 0, only_full: bool = False) -> None:
         self.exact, self.table, self.fixed, self.seed = exact, exact.table, fixed, seed
         self.cells: Cells = ()
-        self.score, self.bound = 0, self.table.top
+        self.bound, self.only_full = self.table.top, only_full
+        self.score = self.bound - 1 if only_full else 0
 
     @property
     def proved(self) -> bool:
@@ -78,7 +80,7 @@ class Optimizer:
     def steps(self) -> Steps[None]:
         yield from self.table.filling()
         # A plain square has room for half the numbers, so the bound would seldom repay its cost.
-        if not self.table.shape.is_plain:
+        if not self.table.shape.is_plain or self.only_full:
             self.bound = min(self.bound, self.table.top - crowded_out(self.table))
         improving, proving = self._improving(), self._proving()
         share = ANNEALING.get(isqrt(self.table.top), ANNEALING_IF_LARGER)

@@ -4,13 +4,16 @@ In a mask, bit k stands for the number k.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import compress
+from math import lgamma, log
 from operator import and_
 
 from quetwidgets.arranging.judge import Rules
 from quetwidgets.arranging.position import blank
 from quetwidgets.classes import NumberClass, members
+from quetwidgets.core.chance import Chance
 from quetwidgets.core.grid import GridLike, replaced, shape_of
 from quetwidgets.core.work import Steps, finish
 from quetwidgets.errors import RuleError, Uncomputable
@@ -24,6 +27,7 @@ Contents = Sequence[int | None]
 
 # Up to this many squares, it pays to ask a board-reading rule on each of them in advance.
 SURVEYED = 64
+ROOMY = 20_000
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -64,8 +68,17 @@ class Table:
         self.is_pairwise = common_pair(rules) is not None
         self.fits: list[int] = []
         self.fussiest: list[int] = []
-        self.caveat = ""
+        self.failures: dict[int, tuple[int, Answer]] = {}
+        """For each rule that has been seen to fail or was stopped, the first number and answer."""
+
+    @property
+    def caveat(self) -> str:
         """A sentence for any result, once a rule has been seen to fail."""
+        for k, (j, answer) in self.failures.items():
+            if answer.kind == "error":
+                name = f"the rule with a = {k}" if self.is_pairwise else f"rule {k}"
+                return failing(name, j, answer, "a no")
+        return ""
 
     def filling(self) -> Steps[None]:
         """Ask the rules, unless that is done. Until it is, `fits` is empty."""
@@ -109,6 +122,22 @@ class Table:
     def has_many_twins(self) -> bool:
         return len(set(self.twins)) < 0.75 * self.top
 
+    @cached_property
+    def is_roomy(self) -> bool:
+        """Whether there would be very many full grids, if the numbers fitted by chance."""
+        shares = (max(1, mask.bit_count()) / (self.top - 1) for mask in self.fits[1:])
+        edges = sum(map(len, self.neighbors)) / 2
+        return lgamma(self.top + 1) + edges * sum(map(log, shares)) / self.top > log(ROOMY)
+
+    def reordered(self, attempt: int) -> "Table":
+        """The same, with the numbers that are about as fussy in another order."""
+        table, random = copy(self), Chance("order", attempt).random
+        table.fussiest = sorted(
+            self.fussiest, key=lambda k: self.fits[k].bit_count() * (1 + random() / 2)
+        )
+        vars(table).pop("ranked", None)
+        return table
+
     def _may_accept(self, k: int, j: int) -> Steps[bool]:
         if not self.readers >> k & 1:
             yield
@@ -125,15 +154,14 @@ class Table:
     def ask(self, k: int, j: int, site: Site | None) -> Answer:
         """What rule k says of j."""
         answer = self.rules[k].test(j, site, self.cautious)
+        if answer.kind == "error":
+            self.failures.setdefault(k, (j, answer))
         if answer.kind == "unknown" and not self.cautious:
+            self.failures.setdefault(k, (j, answer))
             cure = "If it is too slow, make it quicker or raise qw.guard.seconds."
             raise Uncomputable(
                 f"Rule {k} ({self.rules[k].label}) gives no answer for {j}: it {answer.problem}. "
                 f"Nothing can be proved without it. {'' if answer.quick else cure}".rstrip()
-            )
-        if answer.kind == "error" and not self.caveat:
-            self.caveat = failing(
-                f"the rule with a = {k}" if self.is_pairwise else f"rule {k}", j, answer, "a no"
             )
         return answer
 
