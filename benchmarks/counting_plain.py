@@ -20,13 +20,13 @@ from tests.support.counts import FITS, FORMULAS
 # The counting was tuned on the seeds from 0 up. Never tune it on this one.
 SEED = 7000
 NAMED = [(5, 5, "prime sum"), (4, 6, "prime sum"), (1, 18, "prime sum"), (3, 4, "not consecutive")]
-# Rows, columns, and the chance that two numbers may touch.
-RANDOM = [(4, 4, 0.7), (4, 5, 0.45), (2, 9, 0.5), (5, 5, 0.38), (6, 6, 0.22), (7, 7, 0.14)]
+# Rows, columns, and the share of all pairs that may touch.
+RANDOM = [(4, 4, 0.55), (4, 5, 0.4), (2, 9, 0.45), (5, 5, 0.31), (6, 6, 0.2), (7, 7, 0.13)]
 
 
 def by_chance(top, share):
-    draw = random.Random(SEED)
-    pairs = {pair for pair in combinations(range(1, top + 1), 2) if draw.random() < share}
+    every = list(combinations(range(1, top + 1), 2))
+    pairs = set(random.Random(SEED).sample(every, round(share * len(every))))
     return lambda a, b: (min(a, b), max(a, b)) in pairs
 
 

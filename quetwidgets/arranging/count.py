@@ -27,11 +27,11 @@ LONGEST_STATE = 2**14
 WORD = 64
 _TURN_SECONDS = 0.03
 # One that will hardly win has this share of a turn: listing, once there are so many grids.
-_SHARE, _MANY = 0.05, 1000
+_SHARE, _MANY = 0.02, 1000
 # With so few board-reading rules, a second listing asks them only about finished grids.
 _LATE_READERS = 2
-# The blocks' share while the table leads, and listing's where there should be many grids.
-_SECOND = 0.25
+# The blocks' share while the table leads, and listing's beside the blocks.
+_SECOND = 0.3
 
 
 def counting(
@@ -80,9 +80,7 @@ class Race:
             blocks.close()
 
     def _listings_share(self) -> float:
-        if self._seen() >= _MANY:
-            return _SHARE
-        return _SECOND if self.blocks and self.table.is_roomy else 1
+        return _SHARE if self._seen() >= _MANY else _SECOND if self.blocks else 1
 
     def _seen(self) -> int:
         return max(self.found, self.blocks.found if self.blocks else 0)

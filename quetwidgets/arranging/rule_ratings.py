@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
 from typing import Any, NamedTuple
 
 from quetwidgets import classes
@@ -27,7 +26,7 @@ from quetwidgets.words import capital, name_numbers, show
 
 # The shares of the time that is left: for the puzzle as it is, and for a round of the rules.
 _OWN_SHARE, _ROUND_SHARE = 0.25, 0.8
-_STEPS_PER_TRY = 200
+_TRIES, _STEPS_PER_TRY = 200, 200
 _WIDEST_LABEL = 44
 
 _Problems = tuple[tuple[int, str], ...]
@@ -235,7 +234,7 @@ def _rating(
 
 
 def _refuting(
-    position: Position, own: _Finding, seconds: float, item: tuple[int, _Finding]
+    position: Position, own: _Finding, seconds: float | None, item: tuple[int, _Finding]
 ) -> Work[_Finding]:
     """Where the grids are too many to count: look for one as good that breaks the rule."""
     k, found = item
@@ -249,7 +248,7 @@ def _refuting(
     def steps() -> Steps[bool]:
         yield from table.filling()
         partners = list(bits(table.fits[k] & ~own.fits[k] or table.fits[k]))
-        for seed in count() if partners else ():
+        for seed in range(_TRIES if partners else 0):
             cells, j = list(givens), chance.choice(partners)
             # Start from k beside a number that it would refuse.
             home = givens.index(k) if k in givens else chance.below(shape.top)

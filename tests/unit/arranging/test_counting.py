@@ -3,13 +3,13 @@
 import random
 import tracemalloc
 from itertools import combinations, pairwise, permutations
-from math import factorial
+from math import comb, factorial
 
 import pytest
 
 import quetwidgets as qw
 from quetwidgets.arranging import count
-from quetwidgets.arranging.search import count_table
+from quetwidgets.arranging.search import count_blocks, count_table
 from quetwidgets.arranging.search.count_model import CountModel
 from quetwidgets.core.work import finish, run
 from tests.support import arranging_oracle as oracle
@@ -21,11 +21,13 @@ SHAPES = [(1, 2), (1, 6), (1, 7), (2, 2), (2, 3), (3, 2), (2, 4)]
 
 
 def only(monkeypatch, way):
-    """Leave the race to one way of counting, as far as the table can answer."""
+    """Leave the race to one way of counting, as far as that can answer."""
+    monkeypatch.undo()
+    monkeypatch.setattr(count, "_TURN_SECONDS", 100)
     if way == "listing":
         monkeypatch.setattr(count, "LONGEST_STATE", 0)
-    else:
-        monkeypatch.setattr(count, "_TURN_SECONDS", 100)
+    elif way == "blocks":
+        monkeypatch.setattr(count.Race, "_by_table", count.Race._by_blocks)
 
 
 @pytest.mark.parametrize("known", KNOWN, ids=str)
@@ -36,6 +38,36 @@ def test_a_known_count(known):
 @pytest.mark.slow
 def test_quets_question():
     assert QUETS_QUESTION.puzzle().count_solutions(seconds=None, full=True) == QUETS_QUESTION.total
+
+
+@pytest.mark.slow
+def test_prime_sums_at_5_by_5():
+    """As benchmarks/count.c lists them."""
+    puzzle = qw.Puzzle(5, qw.pairwise("a + b is prime"))
+    assert puzzle.count_solutions(seconds=None, full=True) == 917_848
+
+
+@pytest.mark.parametrize("known", [known for known in KNOWN if known.shape.top <= 16], ids=str)
+def test_a_known_count_by_blocks(monkeypatch, known):
+    only(monkeypatch, "blocks")
+    assert known.puzzle().count_solutions(seconds=None, full=True) == known.total
+
+
+def test_the_blocks_count_past_a_machine_word():
+    options = [sum(1 << k for k in range(1, 65) if k % 4 != s % 4 or s > 3) for s in range(64)]
+    everyone = (1 << 65) - 2
+    problem = [[]] * 64, {k: everyone ^ 1 << k for k in range(1, 65)}, options
+    total = finish(count_blocks.CountBlocks(CountModel(*problem, compact=True)).steps())
+    # Four squares each refuse their own 16 numbers: by inclusion and exclusion.
+    assert total == sum((-16) ** j * comb(4, j) * factorial(64 - j) for j in range(5))
+    assert total // factorial(16) ** 4 > 2**64
+
+
+def test_without_numpy_the_count_is_the_same(monkeypatch):
+    only(monkeypatch, "blocks")
+    monkeypatch.setattr(count, "find_spec", lambda name: None)
+    monkeypatch.setattr(count_blocks, "CountBlocks", None)
+    assert qw.Puzzle(3, COPRIME).count_solutions(full=True) == 2016
 
 
 def test_without_full_the_best_grids_are_counted():
@@ -60,9 +92,13 @@ def random_fits(draw, top):
     return lambda a, b: (max(kinds[a], kinds[b]), min(kinds[a], kinds[b])) in liked
 
 
-@pytest.mark.parametrize("packed", [0, 100, count_table.PACKED_BITS])
-def test_the_table_on_any_graph(monkeypatch, packed):
+@pytest.mark.parametrize("packed", [0, 100, count_table.PACKED_BITS, "blocks", "small blocks"])
+def test_the_table_and_the_blocks_on_any_graph(monkeypatch, packed):
     monkeypatch.setattr(count_table, "PACKED_BITS", packed)
+    counter = count_blocks.CountBlocks if isinstance(packed, str) else count_table.CountTable
+    if packed == "small blocks":
+        monkeypatch.setattr(count_blocks, "BYTES", 500)
+        monkeypatch.setattr(count_blocks, "STATES_PER_STEP", 3)
     totals = set()
     for seed in range(150):
         draw = random.Random(seed)
@@ -79,8 +115,9 @@ def test_the_table_on_any_graph(monkeypatch, packed):
             [[sum(edge) - s for edge in edges if s in edge] for s in range(top)],
             {k: sum(1 << j for j in numbers if j != k and fit(j, k)) for k in numbers},
             [sum(1 << k for k in option) for option in options],
+            compact=isinstance(packed, str),
         )
-        assert finish(count_table.CountTable(model).steps()) == expected, seed
+        assert finish(counter(model).steps()) == expected, seed
         totals.add(expected)
     assert len(totals) > 20
 
@@ -100,7 +137,7 @@ def valid_grids(shape, fit, givens):
 
 @pytest.mark.sampled(4)
 @pytest.mark.parametrize("seed", range(70))
-def test_both_ways_on_any_shape_with_givens(monkeypatch, seed):
+def test_each_way_on_any_shape_with_givens(monkeypatch, seed):
     draw = random.Random(seed)
     shape = qw.Grid(*SHAPES[seed % 7], wrap=draw.random() < 0.4, diagonals=draw.random() < 0.2)
     top, fit = shape.top, random_fits(draw, shape.top)
@@ -110,7 +147,7 @@ def test_both_ways_on_any_shape_with_givens(monkeypatch, seed):
     grids = valid_grids(shape, fit, tuple(map(given.get, range(top))))
     rules = [{j for j in numbers if fit(j, k)} for k in numbers]
     puzzle = qw.Puzzle(shape, rules, {shape.squares[s]: k for s, k in given.items()})
-    for way in ("table", "listing"):
+    for way in ("table", "blocks", "listing"):
         only(monkeypatch, way)
         for full in (True, False):
             counted = [g for g in grids if all(g)] if full else oracle.best_of(grids)[1]
@@ -146,6 +183,7 @@ def test_a_rule_that_fails_is_told_of():
 @pytest.mark.slow
 def test_a_table_that_outgrows_its_memory_leaves_the_count_to_listing(monkeypatch):
     monkeypatch.setattr(count_table, "MEGABYTES", 0)
+    monkeypatch.setattr(count, "WORD", 0)
     assert qw.Puzzle(3, COPRIME).count_solutions(full=True) == 2016
     work = count.counting(qw.Puzzle(5, COPRIME).position, seconds=1, full=True)
     with pytest.raises(qw.Uncomputable, match="A table could take over 0 MB"):

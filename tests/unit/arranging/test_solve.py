@@ -13,9 +13,9 @@ from quetwidgets.arranging.search.backtrack import backtracking
 from quetwidgets.arranging.search.bit_parallel import BitParallel
 from quetwidgets.arranging.search.forward_check import ForwardCheck
 from quetwidgets.arranging.search.table import Table
-from quetwidgets.arranging.solve import solving
-from quetwidgets.core.grid import replaced
-from quetwidgets.core.work import finish
+from quetwidgets.arranging.solve import optimizer_for, solving
+from quetwidgets.core.grid import replaced, rows_of
+from quetwidgets.core.work import finish, within
 from quetwidgets.errors import InputError, Uncomputable
 from tests.support.arranging_oracle import (
     CASES,
@@ -80,6 +80,9 @@ def test_agrees_with_brute_force(n, seed):
     solution = puzzle.solve(seconds=None)
     assert (solution.score, solution.bound) == (most, most)
     assert flat(solution.grid) in (grids or {givens})
+    full = puzzle.solve(seconds=None, full=True)
+    assert full.proved and full.bound >= most and full.score == (most if most == n * n else 0)
+    assert flat(full.grid) in (grids if full.score else {givens})
     assert Counter(map(flat, puzzle.solutions())) == Counter(grids)
     assert puzzle.count_solutions() == len(grids)
     orbits = Counter(orbit(n, flat(rows)) for rows in puzzle.solutions(up_to_symmetry=True))
@@ -151,6 +154,28 @@ def test_agrees_with_cpsat(n, level, seed):
     solution = puzzle_of(instance).solve(seconds=None)
     assert found == solution.score == bound
     assert instances.score(instance, [[k or 0 for k in row] for row in solution.grid]) == found
+
+
+def test_only_a_full_grid_will_do():
+    none = Arrangement.sample().puzzle({"D1": 3}).solve(None, full=True)
+    assert none.summary == "No full grid is valid, and that is proved." and none.bound == 15
+    late = puzzle_of(instances.generate(8, "tight", 0)).solve(0, full=True)
+    assert late.summary.startswith("Out of time: no full grid") and not (late.proved or late.score)
+
+
+def test_numbers_that_all_shun_each_other_prove_that_no_grid_is_full():
+    """Each of 1 to 34 refuses the others, and only 32 squares lie apart."""
+    rules = [range(35, 65)] * 34 + [classes.anything] * 30
+    assert Puzzle(8, rules).solve(None, full=True).bound == 62
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [79, 112])
+def test_restarts_get_out_of_a_poor_start(seed):
+    puzzle = puzzle_of(instances.generate(6, "medium", seed))
+    optimizer = optimizer_for(puzzle.position)
+    finish(within(optimizer.steps(), 12_000))
+    assert optimizer.score == 36 and puzzle.check(rows_of(optimizer.cells, 6)).ok
 
 
 def test_the_same_grid_every_time():
