@@ -14,7 +14,6 @@ from quetwidgets.boards.parts import (
     Intent,
     Json,
     Screen,
-    fill_question,
     hiding_tool,
     intent,
     item,
@@ -31,7 +30,9 @@ from quetwidgets.words import capital, show
 
 
 class AssistedPanel(TorusPanel):
-    _hiding = False
+    @property
+    def _hiding(self) -> bool:
+        return bool(self.setup.kept.get("moves hidden"))
 
     def reset(self) -> None:
         super().reset()
@@ -130,15 +131,12 @@ class AssistedPanel(TorusPanel):
         self._picking = not self._picking
 
     def do_fill(self, _: Intent) -> None:
-        position = self.game.position
-        missing = sum(rule is None for rule in position.rows + position.columns)
-        then = "The game then starts. Undo will not take them back, but you can change each one."
-        self.ask(fill_question(missing, then), partial(self.game.fill_rules, reply=False))
+        self.game.as_deed(lambda game: game.fill_rules(reply=False))
 
     @looking
     def do_hide(self, intent: Intent, /) -> None:
         """Switch hiding on or off. While it is on, each turn's moves wait to be revealed."""
-        self._hiding = wants_hidden(intent, self._hiding)
+        self.setup.kept["moves hidden"] = wants_hidden(intent, self._hiding)
         # What was told or asked for may point at the moves.
         self.reset()
         self.job = self.job if self.game.awaits_reply else None

@@ -1,5 +1,7 @@
 """A form's timestamps say which answer is the later, and which came after the deadline."""
 
+import copy
+import shutil
 from datetime import date, datetime, timedelta
 
 import openpyxl
@@ -27,9 +29,28 @@ MOMENTS = st.datetimes(datetime(2026, 1, 1), datetime(2026, 12, 31)).map(
 )
 
 
+class Fresh:
+    """Each marking begins with no decisions, and stores none in the fixture."""
+
+    def __init__(self):
+        self.opened = qw.Homework.open(FOLDER)
+        self.opened._folder = None
+
+    def mark(self, *answers, **options):
+        return copy.copy(self.opened).mark(*answers, **options)
+
+
 @pytest.fixture(scope="module")
 def homework():
-    return qw.Homework.open(FOLDER)
+    return Fresh()
+
+
+def test_a_deadline_is_kept_with_the_folder_until_it_is_taken_back(tmp_path):
+    folder = shutil.copytree(FOLDER, tmp_path / "week")
+    text = export(("2026-03-03 09:00", ADA))
+    deadlines = ["2026-03-02", None, "auto", None]
+    marks = [qw.Homework.open(folder).mark(text, deadline=one)[0] for one in deadlines]
+    assert [mark.score for mark in marks] == [None, None, 16, 16]
 
 
 def export(*rows):
@@ -79,7 +100,7 @@ def test_the_edge_of_a_deadline(homework, stamp, deadline, status):
 
 
 def test_a_late_answer_does_not_displace_one_in_time(homework):
-    empty = qw.answer_code(homework.puzzles["Ada Lovelace"])
+    empty = qw.answer_code(homework.opened.puzzles["Ada Lovelace"])
     text = export(("2026-03-03 9:00", ADA), ("2026-03-01 9:00", empty))
     mark = homework.mark(text, deadline="2026-03-02")[0]
     assert mark.note == "Line 2 came after the deadline, at 2026-03-03 9:00. It would score 16."
