@@ -61,6 +61,7 @@ class Race:
         self.found = self.score = 0
         self.counter: count_table.CountTable | None = None
         self.blocks: Any = None
+        self.repeats = 1
         self.outgrown = False
 
     def steps(self) -> Steps[int]:
@@ -83,7 +84,7 @@ class Race:
         return _SHARE if self._seen() >= _MANY else _SECOND if self.blocks else 1
 
     def _seen(self) -> int:
-        return max(self.found, self.blocks.found if self.blocks else 0)
+        return max(self.found, self.blocks.found // self.repeats if self.blocks else 0)
 
     def _listing(self) -> Steps[None]:
         optimizer = self.optimizer
@@ -109,17 +110,20 @@ class Race:
             raise _Finished(0)
         given = [square for square, k in enumerate(givens) if k]
         turns = tuple(t for t in table.shape.symmetries if all(t[s] == s for s in given))
-        images = len(turns) if self.up_to_symmetry else 1
         for holes in count():
             if table.top - holes > self.optimizer.bound:
                 continue
             # No turn leaves a full grid as it was, but one may a grid with empty squares.
-            if holes and images > 1:
+            if holes and self.up_to_symmetry and len(turns) > 1:
                 return
             if (total := (yield from way(turns, holes))) is None:
                 return
             if total or self.full:
-                raise _Finished(total // factorial(holes) ** 2 // images, holes)
+                raise _Finished(total // self._repeats(turns, holes), holes)
+
+    def _repeats(self, turns: Graph, holes: int) -> int:
+        """How often a model counts each grid."""
+        return factorial(holes) ** 2 * (len(turns) if self.up_to_symmetry else 1)
 
     def _by_table(self, turns: Graph, holes: int) -> Steps[int | None]:
         model = model_of(self.table, self.optimizer.fixed, turns, holes)
@@ -134,6 +138,7 @@ class Race:
             return None
         from quetwidgets.arranging.search.count_blocks import CountBlocks
 
+        self.repeats = self._repeats(turns, holes)
         self.blocks = CountBlocks(model_of(self.table, givens, turns, holes, compact=True))
         total: int = yield from self.blocks.steps()
         return total

@@ -24,7 +24,7 @@ from quetwidgets.arranging.search.count_model import CountModel
 from quetwidgets.core.work import Steps
 
 # The blocks share this memory. A step's states are few enough to stay in the processor's cache.
-BYTES, STATES_PER_STEP = 120 * 10**6, 16_384
+BYTES, STATES_PER_STEP = 80 * 10**6, 16_384
 # Merging costs as much as a step. Where it leaves over this share, so many blocks go unmerged.
 _POOR, _UNMERGED = 0.8, 15
 
@@ -57,6 +57,7 @@ class CountBlocks:
         self._fill = [self._filling(done) for done in range(len(model.order))]
         self._waiting: list[list[Block]] = [[] for _ in self._fronts]
         self._unmerged = [0] * len(self._fronts)
+        self._strides = [1 + STATES_PER_STEP // 64] * len(self._fronts)
         self._room = BYTES // sum(8 + self._kind.itemsize * (1 + len(f)) for f in self._fronts)
 
     def _spread(self, families: int) -> int:
@@ -89,10 +90,12 @@ class CountBlocks:
             before, (states, ways) = len(ways), _merged(states, ways)
             self._unmerged[done] = _UNMERGED * (len(ways) > _POOR * before)
         after = self._waiting[done + 1]
-        for start in range(0, len(ways), STATES_PER_STEP):
-            part = slice(start, start + STATES_PER_STEP)
-            block = self._fill[done](states[:, part], ways[part])
-            after += [block] if len(block[1]) else []
+        while taken := min(len(ways), self._strides[done]):
+            block = self._fill[done](states[:, :taken], ways[:taken])
+            states, ways, made = states[:, taken:], ways[taken:], len(block[1])
+            after += [block] if made else []
+            # A step should make no more states than it may take.
+            self._strides[done] = max(1, STATES_PER_STEP * taken // max(taken, made))
             yield
             room = self._room if self._unmerged[done + 1] <= 0 else STATES_PER_STEP
             if sum(len(ways) for _, ways in after) > room:
