@@ -17,7 +17,6 @@ import quetwidgets as qw
 from benchmarks.table import line
 from tests.support.counts import FITS, FORMULAS
 
-# The counting was tuned on the seeds from 0 up. Never tune it on this one.
 SEED = 7000
 NAMED = [(5, 5, "prime sum"), (4, 6, "prime sum"), (1, 18, "prime sum"), (3, 4, "not consecutive")]
 # Rows, columns, and the share of all pairs that may touch.

@@ -29,6 +29,8 @@ TURN = 8
 BACKTRACK_ALONE, TURNS_PER_BACKTRACK = 28, 6
 # The steps of the first search that starts afresh; and if it looks ahead, in longer steps.
 ATTEMPT, SHORT_ATTEMPT = 400, 150
+# Nearly every race ends within this many steps, and would only be slowed by such searches.
+PATIENCE = 2500
 
 Search = Iterator[Cells | None]
 
@@ -103,6 +105,8 @@ class Exact:
         searches = [*searches * turns, *backtracks]
         if holes or table.readers or not table.is_roomy:
             return (yield from first_of(*searches))
+        if (cells := (yield from within(first_of(*searches), PATIENCE))) is not None:
+            return cells
         ways = [partial(backtracking, fixed=fixed, holes=0), partial(_in_parallel, fixed=fixed)]
         return (yield from self._restarting(searches, ways[: 1 + takes(table.shape)], ATTEMPT))
 
