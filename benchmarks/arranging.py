@@ -84,6 +84,8 @@ def main():
     report_speed("speed-up, best of 3", ours_warm, theirs_warm)
     mine, peers = (sum(map(proved, results.values())) for results in (ours, theirs))
     line(f"proved of {len(KEYS)}", f"{mine}, CP-SAT {peers}", "as many", mine >= peers)
+    lacking = [key for key in KEYS if proved(theirs[key]) and not proved(ours[key])]
+    line("proved by CP-SAT alone", str(lacking or "none"), "none", not lacking)
     slowest = max(result[2] for key, result in ours.items() if key[0] == 5)
     line("slowest 5×5", f"{slowest:.2f} s", "1 s", slowest <= 1)
     for key in (key for key in KEYS if key[0] > 5 and key[1] == "tight"):

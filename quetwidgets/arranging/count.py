@@ -30,8 +30,8 @@ _TURN_SECONDS = 0.03
 _SHARE, _MANY = 0.02, 1000
 # With so few board-reading rules, a second listing asks them only about finished grids.
 _LATE_READERS = 2
-# The blocks' share while the table leads, and listing's beside the blocks.
-_SECOND = 0.3
+# Listing's share beside the blocks, and the blocks' while the table leads.
+_SECOND, _THIRD = 0.3, 0.1
 
 
 def counting(
@@ -72,7 +72,7 @@ class Race:
             while True:
                 yield from _turn(tabulating, 1 if self._shown() or not self.blocks else _SHARE)
                 yield from _turn(listing, self._listings_share())
-                yield from _turn(blocks, _SECOND if self._shown() else 1)
+                yield from _turn(blocks, _THIRD if self._shown() else 1)
         except _Finished as finished:
             self.score = self.table.top - finished.holes if finished.total else 0
             return finished.total
