@@ -1,7 +1,7 @@
 """The scene of an Arranging grid."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -41,6 +41,8 @@ class Overlay:
     reads    whether the squares that its rule reads are lit too
     looks    squares that a hint points at
     owners   whether odd and even numbers take their players' colors
+    trial    numbers that a hint tries out, drawn faintly; None lifts a number off
+    maybe    the numbers that a hint leaves for a square, in place of its pencil marks
     """
 
     faults: Sequence[Fault] = ()
@@ -49,11 +51,14 @@ class Overlay:
     looks: Collection[int] = ()
     owners: bool = False
     reads: bool = True
+    trial: Mapping[int, int | None] = field(default_factory=dict)
+    maybe: Mapping[int, Sequence[int]] = field(default_factory=dict)
 
 
 @lru_cache(4096)
 def highlight(chart: Chart, role: str, square: int) -> Shape:
-    inset, radius = {"read": (9, 5), "repeat": (10, 22), "shaded": (0, 0)}.get(role, (4.5, 7))
+    sizes = {"read": (9, 5), "repeat": (10, 22), "trial-ring": (9, 23), "shaded": (0, 0)}
+    inset, radius = sizes.get(role, (4.5, 7))
     return chart.box(f"{role}{square}", role, square, inset, radius)
 
 
@@ -121,6 +126,30 @@ def _highlights(position: Position, overlay: Overlay) -> Iterator[tuple[str, int
             yield from (("repeat", index_of(name, shape)) for name in fault.squares)
 
 
+def _supposed(chart: Chart, overlay: Overlay, square: int) -> tuple[list[Shape], list[str]]:
+    """What a hint writes on a square, and how that is spoken."""
+    numbers, k = overlay.maybe.get(square, ()), overlay.trial.get(square)
+    said = ["empty", f"could hold {listing(numbers, 'or')}"] if numbers else ["empty"]
+    if k:
+        ring = highlight(chart, "trial-ring", square)
+        return [ring, numeral(chart, "trial", square, str(k))], [str(k), "on trial"]
+    if len(numbers) == len(overlay.maybe) == 1:
+        return [numeral(chart, "trial", square, str(numbers[0]))], said
+    # Closer together than pencil marks, to lie within the outline of a square that is lit.
+    (x, y), across = chart.center(square), 2 if len(numbers) < 5 else 3
+    size = (16 if across == 2 else 12.5) * (0.75 if chart.shape.top > 99 else 1)
+    rows = [numbers[i : i + across] for i in range(0, len(numbers), across)]
+    marks: list[Shape] = []
+    for i, row in enumerate(rows):
+        for j, k in enumerate(row):
+            right, down = (
+                48 / across * (j - (len(row) - 1) / 2),
+                42 / across * (i - (len(rows) - 1) / 2),
+            )
+            marks.append(Text(f"maybe{square}-{k}", "mark", x + right, y + down, str(k), size))
+    return marks, said
+
+
 @lru_cache(32)
 def _blank(chart: Chart) -> tuple[list[Shape], list[Shape], list[Box]]:
     """What every grid of a shape has: its paper, its ruling and its squares."""
@@ -143,6 +172,10 @@ def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()
         shapes.append(highlight(chart, role, square))
         spoken[square] += [SPOKEN[role]] if role in SPOKEN else []
     for square, k in enumerate(written or position.cells):
+        if square in overlay.trial or square in overlay.maybe:
+            drawn, spoken[square][:0] = _supposed(chart, overlay, square)
+            shapes += drawn
+            continue
         role, said = "numeral", ["empty" if k is None else quote(k)]
         if position.cells[square] == 0:  # See `Cover.masked`.
             role, said = "aside", ["hidden"]

@@ -68,6 +68,9 @@ class Table:
         self.is_pairwise = common_pair(rules) is not None
         self.fits: list[int] = []
         self.fussiest: list[int] = []
+        # The two halves of `fits`: what rule k accepts, and whose rules accept k.
+        self.accepts: list[int] = []
+        self.accepted: list[int] = []
         self.failures: dict[int, tuple[int, Answer]] = {}
         """For each rule that has been seen to fail or was stopped, the first number and answer."""
 
@@ -100,7 +103,8 @@ class Table:
                     if j != k and (yield from self._may_accept(k, j)):
                         mask |= 1 << j
             accepts.append(mask & ~(1 << k))
-        fits = list(map(and_, accepts, _transposed(accepts, self.top + 1)))
+        self.accepts, self.accepted = accepts, _transposed(accepts, self.top + 1)
+        fits = list(map(and_, accepts, self.accepted))
         self.fussiest, self.fits = sorted(span, key=lambda k: fits[k].bit_count()), fits
 
     @cached_property
