@@ -121,9 +121,9 @@ class Channel:
 
     def _redraw(self, values: SquareValues, widget: object) -> None:
         with self._holding():
-            values.forget()
-            self.panel.setup.drawn.key.forget()
-            self._due, self.edits = True, self.edits + 1
+            if values.is_stale:  # Else a rule that reads it too has had the board drawn.
+                self.panel.setup.drawn.forget()
+                self._due, self.edits = True, self.edits + 1
 
     def drive(self) -> None:
         """See the long work through in slices, so that clicks get in between."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from quetwidgets.arithmetic.integers import as_integer
 from quetwidgets.core.grid import Grid, check_square
-from quetwidgets.drawing.color_key import ColorKey, plain_color
+from quetwidgets.drawing.color_key import ColorKey, plain_color, sign
 from quetwidgets.drawing.scene import Box, Path, Point, Scene, Shape, Spot, Text, wrap
 from quetwidgets.drawing.square_values import Place, SquareValues, text_of
 from quetwidgets.errors import InputError
@@ -64,7 +64,9 @@ class Annotations:
         return given
 
     def forget(self) -> None:
-        """Ask the functions again, since they may read the game."""
+        """Ask the functions again, since they may read the game, or a slider that has moved."""
+        if self.colors.is_stale:
+            self.key.forget()
         self.colors.forget()
         self.notes.forget()
 
@@ -88,7 +90,7 @@ class Annotations:
                 tints.append(
                     spot.box._replace(key=f"tint{spot.name}", role="tint", color=swatch.tint)
                 )
-                marks.append(swatch.sign(f"sign{spot.name}", _corner(spot.box)))
+                marks.append(sign(swatch, f"sign{spot.name}", _corner(spot.box)))
                 said[spot.name].append(f"colored {swatch.name}")
         for spot, note in self.notes.on(scene.squares).items():
             marks += _note(spot, text_of(note))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from colorsys import hls_to_rgb
+from functools import lru_cache
 from math import cos, pi, sin
 from typing import Any, NamedTuple
 
@@ -31,20 +32,22 @@ class Swatch(NamedTuple):
         """As `theme.tint` takes it."""
         return f"{self.color}/{40 if self.is_category else 100}"
 
-    def sign(self, key: str, center: Point) -> Shape:
-        """Its mark beside the color: a solid figure, then a hollow one, then letters."""
-        (x, y), (style, figure) = center, divmod(self.place, len(_SIGNS))
-        if style > 1:
-            laps, letter = divmod(self.place - 2 * len(_SIGNS), 26)
-            return Text(key, "note", x, y, f"{chr(97 + letter)}{laps or ''}", 13)
-        corners, turn, dent = _SIGNS[figure]
-        points = tuple(
-            (round(x + reach * sin(angle), 1), round(y - reach * cos(angle), 1))
-            for i in range(corners)
-            for angle in [2 * pi * (i + turn) / corners]
-            for reach in [(4.6 if corners > 10 else 5.8) * (dent if i % 2 else 1)]
-        )
-        return Path(key, "sign", points, True, "" if style else self.color)
+
+@lru_cache(4096)
+def sign(swatch: Swatch, key: str, center: Point) -> Shape:
+    """The mark beside a color: a solid figure, then a hollow one, then letters."""
+    (x, y), (style, figure) = center, divmod(swatch.place, len(_SIGNS))
+    if style > 1:
+        laps, letter = divmod(swatch.place - 2 * len(_SIGNS), 26)
+        return Text(key, "note", x, y, f"{chr(97 + letter)}{laps or ''}", 13)
+    corners, turn, dent = _SIGNS[figure]
+    points = tuple(
+        (round(x + reach * sin(angle), 1), round(y - reach * cos(angle), 1))
+        for i in range(corners)
+        for angle in [2 * pi * (i + turn) / corners]
+        for reach in [(4.6 if corners > 10 else 5.8) * (dent if i % 2 else 1)]
+    )
+    return Path(key, "sign", points, True, "" if style else swatch.color)
 
 
 def color_of(value: Any) -> str | None:
@@ -119,7 +122,7 @@ class ColorKey:
                 x, y = left, y + _LINE
             if i < _MOST_LISTED:
                 shapes.append(Box(f"key{i}", "tint", x, y, 22, 22, 4, swatch.tint))
-                shapes.append(swatch.sign(f"key{i}:sign", (x + 11, y + 11)))
+                shapes.append(sign(swatch, f"key{i}:sign", (x + 11, y + 11)))
             shapes.append(Text(f"key{i}:name", "words", x + 27, y + 11, name, 15, "start"))
             x += width + 10
         words = f"Colors stand for {listing([swatch.name for swatch in listed], most=12)}"

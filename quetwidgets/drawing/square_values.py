@@ -55,8 +55,13 @@ class SquareValues:
     def __bool__(self) -> bool:
         return callable(self._given) or bool(self._given)
 
+    @property
+    def is_stale(self) -> bool:
+        return any(reading.is_stale for reading in self.readings)
+
     def forget(self) -> None:
         self._answers: dict[int, Answer] = {}
+        self.readings = tuple(Reading.of(*reading[:2]) for reading in self.readings)
         self.problem, self._has_run_away = "", False
 
     def on(self, squares: Iterable[Spot]) -> dict[Spot, Any]:

@@ -1,6 +1,7 @@
 """Which of a text's readings is meant? The likeliest, unless another is as likely and differs."""
 
 import difflib
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -102,7 +103,8 @@ def _chosen(game: str | None, finish: Finish, values: Values, text: str) -> Term
     check_tokens(tokens, text, grammar().words)
     for name in (name for name, _ in values if all(t.word != f"#{name.lower()}" for t in tokens)):
         raise FormulaError(NO_PARAMETER.format(name))
-    senses = _senses(grammar().parse(tokens, "rule", text), game, finish)
+    is_bare = not re.search(r"(?i)\b(the|an?|this|that|it|its)\b|^\W*number is", text)
+    senses = _senses(grammar().parse(tokens, "rule", text), game, finish, is_bare)
     least, samples, deadline = senses[0].cost, _samples(senses), time.process_time() + SECONDS
     for sense in senses:
         sense.samples, sense.deadline = samples, deadline
@@ -127,7 +129,9 @@ def _labels() -> dict[tuple[str, ...], Term]:
     }
 
 
-def _senses(readings: list[Reading], game: str | None, finish: Finish) -> list[_Sense]:
+def _senses(
+    readings: list[Reading], game: str | None, finish: Finish, is_bare: bool
+) -> list[_Sense]:
     """The readings that can be used in the game, the likeliest first."""
     found, fault = [], None
     for term, cost in readings:
@@ -139,7 +143,7 @@ def _senses(readings: list[Reading], game: str | None, finish: Finish) -> list[_
         except FormulaError as error:
             fault = fault or error
             continue
-        sense = _Sense(cost + _oddness(term, finished, game), finished, meaning)
+        sense = _Sense(cost + _oddness(term, finished, game, is_bare), finished, meaning)
         # Outside a game, "5" is a number before it is a class, and "square" a class before a verb.
         rank = 1 if kind_of(term) == TRUTH else 2 * has(term, IT)
         found.append((() if game else (sense.cost, rank), sense))
@@ -149,10 +153,11 @@ def _senses(readings: list[Reading], game: str | None, finish: Finish) -> list[_
     return sorted(senses, key=lambda sense: (sense.cost, sense.term.size))
 
 
-def _oddness(term: Term, finished: Term, game: str | None) -> int:
-    """The cost of what only shows in a whole reading."""
+def _oddness(term: Term, finished: Term, game: str | None, is_bare: bool) -> int:
+    """The cost of what only shows in a whole reading. `is_bare` if its text is no sentence."""
     # "The number is odd" is about the number that is tried, and "coprime to the number" is not.
     has_no_letter = term.uses("own") and not term.free_letters()
+    has_no_letter &= not (is_bare and term.uses("neighbors", "row", "column"))
     is_of_itself = any(x.op in _RELATIONS and x.args[0] == x.args[1] for x in finished.walk())
     is_listed = term.args and all(x.op in _LISTS for x in term.walk())
     is_a_sum = game == TESTS and is_constant(term) and not is_listed

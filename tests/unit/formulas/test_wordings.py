@@ -339,3 +339,16 @@ def test_any_sentence_of_the_grammar_gives_a_rule_that_can_be_saved_or_a_typed_e
         assert meaning.text and meaning.latex and meaning.spoken, text
         assert isinstance(meaning.why(6), str), text
     assert read > count / 3
+
+
+@pytest.mark.parametrize(
+    ("text", "is_own"),
+    [
+        ("sum(neighbors) > 2number", True),
+        ("sum(neighbors) > number + 3", True),
+        ("the number divides the sum of its row", False),
+        ("number is prime", False),
+    ],
+)
+def test_in_algebra_about_the_board_number_is_the_rule_s_own(text, is_own):
+    assert as_rule(text, "arranging").body.term.uses("own") == is_own
