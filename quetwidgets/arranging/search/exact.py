@@ -9,15 +9,16 @@ Each is far the quickest on some puzzles, and it can't be told beforehand which.
 ((), (1, 2, None, 3))
 """
 
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import cycle, islice
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain, cycle, islice
 from math import comb
 
 from quetwidgets.arranging.search.backtrack import backtracking
 from quetwidgets.arranging.search.bit_parallel import WIDEST, BitParallel, takes
 from quetwidgets.arranging.search.forward_check import ForwardCheck
 from quetwidgets.arranging.search.table import Contents, Table
+from quetwidgets.arranging.search.totals import Totals
 from quetwidgets.core.grid import Cells
 from quetwidgets.core.work import Steps, within
 
@@ -26,9 +27,15 @@ MOST_SHAPES = 50_000
 TURN = 8
 # Backtracking has this many steps to itself; then, on small grids, one turn to so many of others.
 BACKTRACK_ALONE, TURNS_PER_BACKTRACK = 28, 6
+# The steps of the first search that starts afresh; and if it looks ahead, in longer steps.
+ATTEMPT, SHORT_ATTEMPT = 400, 150
+# Nearly every race ends within this many steps, and would only be slowed by such searches.
+PATIENCE = 2500
+
+Search = Iterator[Cells | None]
 
 
-def first_of(*searches: Iterator[Cells | None]) -> Steps[Cells]:
+def first_of(*searches: Search) -> Steps[Cells]:
     """The first grid that any of these finds, or () once one of them shows that there is none."""
     for search in cycle(searches):
         taken = 0
@@ -45,25 +52,29 @@ def first_of(*searches: Iterator[Cells | None]) -> Steps[Cells]:
 class Exact:
     """Finds grids with `holes` empty squares, taking it as known that no grid has fewer."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, ahead: bool = True) -> None:
         self.table = table
+        self.totals = Totals(table) if ahead and table.readers else None
 
     @cached_property
     def forward_check(self) -> ForwardCheck:
-        return ForwardCheck(self.table)
+        return ForwardCheck(self.table, self.totals)
 
     @cached_property
     def bit_parallel(self) -> BitParallel:
         return BitParallel(self.table)
 
-    def _suits_bit_parallel(self, fixed: Contents, holes: int) -> bool:
+    def _suits_bit_parallel(self, fixed: Contents, holes: int, readers: int = 0) -> bool:
         few_shapes = takes(self.table.shape) and comb(fixed.count(None), holes) <= MOST_SHAPES
-        return few_shapes and not self.table.readers
+        return few_shapes and self.table.readers.bit_count() <= readers
 
-    def grids(self, fixed: Contents, holes: int) -> Iterator[Cells | None]:
-        """Each valid grid with this many empty squares, and None for each step."""
-        search = self.bit_parallel if self._suits_bit_parallel(fixed, holes) else self.forward_check
-        return search.grids(fixed, holes)
+    def grids(self, fixed: Contents, holes: int, readers: int = 0) -> Search:
+        """Each valid grid with this many empty squares, and None for each step.
+
+        Up to so many board-reading rules may be asked only about finished grids.
+        """
+        suits = self._suits_bit_parallel(fixed, holes, readers)
+        return (self.bit_parallel if suits else self.forward_check).grids(fixed, holes)
 
     def finding(self, fixed: Contents, holes: int) -> Steps[Cells]:
         """One such grid, or () if there is none. The searches that may win run a race."""
@@ -74,6 +85,12 @@ class Exact:
                 if found := (yield from self.finding((k, *fixed[1:]), holes)):
                     return found
             return ()
+        if self.totals and all(self.totals.clauses.values()):  # The others would try grids blindly.
+
+            def checking(table: Table) -> Search:
+                return ForwardCheck(table, self.totals).grids(fixed, holes, every=False)
+
+            return (yield from self._restarting([checking(table)], [checking], SHORT_ATTEMPT))
         backtracks = [] if table.readers else [backtracking(table, fixed, holes)]
         cells = (yield from within(first_of(*backtracks), BACKTRACK_ALONE)) if backtracks else None
         if cells is not None:
@@ -82,8 +99,33 @@ class Exact:
         if takes(table.shape):
             searches.append(self.bit_parallel.grids(fixed, holes, every=False))
         # Only forward checking knows that twins need not be tried in each other's places.
-        many_twins = len(set(table.twins)) < 0.75 * table.top
-        if many_twins or not self._suits_bit_parallel(fixed, holes):
+        if table.has_many_twins or not self._suits_bit_parallel(fixed, holes):
             searches.append(self.forward_check.grids(fixed, holes, every=False))
         turns = TURNS_PER_BACKTRACK if takes(table.shape) and table.top < WIDEST**2 else 1
-        return (yield from first_of(*searches * turns, *backtracks))
+        searches = [*searches * turns, *backtracks]
+        if holes or table.readers or not table.is_roomy:
+            return (yield from first_of(*searches))
+        if (cells := (yield from within(first_of(*searches), PATIENCE))) is not None:
+            return cells
+        ways = [partial(backtracking, fixed=fixed, holes=0), partial(_in_parallel, fixed=fixed)]
+        return (yield from self._restarting(searches, ways[: 1 + takes(table.shape)], ATTEMPT))
+
+    def _restarting(
+        self, searches: Sequence[Search], ways: Sequence[Callable[[Table], Search]], steps: int
+    ) -> Steps[Cells]:
+        """A race that short searches in other orders join, if it has not ended in so many steps.
+
+        A poor start can leave nothing for the last squares, and backing out of it takes very long.
+        """
+        cells = yield from within(first_of(*searches), steps)
+        if cells is not None:
+            return cells
+        attempts = chain.from_iterable(
+            islice(way(self.table.reordered(attempt)), steps + steps * attempt // 8)
+            for attempt, way in enumerate(cycle(ways))
+        )
+        return (yield from first_of(*searches, *[attempts] * len(searches)))
+
+
+def _in_parallel(table: Table, fixed: Contents) -> Search:
+    return BitParallel(table).grids(fixed, 0, every=False)
