@@ -516,7 +516,7 @@ def test_a_link_to_a_ring_uses_the_pages_pairwise_rule(tour, author, site):
 
 
 def test_a_link_that_suits_no_board_gets_its_own_and_a_bad_one_a_message(tour, site):
-    game = qw.Alterations(["m + 1"] * 3, ["2m"] * 3, seed=1)
+    game = qw.Alterations(["m + 1"] * 7, ["2m"] * 7, seed=1)
     tour.goto(link := qw.link(game, site))
     expect(tour.locator("main > figure")).to_be_visible()
     move(PageBoard(tour), game)
