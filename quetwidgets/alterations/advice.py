@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from quetwidgets.alterations.position import Move, Position
+from quetwidgets.alterations.search.compiled import speeding_up
 from quetwidgets.alterations.search.lookahead import Lookahead
 from quetwidgets.alterations.search.proof import Fate, prove_move
 from quetwidgets.alterations.search.torus import Torus
-from quetwidgets.alterations.solve import describe, settling
+from quetwidgets.alterations.solve import describe, is_large, settling
 from quetwidgets.core.game import Step
 from quetwidgets.core.grid import index_of
 from quetwidgets.core.versus import other
@@ -54,6 +55,8 @@ def rating_moves(
     ratings: Ratings = dict.fromkeys(position.moves())
     twins = twins_of(position, ratings)
     torus, nodes, budget.best = Torus(position, budget), _FIRST_ROUND, ratings.copy
+    if twins and is_large(position):
+        yield from budget.pausing(speeding_up(torus))
     while twins and budget.fraction < 1:
         yield from rating_round(torus, position, twins, ratings, nodes)
         # Rounds keep one hard move from taking the time of the easy ones.

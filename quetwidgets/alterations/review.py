@@ -30,11 +30,11 @@ _ASKING, _ASKING_GUARDED = 10, 100
 class _MeteredTorus(Torus):
     """A Torus that charges for the rules too, so that its count is a fair measure of time."""
 
-    def ask(self, square: Index, m: Integer) -> tuple[Offer, int]:
+    def ask(self, square: Index, m: Integer, barred: int | None = None) -> tuple[Offer, int]:
         is_ours = all(rule.recipe for rule in self._sites[square].rules)
         length = min(100, 1 + m.bit_length() // 12)
         self.budget.nodes += length * (_ASKING if is_ours else _ASKING_GUARDED)
-        return super().ask(square, m)
+        return super().ask(square, m, barred)
 
 
 class Review:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from quetwidgets.alterations.position import Move, Position
+from quetwidgets.alterations.search.compiled import speeding_up
 from quetwidgets.alterations.search.lookahead import Lookahead
 from quetwidgets.alterations.search.proof import Fate, prove_move
 from quetwidgets.alterations.search.torus import WON, Torus
@@ -13,6 +14,9 @@ from quetwidgets.words import counted, show
 # Most small games are settled within so many positions, before any looking ahead has paid.
 _FIRST_TRY = 30_000
 _LOOKAHEAD = 10_000
+# The open squares at the deal of a 4×4 game, and of a 5×5. Between them, the proof is the long part.
+SMALL, _MIDDLING = 14, 23
+_GLANCE = 500
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,9 +59,29 @@ def solving(
         return _solution(position, "unknown", None)
     ahead = Lookahead(Torus(position, budget), position)
     budget.best = lambda: _solution(position, None, ahead)
-    fate = yield from budget.spend(_proving(ahead), _FIRST_TRY, share=0.5)
-    fate = fate or (yield from settling(ahead))
+    if nodes is None and is_large(position):
+        fate = yield from _settling_large(ahead)
+    else:
+        fate = yield from budget.spend(_proving(ahead), _FIRST_TRY, share=0.5)
+        fate = fate or (yield from settling(ahead))
     return _solution(position, fate, ahead)
+
+
+def is_large(position: Position) -> bool:
+    """Whether a proof is likely to repay loading the compiled search."""
+    rules = position.rows + position.columns
+    is_blind = not any(rule and rule.reads_board for rule in rules)
+    return is_blind and position.cells.count(None) - 2 > SMALL
+
+
+def _settling_large(ahead: Lookahead) -> Work[Fate | None]:
+    """As `settling`, but the proof's count of positions has no say in which move is named."""
+    budget, is_middling = ahead.torus.budget, ahead.position.cells.count(None) - 2 <= _MIDDLING
+    yield from budget.spend(ahead.deepen(), _GLANCE if is_middling else _LOOKAHEAD, share=0.2)
+    if abs(ahead.score) >= WON:
+        return "wins" if ahead.score > 0 else "loses"
+    yield from budget.pausing(speeding_up(ahead.torus))
+    return (yield from budget.spend(_proving(ahead, by_effort=False)))
 
 
 def settling(ahead: Lookahead) -> Work[Fate | None]:
@@ -70,7 +94,7 @@ def settling(ahead: Lookahead) -> Work[Fate | None]:
     return (yield from budget.spend(_proving(ahead)))
 
 
-def _proving(ahead: Lookahead) -> Steps[Fate]:
+def _proving(ahead: Lookahead, by_effort: bool = True) -> Steps[Fate]:
     """Settle the moves in turn. All along, `ahead.move` is the best not known to lose."""
     if not ahead.branches:
         yield from ahead.deepen(1)
@@ -83,7 +107,7 @@ def _proving(ahead: Lookahead) -> Steps[Fate]:
         if fate == "wins":
             return fate
         unknown |= fate == "unknown"
-        resistance.append((fate == "unknown", torus.budget.nodes - start))
+        resistance.append((fate == "unknown", by_effort * (torus.budget.nodes - start)))
         branches.append(branches.pop(0))
     if resistance:  # The move that took longest to refute gives the rival most room to slip.
         branches.insert(0, branches.pop(resistance.index(max(resistance))))

@@ -86,6 +86,10 @@ class Budget:
     def overdue(self) -> bool:
         return perf_counter() > self._pause
 
+    def excuse(self, seconds: float) -> None:
+        """Leave out time that went to something other than the search."""
+        self._start += seconds
+
     def count(self) -> bool:
         """Count one position, and tell whether the search must yield."""
         self.nodes += 1

@@ -23,15 +23,19 @@ Fate = Literal["wins", "loses", "unknown"]
 def prove_move(torus: Torus, state: State, to: int, value: int) -> Steps[Fate]:
     """Settle one move, for the player who makes it."""
     free, here, _, there, theirs = state
-    after = free ^ 1 << to, there, theirs, to, value
     torus.cells[here] = value
-    # A win must stand even if each uncomputed value wins the game for the loser.
-    answered, doubted = yield from _wins(torus, after, 0)
-    fate: Fate = "loses" if answered else "wins"
-    if answered and doubted and not (yield from _wins(torus, after, 1))[0]:
-        fate = "unknown"
+    answered = yield from prove(torus, (free ^ 1 << to, there, theirs, to, value))
     torus.cells[here] = None
-    return fate
+    return "unknown" if answered is None else "loses" if answered else "wins"
+
+
+def prove(torus: Torus, state: State) -> Steps[bool | None]:
+    """Whether the mover wins. None if that hangs on a value that can't be computed."""
+    if torus.compiled and (quick := (yield from torus.compiled(torus, state))) is not None:
+        return quick
+    # A win must stand even if each uncomputed value wins the game for the loser.
+    won, doubted = yield from _wins(torus, state, 0)
+    return None if won and doubted and not (yield from _wins(torus, state, 1))[0] else won
 
 
 def _wins(torus: Torus, state: State, favored: int) -> Steps[tuple[bool, bool]]:

@@ -17,16 +17,16 @@ Its states and moves are plain tuples, which are made some seven times sooner th
 import weakref
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from operator import itemgetter
 from typing import Any
 
 from quetwidgets.alterations.position import LINES, Line, Move, Position, limited, line_name
 from quetwidgets.core.grid import DIRECTIONS, LARGEST, index_of, squares, travel
-from quetwidgets.core.work import Budget
+from quetwidgets.core.work import Budget, Steps
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.call import altering
-from quetwidgets.rules.report import failing
+from quetwidgets.rules.report import failing, trouble
 
 Squares = int
 """A bit for each square."""
@@ -51,13 +51,13 @@ WON = 1_000_000
 # The score of a loss that is likely but not proved.
 DOOMED = -WON // 2
 # What it is worth to have so many squares to go to. Each further one adds less.
-_ROOM = [-400, *(500 * k // (k + 2) for k in range(1, 2 * LARGEST))]
+ROOM = [-400, *(500 * k // (k + 2) for k in range(1, 2 * LARGEST))]
 # In entries of about 300 bytes. Full tables start afresh, so long searches stay bounded.
 _CAPACITY = 300_000
 
 
 @cache
-def _reaches(n: int, square: int) -> list[Reach]:
+def reaches(n: int, square: int) -> list[Reach]:
     found = []
     for distance in range(n):
         ends = sorted({travel(square, way, distance, n) for way in DIRECTIONS} - {square})
@@ -72,15 +72,15 @@ class _Pause(Exception):
 class _Offers(dict[Any, Offer]):
     """One square's offers by integer, where neither of its rules reads the board."""
 
-    __slots__ = ("_square", "_torus")
+    __slots__ = ("_barred", "_square", "_torus")
 
-    def __init__(self, torus: "Torus", square: int) -> None:
+    def __init__(self, torus: "Torus", square: int, barred: int | None = None) -> None:
         # With no cycle, a search's tables are freed as soon as it ends.
         self._torus: Torus = weakref.proxy(torus)
-        self._square = square
+        self._square, self._barred = square, barred
 
     def __missing__(self, m: int) -> Offer:
-        offer, _ = self._torus.ask(self._square, m)
+        offer, _ = self._torus.ask(self._square, m, self._barred)
         self[m] = offer
         if self._torus.budget.overdue:
             raise _Pause
@@ -92,15 +92,15 @@ class _ReadingOffers(_Offers):
 
     __slots__ = ("_cells", "_look", "_watched")
 
-    def __init__(self, torus: "Torus", square: int) -> None:
-        super().__init__(torus, square)
+    def __init__(self, torus: "Torus", square: int, barred: int | None = None) -> None:
+        super().__init__(torus, square, barred)
         self._cells, self._watched = torus.cells, 0
         self._look: Callable[[Sequence[int | None]], object] = len
 
     def __getitem__(self, m: int) -> Offer:
         offer = self.get((m, self._look(self._cells)))
         if offer is None:
-            offer, read = self._torus.ask(self._square, m)
+            offer, read = self._torus.ask(self._square, m, self._barred)
             if read & ~self._watched:
                 self._watched |= read
                 watched = (s for s in range(len(self._cells)) if self._watched >> s & 1)
@@ -113,11 +113,18 @@ class _ReadingOffers(_Offers):
 
 
 class Torus:
-    """The rules of a position, made ready for search. A search writes in `cells` as it goes."""
+    """The rules of a position, made ready for search. A search writes in `cells` as it goes.
 
-    def __init__(self, position: Position, budget: Budget) -> None:
+    A rule of the user's that fails gives no move, as in play. If `strict`, its values are unknown.
+    """
+
+    compiled: "Callable[[Torus, State], Steps[bool | None]] | None" = None
+    """A quicker way to tell whether the mover wins, from compiled.py."""
+
+    def __init__(self, position: Position, budget: Budget, strict: bool = False) -> None:
         n = self.n = position.n
-        self.budget = budget
+        self.budget, self._strict = budget, strict
+        self._rules: tuple[Any, ...] = position.rows + position.columns
         self.limit, self.cells = position.limit, list(position.cells)
         pairs: list[tuple[Any, Any]] = list(product(position.rows, position.columns))
         self._sites = [Site(n, square, self.cells, rules) for square, rules in enumerate(pairs)]
@@ -132,6 +139,10 @@ class Torus:
         self._size = 0
         self.caveat = ""
         """A sentence for any result, once the search has met a rule of the user's that fails."""
+        self.troubles: dict[int, str] = {}
+        """By line, the first failure or unknown value that its rule has shown."""
+        self._without: dict[int, list[_Offers]] = {}
+        self.bar()
 
     def enter(self, position: Position) -> State:
         """Set the board to a position under the same rules."""
@@ -145,36 +156,65 @@ class Torus:
         line: Line = "row" if value in position.options(brief=True).row.values else "column"
         return Move(line, value, squares(self.n)[to])
 
-    def ask(self, square: int, m: int) -> tuple[Offer, int]:
+    def bar(self, line: int | None = None, turn: int = 0) -> None:
+        """Forbid a line's rule to whoever moves when the open squares number `turn`, mod 2.
+
+        The rows are counted from 0, and then the columns. With no line, all is allowed again.
+        """
+        self.barred, self._sides = [None, None], [self.offers, self.offers]
+        self.notes.clear()
+        if line is not None:
+            if line not in self._without:
+                self._without[line] = [
+                    type(offers)(self, square, line) if line in self.lines(square) else offers
+                    for square, offers in enumerate(self.offers)
+                ]
+            self.barred[turn], self._sides[turn] = line, self._without[line]
+
+    def lines(self, square: int) -> tuple[int, int]:
+        return square // self.n, self.n + square % self.n
+
+    def values(
+        self, line: int, m: int, site: Site | None = None
+    ) -> tuple[Sequence[int] | None, Sequence[int]]:
+        """One rule's values before the limit, or None if they are unknown; and what it read."""
+        rule = self._rules[line]
+        if rule.reads_board and rule.body.is_direct:
+            # Ours need no guard, and filing their answers twice would cost more than it saves.
+            answer = altering(rule.body.code, m, site)
+        else:
+            answer = rule.alter(m, site, brief=True)
+        if answer.kind == "unknown" or (answer.kind == "error" and not rule.recipe):
+            name = line_name(LINES[line // self.n], line % self.n)
+            if line not in self.troubles:
+                self.troubles[line] = trouble(name, m, answer)
+            if answer.kind == "unknown" or self._strict:
+                return None, answer.reads
+            self.caveat = self.caveat or failing(name, m, answer, "no move")
+        return answer.value or (), answer.reads
+
+    def ask(self, square: int, m: int, barred: int | None = None) -> tuple[Offer, int]:
         """The offer, and the squares that were read, even if one rule's values are unknown."""
         n, limit, site = self.n, self.limit, self._sites[square]
-        reaches, choices = _reaches(n, square), {}
+        ways, choices = reaches(n, square), {}
         reached = read = doubt = 0
         size = m.bit_length()
-        for rule in site.rules:
-            if rule.reads_board and rule.body.is_direct:
-                # Ours need no guard, and filing their answers twice would cost more than it saves.
-                answer = altering(rule.body.code, m, site)
-            else:
-                answer = rule.alter(m, site, brief=True)
-            if answer.kind == "unknown":
+        for line in (square // n, n + square % n):
+            values, reads = ((), ()) if line == barred else self.values(line, m, site)
+            if values is None:
                 doubt = UNKNOWN
-            elif answer.kind == "error" and not (self.caveat or rule.recipe):
-                line = LINES[rule is not site.rules[0]]
-                name = line_name(line, divmod(square, n)[line == "column"])
-                self.caveat = failing(name, m, answer, "no move")
-            for slot in answer.reads:
+            for slot in reads:
                 if slot >= 0:
                     read |= 1 << slot
-            for value in answer.value or ():
+            for value in values or ():
                 value = limited(value, limit, n)
-                reach = choices[value] = reaches[abs(value) % n]
+                reach = choices[value] = ways[abs(value) % n]
                 reached |= reach[0]
                 size += 1200 + value.bit_length()
         self._size += 1 + (size + 64 * read.bit_count()) // 2400
         if self._size > _CAPACITY:
             self._size = 0
-            for table in (self.notes, *self.offers):
+            for table in chain([self.notes], self.offers, *self._without.values()):
                 table.clear()
         return (reached, tuple(choices.items()), read | doubt), read
 
@@ -188,24 +228,25 @@ class Torus:
 
         A move that scores `enough` comes alone. None means: pause, then ask again.
         """
-        _, here, ours, _, _ = state
+        free, here, ours, _, _ = state
+        turn = free.bit_count() & 1
         try:
-            _, choices, read = self.offers[here][ours]
-            return self._ranked(choices, state, enough), read == UNKNOWN
+            _, choices, read = self._sides[turn][here][ours]
+            return self._ranked(choices, state, enough, turn), read == UNKNOWN
         except _Pause:
             return None
         finally:
             self.cells[here] = None
 
-    def _ranked(self, choices: Choices, state: State, enough: float) -> list[Ranked]:
+    def _ranked(self, choices: Choices, state: State, enough: float, turn: int) -> list[Ranked]:
         """Score each move by the squares that each player could go to next."""
         free, here, _, there, theirs = state
-        cells, offers, found = self.cells, self.offers, []
+        cells, offers, rivals, found = self.cells, self._sides[turn], self._sides[1 - turn], []
         for value, (reached, ends) in choices:
             if not reached & free:
                 continue
             cells[here] = value
-            replies, _, doubt = offers[there][theirs]
+            replies, _, doubt = rivals[there][theirs]
             replies &= free
             for to, bit in ends:
                 if not free & bit:
@@ -218,9 +259,9 @@ class Torus:
                     onward &= free
                     count = onward.bit_count()
                     if count > 1 or (count and not onward & left):
-                        score = _ROOM[count] - _ROOM[left.bit_count()]
+                        score = ROOM[count] - ROOM[left.bit_count()]
                     elif read >> there & 1:  # What the rival writes may yet open a way out.
-                        score = _ROOM[0] - _ROOM[left.bit_count()]
+                        score = ROOM[0] - ROOM[left.bit_count()]
                     else:
                         score = 1 - WON - free.bit_count()
                 if score >= enough:
