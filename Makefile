@@ -70,6 +70,9 @@ $(VENV)/with-%: pyproject.toml
 	  $(PYTHON) $(REFUSE_OLD) "$(NAME_ONE)" && $(PYTHON) -m venv $(VENV); \
 	fi
 	$(BIN)/python -m pip install --quiet --editable ".[$*]" $(PINS)
+	@# Without a ready build of numba, pip would try to compile LLVM.
+	@$(BIN)/python -m pip install --quiet --only-binary numba,llvmlite --editable ".[fast]" $(PINS) || \
+	  echo "numba could not be installed for this Python. All works without it, but long proofs are slower." >&2
 	touch $@
 
 js/node_modules: js/package-lock.json

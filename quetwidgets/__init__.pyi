@@ -31,8 +31,9 @@ from .jupyter.widget import Board as Board
 from .laboratory.orbits import dynamics as dynamics
 from .laboratory.orbits import orbit as orbit
 from .laboratory.starts import winners as winners
+from .laboratory.surveys import survey as survey
+from .laboratory.tuning import tune as tune
 from .players.computer import Computer as Computer
-from .players.tournaments import survey as survey
 from .players.tournaments import tournament as tournament
 from .rules.guard.guard import guard as guard
 from .rules.pairs import pairwise as pairwise

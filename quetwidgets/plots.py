@@ -19,11 +19,12 @@ from quetwidgets.drawing.theme import accent, palette
 from quetwidgets.errors import InputError
 from quetwidgets.files.pictures import need_matplotlib
 from quetwidgets.games import check_game, kind_of
-from quetwidgets.laboratory import orbits, starts
-from quetwidgets.players.standings import Survey, Tournament
+from quetwidgets.laboratory import heat, orbits, starts
+from quetwidgets.laboratory.surveys import Survey
+from quetwidgets.players.standings import Tournament
 from quetwidgets.rules.report import survey
 from quetwidgets.rules.rule import as_rule
-from quetwidgets.words import quote, superscript
+from quetwidgets.words import listing, quote, superscript
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,6 +34,7 @@ __all__ = [
     "dynamics",
     "givens",
     "paths",
+    "rules",
     "sizes",
     "standings",
     "touching",
@@ -243,6 +245,18 @@ def winners(result: starts.Winners | Alterations, ax: "Axes | None" = None) -> "
     ax.set_ylabel(f"first mover's square, and integer from 1 to {n}")
     ax.set_xlabel(f"second mover's square, and integer from 1 to {n}")
     _title(ax, "Who wins from each start, with best play")
+    return ax
+
+
+def rules(result: Survey, what: str = "chosen", ax: "Axes | None" = None) -> "Axes":
+    """One column of a survey's `rules`, as a heat map on the torus."""
+    _expect(result, "the result of qw.survey", Survey)
+    if not isinstance(what, str) or what not in heat.MEANINGS:
+        names = listing(map(repr, heat.MEANINGS), "or")
+        raise InputError(f"This plot shows {names}, not {quote(what)}.")
+    side = max(5, 0.15 * len(result.rules))
+    heat.draw_heat(result.rules, what, ax := _axes(ax, side + 2.2, side))
+    _title(ax, heat.MEANINGS[what])
     return ax
 
 

@@ -6,12 +6,9 @@ from quetwidgets.alterations.board.stills import TorusPictures
 from quetwidgets.alterations.codec import TorusCodec
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.player import thinking
-from quetwidgets.alterations.position import Move
 from quetwidgets.alterations.score import of_torus
-from quetwidgets.alterations.solve import solving
 from quetwidgets.core.chance import Seed
 from quetwidgets.core.kind import Kind
-from quetwidgets.core.work import finish
 
 
 def _deal(game: Alterations, seed: Seed) -> Alterations:
@@ -20,11 +17,6 @@ def _deal(game: Alterations, seed: Seed) -> Alterations:
     if not fresh.pawns:
         fresh.deal(seed)  # This says that a rule is missing.
     return fresh
-
-
-def _solve(game: Alterations, nodes: int | None) -> Move | None:
-    solution = finish(solving(game.position, None, nodes))
-    return solution.move if solution.proved else None
 
 
 ALTERATIONS = Kind(
@@ -38,7 +30,6 @@ ALTERATIONS = Kind(
     lambda game, setup: (PracticePanel if setup.practice else AssistedPanel)(game, setup),
     think=thinking,
     deal=_deal,
-    solve=_solve,
     score=of_torus,
     failure=lambda game: next((option.reason for option in game.options() if option.failed), ""),
 )

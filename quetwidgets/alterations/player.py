@@ -24,7 +24,7 @@ def thinking(game: Alterations, strength: Strength) -> Work[Move]:
     budget.best = lambda: ahead.move
     if strength.level == "easy":
         yield from budget.spend(ahead.deepen(1))
-        return ahead.move if ahead.score >= WON else _any_move(position, strength.seed)
+        return _easy_move(ahead, _chance(position, "any", strength.seed))
     if len({(move.value, move.to) for move in position.moves()}) > 1:
         if strength.level == "medium":
             yield from budget.spend(ahead.deepen(_MEDIUM_DEPTH))
@@ -40,8 +40,13 @@ def _chance(position: Position, *seed: Seed) -> Chance:
     return Chance(*seed, *position.writers, *(pawn.square for pawn in position.pawns))
 
 
-def _any_move(position: Position, *seed: Seed) -> Move:
-    return _chance(position, "any", *seed).choice(position.moves())
+def _easy_move(ahead: Lookahead, chance: Chance) -> Move:
+    """A win in one, or else the roomier of two random moves that do not lose at once."""
+    safe = [branch for branch in ahead.branches if branch[0] > -WON]
+    if ahead.score >= WON or not safe:
+        return ahead.move
+    _, to, value, _ = max(chance.choice(safe), chance.choice(safe), key=lambda branch: branch[0])
+    return ahead.torus.move(ahead.position, to, value)
 
 
 def random_player(game: Alterations) -> Move:
@@ -51,4 +56,4 @@ def random_player(game: Alterations) -> Move:
             f"random_player plays Alterations only, not {quote(game)}. Try qw.Computer('easy')."
         )
     check_playing(game.position)
-    return _any_move(game.position, game.seed)
+    return _chance(game.position, "any", game.seed).choice(game.moves())

@@ -99,11 +99,11 @@ def preset_rules(name: str) -> Preset:
 def choose_rule(position: Position, line: Line, index: int, seed: Seed) -> Rule:
     """An easy, lively rule for this line, and one that the grid does not have yet if possible."""
     taken = position.rows + position.columns
-    return min(Chance(seed, line, index).shuffled(_lively(position.n)), key=taken.count)
+    return min(Chance(seed, line, index).shuffled(lively(position.n)), key=taken.count)
 
 
 @cache
-def _lively(n: int) -> list[Rule]:
+def lively(n: int) -> list[Rule]:
     # All can be done in the head, and none grows fast, as the game may have no limit.
     easy = [
         *map(plus, range(1, max(6, n))),

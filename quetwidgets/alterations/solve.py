@@ -14,7 +14,7 @@ from quetwidgets.words import counted, show
 # Most small games are settled within so many positions, before any looking ahead has paid.
 _FIRST_TRY = 30_000
 _LOOKAHEAD = 10_000
-# The open squares at the deal of a 4×4 game, and of a 5×5. Between them, the proof is the long part.
+# The open squares at the deal of a 4×4 game, and of a 5×5, where a glance ahead is enough.
 SMALL, _MIDDLING = 14, 23
 _GLANCE = 500
 

@@ -39,7 +39,6 @@ class Kind:
     instructions  how it is played, for the head of a page; or a function of a game that says so
     think         the computer's move in a two-player game; without it, a search that suits any
     deal          a new game under a game's rules, from a seed; with it, there are tournaments
-    solve         the best move, if the winner is proved within so many positions; else None
     failure       why one of the mover's rules gives no move, if that is because it fails
     score         how far a player has come by their own work
     handed_out    the copy of a teacher's game that a pupil starts from
@@ -55,7 +54,6 @@ class Kind:
     panel: "Callable[[Any, Setup], Panel[Any]]"
     think: Callable[[Any, Strength], Work[Any]] | None = None
     deal: Callable[[Any, Seed], Any] | None = None
-    solve: Callable[[Any, int | None], Any] | None = None
     failure: Callable[[Any], str] = lambda game: ""
     score: Callable[[Any, int, Given], Score] = score_of
     handed_out: Callable[[Any], Any] = Game.copy

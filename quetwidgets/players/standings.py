@@ -2,18 +2,40 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import escape
+from functools import lru_cache
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
+from quetwidgets.games import kind_of
+from quetwidgets.players.tables import as_html, as_text
 from quetwidgets.words import counted
 
-BEST_PLAY = "best play"
-"""The player's name in a survey's record of a deal that was solved."""
-_Z = 1.959964  # 95% of a normal distribution lies within so many standard deviations.
+Z = 1.959964  # 95% of a normal distribution lies within so many standard deviations.
 
 
-class Record(NamedTuple):
+def dealt(rules: Any, seed: str) -> Any:
+    """A new game under the same rules."""
+    deal = kind_of(rules).deal
+    return deal and deal(rules, seed)
+
+
+@lru_cache(maxsize=2**16, typed=True)
+def _shared(move: Any) -> Any:
+    """One object for equal moves, of which many games hold millions."""
+    return move
+
+
+class _Fields(NamedTuple):
+    seed: str
+    players: tuple[str, str]
+    first: int
+    winner: int | None
+    length: int
+    fault: str = ""
+    moves: tuple[Any, ...] = ()
+
+
+class Record(_Fields):
     """The result of one game.
 
     seed     `game.deal(seed)` deals it again
@@ -22,14 +44,24 @@ class Record(NamedTuple):
     winner   1 or 2; None if it hung on a value that could not be computed
     length   the number of moves
     fault    what the loser did wrong, if they raised or made an illegal move
+    moves    the moves, in order
     """
 
-    seed: str
-    players: tuple[str, str]
-    first: int
-    winner: int | None
-    length: int
-    fault: str = ""
+    # Not a field, so that it is no column in pandas.
+    _rules: Any = None
+
+    def under(self, rules: Any) -> Self:
+        """The same, able to `replay`."""
+        record = self._replace(moves=tuple(map(_shared, self.moves)))
+        record._rules = rules
+        return record
+
+    def replay(self) -> Any:
+        """The game with its moves played. Its board has a Replay button."""
+        game = dealt(self._rules, self.seed)
+        for move in self.moves:
+            game.play(move)
+        return game
 
     def side(self, won: bool) -> str | None:
         """The name of the winner, or of the loser."""
@@ -51,23 +83,25 @@ class Standing(NamedTuple):
     faults: int
 
 
-def _standing(name: str, wins: int, records: list[Record], faults: int) -> Standing:
+def wilson(wins: int, games: int) -> tuple[float, float]:
+    middle = wins + Z**2 / 2
+    spread = Z * sqrt((wins * (games - wins) / games if games else 0) + Z**2 / 4)
+    low, high = ((middle + side) / (games + Z**2) for side in (-spread, spread))
+    return low if wins else 0.0, high if wins < games else 1.0
+
+
+def standing(name: str, wins: int, records: list[Record], faults: int) -> Standing:
     games = sum(record.winner is not None for record in records)
-    middle = wins + _Z**2 / 2
-    spread = _Z * sqrt((wins * (games - wins) / games if games else 0) + _Z**2 / 4)
-    low = (middle - spread) / (games + _Z**2) if wins else 0.0
-    high = (middle + spread) / (games + _Z**2) if wins < games else 1.0
     rate = wins / games if games else 0.0
-    return Standing(name, wins, games, rate, low, high, len(records) - games, faults)
+    return Standing(name, wins, games, rate, *wilson(wins, games), len(records) - games, faults)
 
 
 @dataclass(frozen=True, repr=False)
-class _Results:
-    """Prints a table of standings, and notes below it."""
+class Results:
+    """The records of a tournament or of a survey."""
 
     records: tuple[Record, ...]
     planned: int
-    failure: str = ""
 
     @property
     def standings(self) -> list[Standing]:
@@ -90,23 +124,14 @@ class _Results:
         """The games lost by raising or by an illegal move."""
         return [record for record in self.records if record.fault]
 
-    def _rows(self) -> list[list[str]]:
-        return [["player", "wins", "games", "rate", "95% interval"]] + [
-            [s.name, f"{s.wins:,}", f"{s.games:,}", f"{s.rate:.0%}", f"{s.low:.0%} to {s.high:.0%}"]
-            for s in self.standings
-        ]
-
-    def _notes(self) -> list[str]:
+    def remarks(self, cause: str) -> list[str]:
+        """Sentences on the games that are missing, or that this cause left undecided."""
         notes = []
         if len(self.records) < self.planned:
             notes.append(f"Stopped after {len(self.records):,} of {self.planned:,} games.")
         if self.undecided:
-            notes.append(
-                f"Not counted: {counted(self.undecided, 'game')} left undecided by a value that "
-                "could not be computed. A limit prevents most of these."
-            )
-        if self.failure:
-            notes.append(f"These games met a rule that fails, and so gives no move. {self.failure}")
+            games = counted(self.undecided, "game")
+            notes.append(f"Not counted: {games} left undecided by {cause}.")
         faults: dict[str | None, list[Record]] = {}
         for record in self.faults:
             faults.setdefault(record.side(won=False), []).append(record)
@@ -116,26 +141,10 @@ class _Results:
             for name, lost in faults.items()
         ]
 
-    def __repr__(self) -> str:
-        rows = self._rows()
-        first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-        lines = [
-            "  ".join([name.ljust(first), *map(str.rjust, row, widths)]) for name, *row in rows
-        ]
-        return "\n".join(lines + self._notes())
-
-    def _repr_html_(self) -> str:
-        head, *body = self._rows()
-        rows = [
-            "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row)
-            for tag, row in [("th", head), *(("td", row) for row in body)]
-        ]
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes())
-        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>{notes}"
-
 
 @dataclass(frozen=True, repr=False)
-class Tournament(_Results):
+class Tournament(Results):
+    failure: str = ""
     names: tuple[str, ...] = ()
 
     @property
@@ -147,43 +156,24 @@ class Tournament(_Results):
         played = [record for record in self.records if name in record.players]
         wins = sum(record.side(won=True) == name for record in played)
         faults = sum(record.side(won=False) == name for record in self.faults)
-        return _standing(name, wins, played, faults)
+        return standing(name, wins, played, faults)
 
-
-class Survey(_Results):
-    """How fair a set of rules is. Games lost by a fault say nothing of that, and are left out."""
-
-    @property
-    def first_mover(self) -> Standing:
-        played = [record for record in self.records if not record.fault]
-        wins = sum(record.winner == record.first for record in played)
-        return _standing("first mover", wins, played, len(self.faults))
-
-    @property
-    def standings(self) -> list[Standing]:
-        return [self.first_mover]
+    def _rows(self) -> list[list[str]]:
+        return [["player", "wins", "games", "rate", "95% interval"]] + [
+            [s.name, f"{s.wins:,}", f"{s.games:,}", f"{s.rate:.0%}", f"{s.low:.0%} to {s.high:.0%}"]
+            for s in self.standings
+        ]
 
     def _notes(self) -> list[str]:
-        lengths = sorted(self.lengths)
-        if not lengths:
-            return super()._notes()
-        median = lengths[len(lengths) // 2]
-        spread = f"Games ran from {lengths[0]} to {lengths[-1]} moves, with a median of {median}."
-        return [self._conclusion(), spread, *super()._notes()]
+        notes = self.remarks("a value that could not be computed")
+        if self.undecided:
+            notes.append("A limit prevents most undecided games.")
+        if failure := self.failure:
+            notes.append(f"These games met a rule that fails, and so gives no move. {failure}")
+        return notes
 
-    def _conclusion(self) -> str:
-        """What the games say of the rules. Only best play tells: weaker play may reverse a bias."""
-        first = self.first_mover
-        ahead = "" if first.low <= 0.5 <= first.high else "first" if first.rate > 0.5 else "second"
-        unsolved = [record for record in self.records if record.players[0] != BEST_PLAY]
-        favor = f"the rules favor the {ahead} mover" if ahead else "neither mover is clearly ahead"
-        if not unsolved:
-            return f"Every deal was solved. With best play, {favor}."
-        player = unsolved[0].players[0]
-        if len(unsolved) < len(self.records):
-            return (
-                f"All but {counted(len(unsolved), 'deal')} were solved, and {player} played the "
-                f"rest. On that evidence, {favor}."
-            )
-        result = f"the {ahead} mover wins more often" if ahead else favor
-        return f"With {player} in both seats, {result}. Best play may give another result."
+    def __repr__(self) -> str:
+        return as_text(self._rows(), self._notes())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._rows(), self._notes())

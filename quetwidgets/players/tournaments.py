@@ -1,8 +1,8 @@
-"""Many games: to compare players, or to judge a set of rules."""
+"""Many games, to compare players."""
 
 import random
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -11,11 +11,11 @@ from quetwidgets import games
 from quetwidgets.arithmetic.integers import whole
 from quetwidgets.core.chance import Seed, check_seed
 from quetwidgets.core.versus import Player, other
-from quetwidgets.core.work import Progress, Work, finish, run
+from quetwidgets.core.work import Budget, Steps, Work, finish, run
 from quetwidgets.errors import InputError, QuetError
 from quetwidgets.players.computer import Computer
 from quetwidgets.players.executors import mapping
-from quetwidgets.players.standings import BEST_PLAY, Record, Survey, Tournament
+from quetwidgets.players.standings import Record, Tournament, dealt
 from quetwidgets.rules.failures import describe_error
 from quetwidgets.words import quote
 
@@ -25,9 +25,6 @@ Fixture = tuple[str, tuple[str, str]]
 Played = tuple[Record, str]
 """A game, and the first error of a rule in it."""
 
-_SURVEYOR = Computer("medium", nodes=1000)
-# Best play is reported if each of the first deals is solved within so many positions.
-_TRIED, _SOLVING_NODES = 3, 50_000
 _random_lock = threading.RLock()
 
 
@@ -49,44 +46,24 @@ def tournament(
     >>> t.standings[0].name, t.standings[0].games
     ("Computer('medium')", 20)
     """
-    named = _named(players)
+    named = by_name(players)
     if len(named) < 2:
         raise InputError("A tournament needs at least two players. To judge rules, use qw.survey.")
     pairs = list(combinations(named, 2))
     fixtures = [
         (deal, seats)
-        for deal in _deals(deals, seed, 2 * len(pairs))
+        for deal in deal_seeds(deals, seed, 2 * len(pairs))
         for pair in pairs
         for seats in (pair, (pair[1], pair[0]))
     ]
-    play = partial(_play, named, _rules_of(game))
-    played = run(mapping(play, fixtures, executor), "Playing", progress)
-    return Tournament(*_gathered(played, len(fixtures)), tuple(named))
+    rules = rules_of(game)
+    played = run(mapping(partial(_play, named, rules), fixtures, executor), "Playing", progress)
+    failure = next((failure for _, failure in played if failure), "")
+    records = tuple(record.under(rules) for record, _ in played)
+    return Tournament(records, len(fixtures), failure, tuple(named))
 
 
-def survey(
-    game: Any,
-    player: Player = _SURVEYOR,
-    deals: int = 200,
-    seed: Seed = 0,
-    executor: Any = None,
-    progress: bool = True,
-) -> Survey:
-    """How fair the game's rules are, and how long it runs.
-
-    By default each deal gets best play, if the deals can be solved. Otherwise, or if a `player` is
-    given, that player takes both seats.
-    """
-    named, rules = _named([player]), _rules_of(game)
-    (name,) = named
-    seeds = _deals(deals, seed, 1)
-    solving_too = player is _SURVEYOR and all(_is_solved(_dealt(rules, s)) for s in seeds[:_TRIED])
-    play = partial(_play_best if solving_too else _play, named, rules)
-    played = run(mapping(play, [(s, (name, name)) for s in seeds], executor), "Playing", progress)
-    return Survey(*_gathered(played, len(seeds)))
-
-
-def _named(players: object) -> dict[str, Player]:
+def by_name(players: object) -> dict[str, Player]:
     if not isinstance(players, Mapping | list | tuple):
         raise InputError(f"Give the players as a list, or as a dict by name, not {quote(players)}.")
     pairs = players.items() if isinstance(players, Mapping) else ((None, p) for p in players)
@@ -112,14 +89,14 @@ def _name_of(player: Player) -> str:
     return str(getattr(player, "__name__", type(player).__name__)).strip("<>")
 
 
-def _deals(deals: int, seed: Seed, games_each: int) -> list[str]:
+def deal_seeds(deals: int, seed: Seed, games_each: int) -> list[str]:
     deals, seed = whole(deals, "The number of deals", 1), check_seed(seed)
     if deals * games_each > MOST_GAMES:
         raise InputError(f"That would be more than {MOST_GAMES:,} games. Ask for fewer deals.")
     return [f"{seed}/{deal}" for deal in range(deals)]
 
 
-def _rules_of(game: Any) -> Any:
+def rules_of(game: Any) -> Any:
     """The game without its moves. Dealing says at once if a rule is missing."""
     kind = games.find_kind(game)
     if kind is None or kind.deal is None:
@@ -130,48 +107,39 @@ def _rules_of(game: Any) -> Any:
     return kind.deal(game, 0)
 
 
-def _dealt(rules: Any, seed: str) -> Any:
-    deal = games.kind_of(rules).deal
-    return deal and deal(rules, seed)
-
-
-def _gathered(played: list[Played], planned: int) -> tuple[tuple[Record, ...], int, str]:
-    failure = next((failure for _, failure in played if failure), "")
-    return tuple(record for record, _ in played), planned, failure
-
-
-def _best_move(game: Any, nodes: int | None = None) -> Any:
-    solve = games.kind_of(game).solve
-    return solve and solve(game, nodes)
-
-
-def _is_solved(game: Any) -> bool:
-    return _best_move(game, _SOLVING_NODES) is not None
-
-
-def _play_best(players: dict[str, Player], rules: Any, fixture: Fixture) -> Work[Played]:
-    seed, _ = fixture
-    if _is_solved(_dealt(rules, seed)):
-        return _play({BEST_PLAY: _best_move}, rules, (seed, (BEST_PLAY, BEST_PLAY)))
-    return _play(players, rules, fixture)
-
-
 def _play(players: dict[str, Player], rules: Any, fixture: Fixture) -> Work[Played]:
-    seed, names = fixture
-    game = _dealt(rules, seed)
-    first, moves, failure = game.turn, 0, ""
-    while True:
+    game, failure = dealt(rules, fixture[0]), ""
+
+    def watch(_: object) -> bool:
+        nonlocal failure
         failure = failure or games.kind_of(game).failure(game)
+        return False
+
+    record = yield from Budget(None).pausing(playing(players, game, *fixture, watch))
+    return record, failure
+
+
+def playing(
+    players: dict[str, Player],
+    game: Any,
+    seed: str,
+    names: tuple[str, str],
+    halts: Callable[[Any], bool],
+) -> Steps[Record]:
+    """Play a dealt game to its end, or leave it undecided at the first position that `halts`."""
+    first, winner, fault = game.turn, None, ""
+    while not halts(game.position):
         if (turn := game.to_move) is None:
             winner = game.outcome.winner if game.outcome else None
-            return Record(seed, names, first, winner, moves), failure
+            break
         try:
-            game.play(_ask(players[names[turn - 1]], game.copy(), f"{seed}/{moves}"))
+            game.play(_ask(players[names[turn - 1]], game.copy(), f"{seed}/{len(game.history)}"))
         except (Exception, SystemExit) as error:
+            winner = other(turn)
             fault = str(error) if isinstance(error, QuetError) else describe_error(error)
-            return Record(seed, names, first, other(turn), moves, fault), failure
-        moves += 1
-        yield Progress()
+            break
+        yield
+    return Record(seed, names, first, winner, len(game.history), fault, tuple(game.history))
 
 
 def _ask(player: Player, game: Any, seed: str) -> Any:

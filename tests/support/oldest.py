@@ -16,4 +16,4 @@ def floors(*extras):
 
 
 if __name__ == "__main__":
-    print(*map("==".join, floors("lab", "dask").items()))
+    print(*map("==".join, floors("lab", "dask", "fast").items()))

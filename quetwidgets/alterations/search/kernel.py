@@ -23,9 +23,11 @@ LOST, WON, PAUSED = -1, -2, -3
 _NOTED = 9
 
 
-@intrinsic
-def _count(context: Any, bits: Any) -> Any:
+def _popcount(context: Any, bits: Any) -> Any:
     return bits(bits), lambda _, builder, signature, given: builder.ctpop(given[0])
+
+
+_count: Any = intrinsic(_popcount)
 
 
 @njit(inline="always")

@@ -161,7 +161,8 @@ class Torus:
 
         The rows are counted from 0, and then the columns. With no line, all is allowed again.
         """
-        self.barred, self._sides = [None, None], [self.offers, self.offers]
+        self.barred: list[int | None] = [None, None]
+        self._sides = [self.offers, self.offers]
         self.notes.clear()
         if line is not None:
             if line not in self._without:
