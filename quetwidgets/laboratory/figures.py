@@ -174,7 +174,7 @@ def rule_row(plan: Study, probe: Probe, logs: Sequence[Log], line: int, trouble:
         # In play, a bar can help by luck.
         *share(study.LOST, study.BARRED, 0 if plan.is_small else -1),
         basis_of(plan),
-        "proof" if plan.is_small else "proof of the later turns",
+        "proof" if plan.is_small or not plan.player else "proof of the later turns",
         "proof" if plan.is_small else "play",
         trouble or (note and f"{capital(name_of(line, n))} {note}."),
     )

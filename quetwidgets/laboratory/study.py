@@ -32,8 +32,6 @@ TURNS, OFFERED, CHOSEN, WINS, ONLY, BARRED, LOST = COUNTS = range(7)
 played; those that were proved won, and only by it; the deals without it, and the wins so lost."""
 
 _PROBED = 60
-# With best play at 5×5, rating the first turns would take longer than all the rest.
-_RATED = 20
 _MOST_BARRED = 12
 # So many small proofs repay loading the compiled search.
 _MANY_DEALS = 10
@@ -238,7 +236,7 @@ class _Deal:
                 for option in turn.position.options()
             ]
             chosen = [(index_of(move.to, n), move.value) for move in played[number : number + 1]]
-            is_rated = n * n - 2 - number <= (study.horizon if study.player else _RATED)
+            is_rated = not study.player or n * n - 2 - number <= study.horizon
             wins = []
             for line, moves in zip(lines, by_rule, strict=True):
                 is_chosen = any(move in moves for move in chosen)
@@ -249,7 +247,7 @@ class _Deal:
                     self._add(line, {WINS: 1, ONLY: not rival})
             if turn.moves[1:] and not decided:
                 # A choice counts as open unless it is proved to make no difference.
-                is_idle = (is_rated or not study.player) and (
+                is_idle = is_rated and (
                     (yield from self._has(turn, turn.moves, True)) is False
                     or (yield from self._has(turn, turn.moves[::-1], False)) is False
                 )

@@ -29,6 +29,7 @@ SURVEYOR = Computer("medium", nodes=1000)
 # Enough deals to be worth a trip to a worker, which has to ask the rules anew.
 _BATCH = 10
 _MOST_NOTES = 4
+_BRACKETS = "In brackets are 95% intervals."
 
 
 @dataclass(frozen=True, repr=False)
@@ -136,12 +137,13 @@ def summed_up(plan: Study, probe: Probe, logs: Sequence[Log], deals: int) -> Sur
         for line in range(2 * plan.game.n)
     ]
     bases = (
-        f"In brackets, 95% intervals. “offered” and “chosen” rest on {basis}, “only” on "
-        f"{rules[0].only_basis}, and “loss” on {rules[0].loss_basis}."
+        f"“Offered” and “chosen” rest on {basis}, “only” on {rules[0].only_basis}, and “loss” on "
+        f"{rules[0].loss_basis}."
     )
+    bases = "All of this rests on proof." if plan.is_small and not plan.player else bases
     result = replace(
         result,
-        rules=Table(rules, [bases, *(row.note for row in rules if row.note)], 2),
+        rules=Table(rules, [f"{bases} {_BRACKETS}", *(row.note for row in rules if row.note)], 2),
         figures=Table([Figure("first mover", *numbers, basis), *figures.game_figures(plan, sound)]),
         starts=Table(figures.start_figures(plan, sound)),
     )
@@ -156,9 +158,10 @@ def summed_up(plan: Study, probe: Probe, logs: Sequence[Log], deals: int) -> Sur
 def _of_game(plan: Study, result: Survey, sound: Sequence[Log]) -> Iterator[str]:
     deals, first = counted(len(sound), "deal"), result.first_mover
     if plan.player:
-        yield f"{plan.name} played both seats of {deals}. Best play may give another result."
+        yield f"{deals}, with {plan.name} in both seats. {_BRACKETS}"
+        yield "Best play may give another result."
     else:
-        yield f"{deals}, with proved best play."
+        yield f"{deals}, with proved best play. {_BRACKETS}"
     rate, freer, length, choice, decided = result.figures
     # A verdict has to stand however the deals that were left out would have ended.
     games = first.games + first.undecided
