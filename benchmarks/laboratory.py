@@ -54,8 +54,9 @@ def guarded(seed):
 
     def opaque(function):
         def rule(m):
-            for _ in range(1):
-                return function(m)
+            found = []
+            found.append(function(m))
+            return found[0]
 
         return rule
 
@@ -109,7 +110,17 @@ def measured(code):
 
 
 def main():
-    qw.Alterations.preset("primes", seed=1).solve(None)  # Compile it.
+    # These come first, since a process inherits the peak memory of the one that starts it.
+    measured("qw.Alterations.preset('primes', seed=1).solve(None)")  # Compile it.
+    for name in GAMES:
+        seconds, peak = measured(f"qw.survey(qw.Alterations.preset({name!r}), proof=True)")
+        figure, is_met = f"{seconds:.0f} s, {peak} MB", seconds <= 60 and peak < 500
+        line(f"survey of {name!r}, 200 deals, best play", figure, "60 s, 500 MB", is_met)
+    # Its integers fill the compiled search's tables, and the plain search goes on beside them.
+    growing = "qw.Alterations([f'{k}m + 1' for k in range(2, 8)], ['m + 1', '5m + 2'] * 3, seed=1)"
+    peak = measured(f"{growing}.solve(60)")[1]
+    line("memory, 60 s of a 6×6 game with no limit", f"{peak} MB", "500 MB", peak < 500)
+    qw.Alterations.preset("primes", seed=1).solve(None)
     assert compiled._loaded, "This needs numba."
     with tempfile.TemporaryDirectory() as folder:
         program, source = Path(folder, "torus"), Path(__file__).with_name("torus.cpp")
@@ -121,14 +132,6 @@ def main():
         race("'arithmetic' in guarded functions", program, list(map(guarded, range(DEALS))))
         with patch.object(compiled, "LARGEST", 0):
             race("'primes' without numba, 4 deals", program, games[:4])
-    for name in GAMES:
-        seconds, peak = measured(f"qw.survey(qw.Alterations.preset({name!r}), proof=True)")
-        figure, is_met = f"{seconds:.0f} s, {peak} MB", seconds < 75 and peak < 500
-        line(f"survey of {name!r}, 200 deals, best play", figure, "60 s, 500 MB", is_met)
-    # Its integers fill the compiled search's tables, and the plain search goes on beside them.
-    growing = "qw.Alterations([f'{k}m + 1' for k in range(2, 8)], ['m + 1', '5m + 2'] * 3, seed=1)"
-    peak = measured(f"{growing}.solve(60)")[1]
-    line("memory, 60 s of a 6×6 game with no limit", f"{peak} MB", "500 MB", peak < 500)
 
 
 if __name__ == "__main__":

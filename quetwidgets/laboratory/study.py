@@ -40,8 +40,8 @@ _MANY_DEALS = 10
 class Log(NamedTuple):
     """What one deal showed.
 
-    starts    for players 1 and 2, the square, the integer and the number of moves from there
-    choices   the different moves, added up over the turns
+    starts    for players 1 and 2, the square, the integer and how many squares it reaches
+    choices   the squares that the mover could go to, added up over the turns
     decided   the moves up to the last that could have changed the winner
     counts    the COUNTS of the first line, then of the next, and so on
     troubles  by line, a sentence on a rule that failed or could not be computed
@@ -154,7 +154,7 @@ class _Deal:
             (str(square), m, _openings(start, player))
             for player, (square, m) in enumerate(start.pawns, 1)
         )
-        choices = sum(len(turn.moves) for turn in self._turns)
+        choices = sum(len({to for to, _ in turn.moves}) for turn in self._turns)
         return Log(record, starts, choices, decided, self._counts, self._troubles)
 
     def _meets_trouble(self, position: Position) -> bool:
@@ -275,8 +275,8 @@ class _Deal:
 
 
 def _openings(start: Position, player: int) -> int:
-    """How many different moves a player would have, if they moved first."""
-    return len({(move.value, move.to) for move in replace(start, turn=player).moves(brief=True)})
+    """How many squares a player could go to, if they moved first."""
+    return len({move.to for move in replace(start, turn=player).moves(brief=True)})
 
 
 def _wins(position: Position, move: tuple[int, int], torus: Torus) -> Steps[bool | None]:

@@ -171,13 +171,15 @@ def _of_game(plan: Study, result: Survey, sound: Sequence[Log]) -> Iterator[str]
             verdict = f", so the {mover} mover is ahead" if plan.player else ""
             verdict = verdict or f", so the rules favor the {mover} mover"
     yield f"The first mover wins {rate._said()}{verdict}."
-    starts = f"Whoever starts with more moves wins {freer._said()}." * (freer.value is not None)
+    starts = f"Whoever starts with more squares to go to wins {freer._said()}." * (
+        freer.value is not None
+    )
     yield from filter(None, [f"{starts} {_of_starts(plan, result, sound)}".strip()])
     yield (
         f"A game lasts {length._said()} of at most {plan.game.n**2 - 2} moves, and is decided "
         f"after {decided._said()}."
     )
-    yield f"A turn offers {choice._said()} moves."
+    yield f"A turn offers {choice._said()} squares to go to."
 
 
 def _of_starts(plan: Study, result: Survey, sound: Sequence[Log]) -> str:

@@ -12,11 +12,14 @@ from quetwidgets.alterations.game import Alterations
 from quetwidgets.core.work import finish
 from quetwidgets.errors import InputError
 from quetwidgets.laboratory.starts import winners
+from quetwidgets.laboratory.surveys import survey
+from quetwidgets.laboratory.tuning import tune
 from quetwidgets.players.computer import Computer
 from quetwidgets.players.executors import mapping
-from quetwidgets.players.tournaments import survey, tournament
+from quetwidgets.players.tournaments import tournament
 from quetwidgets.rules.guard.guard import guard
 from quetwidgets.rules.rule import Rule
+from tests.support.rule_warnings import warns
 
 STEP = 2
 
@@ -55,9 +58,19 @@ def test_lambda_rules_and_bots_give_the_same_results(executor):
         "computer": Computer("hard", nodes=100),
     }
     assert tournament(players, game, 3, executor=executor) == tournament(players, game, 3)
-    assert survey(game, deals=5, executor=executor) == survey(game, deals=5)
+    sent = survey(game, deals=12, executor=executor)
+    assert sent == survey(game, deals=12) and sent.records[-1].replay().outcome
     small = Alterations(rows[::2], rows[:2])
     assert winners(small, executor=executor) == winners(small)
+
+
+@pytest.mark.slow
+def test_tuning_gives_the_same_changes(executor):
+    with warns("multiples of 3"):
+        dull = Alterations.preset("tiny", columns={1: lambda m: 3 * m})
+    pool = [lambda m: 2 * m, lambda m: m + STEP]
+    changes = tune(dull, pool, deals=40, executor=executor)
+    assert changes and changes == tune(dull, pool, deals=40)
 
 
 def test_the_guard_works_in_the_workers(executor):

@@ -104,14 +104,14 @@ def test_the_computer_plays_it_to_the_end(kind, level):
 
 
 @each([kind for kind in KINDS if kind.deal])
-def test_it_has_tournaments_and_surveys(kind):
+def test_it_has_tournaments(kind):
     game, players = (
         FRESH[kind.name](),
         [qw.Computer(level, nodes=5000) for level in ("easy", "hard")],
     )
     result = qw.tournament(players, game, deals=12)
     assert result.standings[0].name == repr(players[1]) and not result.faults
-    assert qw.survey(game, deals=3).first_mover.games == 3
+    assert result.records[0].replay().outcome.winner == result.records[0].winner
 
 
 def test_the_generic_search_finds_the_known_strategy():

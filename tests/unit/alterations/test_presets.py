@@ -6,7 +6,7 @@ from quetwidgets import random_player
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.alterations.presets import PRESETS, preset_rules
 from quetwidgets.errors import InputError
-from quetwidgets.players.tournaments import survey
+from quetwidgets.laboratory.surveys import survey
 from quetwidgets.rules.at import TorusAt
 from tests.support.tiers import sizes
 

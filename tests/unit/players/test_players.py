@@ -1,6 +1,7 @@
 """The computer and the random player."""
 
 import pickle
+from itertools import pairwise
 
 import pytest
 
@@ -34,10 +35,10 @@ def test_the_seed_varies_the_play():
 @pytest.mark.slow
 def test_each_level_beats_the_one_below():
     game = Alterations.preset("arithmetic")
-    for weak, strong in [("easy", "medium"), ("medium", "hard")]:
-        players = {level: Computer(level, nodes=1000) for level in (weak, strong)}
-        best = tournament(players, game, deals=20, progress=False).standings[0]
-        assert best.name == strong and best.low > 0.5
+    players = [random_player, *(Computer(level, nodes=1000) for level in LEVELS)]
+    for pair, deals, least in zip(pairwise(players), (60, 60, 20), (0.65, 0.5, 0.5), strict=True):
+        best = tournament(pair, game, deals, progress=False).standings[0]
+        assert best.name == repr(pair[1]) and best.low > least
 
 
 def test_every_level_takes_a_win_in_one_and_hard_keeps_any_win():

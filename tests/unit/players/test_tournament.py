@@ -1,4 +1,4 @@
-"""Tournaments and surveys."""
+"""Tournaments."""
 
 import random
 import sys
@@ -9,9 +9,8 @@ from quetwidgets import random_player
 from quetwidgets.alterations.game import Alterations
 from quetwidgets.errors import IllegalMove, InputError
 from quetwidgets.players.computer import Computer
-from quetwidgets.players.standings import Record, Survey
-from quetwidgets.players.tournaments import survey, tournament
-from tests.support.rule_warnings import warns
+from quetwidgets.players.standings import wilson
+from quetwidgets.players.tournaments import tournament
 
 GAME = Alterations.preset("adding", seed=1)
 
@@ -39,6 +38,7 @@ def test_a_player_ties_with_itself_and_each_record_can_be_replayed():
         while game.moves():
             game.play(first(game))
         assert (game.outcome.winner, len(game.history)) == (record.winner, record.length)
+        assert tuple(game.history) == record.moves and record.replay().position == game.position
 
 
 @pytest.mark.parametrize(
@@ -90,9 +90,9 @@ def test_an_interrupt_returns_the_games_so_far():
 
 
 def test_undecided_games_are_counted_apart():
-    result = survey(Alterations.sample(), random_player, deals=40)
-    assert result.undecided and result.first_mover.games == 40 - result.undecided
-    assert len(result.lengths) == result.first_mover.games and "undecided" in repr(result)
+    result = tournament([random_player, first], Alterations.sample(), deals=20)
+    assert result.undecided and {s.games for s in result.standings} == {40 - result.undecided}
+    assert len(result.lengths) == 40 - result.undecided and "undecided" in repr(result)
 
 
 @pytest.mark.parametrize(
@@ -100,37 +100,7 @@ def test_undecided_games_are_counted_apart():
     [(81, 263, 0.2553, 0.3662), (0, 20, 0, 0.1611), (1, 29, 0.0061, 0.1718), (0, 0, 0, 1)],
 )
 def test_wilson_intervals(wins, games, low, high):
-    records = tuple(Record("", ("a", "a"), 1, 1 if k < wins else 2, 9) for k in range(games))
-    standing = Survey(records, games).first_mover
-    assert (standing.low, standing.high) == pytest.approx((low, high), abs=1e-4)
-
-
-def wins(position):
-    return any(not wins(position.after(move)) for move in position.moves())
-
-
-def test_a_survey_reports_best_play_where_the_deals_can_be_solved():
-    result = survey(Alterations.preset("tiny"))
-    assert result.first_mover.wins == 183 and "favor the first mover" in repr(result)
-    for record in result.records[:30]:
-        start = Alterations.preset("tiny", seed=record.seed).position
-        assert (record.winner == record.first) == wins(start)
-
-
-@pytest.mark.parametrize(
-    ("name", "player"), [("tiny", [Computer("medium", nodes=1000)]), ("primes", [])]
-)
-def test_otherwise_it_says_whose_play_was_measured(name, player):
-    said = repr(survey(Alterations.preset(name), *player, deals=10))
-    assert "With Computer('medium', nodes=1000) in both seats" in said and "favor" not in said
-
-
-@warns("nearly always gives 1")
-def test_a_survey_finds_unfair_rules():
-    # On a 2×2 grid there are two open squares, and whoever takes the second wins.
-    result = survey(Alterations([lambda m: 1] * 2, [lambda m: 1] * 2), deals=20)
-    assert result.first_mover.wins == 0 and set(result.lengths) == {2}
-    assert "favor the second mover" in repr(result)
+    assert wilson(wins, games) == pytest.approx((low, high), abs=1e-4)
 
 
 def test_bad_requests():
@@ -141,4 +111,4 @@ def test_bad_requests():
         with pytest.raises(InputError):
             tournament([first, first], **{"game": GAME, **options})
     with pytest.raises(IllegalMove, match="every row and column"):
-        survey(Alterations(n=3))
+        tournament([first, first], Alterations(n=3))
