@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 MEANINGS = {
     "offered": "How often each rule gave a move",
     "chosen": "How often each rule was played",
-    "only": "How often each rule was the only way to win",
-    "loss": "The share of wins that is lost without each rule",
+    "only": "How often it was the only way to win",
+    "loss": "The wins lost without each rule",
 }
 _PALE, _DEEP, _NONE = (247, 249, 254), (28, 89, 181), "#d8d2c0"
 
@@ -41,10 +41,11 @@ def _parts(rules: Sequence[RuleRow], what: str) -> tuple[list[tuple[str, str, st
 def heat_html(rules: Sequence[RuleRow]) -> str:
     # Hosts may strip styles, so the headings alone must tell the figures.
     (heads, shades), n = _parts(rules, "chosen"), len(rules) // 2
-    plain = "background:none;font-weight:400;padding:2px 8px"
+    plain = "background:none;font-weight:400;vertical-align:"
+    looks = "middle;padding:0 8px;text-align:right", "bottom;padding:4px 0;text-align:center"
     rows = [
-        f'<th style="{plain};text-align:{"right" if line < n else "center"}">'
-        f"{key}: {escape(label)}<br><b>{share}</b></th>"
+        f'<th style="{plain}{looks[line // n]}">'
+        f"<b>{key}</b>{'<br>' if line >= n else ': '}{escape(label)}<br><b>{share}</b></th>"
         for line, (key, label, share) in enumerate(heads)
     ]
     side = 64 if n <= 8 else 32
@@ -71,7 +72,7 @@ def draw_heat(rules: Sequence[RuleRow], what: str, ax: "Axes") -> None:
             points = zip((x, y), corner, (x + 1, y + 1), strict=True)
             ax.fill(*points, facecolor=shade, edgecolor="#8a909c", linewidth=0.5)
     for axis, part in (ax.yaxis, heads[:n]), (ax.xaxis, heads[n:]):
-        texts = [plain("{}: {}   {}".format(*head)) for head in part]
+        texts = [plain("{}: {}  ({})".format(*head)) for head in part]
         axis.set_ticks([i + 0.5 for i in range(n)], [text.pop("s") for text in texts])
         for label, options in zip(axis.get_ticklabels(), texts, strict=True):
             label.set(**options)
@@ -82,5 +83,5 @@ def draw_heat(rules: Sequence[RuleRow], what: str, ax: "Axes") -> None:
     ax.tick_params(length=0, labelsize=10 if n <= 12 else 7)
     ax.spines[:].set_visible(False)
     scale = ScalarMappable(cmap=LinearSegmentedColormap.from_list("", [_shade(0), _shade(1)]))
-    key = "◣ the row's rule     ◥ the column's"
-    ax.figure.colorbar(scale, ax=ax, format=PercentFormatter(1), label=key, shrink=0.9)
+    ax.figure.colorbar(scale, ax=ax, format=PercentFormatter(1), shrink=0.9)
+    ax.set_xlabel("◣ the row's rule     ◥ the column's")

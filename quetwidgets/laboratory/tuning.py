@@ -130,10 +130,10 @@ def tune(
     `pool` lists the rules to try, in place of the catalog's easy ones. Only a change whose gain is
     confirmed on so many fresh `deals` is listed, so there may be none. `proof` is as in `survey`.
 
-    >>> dull = Alterations.preset("tiny", columns={1: "3m"})
-    >>> best = tune(dull, ["6m", "2m"], deals=60)[0]
+    >>> dull = Alterations.preset("tiny", rows={"B": "3m"})
+    >>> best = tune(dull, ["6m", "m + 1"], deals=40)[0]
     >>> best.line, best.label
-    ('column 1', '2m')
+    ('row B', 'm + 1')
     """
     deals = whole(deals, "The number of deals to confirm a change", _LEAST_DEALS, _MOST_DEALS)
     plan, probe = planned(game, SURVEYOR, proof)

@@ -67,8 +67,8 @@ def test_lambda_rules_and_bots_give_the_same_results(executor):
 @pytest.mark.slow
 def test_tuning_gives_the_same_changes(executor):
     with warns("multiples of 3"):
-        dull = Alterations.preset("tiny", columns={1: lambda m: 3 * m})
-    pool = [lambda m: 2 * m, lambda m: m + STEP]
+        dull = Alterations.preset("tiny", rows={"B": lambda m: 3 * m})
+    pool = [lambda m: m + 1, lambda m: m + STEP]
     changes = tune(dull, pool, deals=40, executor=executor)
     assert changes and changes == tune(dull, pool, deals=40)
 

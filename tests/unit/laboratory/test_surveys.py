@@ -202,8 +202,8 @@ def test_a_rule_that_runs_away_is_named(monkeypatch):
     monkeypatch.setattr(qw.guard, "seconds", 0.3)
     found = qw.survey(game_of("tiny", columns={2: endless}), deals=20)
     assert found.undecided and "column 2 was" in found.rules["column 2"].note
-    changes = qw.tune(game_of("tiny", columns={1: "3m"}), [endless, "2m"], deals=60)
-    assert {change.label for change in changes} == {"2m"} and "Left out: “endless" in repr(changes)
+    changes = qw.tune(game_of("tiny", rows={"B": "3m"}), [endless, "m + 1"], deals=60)
+    assert {change.label for change in changes} == {"m + 1"} and "Left out: “endless" in repr(changes)
 
 
 def test_rules_with_many_values_are_played_and_not_proved():
@@ -246,17 +246,17 @@ def test_it_goes_into_pandas_a_picture_and_a_replay(tmp_path):
 
 @pytest.mark.slow
 def test_tuning_mends_a_dead_rule_and_leaves_the_game_alone():
-    dull = game_of("tiny", columns={1: "3m"}, seed=4)
-    before, pool = dull.position, ["2m", "6m", lambda m: m // 0, "m + 3"]
+    dull = game_of("tiny", rows={"B": "3m"}, seed=4)
+    before, pool = dull.position, ["m + 1", "6m", lambda m: m // 0, "m + 3"]
     changes = qw.tune(dull, pool, deals=60)
     best = changes[0]
-    assert (best.line, best.old) == ("column 1", "3m") and dull.position is before
-    assert best.game.columns[1].label == best.label and best.game.moves() and not best.game.history
+    assert (best.line, best.old) == ("row B", "3m") and dull.position is before
+    assert best.game.rows["B"].label == best.label and best.game.moves() and not best.game.history
     assert all(0 < change.low < change.gain < change.high for change in changes)
     assert sorted(changes, key=lambda change: -change.gain) == list(changes)
     assert "6m" not in set(pd.DataFrame(changes).label) and "ZeroDivisionError" in repr(changes)
     assert best.survey.figures["length"].value == best.length and len(best.survey.records) == 60
-    assert not qw.survey(best.game, deals=30, seed="new").rules["column 1"].note
+    assert not qw.survey(best.game, deals=30, seed="new").rules["row B"].note
 
 
 def test_the_deals_that_confirm_had_no_say_in_the_choice(monkeypatch):
@@ -264,7 +264,7 @@ def test_the_deals_that_confirm_had_no_say_in_the_choice(monkeypatch):
 
     used, examining = [], Study.examining
     monkeypatch.setattr(Study, "examining", lambda *a: used.append({*a[1]}) or examining(*a))
-    best = qw.tune(game_of("tiny", columns={1: "3m"}), ["2m"], deals=40)[0]
+    best = qw.tune(game_of("tiny", rows={"B": "3m"}), ["m + 1"], deals=40)[0]
     fresh = {record.seed for record in best.survey.records}
     assert used[-1] == fresh and not any(seeds & fresh for seeds in used if seeds != fresh)
     assert len({frozenset(seeds) for seeds in used}) == 4
