@@ -26,6 +26,7 @@ from quetwidgets.rules.report import Report
 if TYPE_CHECKING:
     from quetwidgets.arranging.board.match.phase import Phase
 
+NO_FAULT = "No fault in this grid."
 WORDS = {
     "score": "{score} of {top} squares filled.",
     "held": "Click an empty square to put {number} there.",
@@ -63,7 +64,9 @@ class Pencil:
     def __init__(self, puzzle: Callable[[], Puzzle], setup: Setup) -> None:
         self._puzzle, self._setup, self.feedback = puzzle, setup, setup.feedback
         self.tries = Tries(self.puzzle) if setup.practice else None
-        self.hidden = Hidden()
+        self.hidden: Hidden = (
+            setup.kept.setdefault("hidden", Hidden()) if not self.puzzle.in_match else Hidden()
+        )
         self._checked: Position | None = None
         self._marking = False
         self._square: int | None = None
@@ -191,7 +194,11 @@ class Pencil:
         """Show the faults until the grid next changes. With none, returns the good news."""
         self.note_tries()
         self._checked, verdict = self.puzzle.position, self.puzzle.check()
-        return None if verdict.faults else WORDS["clean"].format(score=verdict.score)
+        return None if verdict.faults else self.good_news()
+
+    def good_news(self) -> str:
+        """What is said of a grid with no fault. A pupil's mark may not be Quet's score."""
+        return NO_FAULT if self._setup.handout else WORDS["clean"].format(score=self.puzzle.score)
 
     def screen(self, looks: Collection[int] = (), in_use: Collection[int] = ()) -> Screen:
         """Draw the puzzle. `looks` and `in_use` are the squares and the rules of a hint."""
@@ -267,6 +274,9 @@ class PencilPanel(Panel[G]):
     def hand(self) -> "Pencil | Phase":
         """What takes the clicks now."""
         return self.own_pencil()
+
+    def let_go(self) -> None:
+        self.hand().let_go()
 
     @looking
     def do_select(self, intent: Intent) -> None:

@@ -36,8 +36,8 @@ def manifest_json(homework: Contents) -> dict[str, Any]:
     more: dict[str, Any] = {"left": [*map(_entry, homework.left)]} if homework.left else {}
     more |= _decisions_json(homework.decisions)
     version = max(TASKS[settings.task].since, version_for(settings.rules.as_json() or ()))
-    head = {"format": FORMAT, "version": max(version, 3 if more else 0), **vars(settings)}
-    head |= {"rules": settings.rules.as_json(), "paper": homework.paper}
+    head = {"format": FORMAT, "version": max(version, 3 if more else 0), **settings.as_json()}
+    head |= {"paper": homework.paper}
     return head | {"pupils": [*map(_entry, homework.assignments)]} | more
 
 
@@ -57,7 +57,9 @@ def _entry(one: Assignment) -> dict[str, Any]:
 
 def _decisions_json(decisions: Decisions) -> dict[str, Any]:
     settled = [line._asdict() | {"pupil": who} for line, who in decisions.settled.items()]
-    return {"points": dict(decisions.points), "settled": settled} if any(decisions) else {}
+    found: dict[str, Any] = {"points": dict(decisions.points), "settled": settled}
+    found |= {"deadline": decisions.deadline} if decisions.deadline else {}
+    return found if any(decisions) else {}
 
 
 def _decisions(document: Stored, best: int) -> Decisions:
@@ -71,7 +73,8 @@ def _decisions(document: Stored, best: int) -> Decisions:
         signatures = tuple(map(Stored.text, entry["signatures"].each(_MOST_KEYS)))
         line = Line(signatures, entry["code"].text(), entry["repeat"].integer())
         settled[line] = entry["pupil"].maybe(Stored.text)
-    return Decisions(points, settled)
+    deadline = document["deadline"].text() if "deadline" in document else None
+    return Decisions(points, settled).with_deadline(deadline)
 
 
 def read_decisions(folder: Path, homework: Contents) -> Decisions | None:
@@ -156,7 +159,7 @@ def read_folder(folder: Path) -> Contents:
     """The homework as it was stored. No puzzle is generated again."""
     document = _document(folder)
     with _reading(folder):
-        settings = _settings(document)
+        settings = read_settings(document)
         found, left = (
             tuple(_assignment(folder, entry, settings) for entry in _entries(document, key))
             for key in ("pupils", "left")
@@ -167,7 +170,7 @@ def read_folder(folder: Path) -> Contents:
         return Contents(settings, document["paper"].text(), found, left, decisions)
 
 
-def _settings(document: Stored) -> Settings:
+def read_settings(document: Stored) -> Settings:
     settings = Settings(
         check_seed(document["seed"].value),
         document["size"].integer(),
