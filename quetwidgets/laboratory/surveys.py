@@ -14,7 +14,7 @@ from quetwidgets.core.versus import Player
 from quetwidgets.core.work import run
 from quetwidgets.errors import InputError
 from quetwidgets.laboratory import figures
-from quetwidgets.laboratory.figures import Figure
+from quetwidgets.laboratory.figures import Figure, RuleRow
 from quetwidgets.laboratory.heat import heat_html
 from quetwidgets.laboratory.study import BEST_PLAY, Log, Probe, Study
 from quetwidgets.players.computer import Computer
@@ -22,13 +22,13 @@ from quetwidgets.players.executors import mapping
 from quetwidgets.players.standings import Results, Standing, standing, wilson
 from quetwidgets.players.tables import Table, as_html
 from quetwidgets.players.tournaments import by_name, deal_seeds, rules_of
-from quetwidgets.words import counted, quote
+from quetwidgets.words import counted, listing, quote
 
 LARGEST_PROVED = 5
 SURVEYOR = Computer("medium", nodes=1000)
 # Enough deals to be worth a trip to a worker, which has to ask the rules anew.
 _BATCH = 10
-_MOST_NOTES = 4
+_MOST_NOTES = 3
 _BRACKETS = "In brackets are 95% intervals."
 
 
@@ -147,7 +147,8 @@ def summed_up(plan: Study, probe: Probe, logs: Sequence[Log], deals: int) -> Sur
         figures=Table([Figure("first mover", *numbers, basis), *figures.game_figures(plan, sound)]),
         starts=Table(figures.start_figures(plan, sound)),
     )
-    said = [*troubles.values(), *result.remarks("a rule that fails or can't be computed")]
+    said = _first_notes([rules[line] for line in troubles])
+    said += result.remarks("a rule that fails or can't be computed")
     if troubles and plan.game.limit is None:
         said.append("If the integers grow too large, give the game a limit.")
     if sound:
@@ -175,9 +176,11 @@ def _of_game(plan: Study, result: Survey, sound: Sequence[Log]) -> Iterator[str]
         freer.value is not None
     )
     yield from filter(None, [f"{starts} {_of_starts(plan, result, sound)}".strip()])
+    # Early in a large game, a choice is not proved to be idle, and so counts as open.
+    bound = " at the latest" if plan.player and not plan.is_small else ""
     yield (
         f"A game lasts {length._said()} of at most {plan.game.n**2 - 2} moves, and is decided "
-        f"after {decided._said()}."
+        f"after {decided._said()}{bound}."
     )
     yield f"A turn offers {choice._said()} squares to go to."
 
@@ -196,13 +199,16 @@ def _of_starts(plan: Study, result: Survey, sound: Sequence[Log]) -> str:
     return f"Whoever is dealt {name} wins {result.starts[name]._said()}."
 
 
+def _first_notes(rows: Sequence[RuleRow]) -> list[str]:
+    notes, rest = [row.note for row in rows[:_MOST_NOTES]], rows[_MOST_NOTES:]
+    more = f"The table .rules has such a note on {listing(row.line for row in rest)} too."
+    return [*notes, more] if rest else notes
+
+
 def _of_rules(rules: Table, troubles: dict[int, str]) -> Iterator[str]:
     if troubles:  # What any rule is worth may hang on them.
         return
-    notes = [row.note for row in rules if row.note]
-    yield from notes[:_MOST_NOTES]
-    if notes[_MOST_NOTES:]:
-        yield f"The table .rules has {counted(len(notes) - _MOST_NOTES, 'more such note')}."
+    yield from _first_notes([row for row in rules if row.note])
     rated = [row for row in rules if row.loss is not None]
     least, most = (pick(rated, key=lambda row: row.loss) for pick in (min, max))
     how = "With best play" if most.loss_basis == "proof" else "In the computer's play"

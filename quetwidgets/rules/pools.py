@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
+from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import InputError, RuleError, warn
 from quetwidgets.rules.report import slip_warnings
 from quetwidgets.rules.rule import Rule, as_rule, is_new
@@ -16,12 +17,11 @@ def read_listed(rules: Any, game: str) -> list[Rule]:
     """The different rules of a list, or of a game's own `rules`, in order."""
     things = rules.values() if isinstance(rules, Mapping) else rules
     if isinstance(things, str | bytes) or not isinstance(things, Iterable):
-        raise InputError(
-            f'The rules are a list, such as ["k mod 4 = 1", lambda k: k > 9], not {quote(rules)}.'
-        )
+        some = '"k mod 4 = 1", lambda k: k > 9' if game == TESTS else '"2m", lambda m: m + 3'
+        raise InputError(f"The rules are a list, such as [{some}], not {quote(rules)}.")
     listed = list(islice(things, MOST_RULES + 1))
     if not listed:
-        raise InputError("The list of rules is empty. Give some, or leave rules= out to use ours.")
+        raise InputError("The list of rules is empty. Give some, or leave it out to use ours.")
     if len(listed) > MOST_RULES:
         raise InputError(f"The list of rules is past the limit of {MOST_RULES}. Shorten it.")
     found = []

@@ -75,8 +75,20 @@ def laboratory(notebook):
     save(shot(board.root), "ring")
     winners = qw.plots.winners(qw.Alterations.preset("tiny"))
     for name, axes in {"dynamics": qw.plots.dynamics("m^2 + 1", 12), "winners": winners}.items():
-        axes.figure.savefig(drawn := io.BytesIO(), format="png", bbox_inches="tight")
-        save(Image.open(drawn).convert("RGB"), name)
+        save_plot(axes, name)
+    heat_map()
+
+
+def save_plot(axes, name):
+    axes.figure.savefig(drawn := io.BytesIO(), format="png", bbox_inches="tight")
+    save(Image.open(drawn).convert("RGB"), name)
+
+
+def heat_map():
+    names = {"qw": qw}
+    for code, _ in examples(ROOT / "docs/laboratory.md")[:2]:
+        run_cell(code, names)
+    save_plot(names["ax"], "rules")
 
 
 def exported(notebook):

@@ -203,7 +203,9 @@ def test_a_rule_that_runs_away_is_named(monkeypatch):
     found = qw.survey(game_of("tiny", columns={2: endless}), deals=20)
     assert found.undecided and "column 2 was" in found.rules["column 2"].note
     changes = qw.tune(game_of("tiny", rows={"B": "3m"}), [endless, "m + 1"], deals=60)
-    assert {change.label for change in changes} == {"m + 1"} and "Left out: “endless" in repr(changes)
+    assert {change.label for change in changes} == {"m + 1"} and "Left out: “endless" in repr(
+        changes
+    )
 
 
 def test_rules_with_many_values_are_played_and_not_proved():
