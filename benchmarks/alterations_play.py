@@ -65,6 +65,7 @@ def match(title, ours, theirs, *targets, deals=50):
 
 def main():
     hard = Computer("hard", seconds=SECONDS)
+    match("easy against random", Computer("easy"), random_player, 70)
     match("medium against easy", Computer("medium"), Computer("easy"), 70)
     match("hard against medium", hard, Computer("medium"), 70)
     match("hard against random", hard, random_player, 98)

@@ -41,11 +41,11 @@ def _chance(position: Position, *seed: Seed) -> Chance:
 
 
 def _easy_move(ahead: Lookahead, chance: Chance) -> Move:
-    """A win in one, or else the roomier of two random moves that do not lose at once."""
+    """A win in one, or else any move that does not lose at once."""
     safe = [branch for branch in ahead.branches if branch[0] > -WON]
     if ahead.score >= WON or not safe:
         return ahead.move
-    _, to, value, _ = max(chance.choice(safe), chance.choice(safe), key=lambda branch: branch[0])
+    _, to, value, _ = chance.choice(safe)
     return ahead.torus.move(ahead.position, to, value)
 
 

@@ -36,7 +36,7 @@ def test_the_seed_varies_the_play():
 def test_each_level_beats_the_one_below():
     game = Alterations.preset("arithmetic")
     players = [random_player, *(Computer(level, nodes=1000) for level in LEVELS)]
-    for pair, deals, least in zip(pairwise(players), (60, 60, 20), (0.65, 0.5, 0.5), strict=True):
+    for pair, deals, least in zip(pairwise(players), (60, 60, 20), (0.6, 0.5, 0.5), strict=True):
         best = tournament(pair, game, deals, progress=False).standings[0]
         assert best.name == repr(pair[1]) and best.low > least
 
