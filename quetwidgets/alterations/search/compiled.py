@@ -52,6 +52,7 @@ def speeding_up(torus: Torus) -> Steps[None]:
             torus.budget.excuse(perf_counter() - start)
     if _loaded:
         torus.compiled = _Tables(_loaded[0], torus.n).wins
+        torus.capacity //= 4  # numba itself takes the room that the plain search would have.
 
 
 class _Tables:

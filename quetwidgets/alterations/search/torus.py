@@ -136,7 +136,7 @@ class Torus:
         ]
         self.notes: dict[Any, Any] = {}
         """What the searches remember. It is emptied with the offers, whose integers it holds."""
-        self._size = 0
+        self._size, self.capacity = 0, _CAPACITY
         self.caveat = ""
         """A sentence for any result, once the search has met a rule of the user's that fails."""
         self.troubles: dict[int, str] = {}
@@ -213,14 +213,14 @@ class Torus:
                 reached |= reach[0]
                 size += 1200 + value.bit_length()
         self._size += 1 + (size + 64 * read.bit_count()) // 2400
-        if self._size > _CAPACITY:
+        if self._size > self.capacity:
             self._size = 0
             for table in chain([self.notes], self.offers, *self._without.values()):
                 table.clear()
         return (reached, tuple(choices.items()), read | doubt), read
 
     def note(self, key: object, fact: object) -> None:
-        if len(self.notes) > 2 * _CAPACITY:
+        if len(self.notes) > 2 * self.capacity:
             self.notes.clear()
         self.notes[key] = fact
 
