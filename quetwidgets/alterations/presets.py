@@ -7,7 +7,6 @@ from quetwidgets import alter
 from quetwidgets.alter import divided_by, linear, minus, plus, plus_or_minus, subtract_from, times
 from quetwidgets.alterations.position import Line, Position
 from quetwidgets.core.chance import Chance, Seed
-from quetwidgets.core.grid import replaced
 from quetwidgets.errors import InputError
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import listing, quote
@@ -23,6 +22,10 @@ class Preset(NamedTuple):
 PRESETS = {
     "tiny": Preset(
         (plus(1), plus(2), plus(3)),
+        (times(2), plus(4), plus(3)),
+    ),
+    "tiny-tuned": Preset(
+        (plus(1), plus(1), plus(3)),
         (times(2), plus(4), plus(3)),
     ),
     "adding": Preset(
@@ -86,10 +89,6 @@ PRESETS = {
     ),
 }
 """Easiest first. docs/alter.md describes them."""
-# Each has the best change that `qw.tune` confirmed, in one row.
-for _name, _row, _rule in [("tiny", 1, plus(1)), ("primes", 0, alter.largest_prime_factor)]:
-    _rows, _columns = PRESETS[_name]
-    PRESETS[f"{_name}-tuned"] = Preset(replaced(_rows, _row, _rule), _columns)
 
 
 def preset_rules(name: str) -> Preset:
