@@ -24,6 +24,10 @@ PRESETS = {
         (plus(1), plus(2), plus(3)),
         (times(2), plus(4), plus(3)),
     ),
+    "tiny-tuned": Preset(
+        (plus(1), plus(1), plus(3)),
+        (times(2), plus(4), plus(3)),
+    ),
     "adding": Preset(
         (plus(1), plus(2), plus(3), plus(5)),
         (plus(4), plus(6), plus(4), plus(2)),
@@ -99,11 +103,11 @@ def preset_rules(name: str) -> Preset:
 def choose_rule(position: Position, line: Line, index: int, seed: Seed) -> Rule:
     """An easy, lively rule for this line, and one that the grid does not have yet if possible."""
     taken = position.rows + position.columns
-    return min(Chance(seed, line, index).shuffled(_lively(position.n)), key=taken.count)
+    return min(Chance(seed, line, index).shuffled(lively(position.n)), key=taken.count)
 
 
 @cache
-def _lively(n: int) -> list[Rule]:
+def lively(n: int) -> list[Rule]:
     # All can be done in the head, and none grows fast, as the game may have no limit.
     easy = [
         *map(plus, range(1, max(6, n))),

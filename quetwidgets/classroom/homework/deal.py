@@ -14,7 +14,7 @@ from quetwidgets.core.stored import Stored
 from quetwidgets.core.work import Work, run
 from quetwidgets.errors import RuleError
 from quetwidgets.files.documents import game_json, read_game
-from quetwidgets.players.executors import mapping
+from quetwidgets.rules.executors import mapping
 
 MOST_DRAWS = 40
 

@@ -24,7 +24,7 @@ import pytest
 
 import quetwidgets as qw
 from quetwidgets.core.work import finish
-from quetwidgets.players import executors
+from quetwidgets.rules import executors
 from quetwidgets.rules.guard import snapshot
 from quetwidgets.rules.guard.freeze import freeze
 from quetwidgets.rules.guard.process import Worker
