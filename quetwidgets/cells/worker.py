@@ -163,7 +163,8 @@ class CellHost:
         """Put these boards of the page on the cells' own games, which go on from the kept ones."""
         for name in names:
             opened, channel = self._host.boards.get(name), self._channels[name]
-            if opened is None or name in self._linked:  # A friend's game is not the cell's.
+            # A friend's game is not the cell's, and nor is one of an earlier edition.
+            if opened is None or name in self._linked or opened.changes:
                 continue
             others = (one for key, one in self._host.boards.items() if key != name)
             if resumes and all(one.channel.game is not channel.game for one in others):
