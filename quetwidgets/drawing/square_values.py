@@ -12,7 +12,7 @@ from quetwidgets.rules.guard.stops import Stopped
 from quetwidgets.rules.parameters import can_take
 from quetwidgets.rules.report import trouble
 from quetwidgets.rules.results import Answer
-from quetwidgets.rules.rule import formula
+from quetwidgets.rules.rule import Rule, formula
 from quetwidgets.rules.widgets import Reading
 from quetwidgets.words import quote, shorten
 
@@ -60,6 +60,8 @@ class SquareValues:
         return any(reading.is_stale for reading in self.readings)
 
     def forget(self) -> None:
+        if isinstance(self._given, Rule) and self._given.is_stale:
+            self._given = self._given.now()
         self._answers: dict[int, Answer] = {}
         self.readings = tuple(Reading.of(*reading[:2]) for reading in self.readings)
         self.problem, self._has_run_away = "", False

@@ -49,7 +49,7 @@ class Board(BoardTraits, anywidget.AnyWidget):
     >>> board.colors = lambda k: k % 3
     >>> board.game.swap("A1", "A2")
     >>> board.grid[0]
-    [4, 1, 5, 15]
+    [4, 1, 9, 16]
     """
 
     _esm = packed("widget")

@@ -77,10 +77,10 @@ def post(tmp_path_factory):
     return path
 
 
-def test_each_board_is_published_as_last_played_or_as_a_picture_with_a_reason(post, tmp_path):
+def test_each_board_is_published_as_at_its_cell_or_as_a_picture_with_a_reason(post, tmp_path):
     soup, notes = published(tmp_path, post)
     torus, match, practice = boards_in(soup)
-    assert [step["do"] for step in torus["pack"]["game"]["history"]] == ["rule", "move"]
+    assert [step["do"] for step in torus["pack"]["game"]["history"]] == ["rule"]
     assert "the grid is now hidden" in json.loads(match["view"])["status"]
     assert (practice["pack"]["practice"], practice["pack"]["feedback"]) == (True, "on request")
     assert "cell 6 is only shown. Some of it is hidden" in notes
@@ -102,12 +102,15 @@ def test_no_secret_is_in_the_notebook_file_or_the_site(post, tmp_path):
     assert not list((tmp_path / "public").rglob("*.ipynb"))
 
 
-def test_a_static_export_has_no_stray_line(post):
+def test_a_static_export_has_the_picture_and_only_its_caption(post):
     notebook = nbformat.read(post, 4)
     del notebook.metadata["widgets"]
     soup = BeautifulSoup(HTMLExporter().from_notebook_node(notebook)[0], "html.parser")
     first = soup.select_one(".jp-OutputArea")
-    assert first.select("img") and not first.get_text().strip()
+    assert first.select("img")
+    assert first.get_text().strip() == (
+        "This is a picture of the board. To play, run its cell in Jupyter."
+    )
 
 
 def test_a_notebook_of_release_1_gives_its_pictures_and_a_note(tmp_path):

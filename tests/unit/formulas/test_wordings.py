@@ -293,6 +293,7 @@ TOKENS = {
     "whole": ["1", "2", "3", "0", "10", "25"],
     "thousands": ["000"],
     "letter": ["k", "k", "k", "j"],
+    "given": ["2"],  # A parameter, as the reader sees it.
     "stranger": ["p"],
     "ordinal": ["third", "2nd", "0th"],
     "slot": ["odd"],
