@@ -86,7 +86,7 @@ def save_plot(axes, name):
 
 def heat_map():
     names = {"qw": qw}
-    for code, _ in examples(ROOT / "docs/laboratory.md")[:2]:
+    for code, _ in examples(ROOT / "docs/laboratory.md")[:1]:
         run_cell(code, names)
     save_plot(names["ax"], "rules")
 

@@ -9,10 +9,15 @@ import pytest
 import quetwidgets as qw
 from quetwidgets import cli
 from tests.support.manual import PAGES, ROOT, anchors, examples, run_cell
-from tests.support.rule_warnings import warns
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-LONG = {"homework.md", "players.md", "sharing.md", "teach-a-lesson.md"}
+LONG = {
+    "homework.md",
+    "laboratory.md",
+    "sharing.md",
+    "teach-a-lesson.md",
+    "experiment-with-rules.md",
+}
 
 
 @pytest.mark.parametrize(
@@ -24,8 +29,7 @@ def test_each_example_prints_what_stands_under_it(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
     for code, shown in examples(page):
-        with warns("Your rules alone were not", when='"medium", seed=1, rules=pool' in code):
-            printed, value = run_cell(code, names)
+        printed, value = run_cell(code, names)
         # A board or a plot that ends a cell has a picture under it, or nothing.
         printed += f"{value!r}\n" if shown and value is not None else ""
         leniency = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

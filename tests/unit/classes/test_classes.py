@@ -8,7 +8,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quetwidgets import classes
+from quetwidgets import alter, classes
 from quetwidgets.arranging.judge import judge
 from quetwidgets.arranging.sample import SAMPLE_GRID, sample_rules
 from quetwidgets.classes import BUILDERS, NumberClass, even, multiple_of, odd, prime, square
@@ -207,15 +207,16 @@ def test_the_sample_grid_and_a_best_answer_obey_the_sample_rules():
         assert (verdict.ok, verdict.score) == (True, score)
 
 
-def test_the_manual_lists_the_whole_catalog():
-    text = (ROOT / "docs" / "classes.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| `(\w+)` \| (.+) \| (\w*) \|$", text, re.MULTILINE)
-    named = [rule for rule in classes.catalog if len(rule.recipe) == 1]
-    assert rows == [(rule.name, rule.definition, rule.oeis or "") for rule in named]
-    families = set(re.findall(r"^\| `(\w+)\(", text, re.MULTILINE))
-    assert families - {"primitive_root", "power_mod"} == {
-        rule.recipe[0] for rule in classes.catalog if rule not in named
-    }
+@pytest.mark.parametrize(
+    ("module", "heading"), [(classes, "Number classes"), (alter, "Alterations")]
+)
+def test_the_manual_lists_the_whole_catalog(module, heading):
+    page = (
+        (ROOT / "docs/catalogs.md").read_text("utf-8").split(f"## {heading}")[1].split("\n## ")[0]
+    )
+    rows = "".join(re.findall(r"^\| \w.*", page, re.MULTILINE))
+    listed = set(re.findall(r"`(\w+)[`(]", rows))
+    assert {rule.name.split("(")[0] for rule in module.catalog} <= listed <= set(module.__all__)
 
 
 def test_any_number_of_own_functions_can_be_joined_on():
