@@ -10,7 +10,17 @@ from functools import cache
 
 
 class QuetError(Exception):
-    """The base of all our errors. Its message says what is wrong and how to mend it."""
+    """The base of all our errors. Its message says what is wrong and how to mend it.
+
+    Whatever raises one leaves the game as it was.
+
+    >>> import quetwidgets as qw
+    >>> try:
+    ...     qw.Arrangement.sample().undo()
+    ... except qw.QuetError as error:
+    ...     print(error)
+    There is no move to undo.
+    """
 
     def __str__(self) -> str:
         # KeyError would put the sentence in quotes.
@@ -24,7 +34,13 @@ class QuetError(Exception):
 
 
 class InputError(QuetError, ValueError):
-    """An argument is not what it should be: a size, a square, a grid, an option."""
+    """An argument is wrong: a size, a square, a grid, a name or an option. It is a `ValueError`.
+
+    >>> import quetwidgets as qw
+    >>> qw.Grid(2, 3, wrap="yes")
+    Traceback (most recent call last):
+    quetwidgets.errors.InputError: wrap is True or False, not 'yes'.
+    """
 
 
 class NotFound(InputError, KeyError):
@@ -32,11 +48,23 @@ class NotFound(InputError, KeyError):
 
 
 class IllegalMove(QuetError):
-    """The game does not allow this now. The game is unchanged."""
+    """The game does not allow this now. The game is unchanged.
+
+    >>> import quetwidgets as qw
+    >>> qw.Arrangement.sample().redo()
+    Traceback (most recent call last):
+    quetwidgets.errors.IllegalMove: There is no move to redo.
+    """
 
 
 class RuleError(QuetError):
-    """A rule is missing, is no rule, or does not fit."""
+    """A rule is missing, is no rule, or does not fit.
+
+    >>> import quetwidgets as qw
+    >>> qw.Rule(7)
+    Traceback (most recent call last):
+    quetwidgets.errors.RuleError: A rule is a function such as lambda k: k > 3, not 7.
+    """
 
 
 class NoSuchRule(RuleError, KeyError):
@@ -48,7 +76,17 @@ class NoSuchSize(InputError, AttributeError):
 
 
 class Uncomputable(RuleError):
-    """A value exists but is out of reach in time or memory. It never decides a game."""
+    """A value exists, but is out of reach in time or memory. It is a `RuleError`.
+
+    In a game such a value is unknown, and never decides who wins.
+
+    >>> import quetwidgets as qw
+    >>> try:
+    ...     qw.alter.fibonacci(10**6)
+    ... except qw.Uncomputable as error:
+    ...     print(error)
+    1000000 is too large for |m|th Fibonacci, which stops at 10⁵.
+    """
 
 
 class TooLarge(Uncomputable):
@@ -71,12 +109,19 @@ class NoValue(RuleError):
 
 
 class FormulaError(RuleError):
-    """A formula can't be read, or can be read in two ways.
+    """A formula can't be read, or can be read in two ways. It is a `RuleError`.
 
-    problem      the sentence that says so
-    text, place  the formula, and the start and end of the part at fault, where they are known
-    suggestions  what might stand in that place
-    readings     for suggestions that are whole readings, their first values in words
+        problem      the sentence that says so
+        text, place  the formula, and the start and end of the part at fault, where they are known
+        suggestions  what might stand in that place
+        readings     for suggestions that are whole readings, their first values in words
+
+    >>> import quetwidgets as qw
+    >>> try:
+    ...     qw.formula("sigam(m)")
+    ... except qw.FormulaError as error:
+    ...     print(error.suggestions)
+    ('sigma',)
     """
 
     def __init__(
@@ -106,15 +151,42 @@ class FormulaError(RuleError):
 
 
 class FileError(QuetError):
-    """A file can't be read or written."""
+    """A file can't be read or written.
+
+    >>> import quetwidgets as qw
+    >>> try:
+    ...     qw.load("no such game.json")
+    ... except qw.FileError:
+    ...     print("Start a new game.")
+    Start a new game.
+    """
 
 
 class CodeError(QuetError):
-    """An answer code is mistyped, or is for another puzzle."""
+    """An answer code is mistyped, or is for another puzzle.
+
+    >>> import quetwidgets as qw
+    >>> try:
+    ...     qw.read_answer(qw.Arrangement.sample().puzzle(), "ABCD")
+    ... except qw.CodeError:
+    ...     print("Ask for the code again.")
+    Ask for the code again.
+    """
 
 
 class RuleWarning(UserWarning):
-    """A rule is legal but probably not what was meant, or a file could not keep everything."""
+    """A warning that a rule is probably not what was meant, or that a file could not keep it all.
+
+    A doubtful rule is kept. You are warned if it raises, accepts every number or none, nearly
+    always gives the same value, or has a common slip, such as `^` for a power.
+
+    >>> import warnings
+    >>> import quetwidgets as qw
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     qw.Arrangement.sample().rules[3] = "k > 20"
+    >>> print(caught[0].message)
+    Rule 3 accepts no number from 1 to 16, so its number can have no neighbor.
+    """
 
 
 @cache

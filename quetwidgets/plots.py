@@ -1,4 +1,12 @@
-"""Figures. Each function draws on `ax`, or on new axes, and returns them."""
+"""Figures, drawn with matplotlib in your own style.
+
+Each function draws on the axes `ax`, or on new ones, and returns them.
+
+>>> import quetwidgets as qw
+>>> ax = qw.plots.values("m^2", 5)
+>>> ax.set_title("Squares mod 5", loc="left").get_text()
+'Squares mod 5'
+"""
 
 from itertools import product
 from math import log10
@@ -39,6 +47,8 @@ __all__ = [
     "winners",
 ]
 
+__dir__ = __all__.copy
+
 _COLORS = palette("light")
 _MOST_TICKS = 36
 
@@ -76,15 +86,36 @@ def _paint(scene: Scene, ax: "Axes | None", theme: str) -> "Axes":
 def board(
     game: Any, ax: "Axes | None" = None, *, words: bool = True, theme: str = "light"
 ) -> "Axes":
-    """Any game as it stands, or a board with what is drawn on it. Without `words`, just the grid.
+    """Draw any game as it stands, or a board with its colors, notes and arrows.
 
-    The axes count columns across and rows down, so that the middle of B3 is at x = 3, y = 2.
+        game   a game or a `Board`; what a board hides is left out
+        ax     the axes to draw on; None makes new ones
+        words  False leaves out the title, the caption and the list of rules
+        theme  "light", "dark" or "print"
+
+    The axes count columns across and rows down, so the middle of B3 is at x = 3, y = 2. On a ring
+    or a folded strip, the first square is at (1, 1), and a square's side is 1.
+
+    >>> import quetwidgets as qw
+    >>> ax = qw.plots.board(qw.Arrangement.sample(), words=False)
+    >>> line = ax.plot([1, 3], [1, 2])  # from A1 to B3
+    >>> bool(ax.yaxis_inverted())
+    True
     """
     return _paint(scene_of(game, words), ax, theme)
 
 
 def paths(game: Alterations, ax: "Axes | None" = None, *, theme: str = "light") -> "Axes":
-    """Both players' paths on the torus, with the squares numbered in the order of writing."""
+    """Draw both players' paths on the torus, with the squares numbered in the order of writing.
+
+    `game` is an `Alterations`, `ax` the axes to draw on, and `theme` "light", "dark" or "print".
+
+    >>> import quetwidgets as qw
+    >>> g = qw.Alterations.preset("tiny", seed=1)
+    >>> g.play(g.moves()[0])
+    >>> type(qw.plots.paths(g)).__name__
+    'Axes'
+    """
     _expect(game, "an Alterations", Alterations)
     return _paint(paths_scene(game.position, moves_played(game)), ax, theme)
 
@@ -112,7 +143,15 @@ def _matrix(ax: "Axes", rows: list[list[int]], colors: dict[int, tuple[str, str]
 
 
 def touching(game: Arrangement | Puzzle | Arranging, ax: "Axes | None" = None) -> "Axes":
-    """Which numbers may touch which: both rules have to agree."""
+    """Draw a table of which numbers may touch which: both their rules have to agree.
+
+    `game` is an `Arrangement`, a `Puzzle` or an `Arranging`, and `ax` the axes to draw on.
+
+    >>> import quetwidgets as qw
+    >>> ax = qw.plots.touching(qw.Puzzle(2, qw.pairwise("a + b is prime")))
+    >>> [text.get_text() for text in ax.get_legend().texts]
+    ['may touch', 'may not']
+    """
     _expect(game, "an Arrangement, a Puzzle or an Arranging", Arrangement, Puzzle, Arranging)
     rules, numbers = game.position.rules, range(1, game.shape.top + 1)
 
@@ -132,7 +171,16 @@ def touching(game: Arrangement | Puzzle | Arranging, ax: "Axes | None" = None) -
 
 
 def givens(scores: GivenScores | Arrangement | Puzzle, ax: "Axes | None" = None) -> "Axes":
-    """The best score for each single given, from `puzzle.rate_givens()` or from the game itself."""
+    """Draw the best score that can be reached with each number given on each square.
+
+    `scores` is the result of `puzzle.rate_givens()`, or a `Puzzle` or an `Arrangement`, which is
+    then rated. `ax` is the axes to draw on.
+
+    >>> import quetwidgets as qw
+    >>> puzzle = qw.Puzzle(2, qw.pairwise("a + b is prime"))
+    >>> qw.plots.givens(puzzle.rate_givens()).get_title("left")
+    'The best score for each given'
+    """
     _expect(scores, "the result of rate_givens(), or a Puzzle", GivenScores, Arrangement, Puzzle)
     scores = scores.puzzle() if isinstance(scores, Arrangement) else scores
     scores = scores.rate_givens() if isinstance(scores, Puzzle) else scores
@@ -156,7 +204,16 @@ def givens(scores: GivenScores | Arrangement | Puzzle, ax: "Axes | None" = None)
 
 
 def sizes(game: Alterations, ax: "Axes | None" = None) -> "Axes":
-    """How large each player's integer was after each move."""
+    """Draw how large each player's integer was after each move. Past 200 the scale is logarithmic.
+
+    `game` is an `Alterations`, and `ax` the axes to draw on.
+
+    >>> import quetwidgets as qw
+    >>> g = qw.Alterations.preset("tiny", seed=1)
+    >>> g.play(g.moves()[0])
+    >>> [line.get_label() for line in qw.plots.sizes(g).lines]
+    ['player 1', 'player 2']
+    """
     _expect(game, "an Alterations", Alterations)
     ax = _axes(ax, 6.4, 3.6)
     from matplotlib.ticker import MaxNLocator
@@ -186,7 +243,17 @@ def sizes(game: Alterations, ax: "Axes | None" = None) -> "Axes":
 
 
 def values(rule: Any, n: int, ax: "Axes | None" = None, *, top: int = 60) -> "Axes":
-    """How far an alteration moves each of 1..top on a torus of size n: |value| mod n."""
+    """Draw how far an alteration moves each integer on a torus: the size of its value, mod n.
+
+        rule  a function, a formula or a named alteration that does not read the board
+        n     the size of the torus
+        ax    the axes to draw on; None makes new ones
+        top   the integers run from 1 to this, which is at most 10,000
+
+    >>> import quetwidgets as qw
+    >>> qw.plots.values(qw.alter.phi, 6, top=30).get_ylabel()
+    '|value| mod 6'
+    """
     n, rule, top = check_size(n), as_rule(rule, "alterations"), whole(top, "top", 1, 10_000)
     if rule.reads_board:
         raise InputError(f"{rule.wants} reads the board, so it has no values of its own to plot.")
@@ -205,7 +272,15 @@ def values(rule: Any, n: int, ax: "Axes | None" = None, *, top: int = 60) -> "Ax
 
 
 def dynamics(rule: Any, n: Any = None, ax: "Axes | None" = None) -> "Axes":
-    """An alteration's graph on a clock of the remainders mod n, or a result of `qw.dynamics`."""
+    """Draw where an alteration takes each remainder mod n, as arrows on a clock.
+
+    `rule` is a function, a formula or a named alteration, and `n` the modulus. Or give the result
+    of `qw.dynamics`, and no `n`. `ax` is the axes to draw on.
+
+    >>> import quetwidgets as qw
+    >>> qw.plots.dynamics("m^2", 7).get_title("left")
+    'm^2, mod 7'
+    """
     graph = rule if isinstance(rule, orbits.Dynamics) and n is None else orbits.dynamics(rule, n)
     ax, n = _axes(ax, 6.8, 5.2), len(graph)
     from quetwidgets.laboratory.clock import draw_clock
@@ -217,7 +292,16 @@ def dynamics(rule: Any, n: Any = None, ax: "Axes | None" = None) -> "Axes":
 
 
 def winners(result: starts.Winners | Alterations, ax: "Axes | None" = None) -> "Axes":
-    """Who wins from each start: a block for each two squares, a tile for each two integers."""
+    """Draw who wins from each start: a block for each two squares, a tile for each two integers.
+
+    `result` comes from `qw.winners`, or is an `Alterations`, whose starts are then all solved.
+    `ax` is the axes to draw on.
+
+    >>> import quetwidgets as qw
+    >>> g = qw.Alterations(["m + 1"] * 2, ["m + 3"] * 2)
+    >>> qw.plots.winners(qw.winners(g, progress=False)).get_title("left")
+    'Who wins from each start, with best play'
+    """
     _expect(result, "the result of qw.winners, or an Alterations", starts.Winners, Alterations)
     result = starts.winners(result) if isinstance(result, Alterations) else result
     n, names = result.n, squares(result.n)
@@ -247,7 +331,20 @@ def winners(result: starts.Winners | Alterations, ax: "Axes | None" = None) -> "
 
 
 def rules(result: Survey, what: str = "chosen", ax: "Axes | None" = None) -> "Axes":
-    """One column of a survey's `rules`, as a heat map on the torus."""
+    """Draw how much each rule of a surveyed game matters, as a heat map on the torus.
+
+    `result` comes from `qw.survey`, and `ax` is the axes to draw on. `what` is one of:
+
+        "offered"  how often the rule gave a move
+        "chosen"   how often it was played
+        "only"     how often it was the only way to win
+        "loss"     the wins that are lost without it
+
+    >>> import quetwidgets as qw
+    >>> result = qw.survey(qw.Alterations.preset("tiny"), deals=2, progress=False)
+    >>> qw.plots.rules(result, "offered").get_title("left")
+    'How often each rule gave a move'
+    """
     _expect(result, "the result of qw.survey", Survey)
     if not isinstance(what, str) or what not in heat.MEANINGS:
         names = listing(map(repr, heat.MEANINGS), "or")
@@ -259,7 +356,15 @@ def rules(result: Survey, what: str = "chosen", ax: "Axes | None" = None) -> "Ax
 
 
 def standings(result: Tournament | Survey, ax: "Axes | None" = None) -> "Axes":
-    """Win rates with their 95% confidence intervals."""
+    """Draw the players' win rates, with their 95% confidence intervals.
+
+    `result` comes from `qw.tournament` or `qw.survey`, and `ax` is the axes to draw on.
+
+    >>> import quetwidgets as qw
+    >>> players, g = [qw.random_player, qw.Computer("easy")], qw.Alterations.preset("tiny")
+    >>> qw.plots.standings(qw.tournament(players, g, 2, progress=False)).get_xlabel()
+    'games won'
+    """
     _expect(result, "the result of a tournament or a survey", Tournament, Survey)
     rows = result.standings
     ax = _axes(ax, 6.4, 1.3 + 0.5 * len(rows))

@@ -32,9 +32,10 @@ _SYNONYMS = {
 
 
 def search(text: str) -> list[Alteration]:
-    """The alterations that the text spells out or describes, best first.
+    """Find the alterations that a `text` spells out or describes, best first.
 
-    >>> search("m + 5"), search("totient")[0]
+    >>> import quetwidgets as qw
+    >>> qw.alter.search("m + 5"), qw.alter.search("totient")[0]
     ([<alter.plus(5): m + 5>], <alter.phi: φ(|m|)>)
     """
     if not isinstance(text, str):

@@ -35,9 +35,12 @@ def _mask(accepts: Callable[[int], bool], numbers: Iterable[int]) -> int:
 
 
 def members(rule: Any, top: int) -> int:
-    """The numbers of 1..top that a rule accepts: bit k stands for k.
+    """Give the numbers from 1 to `top` that a `rule` accepts, as bits: bit k stands for k.
 
-    >>> bin(members(named.even, 6))
+    The rule is any Arranging rule that does not read the board. `top` is at most 2,500.
+
+    >>> import quetwidgets as qw
+    >>> bin(qw.classes.members(qw.classes.even, 6))
     '0b1010100'
     """
     if not (isinstance(rule, NumberClass) and rule.recipe):
@@ -108,9 +111,14 @@ def simple_classes(top: int) -> tuple[Pooled, ...]:
 
 
 def pool(top: int, topic: str | None = None) -> tuple[Pooled, ...]:
-    """The simple classes that have members in 1..top, no two alike there, most familiar first.
+    """List the simple classes that generated puzzles draw from, the most familiar first.
 
-    Seeded puzzles draw from this, so any change to its content or order changes them.
+    Each is a pair of a `rule` and its `mask`, as `members` gives it. All have members from 1 to
+    `top`, and no two have the same ones there. `topic` is one of `TOPICS`, or None for all.
+
+    >>> import quetwidgets as qw
+    >>> [rule.label for rule, mask in qw.classes.pool(16, "figurate")[:2]]
+    ['Square', 'Cube']
     """
     if topic is not None and topic not in TOPICS:
         raise InputError(f"The topic is one of {listing(TOPICS, 'or')}, not {quote(topic)}.")

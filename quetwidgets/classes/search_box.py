@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from quetwidgets.classes.index import BUILDERS, NAMED, catalog, named
+from quetwidgets.classes.index import BUILDERS, MODULAR, NAMED, catalog, named
 from quetwidgets.classes.masks import members
 from quetwidgets.classes.suggestions import choose_top, read_numbers, tailored
 from quetwidgets.errors import InputError, QuetError
@@ -30,13 +30,6 @@ _FAMILIES: dict[str, Callable[..., NumberClass]] = {
     "d(k) = #": named.with_divisors,
     "k is a primitive root mod #": named.primitive_root,
 }
-# A search shows these beside the catalog, which seeded puzzles draw on and so can't grow.
-_ALSO = (
-    named.primitive_root(17),
-    named.with_order(4, 17),
-    named.power_mod(2, 17),
-    named.inverse_of(3, 17),
-)
 # What people type, and the catalog's word for it.
 _SYNONYMS = {
     "sqrt|square root|squared": "square",
@@ -104,10 +97,15 @@ def _nearness(rule: NumberClass, words: list[str]) -> int | None:
 
 
 def search(text: str, numbers: Iterable[int] = (), top: int | None = None) -> list[NumberClass]:
-    """The classes that the text names or mentions, those that hold all the numbers first.
+    """Find the classes that a text spells out or mentions, as the board's search box does.
 
-    >>> search("2 mod 5"), search("prime + 1"), search("A000045")
-    ([<Rule: 2 mod 5>], [<Rule: Prime + 1>], [<Rule: Fibonacci>])
+        text     a class written out, or words of a label, definition, topic or OEIS number
+        numbers  classes that hold all of these come first, the tightest in front
+        top      tightness is judged from 1 to this, as in `suggest`
+
+    >>> import quetwidgets as qw
+    >>> qw.classes.search("2 mod 5"), qw.classes.search("A000045")
+    ([<Rule: 2 mod 5>], [<Rule: Fibonacci>])
     """
     if not isinstance(text, str):
         raise InputError(f"Search for a few words of text, such as 'prime', not {quote(text)}.")
@@ -119,7 +117,7 @@ def search(text: str, numbers: Iterable[int] = (), top: int | None = None) -> li
     if spelled is not None and spelled not in NAMED:
         return [spelled]
     words = _tokens(_plain(text))
-    stock = dict.fromkeys((*catalog, *tailored(numbers, top), *_ALSO) if words else catalog)
+    stock = dict.fromkeys((*catalog, *tailored(numbers, top), *MODULAR) if words else catalog)
     nearness = {rule: _nearness(rule, words) for rule in stock}
 
     def rank(rule: NumberClass) -> tuple[bool, bool, int, int]:

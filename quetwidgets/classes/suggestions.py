@@ -138,9 +138,16 @@ def _periodic(rule: NumberClass) -> bool:
 
 
 def suggest(numbers: Iterable[int], top: int | None = None, count: int = 8) -> list[NumberClass]:
-    """Up to `count` classes that hold all the numbers, no two with the same members in 1..top.
+    """List classes that hold all the numbers, the tight and familiar ones first.
 
-    >>> suggest([2, 5, 9, 17])[0]
+        numbers  the integers that a class must hold; "Any number" does, so the list is never empty
+        top      no two classes have the same members from 1 to this, which is at most 2,500
+        count    the most classes to list
+
+    Without `top`, it is the first of 36, 100, 256 and 676 that covers the numbers, or else 676.
+
+    >>> import quetwidgets as qw
+    >>> qw.suggest([2, 5, 9, 17])[0]
     <Rule: (Power of 2) + 1>
     """
     numbers, count = read_numbers(numbers), whole(count, "The count of suggestions", 1)

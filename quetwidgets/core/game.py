@@ -107,7 +107,22 @@ def _tell(observers: list[Callable[[], None]]) -> None:
 
 
 class Game(Displayable, Generic[P]):
-    """A position and the steps that led to it. Replaying them always gives that position."""
+    """What all games share: a position, the steps that led to it, undo and redo.
+
+        n, shape            the size of a square grid, and the `Grid` of any
+        grid                the numbers, row by row, with None for an empty square
+        position            the state of play, which never changes: a step makes a new one
+        positions, history  all positions so far, and the steps between them
+        can_undo, can_redo  whether there is a step to take back, or one to play again
+        undone              the steps that `redo` would play
+        record              the first tries and the hints in practice
+
+    >>> import quetwidgets as qw
+    >>> a = qw.Arrangement.sample()
+    >>> a.swap("A1", "A2")
+    >>> a.n, len(a.history), len(a.positions), a.can_undo
+    (4, 1, 2, True)
+    """
 
     DOCUMENTED = """
         n shape grid undo redo can_undo can_redo position positions history undone record copy
@@ -164,15 +179,17 @@ class Game(Displayable, Generic[P]):
 
     @property
     def n(self) -> int:
+        """The size of a square grid: 4 for 4×4. For any other grid, see `shape`."""
         return self.position.n
 
     @property
     def shape(self) -> Grid:
-        """Its rows and columns. A position that names no shape has the plain n×n one."""
+        """Its `Grid`, which has `rows`, `columns`, `wrap` and `diagonals`."""
         return getattr(self.position, "shape", None) or shape_of(self.n)
 
     @property
     def position(self) -> P:
+        """The state of play. It never changes: each step makes a new one."""
         return self._positions.top
 
     @property
@@ -182,6 +199,7 @@ class Game(Displayable, Generic[P]):
 
     @property
     def history(self) -> tuple[Step, ...]:
+        """The steps so far, oldest first: moves, and edits such as a new rule."""
         return self._steps.items
 
     @property
@@ -202,7 +220,18 @@ class Game(Displayable, Generic[P]):
 
     @property
     def record(self) -> PracticeRecord:
-        """The first tries and the hints on this game's practice boards."""
+        """The first tries and the hints on this game's practice boards. Undo leaves them be.
+
+            right, wrong  how many things were right at the first try, and how many were not
+            hints         how many hints were used
+            concepts      each concept's `right` and `wrong`, those with the most wrong first
+            summary       all that in a sentence
+            of(player)    the same for player 1 or 2
+
+        >>> import quetwidgets as qw
+        >>> qw.Alterations.preset("tiny").record.summary
+        'Nothing was worked out, with no hint.'
+        """
         return self._record
 
     def update_record(self, change: Callable[[PracticeRecord], PracticeRecord]) -> None:
@@ -214,17 +243,26 @@ class Game(Displayable, Generic[P]):
 
     @property
     def can_undo(self) -> bool:
+        """Whether `undo` has anything to take back."""
         return any(step.is_undoable for step in reversed(self._steps))
 
     @property
     def can_redo(self) -> bool:
+        """Whether `redo` has anything to play again."""
         return bool(self._undone)
 
     @atomic
     def undo(self) -> None:
         """Take back the last move, a slider's drag, or a rule that was written on a board.
 
-        Rules that a cell assigned stay.
+        Rules that a cell assigned stay. With nothing to take back, it raises `IllegalMove`.
+
+        >>> import quetwidgets as qw
+        >>> a = qw.Arrangement([[1, 2], [3, 4]])
+        >>> a.swap("A1", "B2")
+        >>> a.undo()
+        >>> a.grid
+        [[1, 2], [3, 4]]
         """
         if not self.can_undo:
             raise IllegalMove("There is no move to undo.")
@@ -235,7 +273,16 @@ class Game(Displayable, Generic[P]):
 
     @atomic
     def redo(self) -> None:
-        """Play the last undone move again."""
+        """Play again what `undo` last took back. A new move leaves nothing to redo.
+
+        >>> import quetwidgets as qw
+        >>> a = qw.Arrangement([[1, 2], [3, 4]])
+        >>> a.swap("A1", "B2")
+        >>> a.undo()
+        >>> a.redo()
+        >>> a.grid
+        [[4, 2], [3, 1]]
+        """
         if not self._undone:
             raise IllegalMove("There is no move to redo.")
         self._rewrite(len(self._steps), steps := _last_act(self._undone))
@@ -260,9 +307,17 @@ class Game(Displayable, Generic[P]):
         self.apply(*steps)
 
     def observe(self, observer: Callable[[], None], *, first: bool = False) -> Callable[[], None]:
-        """Call `observer` after every change, until the function returned here is called.
+        """Call a function after every change. Returns a function that puts an end to that.
 
-        With `first`, it is called before the others.
+        `observer` takes no argument. If it raises, the change stands, and you are warned. With
+        `first`, it is called before the other observers.
+
+        >>> import quetwidgets as qw
+        >>> a = qw.Arrangement([[1, 2], [3, 4]])
+        >>> stop = a.observe(lambda: print(a.grid))
+        >>> a.swap("A1", "B2")
+        [[4, 2], [3, 1]]
+        >>> stop()
         """
         self._observers.insert(0 if first else len(self._observers), observer)
 
@@ -272,7 +327,15 @@ class Game(Displayable, Generic[P]):
         return forget
 
     def copy(self) -> Self:
-        """An independent game with the same history, shown on no board."""
+        """Make an independent game with the same rules and history, shown on no board.
+
+        >>> import quetwidgets as qw
+        >>> a = qw.Arrangement([[1, 2], [3, 4]])
+        >>> b = a.copy()
+        >>> b.swap("A1", "B2")
+        >>> a.grid[0], b.grid[0]
+        ([1, 2], [4, 2])
+        """
         return copy.copy(self)
 
     def without_secrets(self, keep: Callable[[str, str], object] | None) -> Self:

@@ -56,14 +56,23 @@ class Square(str):
 
 @dataclass(frozen=True, init=False, repr=False)
 class Grid:
-    """The shape of an Arrangement or a Puzzle. With no `columns`, it is a square.
+    """The shape of an `Arrangement` or a `Puzzle`: a rectangle, a strip, a ring or a torus.
 
-    With `wrap`, opposite edges are joined: a strip becomes a ring, and a rectangle a torus.
-    With `diagonals`, squares that share only a corner are neighbors too.
+        rows       how many rows, up to 26; a grid has 2 to 676 squares
+        columns    how many columns; None makes a square
+        wrap       joins opposite edges, so a strip becomes a ring, and a rectangle a torus
+        diagonals  makes neighbors of squares that share only a corner
 
-    >>> ring = Grid(1, 5, wrap=True)
-    >>> str(ring), ring.neighbors[0]
-    ('1×5 ring', (1, 4))
+    Give it in place of a size. The numbers run from 1 to `top`, the number of squares. `squares`
+    has their names in reading order, and `neighbors` the places in that order that each one
+    touches. Only a square grid has an `n`.
+
+    >>> import quetwidgets as qw
+    >>> ring = qw.Grid(1, 6, wrap=True)
+    >>> str(ring), ring.top, ring.neighbors[0]
+    ('1×6 ring', 6, (1, 5))
+    >>> qw.Puzzle(ring, qw.pairwise("a + b is prime"), {"A1": 1, "A2": 4}).solve().grid
+    [[1, 4, 3, 2, 5, 6]]
     """
 
     rows: int
@@ -98,6 +107,7 @@ class Grid:
 
     @property
     def n(self) -> int:
+        """The size of a square grid. Any other raises `InputError`."""
         if self.rows != self.columns:
             raise NoSuchSize(
                 f"A {self.rows}×{self.columns} grid has no one size n. Ask for its shape's rows "
@@ -121,6 +131,7 @@ class Grid:
 
     @cached_property
     def squares(self) -> tuple[Square, ...]:
+        """The names of the squares, in reading order."""
         return tuple(Square(f"{LETTERS[r]}{c + 1}") for r, c in self._spots())
 
     @cached_property
@@ -176,6 +187,9 @@ class Grid:
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle it as a `known_grid`, since it goes to the guard's worker with each question."""
         return known_grid, (self.rows, self.columns, self.wrap, self.diagonals)
+
+    def __dir__(self) -> list[str]:
+        return ["columns", "diagonals", "n", "neighbors", "rows", "squares", "top", "wrap"]
 
     def __str__(self) -> str:
         words = [f"{self.rows}×{self.columns}"]

@@ -43,7 +43,15 @@ class Outcome:
 
 
 class Versus(Game[P]):
-    """A game for two. With an opponent, that function plays player 2."""
+    """A game for two. It has a `turn`, an `outcome`, and perhaps an `opponent` as player 2.
+
+    >>> import quetwidgets as qw
+    >>> g = qw.Alterations.preset("tiny", seed=1, opponent=qw.random_player)
+    >>> while g.moves():
+    ...     g.play(g.moves()[0])
+    >>> g.outcome.winner
+    1
+    """
 
     DOCUMENTED = "turn play opponent outcome"
     UNSAVED = frozenset({"luck"})
@@ -53,6 +61,10 @@ class Versus(Game[P]):
 
     @property
     def opponent(self) -> Player | None:
+        """Who plays player 2: a function from a game to a move, such as `qw.Computer()`, or None.
+
+        It answers as soon as it is its turn, also when you assign it.
+        """
         return self._opponent
 
     @opponent.setter
@@ -73,11 +85,15 @@ class Versus(Game[P]):
 
     @property
     def turn(self) -> int:
+        """The player whose turn it is: 1 or 2."""
         return self.position.turn
 
     @property
     def outcome(self) -> Outcome | None:
-        """How it ended; None while play goes on, or hangs on a value that can't be computed."""
+        """How it ended, with the `winner` (1, 2, or None for a draw) and the `reason`.
+
+        It is None while play goes on, or hangs on a value that can't be computed.
+        """
         return self.position.outcome
 
     @property
@@ -99,7 +115,17 @@ class Versus(Game[P]):
         return self._opponent is not None and self.to_move == OPPONENT
 
     def play(self, move: Any, *, reply: bool = True) -> None:
-        """Make a move. The opponent, if there is one, then answers it."""
+        """Make a move, or raise `IllegalMove` and say why it is not allowed.
+
+        In `Alterations` a `move` is one of `moves()`, or the square to go to. In `Arranging` it is
+        a `Place`, `WriteRule`, `Give` or `Submit`. An opponent answers, unless `reply` is False.
+
+        >>> import quetwidgets as qw
+        >>> g = qw.Alterations(["m + 1"] * 3, ["2m"] * 3, start=[("A1", 1), ("C3", 2)])
+        >>> g.play("B1")
+        >>> g.grid, g.turn
+        ([[2, None, None], [None, None, None], [None, None, None]], 2)
+        """
         self._play(move)
         if reply:
             self.reply()
@@ -134,13 +160,31 @@ class Versus(Game[P]):
 
     @atomic
     def undo(self) -> None:
-        """Take back the last move; against an opponent, go back to your own last turn."""
+        """Take back the last move; against an opponent, go back to your own last turn.
+
+        >>> import quetwidgets as qw
+        >>> g = qw.Alterations.preset("tiny", seed=1)
+        >>> g.play(g.moves()[0])
+        >>> g.undo()
+        >>> g.can_undo, g.can_redo
+        (False, True)
+        """
         super().undo()
         while self.awaits_reply and self.can_undo:
             super().undo()
 
     @atomic
     def redo(self) -> None:
+        """Play again what `undo` last took back, with the opponent's answer if there was one.
+
+        >>> import quetwidgets as qw
+        >>> g = qw.Alterations.preset("tiny", seed=1)
+        >>> g.play(g.moves()[0])
+        >>> g.undo()
+        >>> g.redo()
+        >>> g.can_undo, g.can_redo
+        (True, False)
+        """
         super().redo()
         while self.awaits_reply and self.can_redo:
             super().redo()

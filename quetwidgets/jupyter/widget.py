@@ -32,17 +32,22 @@ _BOOK_MAKERS = {"QUARTO_DOCUMENT_PATH", "DOCUTILSCONFIG"}
 class Board(BoardTraits, anywidget.AnyWidget):
     """A live board for an Arrangement, a Puzzle, an Arranging or an Alterations.
 
-    These are traits: read them, set them, observe them, or link them to other widgets.
+    These are its traits. Give them here or set them later, and join them to other widgets with
+    `ipywidgets.link` (not `jslink`). A bad value raises an error, and changes nothing.
 
-    game       the game on show
-    feedback   when an Arranging grid's faults show: "live", "on request" or "strict"
-    projector  large type that fits the screen, with buttons to hide and reveal
-    practice   the player does the mathematics, and `game.record` tells how it went
-    selected   the selected square, as "B2", or None
-    grid       the numbers in sight, row by row; it can't be set
-    colors     a function of the number, or a dict by square, that gives a color or any category
-    notes      likewise, for a small text in each square
-    arrows     pairs of squares, or of numbers
+        game       the game on show
+        feedback   when faults show: "live", "on request" (at Check) or "strict" (at Submit)
+        projector  large type that fits the screen, with buttons to hide and reveal
+        practice   the player does the mathematics, and `game.record` tells how it went
+        selected   the selected square, as "B2", or None
+        grid       the numbers in sight, row by row; it can only be read
+        colors     a function of the number, a formula or a dict, giving a color or any category
+        notes      likewise, for a small text in each square
+        arrows     up to 2,000 pairs, of squares or of numbers
+
+    In a dict or an arrow, a square stays where it is, and a number goes where that number stands.
+    A color is as "#ffd700" or "gold". None clears what is drawn. `layout`, `tooltip`, `observe`,
+    `unobserve`, `add_class` and `remove_class` are as for any widget.
 
     >>> from quetwidgets import Arrangement
     >>> board = Board(Arrangement.sample(), layout={"width": "420px"})
@@ -143,6 +148,15 @@ class Board(BoardTraits, anywidget.AnyWidget):
 
     def close(self) -> None:
         # ipywidgets also calls this on a board whose constructor raised.
+        """Take the board off the screen, and stop it following its game. The game goes on.
+
+        >>> import quetwidgets as qw
+        >>> board = qw.Board(qw.Arrangement([[1, 2], [3, 4]]))
+        >>> board.close()
+        >>> board.game.swap("A1", "B2")
+        >>> board.game.grid
+        [[4, 2], [3, 1]]
+        """
         if channel := getattr(self, "channel", None):
             channel.close()
             self._picture = None

@@ -33,7 +33,23 @@ def site_of(at: "At") -> Site:
 
 
 class At:
-    """The board, as seen from the rule's own square."""
+    """The board, as seen from a rule's own square. A rule with two parameters gets it as `at`.
+
+        row, column, neighbors  the numbers there; in Alterations, only those that are written
+        at["B2"]                the number on that square; in Alterations, None if it is empty
+        square                  the name of its own square, with `.row` and `.column` from 1
+        n                       the size of the grid
+        number                  in Arranging, the rule's own number
+
+    In Arranging, reading an empty square ends the call, and leaves the rule pending.
+    In Alterations there are `row_rule(m)` and `column_rule(m)` too.
+
+    >>> import quetwidgets as qw
+    >>> a = qw.Arrangement([[1, 2], [3, 4]], qw.classes.anything)
+    >>> a.rules[1] = lambda k, at: k <= sum(at.row)
+    >>> a.check().ok
+    True
+    """
 
     __slots__ = ("_shape", "_site", "reads")
 
@@ -135,12 +151,28 @@ class TorusAt(At):
         return self._line(torus_neighbors(self.n)[self._site.square])
 
     def row_rule(self, m: int) -> int:
-        """What this square's row rule makes of m. If it offers a choice, so does the caller."""
+        """What the rule of this square's row makes of m, before any limit.
+
+        If that offers a choice, your rule is run on each value, and offers all the results.
+
+        >>> import quetwidgets as qw
+        >>> g = qw.Alterations(["m + 1"] * 3, ["2m"] * 3, start=[("A1", 4), ("C3", 2)])
+        >>> g.columns[1] = lambda m, at: 2 * at.row_rule(m)
+        >>> g.options().column.values
+        (10,)
+        """
         self.reads[ROW_RULE] = None
         return self._cross(ROW_RULE, m)
 
     def column_rule(self, m: int) -> int:
-        """Likewise for this square's column rule."""
+        """What the rule of this square's column makes of m, before any limit. See `row_rule`.
+
+        >>> import quetwidgets as qw
+        >>> g = qw.Alterations(["m + 1"] * 3, ["2m"] * 3, start=[("A1", 4), ("C3", 2)])
+        >>> g.rows["A"] = lambda m, at: at.column_rule(m) + 3
+        >>> g.options().row.values
+        (11,)
+        """
         self.reads[COLUMN_RULE] = None
         return self._cross(COLUMN_RULE, m)
 

@@ -87,7 +87,17 @@ def warn_of_new(book: "RuleBook[Any]", given: Any) -> None:
 
 
 class RuleBook(Mapping[K, Rule]):
-    """A live view of a game's rules. Assigning to it changes the game."""
+    """A game's rules, as a mapping. Assign to it, and every board of the game is judged again.
+
+    A rule is a function, a formula, a named rule or a `Rule`; in Arranging, a set or a range too.
+    `missing` lists the keys that have no rule yet.
+
+    >>> import quetwidgets as qw
+    >>> a = qw.Arrangement([[1, 2], [3, 4]])
+    >>> a.rules[1] = qw.classes.prime
+    >>> a.rules[1].label, a.rules.missing
+    ('Prime', [2, 3, 4])
+    """
 
     game: str
     noun: str
@@ -127,7 +137,16 @@ class RuleBook(Mapping[K, Rule]):
         raise RuleError("A rule can't be removed. Assign another in its place.")
 
     def update(self, rules: Any) -> None:
-        """Assign many rules, from a dict, a full list, or one for all. All are set, or none."""
+        """Assign many `rules`: a dict, a full list, or in Arranging one rule for all the numbers.
+
+        If one is refused, none is set.
+
+        >>> import quetwidgets as qw
+        >>> a = qw.Arrangement([[1, 2], [3, 4]])
+        >>> a.rules.update({1: "k is prime", 4: {2, 3}})
+        >>> a.rules.missing
+        [2, 3]
+        """
         found = read_rules(rules, self._keys(), self.noun, self.game, afresh=True)
         changed: dict[int, Rule] = {
             slot: rule for slot, rule in enumerate(found) if rule is not None
@@ -157,6 +176,9 @@ class RuleBook(Mapping[K, Rule]):
     def __iter__(self) -> Iterator[K]:
         pairs = zip(self._keys(), self._rules(), strict=True)
         return (key for key, rule in pairs if rule is not None)
+
+    def __dir__(self) -> list[str]:
+        return ["get", "items", "keys", "missing", "update", "values"]
 
     def __len__(self) -> int:
         return sum(rule is not None for rule in self._rules())

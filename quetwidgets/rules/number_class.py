@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from quetwidgets.core.roles import TESTS
 from quetwidgets.errors import RuleError, Uncomputable, is_users_file, warn
 from quetwidgets.formulas.classes import record as records
 from quetwidgets.formulas.classes.record import ClassRecord, argument
+from quetwidgets.rules.at import Site
 from quetwidgets.rules.named import NamedRule
 from quetwidgets.rules.rule import Rule, as_rule, combined
 from quetwidgets.words import capital
@@ -16,9 +18,17 @@ from quetwidgets.words import capital
 class NumberClass(NamedRule[ClassRecord]):
     """A named class of integers. Call it for a yes or no, and ask it `why`.
 
-    >>> from quetwidgets.classes import odd, prime, squarefree
-    >>> squarefree(12), squarefree.why(12)
-    (False, '12 = 2²·3 has a repeated prime')
+        label, name  how it is shown, and how it is written after `qw.classes.`
+        wants        what follows "rule 3 wants"
+        definition   what its members are, in a sentence
+        oeis         the number of its sequence in the OEIS, or None
+        topics       one or more of `qw.classes.TOPICS`
+        rarity       how many times less readily it comes to mind than "even" does
+
+    `&` is and, `|` is or, and `~` is not. `+ n` and `- n` shift the members. Python's own `and`,
+    `or` and `not` can't join classes.
+
+    >>> from quetwidgets.classes import odd, prime
     >>> (prime - 1).wants
     'a number that is 1 less than a prime'
     >>> (odd & ~prime).label
@@ -35,10 +45,12 @@ class NumberClass(NamedRule[ClassRecord]):
 
     @property
     def wants(self) -> str:
+        """The words that follow "rule 16 wants" in a fault."""
         return self.words.wants
 
     @property
     def definition(self) -> str:
+        """What its members are, in a sentence."""
         kind, *arguments = self.record.recipe
         by = arguments[1] if kind == "shift" else 0
         # Pupils list the squares from 1, and then can't see why 1 is a square + 1.
@@ -46,10 +58,35 @@ class NumberClass(NamedRule[ClassRecord]):
             return f"{capital(self.wants)}, counting 0 + {by}."
         return self.words.definition or f"{capital(self.wants)}."
 
+    def _limit(self) -> str:
+        digits = self.record.digits
+        return f"It refuses a number of over {digits:,} digits." if digits else ""
+
+    def _examples(self) -> dict[str, object]:
+        if self.reads_board:
+            site = Site(2, 0, (1, 3, 2, 4))
+            return {
+                "a = qw.Arrangement([[1, 3], [2, 4]], qw.classes.anything)": None,
+                "a.rules[1] = rule  # It is asked about 3 and 2.": None,
+                "a.check().ok": all(self.test(k, site).value for k in (3, 2)),
+            }
+        first = [*islice(filter(self, range(1, 400)), 5)] or [1]
+        stop = max(first[-1], 16) + 1
+        return {
+            f"[k for k in range(1, {stop}) if rule(k)]": [*filter(self, range(1, stop))],
+            f"rule.why({first[-1]})": self.why(first[-1]),
+        }
+
     def __call__(self, m: int, at: Any = None) -> bool:
         return self.record.examine(m, at)[0]
 
     def why(self, m: int, at: Any = None) -> str:
+        """Say why m belongs to the class, or why not. A game passes the board as `at`.
+
+        >>> import quetwidgets as qw
+        >>> qw.classes.squarefree.why(12)
+        '12 = 2²·3 has a repeated prime'
+        """
         return self.record.why(m, at)
 
     def __contains__(self, k: int) -> bool:

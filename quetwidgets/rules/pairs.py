@@ -30,7 +30,12 @@ _EXAMPLES = 'such as lambda a, b: gcd(a, b) == 1, or a formula such as "a + b is
 
 
 class Pairwise:
-    """What `pairwise` returns."""
+    """A rule for every two neighbors, from `pairwise`. Call it, or read its `label` or `latex`.
+
+    >>> import quetwidgets as qw
+    >>> qw.pairwise(lambda a, b: a + b > 5, "Sum above 5").label
+    'Sum above 5'
+    """
 
     is_pairwise = True
 
@@ -103,13 +108,21 @@ class Pairwise:
 def pairwise(
     test: Callable[[int, int], Any] | str, label: str | None = None, **parameters: Any
 ) -> Pairwise:
-    """One rule for every two neighbors: a function of two numbers, or a formula in a and b.
+    """Make one rule for every two neighbors, for an `Arrangement` or a `Puzzle`.
 
-    Neighbors have no order, so it has to hold both ways round. A formula takes `parameters`.
+        test        a function of two numbers, or a formula in a and b; it can't read the board
+        label       a few words to show in its place
+        parameters  the formula's other letters, each an integer or a slider
 
-    >>> prime_sum = pairwise("a + b is prime")
-    >>> prime_sum(3, 4), prime_sum(3, 5)
+    Neighbors have no order, so the test has to hold both ways round. Each number gets its share:
+    `rules[6]` is the test with 6 for a, and assigning to that makes an exception for 6.
+
+    >>> import quetwidgets as qw
+    >>> square_sum = qw.pairwise("a + b is a square")
+    >>> square_sum(1, 8), square_sum(1, 9)
     (True, False)
+    >>> qw.Puzzle(qw.Grid(1, 15), square_sum, {"A1": 8}).solve().grid
+    [[8, 1, 15, 10, 6, 3, 13, 12, 4, 5, 11, 14, 2, 7, 9]]
     """
     return Pairwise(test, label, parameters)
 

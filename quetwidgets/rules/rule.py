@@ -52,14 +52,26 @@ def _operators(op: str) -> tuple[Callable[..., Any], Callable[..., Any]]:
 
 
 class Rule:
-    """A formula, or a function of a number or of a number and `at`, with a label.
+    """A rule with a label of your own, and perhaps its reasons and its look.
 
-    `why` is a function that gives its working or its reason as text, and `latex` is how to set it.
+        function  a function of a number, or of a number and `at`; or a formula, set, range or rule
+        label     a few words to show in its place; without them, a lambda shows its own text
+        why       a function that gives the working or the reason for a number, as text
+        latex     how to typeset it
 
-    >>> odd = Rule(lambda k: k % 2 == 1, "Odd")
+    A game takes a bare function or formula too, and makes a `Rule` of it. In Arranging a rule says
+    yes or no. In Alterations it gives an integer, or a collection of up to 1,000 to choose from.
+    Its answers are remembered, so it must be pure. It keeps its variables as they were when it was
+    assigned, but follows a slider that it reads.
+
+    Call it for its answer. `spoken` is how to read it aloud. Formulas and named rules combine:
+    alterations by `+ - * / // % **` and `abs`, and Arranging rules by `&`, `|` and `~`.
+
+    >>> import quetwidgets as qw
+    >>> odd = qw.Rule(lambda k: k % 2 == 1, "Odd", why=lambda k: f"{k} leaves {k % 2}")
     >>> odd(7), odd.label
     (True, 'Odd')
-    >>> Rule({5, 2, 9}).label
+    >>> qw.Rule({5, 2, 9}).label
     'One of 2, 5 and 9'
     """
 
@@ -158,7 +170,7 @@ class Rule:
 
     @property
     def wants(self) -> str:
-        """What follows "rule 16 wants"."""
+        """The words that follow "rule 16 wants" in a fault."""
         return f"“{self.caption if self.pair else self.label}”"
 
     @property
@@ -174,7 +186,14 @@ class Rule:
         return body if parameters in usual else self.label
 
     def why(self, m: int, at: Any = None) -> str:
-        """The reason for its answer about m, where the rule knows one."""
+        """Give the working or the reason for its answer about m. Empty if the rule knows none.
+
+        `at` is the board, which a game passes to a rule that reads it.
+
+        >>> import quetwidgets as qw
+        >>> qw.formula("phi(m) + 1").why(9)
+        'φ(9) + 1 = 6 + 1 = 7'
+        """
         why = self.own_why
         if why is None or (at is None and why.reads_board):
             return self.body.why(m, at)
@@ -202,7 +221,12 @@ class Rule:
         return found.spoken if (found := self.mathematics) else self.label
 
     def to_sympy(self) -> Any:
-        """Its formula as a sympy expression, relation or set."""
+        """Give its formula as a sympy expression, relation or set. Without one, raise `RuleError`.
+
+        >>> import quetwidgets as qw
+        >>> qw.formula("3m + 1").to_sympy()
+        3*m + 1
+        """
         from quetwidgets.formulas.symbolic import to_sympy
 
         if meaning := self.body.shown:
@@ -260,7 +284,16 @@ class Rule:
         return answer
 
     def report(self) -> Report:
-        """What the rule does; taken from a game, what it does there."""
+        """Show what the rule accepts or gives, with any warnings. A cell shows this for a rule.
+
+        For a rule that is taken from a game, as `a.rules[3]` is, it tells what it does there.
+
+        >>> import quetwidgets as qw
+        >>> qw.formula("3m + 1").report()
+        3m + 1
+            m  1  2   3   4   5   6   7   8   9  10  11  12
+        gives  4  7  10  13  16  19  22  25  28  31  34  37
+        """
         return self._reporter() if self._reporter else report_alone(self)
 
     def reporting(self, reporter: Callable[[], Report] | None) -> Self:
@@ -340,14 +373,19 @@ def _body_of(thing: Any, game: str | None) -> tuple[Body, str]:
 
 
 def formula(text: Any, **parameters: Any) -> Rule:
-    """The rule that is written as this text, or as a sympy object. Text is parsed, never run.
+    """Make a rule of a formula, written as on paper or in words. It is never run as Python.
 
-    Each parameter is an integer, or a slider that the rule then follows.
+        text        such as "3m + 1", "k mod 4 = 3" or "one more than a prime"; or a sympy object
+        parameters  its other letters, each an integer, or a slider that the rule then follows
 
-    >>> rule = formula("3m + 1")
+    Call the number m, k, n or x. Values are exact. Text that can't be read, or can be read in two
+    ways, raises `FormulaError`. A game takes the bare text too.
+
+    >>> import quetwidgets as qw
+    >>> rule = qw.formula("3m + 1")
     >>> rule(7), rule.why(7), rule.latex
     (22, '3·7 + 1 = 22', '3m + 1')
-    >>> formula("k mod p = 1", p=5)
+    >>> qw.formula("k mod p = 1", p=5)
     <Rule: k mod 5 = 1>
     """
     if not is_written(text):

@@ -22,10 +22,7 @@ def _plus(term: Term, k: int) -> Term:
 
 
 def plus(k: int) -> AlterationRecord:
-    """
-    >>> plus(5).why(-2)
-    '−2 + 5 = 3'
-    """
+    """Add k."""
     k = argument(k, "plus")
     return AlterationRecord(
         "plus",
@@ -38,10 +35,12 @@ def plus(k: int) -> AlterationRecord:
 
 
 def minus(k: int) -> AlterationRecord:
+    """Subtract k."""
     return plus(-argument(k, "minus"))
 
 
 def times(k: int) -> AlterationRecord:
+    """Multiply by k."""
     k = argument(k, "times")
     return AlterationRecord(
         "times",
@@ -54,7 +53,7 @@ def times(k: int) -> AlterationRecord:
 
 
 def linear(a: int, b: int) -> AlterationRecord:
-    """a·m + b."""
+    """Multiply by a, then add b."""
     a, b = argument(a, "linear"), argument(b, "linear")
     return AlterationRecord(
         "linear",
@@ -67,6 +66,7 @@ def linear(a: int, b: int) -> AlterationRecord:
 
 
 def subtract_from(k: int) -> AlterationRecord:
+    """Take the integer away from k."""
     k = argument(k, "subtract_from")
     return AlterationRecord(
         "subtract_from",
@@ -79,7 +79,7 @@ def subtract_from(k: int) -> AlterationRecord:
 
 
 def divided_by(k: int) -> AlterationRecord:
-    """m/k, rounded up so that a positive m never becomes 0."""
+    """Divide by k, which is at least 1, and round up, so that a positive m never becomes 0."""
     k = argument(k, "divided_by", 1)
     return AlterationRecord(
         "divided_by",
@@ -92,6 +92,7 @@ def divided_by(k: int) -> AlterationRecord:
 
 
 def power(k: int) -> AlterationRecord:
+    """Raise to the power k, from 2 to 100. The result can have up to about 40,000 digits."""
     k = argument(k, "power", 2, 100)
     return AlterationRecord(
         "power",
@@ -106,6 +107,7 @@ def power(k: int) -> AlterationRecord:
 
 
 def plus_or_minus(k: int) -> AlterationRecord:
+    """Add or subtract k, which is at least 1: the player has the choice."""
     k = argument(k, "plus_or_minus", 1)
     return AlterationRecord(
         "plus_or_minus",

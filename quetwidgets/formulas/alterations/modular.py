@@ -8,10 +8,7 @@ from quetwidgets.words import show, superscript
 
 
 def power_mod(exponent: int, n: int) -> AlterationRecord:
-    """
-    >>> power_mod(3, 17).why(5)
-    '5³ mod 17 = 6'
-    """
+    """Raise to the power `exponent`, and take the remainder modulo n."""
     exponent, n = argument(exponent, "power_mod", 1), argument(n, "power_mod", 2)
     return AlterationRecord(
         "power_mod",
@@ -24,6 +21,7 @@ def power_mod(exponent: int, n: int) -> AlterationRecord:
 
 
 def exponential_mod(base: int, n: int) -> AlterationRecord:
+    """Raise the `base` to the power of m without its sign, and take the remainder modulo n."""
     base, n = argument(base, "exponential_mod", 2), argument(n, "exponential_mod", 2)
     return AlterationRecord(
         "exponential_mod",
@@ -36,7 +34,7 @@ def exponential_mod(base: int, n: int) -> AlterationRecord:
 
 
 def inverse_mod(n: int) -> AlterationRecord:
-    """The inverse of m mod n. It has no value where m shares a factor with n."""
+    """Take the inverse of m modulo n. There is none where m shares a factor with n."""
     n = argument(n, "inverse_mod", 2)
     return AlterationRecord(
         "inverse_mod",
@@ -49,7 +47,7 @@ def inverse_mod(n: int) -> AlterationRecord:
 
 
 def order_mod(n: int) -> AlterationRecord:
-    """The order of m mod n. It has no value where m shares a factor with n."""
+    """Take the multiplicative order of m modulo n. There is none where m shares a factor with n."""
     n = argument(n, "order_mod", 2)
     return AlterationRecord(
         "order_mod",

@@ -62,7 +62,9 @@ def named(
         if least is not None:
             examine = within(examine, phrase, least, digits)
         words = form.words(name, phrase, definition)
-        return ClassRecord(without_giants(examine), words, (name,), topics.split(), oeis, rarity)
+        found = ClassRecord(without_giants(examine), words, (name,), topics.split(), oeis, rarity)
+        found.digits = None if least is None else digits
+        return found
 
     return make
 

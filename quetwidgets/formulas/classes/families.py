@@ -119,10 +119,7 @@ def odd(k: int) -> Finding:
 
 
 def multiple_of(d: int) -> ClassRecord:
-    """
-    >>> multiple_of(3).why(14)
-    '14 = 3·4 + 2'
-    """
+    """The multiples of d, with 0 and the negative ones."""
     d = argument(d, "The d of multiple_of(d)", 1)
     return member(
         ("multiple_of", d),
@@ -197,7 +194,7 @@ def coprime_to(m: int) -> ClassRecord:
 
 
 def power_of(b: int) -> ClassRecord:
-    """1, b, b², b³ and so on."""
+    """The powers of b: 1, b, b², b³ and so on."""
     b = argument(b, "The b of power_of(b)", 2)
     phrase = f"power of {b}"
 
@@ -249,7 +246,7 @@ def between(a: int, b: int) -> ClassRecord:
 
 
 def at_least(a: int) -> ClassRecord:
-    """a and all greater numbers."""
+    """The numbers from a up, a included."""
     a = argument(a, "The a of at_least(a)")
     low = show(a, 19)
     return member(
@@ -265,7 +262,7 @@ def at_least(a: int) -> ClassRecord:
 
 
 def at_most(b: int) -> ClassRecord:
-    """b and all smaller numbers."""
+    """The numbers up to b, b included."""
     b = argument(b, "The b of at_most(b)")
     high = show(b, 19)
     return member(
@@ -281,7 +278,7 @@ def at_most(b: int) -> ClassRecord:
 
 
 def quadratic_residue(m: int) -> ClassRecord:
-    """The numbers that leave the same remainder as some square, 0 included, when divided by m."""
+    """The numbers that equal some square modulo m, counting 0. m is at most 10,000."""
     m = whole(m, "The m of quadratic_residue(m)", 1, LARGEST_MODULUS)
     roots = {x * x % m: x for x in range(m // 2, -1, -1)}
 
@@ -311,7 +308,7 @@ def smooth(p: int) -> ClassRecord:
 
 
 def ends_in(digit: int) -> ClassRecord:
-    """The numbers with this last digit."""
+    """The numbers whose last digit is `digit`."""
     digit = whole(digit, "The digit of ends_in(digit)", 0, 9)
     return member(
         ("ends_in", digit),
@@ -339,7 +336,7 @@ def digit_sum(s: int) -> ClassRecord:
 
 
 def with_divisors(count: int) -> ClassRecord:
-    """The positive numbers with exactly this many divisors."""
+    """The positive numbers with exactly `count` divisors."""
     count = argument(count, "The count of with_divisors(count)", 1)
     phrase = f"with {counted(count, 'divisor')}"
 

@@ -30,10 +30,7 @@ def _has_order(due: int, n: int) -> Examine:
 
 
 def primitive_root(n: int) -> ClassRecord:
-    """
-    >>> [k for k in range(1, 7) if primitive_root(7)(k)]
-    [3, 5]
-    """
+    """The numbers whose powers leave every remainder that is coprime to n, up to n = 10,000."""
     n = _modulus(n, "primitive_root(n)")
     definition = f"A number whose powers leave every remainder mod {n} that is coprime to {n}."
     examine, phrase = _has_order(count_coprimes(n), n), f"primitive root mod {n}"
@@ -43,7 +40,7 @@ def primitive_root(n: int) -> ClassRecord:
 
 
 def with_order(order: int, n: int) -> ClassRecord:
-    """The numbers of this multiplicative order modulo n."""
+    """The numbers with this multiplicative `order` modulo n, which is at most 10,000."""
     order, n = argument(order, "The order of with_order(order, n)", 1), _modulus(n, "with_order")
     definition = f"A number whose first power that is 1 mod {n} has the exponent {order}."
     recipe, phrase = ("with_order", order, n), f"of order {order} mod {n}"
@@ -61,7 +58,7 @@ def with_order(order: int, n: int) -> ClassRecord:
 
 
 def power_mod(base: int, n: int) -> ClassRecord:
-    """The numbers that leave the same remainder as one of 1, base, base² and so on."""
+    """The numbers that equal some power of the `base` modulo n, which is at most 10,000."""
     base, n = argument(base, "The base of power_mod(base, n)", 2), _modulus(n, "power_mod")
     exponents, power = dict[int, int](), 1
     while power not in exponents:
@@ -79,7 +76,7 @@ def power_mod(base: int, n: int) -> ClassRecord:
 
 
 def inverse_of(a: int, n: int) -> ClassRecord:
-    """The numbers whose product with a is 1 modulo n."""
+    """The numbers whose product with a is 1 modulo n, which is at most 10,000."""
     a, n = argument(a, "The a of inverse_of(a, n)", 1), _modulus(n, "inverse_of")
 
     def examine(k: int) -> Finding:
@@ -97,3 +94,4 @@ MODULAR: tuple[Callable[..., ClassRecord], ...] = (
     power_mod,
     inverse_of,
 )
+SAMPLES = primitive_root(17), with_order(4, 17), power_mod(2, 17), inverse_of(3, 17)

@@ -30,6 +30,8 @@ class ClassRecord(Record):
     game = "arranging"
     is_bare = False
     """Whether it is only a list of numbers, whose reasons say nothing."""
+    digits: int | None = None
+    """The most that a number may have, for a class that is defined with a bound."""
 
     def __init__(
         self,

@@ -26,11 +26,22 @@ class _Overtime(Abort):
 
 
 class Guard:
-    """The limits on each call of a user's rule. There is one: `qw.guard`.
+    """The limits on each call of a rule of your own. There is one, `qw.guard`: set its attributes.
 
-    seconds    how long a call may take
-    megabytes  how much memory the process that runs it may hold
-    isolate    False runs rules in the kernel itself, under a deadline only
+        seconds    how long a call may take, at first 2; looking ahead, it gets a fifth of that
+        megabytes  how much memory the process that runs it may hold, at first 1,024
+        isolate    False runs rules in the kernel itself, under a deadline only
+
+    Rules run in a worker process, which is ended if a call goes past a limit. That value is then
+    unknown, and decides no game. Named rules, formulas and sets need no guard, and a rule that you
+    call yourself has none. In the kernel, the deadline stops a loop, but not a sleep or one long
+    call into C. The guard is against accidents: it is no sandbox.
+
+    >>> import quetwidgets as qw
+    >>> qw.guard.seconds = 5
+    >>> qw.guard.seconds, qw.guard.megabytes
+    (5.0, 1024)
+    >>> qw.guard.seconds = 2
     """
 
     def __init__(self) -> None:
@@ -70,7 +81,13 @@ class Guard:
         self.close()
 
     def close(self) -> None:
-        """End the worker process. The next call of a rule starts another."""
+        """End the worker process, to free its memory. The next call of a rule starts another.
+
+        >>> import quetwidgets as qw
+        >>> qw.guard.close()
+        >>> qw.guard.seconds  # The limits stay.
+        2.0
+        """
         with self._lock:
             if self._worker is not None:
                 self._worker.close()
