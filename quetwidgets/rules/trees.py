@@ -44,7 +44,8 @@ class _Tracer(PlaneAt):
     uses: set[str]
     row, column = _noted("row", "row"), _noted("column", "column")
     neighbors, square = _noted("neighbors", "other"), _noted("square", "other")
-    column_at, __getitem__ = _noted("column_at", "other"), _noted("__getitem__", "other")
+    row_at, column_at = _noted("row_at", "other"), _noted("column_at", "other")
+    __getitem__ = _noted("__getitem__", "other")
 
 
 class _GiveUp(Exception):

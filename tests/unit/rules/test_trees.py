@@ -15,6 +15,7 @@ RULES = {
     "square": lambda k, at: k != at.square.row + at.square.column,
     "a named square": lambda k, at: k < at["B1"] + 1,
     "a numbered column": "k < sum(column(1)) - 1",
+    "a lettered row": "k < sum(row A) - 1",
 }
 
 
