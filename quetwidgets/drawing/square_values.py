@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from quetwidgets.arithmetic.integers import as_integer
+from quetwidgets.arithmetic.integers import as_integer, is_truth
 from quetwidgets.drawing.scene import Spot
 from quetwidgets.errors import InputError
 from quetwidgets.rules.call import Code, giving
@@ -25,7 +25,7 @@ def text_of(value: Any) -> str:
     """A value as one short line."""
     if isinstance(value, tuple | list | set | frozenset):
         return ", ".join(map(text_of, value))[:_LONGEST]
-    if type(value).__name__ in {"bool", "bool_", "BooleanTrue", "BooleanFalse"}:
+    if is_truth(value):
         return "yes" if value else "no"
     if (m := as_integer(value)) is not None:
         return shorten(m, 12)

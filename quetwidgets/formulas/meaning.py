@@ -19,8 +19,6 @@ from quetwidgets.formulas.terms import Term
 class Meaning:
     """A checked term. With `python` its operations are Python's, as in the lambda it came from."""
 
-    is_meaning = True
-
     def __init__(self, term: Term, python: bool = False) -> None:
         self.term, self.python, self.kind = term, python, kind_of(term, python)
         if stray := term.free_letters():

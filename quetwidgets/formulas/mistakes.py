@@ -38,10 +38,7 @@ def mistakes(part: Term) -> Iterator[Mistake]:
     record = FUNCTIONS.get(part.op)
     for other in record.confused_with if record else _CONFUSED.get(part.op, ()):
         (taken, _), (due, job) = _SAID[other], _SAID[part.op]
-        yield (
-            Term(other, part.args),
-            f"Did you work out {taken}? You need {due}, which {job}.",
-        )
+        yield Term(other, part.args), f"Did you work out {taken}? You need {due}, which {job}."
     yield from _misreadings(part)
     if part.op in _SWAPS:
         yield Term(_SWAPS[part.op][0], part.args), _SWAPS[part.op][1]
@@ -67,12 +64,6 @@ def _misreadings(part: Term) -> Iterator[Mistake]:
             yield negative, "Can a remainder be negative?"
     match part:
         case Term("+" | "-" as sign, (Term("*", (factor, x)), y)):
-            yield (
-                make("*", factor, make(sign, x, y)),
-                _ORDER,
-            )
+            yield make("*", factor, make(sign, x, y)), _ORDER
         case Term("*", (factor, Term("^", (x, exponent)))):
-            yield (
-                make("^", make("*", factor, x), exponent),
-                _ORDER,
-            )
+            yield make("^", make("*", factor, x), exponent), _ORDER

@@ -9,7 +9,7 @@ from quetwidgets.words import show
 
 # Using a crossing rule counts as reading one of these two slots, beside the squares.
 ROW_RULE, COLUMN_RULE = -2, -1
-_OFFERED = ("column", "column_rule", "n", "neighbors", "number", "row", "row_rule", "square")
+OFFERED = ("column", "column_rule", "n", "neighbors", "number", "row", "row_rule", "square")
 
 
 class Site(NamedTuple):
@@ -106,7 +106,7 @@ class At:
 
     def __dir__(self) -> list[str]:
         """What a rule is meant to use."""
-        return [name for name in _OFFERED if hasattr(type(self), name)]
+        return [name for name in OFFERED if hasattr(type(self), name)]
 
     def __repr__(self) -> str:
         return f"<the board from {self.square}>"

@@ -63,7 +63,7 @@ def _by_slot(rules: Any, keys: Sequence[K], noun: str, game: str) -> dict[int, A
     if rules is None:
         rules = {}
     if game == TESTS and (callable(rules) or is_written(rules) or isinstance(rules, Set)):
-        # Unlike a list of them, this was never accepted, so nobody's program relies on it.
+        # As the rule for all, it is surely meant for two neighbors, so a warning is too little.
         for slip in mistaken_board(rules):
             raise RuleError(f"This rule {slip}.")
         rules = dict.fromkeys(keys, rules)

@@ -1,4 +1,4 @@
-"""Bodies from what is written as mathematics, and from joining other bodies by an operation."""
+"""Making bodies: of whatever a user gives as a rule, and by joining others with an operation."""
 
 import sys
 from typing import Any
@@ -13,6 +13,9 @@ from quetwidgets.formulas.terms import NO_PARAMETER, K, Term, Values, make
 from quetwidgets.formulas.text import meaning_for, read
 from quetwidgets.rules.bodies import Body, Formula, Function, Named
 from quetwidgets.rules.call import Code
+from quetwidgets.rules.parameters import takes_at
+from quetwidgets.rules.slips import find_slips, mistaken_board
+from quetwidgets.rules.source import find_source, label_of
 from quetwidgets.words import capital
 
 Labelled = tuple[Body, str]
@@ -21,6 +24,21 @@ Labelled = tuple[Body, str]
 def is_written(thing: Any) -> bool:
     """Whether this is text or an object of sympy's, which is not imported just to ask."""
     return isinstance(thing, (str, getattr(sys.modules.get("sympy"), "Basic", str)))
+
+
+def body_of(thing: Any, game: str | None) -> Labelled:
+    """What anything but a Rule does in a game, or outside any, and its label."""
+    if is_written(thing):
+        try:
+            return written(thing, game)
+        except FormulaError:
+            if type(thing).__name__ != "Lambda":  # That can still be called, as any function can.
+                raise
+    if isinstance(thing, set | frozenset | range | list | tuple) or getattr(thing, "ndim", 0) == 1:
+        return Named(record := classes.listed(thing)), record.label
+    code, source = Code(thing, takes_at(thing)), find_source(thing)
+    slips = find_slips(thing, source) + (mistaken_board(thing) if code.reads_board else ())
+    return Function(code, source.text if source else "", slips), label_of(thing, source)
 
 
 def written(thing: Any, game: str | None, values: Values = ()) -> tuple[Formula, str]:

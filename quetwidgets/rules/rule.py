@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from quetwidgets.arithmetic.integers import as_integer
 from quetwidgets.core.roles import ALTERS, TESTS
-from quetwidgets.errors import FormulaError, NoValue, QuetError, RuleError
-from quetwidgets.formulas.classes.record import listed
+from quetwidgets.errors import NoValue, QuetError, RuleError
 from quetwidgets.formulas.meaning import Meaning
 from quetwidgets.formulas.recipes import Recipe
 from quetwidgets.formulas.terms import Term, number
@@ -21,11 +20,9 @@ from quetwidgets.rules.combine import is_written
 from quetwidgets.rules.guard.guard import guard
 from quetwidgets.rules.guard.stops import Stopped
 from quetwidgets.rules.memory import Memory
-from quetwidgets.rules.parameters import takes_at
 from quetwidgets.rules.report import Report, report_alone
 from quetwidgets.rules.results import Answer
-from quetwidgets.rules.slips import find_slips, mistaken_board
-from quetwidgets.rules.source import find_source, label_of, lambda_in
+from quetwidgets.rules.source import lambda_in
 from quetwidgets.rules.widgets import Reading, readings_of, values_of, watch
 from quetwidgets.words import quote
 
@@ -116,7 +113,7 @@ class Rule:
             self.own_why = self.own_why or (function.own_why and Rule(function.own_why))
             self.own_latex = function.own_latex if latex is None else latex
         else:
-            body, own = _body_of(function, None)
+            body, own = combine.body_of(function, None)
         if label and body.record:
             body = Named(body.record.labelled(" ".join(label.split())))
         self._take(body, label or own)
@@ -357,21 +354,6 @@ def check_label(label: object) -> None:
         raise RuleError(f"A rule's label is a few words of text, not {quote(label)}.")
 
 
-def _body_of(thing: Any, game: str | None) -> tuple[Body, str]:
-    """What anything but a Rule does in a game, or outside any, and its label."""
-    if is_written(thing):
-        try:
-            return combine.written(thing, game)
-        except FormulaError:
-            if type(thing).__name__ != "Lambda":  # That can still be called, as any function can.
-                raise
-    if isinstance(thing, set | frozenset | range | list | tuple) or getattr(thing, "ndim", 0) == 1:
-        return Named(record := listed(thing)), record.label
-    code, source = Code(thing, takes_at(thing)), find_source(thing)
-    slips = find_slips(thing, source) + (mistaken_board(thing) if code.reads_board else ())
-    return Function(code, source.text if source else "", slips), label_of(thing, source)
-
-
 def formula(text: Any, **parameters: Any) -> Rule:
     """Make a rule of a formula, written as on paper or in words. It is never run as Python.
 
@@ -402,7 +384,9 @@ def formula(text: Any, **parameters: Any) -> Rule:
 
 def as_rule(thing: Any, game: str, afresh: bool = False) -> Rule:
     """A rule for this game, as its function is now. One from a game stays unless `afresh`."""
-    rule = thing.reporting(None) if isinstance(thing, Rule) else Rule.of(*_body_of(thing, game))
+    rule = (
+        thing.reporting(None) if isinstance(thing, Rule) else Rule.of(*combine.body_of(thing, game))
+    )
     if rule.is_assigned and not afresh:
         rule.live = None
     if isinstance(thing, Rule) and rule.live:

@@ -8,11 +8,11 @@ from types import CodeType
 from typing import Any
 
 from quetwidgets.errors import is_users_file
+from quetwidgets.rules.at import OFFERED
 from quetwidgets.rules.parameters import required_names
 from quetwidgets.rules.source import Source, code_of, instructions
 
 _FOR_THE_BOARD = ("at", "board", "grid")
-_OF_THE_BOARD = ("n", "square", "row", "column", "number", "neighbors", "row_rule", "column_rule")
 
 
 def find_slips(function: Callable[..., Any], source: Source | None) -> tuple[str, ...]:
@@ -69,7 +69,7 @@ def _is_used_bare(name: str, code: CodeType) -> bool:
         if step.opname.startswith(("LOAD_FAST", "LOAD_DEREF")) and name in step.argrepr.split(", ")
     ]
     return bool(uses) and not any(
-        (then.opname in {"LOAD_ATTR", "LOAD_METHOD"} and then.argval in _OF_THE_BOARD)
+        (then.opname in {"LOAD_ATTR", "LOAD_METHOD"} and then.argval in OFFERED)
         or (then.opname == "LOAD_CONST" and isinstance(then.argval, str))
         for then in uses
     )

@@ -32,6 +32,7 @@ from quetwidgets.formulas.classes.record import (
     Shown,
     argument,
 )
+from quetwidgets.formulas.clauses import operand
 from quetwidgets.formulas.terms import K, make
 from quetwidgets.words import counted, show, superscript
 
@@ -80,8 +81,7 @@ def member(
 
 def _division(k: int, d: int) -> str:
     quotient, remainder = divmod(k, d)
-    times = show(quotient) if quotient >= 0 else f"({show(quotient)})"
-    return f"{show(k)} = {d}·{times}" + (f" + {remainder}" if remainder else "")
+    return f"{show(k)} = {d}·{operand(quotient)}" + (f" + {remainder}" if remainder else "")
 
 
 anything = ClassRecord(
