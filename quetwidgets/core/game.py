@@ -12,7 +12,8 @@ from quetwidgets.core.displayable import Displayable
 from quetwidgets.core.grid import Grid, shape_of
 from quetwidgets.core.record import PracticeRecord
 from quetwidgets.core.stack import Stack
-from quetwidgets.errors import IllegalMove, warn
+from quetwidgets.errors import IllegalMove, InputError, warn
+from quetwidgets.words import quote
 
 _deeds = count(1)
 
@@ -319,6 +320,8 @@ class Game(Displayable, Generic[P]):
         [[4, 2], [3, 1]]
         >>> stop()
         """
+        if not callable(observer):
+            raise InputError(f"observe takes a function of no arguments, not {quote(observer)}.")
         self._observers.insert(0 if first else len(self._observers), observer)
 
         def forget() -> None:

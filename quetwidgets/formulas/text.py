@@ -50,7 +50,7 @@ def with_input(term: Term, game: str | None) -> Term:
     inputs = [letter for letter in "kmxn" if letter in letters]
     if kind_of(term) != TRUTH and letters - {*inputs[:1]} and not term.uses("input"):
         if game == TESTS or (game is None and len(inputs) < 2 and "m" not in inputs):
-            return _form(term)
+            return as_form(term)
     elif inputs:
         term = term.replaced(lambda part: _equation_as_form(part, inputs[0]))
     bound = {part.value for part in term.walk() if part.op in {"letter", "each"}}
@@ -87,7 +87,8 @@ def _bound(term: Term, name: str) -> Term:
     return term.with_args(*(_bound(arg, name) for arg in term.args[:free]), *term.args[free:])
 
 
-def _form(body: Term) -> Term:
+def as_form(body: Term) -> Term:
+    """The class of the numbers that this makes, as its letters run from 0 up."""
     body = body.replaced(
         lambda part: Term("letter", (), part.value, part.place) if part.op == "input" else None
     )
@@ -135,4 +136,4 @@ def for_game(term: Term, game: str | None) -> Term:
         raise term.fault(
             "This can be read in two ways.", f"{inner} is {name}", f"of the form {text}"
         )
-    return _form(term)
+    return as_form(term)

@@ -9,8 +9,9 @@ from quetwidgets.formulas.classes import record as classes
 from quetwidgets.formulas.classes.record import ClassRecord
 from quetwidgets.formulas.kinds import TRUTH, kind_of
 from quetwidgets.formulas.meaning import Meaning
+from quetwidgets.formulas.notation import TEXT, write
 from quetwidgets.formulas.terms import NO_PARAMETER, K, Term, Values, make
-from quetwidgets.formulas.text import meaning_for, read
+from quetwidgets.formulas.text import as_form, meaning_for, read
 from quetwidgets.rules.bodies import Body, Formula, Function, Named
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.parameters import takes_at
@@ -57,8 +58,13 @@ def written(thing: Any, game: str | None, values: Values = ()) -> tuple[Formula,
     except FormulaError as error:
         error.text = thing
         raise
-    # A label has to say the same wherever it is read, with no parameter at hand.
-    return (Formula(meaning), meaning.text) if values else (Formula(meaning, thing), thing)
+    if not values:
+        return Formula(meaning, thing), thing
+    # Its label and its text have to say the same wherever they are read, with no parameter at hand.
+    term = meaning.term
+    # Outside a game, the letters of a + b may yet turn out to be an exercise's inputs.
+    is_open = not game and term.op == "form" and term == as_form(term.args[1])
+    return Formula(meaning, write(term.args[1], TEXT) if is_open else ""), meaning.text
 
 
 def formula_for(term: Term, game: str | None) -> Formula:

@@ -16,7 +16,7 @@ from quetwidgets.rules import combine
 from quetwidgets.rules.at import Site, site_of
 from quetwidgets.rules.bodies import Body, Formula, Function, Named
 from quetwidgets.rules.call import Code, Way, altering, explaining, testing
-from quetwidgets.rules.combine import is_written
+from quetwidgets.rules.combine import body_of, is_written
 from quetwidgets.rules.guard.guard import guard
 from quetwidgets.rules.guard.stops import Stopped
 from quetwidgets.rules.memory import Memory
@@ -113,7 +113,7 @@ class Rule:
             self.own_why = self.own_why or (function.own_why and Rule(function.own_why))
             self.own_latex = function.own_latex if latex is None else latex
         else:
-            body, own = combine.body_of(function, None)
+            body, own = body_of(function, None)
         if label and body.record:
             body = Named(body.record.labelled(" ".join(label.split())))
         self._take(body, label or own)
@@ -384,9 +384,7 @@ def formula(text: Any, **parameters: Any) -> Rule:
 
 def as_rule(thing: Any, game: str, afresh: bool = False) -> Rule:
     """A rule for this game, as its function is now. One from a game stays unless `afresh`."""
-    rule = (
-        thing.reporting(None) if isinstance(thing, Rule) else Rule.of(*combine.body_of(thing, game))
-    )
+    rule = thing.reporting(None) if isinstance(thing, Rule) else Rule.of(*body_of(thing, game))
     if rule.is_assigned and not afresh:
         rule.live = None
     if isinstance(thing, Rule) and rule.live:

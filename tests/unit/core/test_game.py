@@ -133,3 +133,8 @@ def test_a_progress_bar_is_drawn_only_where_it_can_be_redrawn(stream, monkeypatc
     with work.progress_bar("Counting") as show:
         show(work.Progress())
     assert new_bar.called == (stream != "log")
+
+
+def test_an_observer_that_is_no_function_is_refused_at_once():
+    with pytest.raises(qw.InputError, match="observe takes a function"):
+        qw.Arrangement.sample().observe("grid")

@@ -256,3 +256,26 @@ def test_a_formula_in_no_game_follows_too():
 def test_bad_parameters_are_named(parameters, cause):
     with pytest.raises(qw.QuetError, match=cause):
         qw.formula("k mod p = 1", **parameters)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("(a+b) mod p", lambda a, b: (a + b) % 5),
+        ("x^2 + p*y", lambda x, y: x**2 + 5 * y),
+        ("gcd(a, b) - p", lambda a, b: gcd(a, b) - 5),
+    ],
+)
+def test_a_formula_with_a_parameter_can_answer_an_exercise_on_pairs(text, answer):
+    exercise = qw.exercise(qw.formula(text, p=5), inputs=[(4, 6), (9, 12), (3, 3)])
+    assert exercise.check(answer).state == "right"
+    assert exercise.check(lambda a, b: answer(a, b) + 1).state == "wrong"
+
+
+@pytest.mark.parametrize("text", ["2^j + p", "k is of the form 2^j + p", "k = 2^j + p"])
+def test_a_form_with_a_parameter_stays_a_form_from_game_to_game(text):
+    first, second = qw.Arrangement.sample(), qw.Arrangement.sample()
+    first.rules[3] = rule = qw.formula(text, p=3)
+    second.rules[3] = first.rules[3]
+    for one in (rule, second.rules[3], first.puzzle().rules[3]):
+        assert accepted(one) == [4, 5, 7, 11]
