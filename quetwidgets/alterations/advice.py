@@ -136,12 +136,7 @@ def _places(names: list[str]) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Blunder:
-    """The move with which the loser gave up their last winning position.
-
-    index   its place in the game's history; None if none was found
-    better  a move that would have won; unless `proved`, one that is not known to lose
-    proved  whether this is certain; with no move, it means that the loser never had a win
-    """
+    """The move that gave up the loser's last win. `Alterations.losing_move` explains the fields."""
 
     sentence: str
     proved: bool = False

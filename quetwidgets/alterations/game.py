@@ -57,12 +57,31 @@ class _Row(list[int | None]):
 
 
 class Alterations(Versus[Position]):
-    """Alter your integer by the rule of your row or column, write it, and go that far.
+    """The game of Integer-Alterations, for two players on a grid whose edges wrap.
 
-    >>> from quetwidgets import alter
-    >>> g = Alterations([alter.plus(1)] * 3, [alter.times(3)] * 3, start=[("A1", 1), ("A3", 2)])
-    >>> g.moves()
-    [row rule: write 2, go to B1, row rule: write 2, go to C1, row rule: write 2, go to A2]
+    Alter your integer by the rule of your row or column, write the result, and go that many squares
+    in a straight line to an empty one. Whoever can't move loses.
+
+        rows, columns  their rules: lists, or dicts by letter and by number. Some may come later.
+        start          each player's square and integer, as in `[("A1", 3), ("B2", 2)]`; else dealt
+        first          who moves first, 1 or 2; else it is drawn, or with a `start` it is player 1
+        limit          a result past it is folded onto a smaller one that reaches the same squares
+        n              the size, from 2 to 26; else as many as there are rules, or 6
+        seed           an integer or text. The same one gives the same deal.
+        opponent       plays player 2, such as `Computer("easy")`
+
+    It has `rows`, `columns`, a `limit`, a `seed`, a `grid`, `pawns`, a `turn`, a `phase` and an
+    `outcome`. `play` takes one of its `moves()`, or just the square to go to.
+
+    Solving and hints leave the game as it is. `seconds=None` allows them any time, and an interrupt
+    gives the best answer so far. One slow call of a rule can overrun the seconds. No proof rests on
+    a value that could not be computed.
+
+    >>> import quetwidgets as qw
+    >>> g = qw.Alterations(["m + 1"] * 3, ["2m"] * 3, start=[("A1", 1), ("A3", 2)])
+    >>> g.play("B1")
+    >>> g.grid[0], g.pawns[1]
+    ([2, None, None], B1 carrying 2)
     """
 
     DOCUMENTED = """
@@ -70,6 +89,7 @@ class Alterations(Versus[Position]):
         rate_moves winning_moves hint losing_move
     """
     seed: Seed = 0
+    """The seed of the deal: yours, or the one that was drawn."""
     _first: int | None = None
     UNSAVED = Versus.UNSAVED | {"_first"}
 
@@ -108,12 +128,37 @@ class Alterations(Versus[Position]):
 
     @classmethod
     def sample(cls, **options: Any) -> "Alterations":
-        """The 6×6 game of Leroy Quet's post, with no limit. Takes the constructor's keywords."""
+        """Make the 6×6 game of Leroy Quet's post, with no limit. It takes `Alterations`' keywords.
+
+        >>> import quetwidgets as qw
+        >>> qw.Alterations.sample(seed=1).rows["B"].label
+        '2m'
+        """
         return cls.preset("quet", **{"limit": None, **options})
 
     @classmethod
     def preset(cls, name: str, **options: Any) -> "Alterations":
-        """A ready game, with a limit of 10,000. Takes the constructor's keywords."""
+        """Make a ready game, with a limit of 10,000. It takes the keywords of `Alterations`.
+
+        A dict of `rows` or `columns` replaces only the rules that it names. Easiest first:
+
+            tiny        3×3  add or double
+            tiny-tuned  3×3  the same, but row B adds 1, which favors the first mover less
+            adding      4×4  add a small number
+            arithmetic  5×5  add, subtract, multiply and halve
+            digits      5×5  add, square and reverse the digits
+            choices     5×5  most rules offer more than one value
+            primes      5×5  primes and prime factors
+            divisors    6×6  d, σ, φ and the radical
+            neighbors   6×6  several rules read the board
+            quet        6×6  the twelve rules of `sample`
+
+        >>> import quetwidgets as qw
+        >>> qw.Alterations.preset("tiny", rows={"B": "m + 5"}).rows
+        A: m + 1
+        B: m + 5
+        C: m + 3
+        """
         rules = preset_rules(name)._asdict()
         for key, line in zip(rules, LINES, strict=True):
             # A dict replaces only the rules that it names.
@@ -124,6 +169,7 @@ class Alterations(Versus[Position]):
 
     @property
     def rows(self) -> LineRules:
+        """The rule of each row. Assign one, as in `g.rows["B"] = "2m + 1"`, or all at once."""
         return LineRules("row", self, self._assign)
 
     @rows.setter
@@ -132,6 +178,7 @@ class Alterations(Versus[Position]):
 
     @property
     def columns(self) -> LineRules:
+        """The rule of each column. Assign one, as in `g.columns[2] = "3m"`, or all at once."""
         return LineRules("column", self, self._assign)
 
     @columns.setter
@@ -140,7 +187,7 @@ class Alterations(Versus[Position]):
 
     @property
     def limit(self) -> int | None:
-        """The house rule's bound on results. Set in mid-game, it folds the integers in play."""
+        """The bound on results, at least n, or None. Set in mid-game, it folds those in play."""
         return self.position.limit
 
     @limit.setter
@@ -149,6 +196,7 @@ class Alterations(Versus[Position]):
 
     @property
     def grid(self) -> Rows:
+        """The integers that are written, as a list of rows, with None for an empty square."""
         return [_Row(row) for row in rows_of(self.position.cells, self.n)]
 
     @property
@@ -158,6 +206,7 @@ class Alterations(Versus[Position]):
 
     @property
     def phase(self) -> Phase:
+        """One of "ruling", "playing", "over", or "undecided" for want of a value."""
         return self.position.phase
 
     @property
@@ -165,30 +214,96 @@ class Alterations(Versus[Position]):
         return self.turn if self.phase == "playing" else None
 
     def options(self) -> Options:
-        """For the row rule and the column rule: its values, or why it has none."""
+        """Tell what the mover's two rules make of their integer. `.row` and `.column` each have:
+
+            values   the integers to choose from, after the limit
+            raw      what each was before the limit
+            reason   why there are no values; else None
+            unknown  whether that is because they could not be computed, which never decides a game
+            failed   whether it is because the rule raised an error, or returned no integer
+
+        >>> import quetwidgets as qw
+        >>> qw.Alterations.preset("tiny", start=[("A1", 4), ("B2", 1)]).options()
+        Row A: 5
+        Column 1: 8
+        """
         return self.position.options()
 
     def moves(self) -> list[Move]:
+        """List the mover's legal moves. Each has a `rule`, a `value`, and the square it goes `to`.
+
+        >>> import quetwidgets as qw
+        >>> qw.Alterations.preset("tiny", start=[("A1", 4), ("B2", 1)]).moves()[0]
+        row rule: write 5, go to B1
+        """
         return self.position.moves()
 
     def solve(self, seconds: float | None = 5, nodes: int | None = None) -> Solution:
-        """Who wins from here with best play: `.winner`, `.proved` and `.move`."""
+        """Find who wins from here with best play, within `seconds` and `nodes` (positions).
+
+        The result prints as a sentence, and has:
+
+            winner  1 or 2; None unless it is `proved`
+            move    a winning move if the mover wins, else the best try; None if there is no move
+            nodes   how many positions were looked at
+
+        The extra "fast" makes proofs many times quicker up to 7×7, with the same answers, unless a
+        rule reads the board or `nodes` is given.
+
+        >>> import quetwidgets as qw
+        >>> qw.Alterations.preset("adding", seed=3).solve()
+        Player 1 wins with best play: write 7 by the row rule and go to B1.
+        """
         return run(solving(self.position, seconds, nodes), "Solving")
 
     def rate_moves(self, seconds: float | None = 5) -> Ratings:
-        """For each move: True if it is proved to win, False if to lose, else None."""
+        """Rate each move within `seconds`: True if proved to win, False if to lose, else None.
+
+        >>> import quetwidgets as qw
+        >>> ratings = qw.Alterations.preset("adding", seed=3).rate_moves()
+        >>> {move.to: wins for move, wins in ratings.items()}
+        {'D1': False, 'B1': True, 'C4': False}
+        """
         return run(rating_moves(self.position, seconds, warn), "Rating the moves")
 
     def winning_moves(self, seconds: float | None = 5) -> list[Move]:
-        """The moves that are proved to win. `rate_moves` tells which were left unsettled."""
+        """List the moves that are proved to win within `seconds`. An empty list proves nothing.
+
+        >>> import quetwidgets as qw
+        >>> qw.Alterations.preset("adding", seed=3).winning_moves()[0]
+        row rule: write 7, go to B1
+        """
         return [move for move, wins in self.rate_moves(seconds).items() if wins]
 
     def hint(self, seconds: float | None = 2) -> Hint:
-        """A `.nudge`, then a `.move` with its `.reason`."""
+        """Suggest a move within `seconds`: first a `nudge`, then the `move` and its `reason`.
+
+        >>> import quetwidgets as qw
+        >>> hint = qw.Alterations.preset("adding", seed=3).hint()
+        >>> hint.nudge, hint.move.to
+        ('You can force a win. See what row C makes of 4.', 'B1')
+        """
         return run(hinting(self.position, seconds), "Thinking")
 
     def losing_move(self, seconds: float | None = 5) -> Blunder:
-        """In a finished game, the move that threw away the loser's last chance."""
+        """Find the move with which the loser of a finished game gave up their last win.
+
+        The result prints as a sentence, and has:
+
+            move, index  that move, and its place in `history`; None if none was found
+            better       a move that would have won
+            proved       whether that is certain. With no move, the loser never had a win.
+
+        If no win is found within `seconds`, `move` is the last that is proved to lose while
+        `better` is not.
+
+        >>> import quetwidgets as qw
+        >>> g = qw.Alterations.preset("adding", seed=3)
+        >>> while g.moves():
+        ...     g.play(g.moves()[0])
+        >>> g.losing_move().better
+        row rule: write 19, go to B3
+        """
         now = self.copy()
         return run(finding_blunder(now.positions, now.history, seconds), "Looking back")
 
@@ -211,7 +326,16 @@ class Alterations(Versus[Position]):
                 self._note_deal()
 
     def fill_rules(self, seed: Seed | None = None, *, reply: bool = True) -> None:
-        """Give each row and column that lacks one a named rule."""
+        """Give each row and column that lacks one a named rule that can be done in the head.
+
+        `seed` picks them; by default it is the game's. With `reply=False`, an opponent waits.
+
+        >>> import quetwidgets as qw
+        >>> g = qw.Alterations(n=4, seed=1)
+        >>> g.fill_rules()
+        >>> g.rows["A"].label, g.phase
+        ('m + 1', 'playing')
+        """
         self._fill_rules(self.seed if seed is None else check_seed(seed))
         if reply:
             self.reply()
@@ -228,7 +352,16 @@ class Alterations(Versus[Position]):
         self.note_lot(self.luck, "fill", labels, self.limit)
 
     def deal(self, seed: Seed | None = None, *, reply: bool = True) -> None:
-        """Start a new game under the present rules. The old moves and their record are dropped."""
+        """Start a new game under the present rules. The old moves and their record are dropped.
+
+        The same `seed` gives the same deal. With `reply=False`, an opponent waits.
+
+        >>> import quetwidgets as qw
+        >>> g = qw.Alterations.preset("adding")
+        >>> g.deal(seed=3)
+        >>> g.pawns
+        {1: C1 carrying 4, 2: C2 carrying 1}
+        """
         self._deal(seed)
         if reply:
             self.reply()

@@ -50,7 +50,14 @@ def _easy_move(ahead: Lookahead, chance: Chance) -> Move:
 
 
 def random_player(game: Alterations) -> Move:
-    """Any move of an Alterations game, drawn from the game's seed and its position."""
+    """Choose any legal move of an `Alterations` game: a player for `opponent=` and `tournament`.
+
+    The choice is drawn from the game's seed and its position, so it is repeatable.
+
+    >>> import quetwidgets as qw
+    >>> qw.random_player(qw.Alterations.preset("adding", seed=3))
+    row rule: write 7, go to C4
+    """
     if not isinstance(game, Alterations):
         raise InputError(
             f"random_player plays Alterations only, not {quote(game)}. Try qw.Computer('easy')."

@@ -45,7 +45,15 @@ class Pawn(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Move(Step):
-    """Apply the "row" or "column" rule, write `value`, and go to the square `to`."""
+    """A move for `Alterations.play`: by the "row" or "column" `rule`, write `value`, and go `to`.
+
+    >>> import quetwidgets as qw
+    >>> from quetwidgets.alterations import Move
+    >>> g = qw.Alterations.preset("tiny", start=[("A1", 4), ("B2", 1)])
+    >>> g.play(Move("row", 5, "A3"))
+    >>> g.pawns[1]
+    A3 carrying 5
+    """
 
     rule: Line
     value: int
@@ -98,16 +106,7 @@ class Deal(Step):
 
 @dataclass(frozen=True, repr=False)
 class Option:
-    """What one of the two rules offers the player to move.
-
-    rule     "row" or "column"
-    name     as in "row B"
-    values   the integers to choose from, after the limit
-    raw      what each was before the limit
-    reason   why there are no values; else None
-    unknown  whether that is because they could not be computed, which never decides a game
-    failed   whether it is because the rule raised an error, or returned no integer
-    """
+    """What one `rule`, with a `name` such as "row B", offers. See `Alterations.options`."""
 
     rule: Line
     name: str

@@ -88,7 +88,7 @@ PRESETS = {
         ),
     ),
 }
-"""Easiest first. docs/alter.md describes them."""
+"""Easiest first. `Alterations.preset` describes them."""
 
 
 def preset_rules(name: str) -> Preset:

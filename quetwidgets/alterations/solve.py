@@ -21,12 +21,9 @@ _GLANCE = 500
 
 @dataclass(frozen=True, repr=False)
 class Solution:
-    """Who wins with best play, and how.
+    """Who wins with best play, and how. `Alterations.solve` explains the fields.
 
-    winner  1 or 2 if it is proved, else None
-    move    a winning move if the mover wins, else the best try; None if there is no move
-    nodes   how many positions were looked at
-    caveat  the part of the sentence that says so, if the result rests on a rule that fails
+    `caveat` is the part of the sentence that says so, if the result rests on a rule that fails.
     """
 
     winner: int | None

@@ -92,9 +92,13 @@ def _check_puzzle(puzzle: object) -> Position:
 
 
 def answer_code(puzzle: Puzzle) -> str:
-    """The code of a puzzle's present grid, as its offline page would show it.
+    """Give the answer code of a puzzle's present grid, as its offline page would show it.
 
-    It also takes a game from the `puzzles` of a homework with another task.
+    It also takes any game from the `puzzles` of a `Homework`.
+
+    >>> import quetwidgets as qw
+    >>> qw.answer_code(qw.Puzzle(2, "k < 4", {"A1": 1}))
+    'Q2G2-3M3X-3VM3'
     """
     if coder := getattr(puzzle, "answer_coder", None):
         return str(coder(puzzle))
@@ -132,7 +136,16 @@ def parse_code(code: Any) -> tuple[int, str, Cells]:
 
 
 def read_answer(puzzle: Puzzle, code: str) -> Rows:
-    """The grid that a code stands for, ready for `puzzle.check(rows)`."""
+    """Give the rows that an answer code stands for, ready for `puzzle.check(rows)`.
+
+    Case, spaces and dashes don't matter. A code that is mistyped, or is for another puzzle, raises
+    CodeError.
+
+    >>> import quetwidgets as qw
+    >>> p = qw.Puzzle(2, "k < 4", {"A1": 1})
+    >>> qw.read_answer(p, qw.answer_code(p).lower())
+    [[1, None], [None, None]]
+    """
     position, body = _check_puzzle(puzzle), _body(code)
     head, top = code_head(position.shape) + fingerprint(position), position.shape.top
     if not body.startswith(head) or len(body) != len(head) + _grid_length(top):

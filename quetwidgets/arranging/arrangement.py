@@ -29,14 +29,20 @@ from quetwidgets.words import listing
 
 
 class Arrangement(Game[Position]):
-    """A grid that holds each of 1, 2, 3, … once. Rule k must hold for every neighbor of k.
+    """A full grid of the numbers 1, 2, 3, … and their rules, to experiment on.
 
-    Give a `shape` for a grid that wraps or has diagonals. In place of `rows`, a Grid is filled in
-    reading order.
+    Rule k must hold for every neighbor of k. Swap numbers and change rules to see what breaks.
 
-    >>> a = Arrangement([[1, 2], [4, 3]], rules={1: {2, 4}, 2: {1}})
-    >>> a.check().faults[0]
-    '3 (B2) cannot touch 2 (A2): rule 2 wants “One of 1”.'
+        rows   a list of rows, an array or pasted text; or a `Grid`, to fill it in reading order
+        rules  a dict by number, a list, or one for all, such as `pairwise`. Some may be missing.
+        shape  a `Grid`, if it wraps or has diagonals. A strip's row then needs no list round it.
+
+    `grid` holds the numbers, and `rules` their rules.
+
+    >>> import quetwidgets as qw
+    >>> a = qw.Arrangement([[1, 2], [4, 3]], rules={1: "even", 2: "k < 3"})
+    >>> print(a.check().faults[0])
+    3 (B2) cannot touch 2 (A2): rule 2 wants “k < 3”, but 3 is not less than 3.
     """
 
     DOCUMENTED = "sample random rules swap neighbors check suggest fill_rules puzzle make_puzzle"
@@ -59,22 +65,36 @@ class Arrangement(Game[Position]):
 
     @classmethod
     def sample(cls) -> "Arrangement":
-        """The 4×4 grid of Leroy Quet's post, with its 16 rules."""
+        """Make the 4×4 grid of Leroy Quet's post, with its 16 rules.
+
+        >>> import quetwidgets as qw
+        >>> qw.Arrangement.sample().grid
+        [[1, 4, 9, 16], [2, 3, 8, 15], [5, 6, 7, 14], [10, 11, 12, 13]]
+        """
         return cls(SAMPLE_GRID, sample_rules())
 
     @classmethod
     def random(cls, n: int | Grid, seed: Seed | None = None) -> "Arrangement":
-        """A shuffled grid with no rules yet."""
+        """Make a shuffled grid with no rules yet.
+
+        `n` is a size or a `Grid`. The same `seed`, an integer or text, gives the same grid.
+
+        >>> import quetwidgets as qw
+        >>> qw.Arrangement.random(3, seed=1).grid
+        [[7, 6, 2], [3, 8, 5], [1, 4, 9]]
+        """
         shape = check_shape(n)
         cells = Chance(check_seed(seed)).shuffled(range(1, shape.top + 1))
         return cls(rows_of(cells, shape), shape=shape).note_lot(seed is None, "random")
 
     @property
     def grid(self) -> Rows:
+        """The numbers, as a list of rows."""
         return rows_of(self.position.cells, self.shape)
 
     @property
     def rules(self) -> NumberRules:
+        """The rule of each number. Assign one, as in `a.rules[3] = "even"`, or all at once."""
         return NumberRules(self, lambda: self.position, lambda rules: self.apply(*setting(rules)))
 
     @rules.setter
@@ -85,12 +105,24 @@ class Arrangement(Game[Position]):
         return self.position.rule_steps()
 
     def neighbors(self, number: int) -> list[int]:
-        """The numbers that this number's rule must accept."""
+        """List the numbers next to this one, which its rule must accept.
+
+        >>> import quetwidgets as qw
+        >>> qw.Arrangement.sample().neighbors(3)
+        [4, 2, 8, 6]
+        """
         return self.position.neighbors_of(check_number(number, self.shape))
 
     @atomic
     def swap(self, first: str | int, second: str | int) -> None:
-        """Exchange two numbers, each named by its square or by itself."""
+        """Exchange two numbers, each named by its square or by itself.
+
+        >>> import quetwidgets as qw
+        >>> a = qw.Arrangement([[1, 2], [4, 3]])
+        >>> a.swap("A1", 3)
+        >>> a.grid
+        [[3, 2], [4, 1]]
+        """
         step = Swap(self._square(first), self._square(second))
         if step.first != step.second:
             self.apply(step)
@@ -101,28 +133,56 @@ class Arrangement(Game[Position]):
         return self.shape.squares[self.position.cells.index(check_number(thing, self.shape))]
 
     def check(self) -> Verdict:
+        """Judge the grid by its rules. The verdict is like that of `Puzzle.check`.
+
+        >>> import quetwidgets as qw
+        >>> qw.Arrangement([[1, 2], [4, 3]], {1: "even"}).check()
+        4 of 4 squares filled, with no fault.
+        No rule yet for 2, 3 and 4.
+        """
         return self.position.check()
 
     def suggest(self, number: int, count: int = 8) -> list[NumberClass]:
-        """Named classes that hold all of this number's neighbors, tight and simple first."""
+        """List up to `count` named rules that would fit this number, tight and simple first.
+
+        >>> import quetwidgets as qw
+        >>> [rule.label for rule in qw.Arrangement.sample().suggest(3, count=2)]
+        ['Even', 'Divisor of 24']
+        """
         return suggestions(self.position, check_number(number, self.shape), count)
 
     @atomic
     def fill_rules(self, seed: Seed = 0) -> None:
-        """Give each number that lacks one a named rule that fits."""
+        """Give each number that lacks one a named rule that fits. `seed` picks among the tightest.
+
+        >>> import quetwidgets as qw
+        >>> a = qw.Arrangement.random(3, seed=1)
+        >>> a.fill_rules()
+        >>> a.check()
+        9 of 9 squares filled, with no fault.
+        """
         for number in self.rules.missing:
             self.apply(SetRule(number, choose_rule(self.position, number, check_seed(seed))))
         self.note_lot(self.lot or seed is None, "fill")
 
     def puzzle(self, givens: Mapping[str, int] | None = None) -> Puzzle:
-        """An empty grid under the rules as they are now, with these numbers given."""
+        """Make a `Puzzle`: an empty grid under the rules as they are now, but for the `givens`.
+
+        >>> import quetwidgets as qw
+        >>> qw.Arrangement.sample().puzzle({"D1": 3}).grid[3]
+        [3, None, None, None]
+        """
         return Puzzle(self.shape, self.position.rules, givens).note_lot(self.lot, "puzzle")
 
     def make_puzzle(self, level: str = "easy", seed: Seed | None = None) -> Puzzle:
-        """A puzzle of this level whose one full solution is this grid.
+        """Make a `Puzzle` whose one full solution is this grid, by choosing its givens.
 
-        >>> Arrangement.sample().make_puzzle("medium", seed=1).level
-        'medium'
+        `level` and `seed` are as in `Puzzle.generate`. The grid may have any shape, with up to 64
+        squares, and must obey its rules. If no givens of that level are found, it raises RuleError.
+
+        >>> import quetwidgets as qw
+        >>> qw.Arrangement.sample().make_puzzle("easy", seed=1).givens
+        {'A2': 4, 'A4': 16, 'B2': 3, 'C1': 5}
         """
         position = self.puzzle().position
         givens = run(puzzling(position, self.position.cells, level, seed), "Choosing the givens")

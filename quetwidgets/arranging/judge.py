@@ -35,13 +35,14 @@ SENTENCES = {
 
 
 class Fault(str):
-    """A sentence about what is wrong. It also knows what it is about.
+    """A sentence about what is wrong. It also knows what it is about:
 
-    kind     "broken", "error" (the rule raised), "repeat", "range", "given";
-             "pending": a square that the rule reads is empty; "unknown": the rule was stopped
-    squares  for a rule's fault: its own square, the neighbor's, and any that it waits for
-    rule     the number of that rule, or None
-    number   the neighbor or the repeated number, or None
+        squares  for a rule's fault: its own square, the neighbor's, and any that it waits for
+        rule     the number of that rule, or None
+        number   the neighbor or the repeated number, or None
+
+    Its `kind` is "broken", "error" (the rule raised), "pending" (it reads an empty square),
+    "unknown" (it could not be computed), "repeat", "range" or "given" (a given is gone).
     """
 
     kind: FaultKind
@@ -58,11 +59,7 @@ class Fault(str):
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """What a grid would earn if it were submitted now.
-
-    `score` counts the filled squares, which are worth nothing when `forfeit` is true.
-    `missing` lists the numbers that have no rule, and so could not be judged.
-    """
+    """What a grid would earn if it were handed in now. `Puzzle.check` explains the fields."""
 
     score: int
     top: int

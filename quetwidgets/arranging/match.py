@@ -26,9 +26,21 @@ class _ByPlayer(dict[int, Puzzle]):
 
 
 class Arranging(Versus[MatchPosition]):
-    """Build a grid together, write its rules, give each other a number, then solve apart.
+    """The whole game of Arranging Numbers by Rules, for two players.
 
-    >>> m = Arranging(4)
+    `n` is the size, from 2 to 26. An `opponent`, such as `Computer("easy")`, plays player 2. It is
+    never shown the hidden grid, or yours. The game's `phase` goes through:
+
+        placing  By turns, player 1 places the odd numbers on the `grid`, and player 2 the even.
+        ruling   They write `rules` that their numbers' neighbors obey.
+        giving   The grid is hidden. Each uses `give` to put one number on the other's empty grid.
+        solving  Each fills their own grid in `puzzles`, and hands it in with `submit`.
+        over     The `outcome` is known: more filled squares win, but any fault forfeits.
+
+    `turn` tells who is to move, and `note` warns that an odd size is unfair.
+
+    >>> import quetwidgets as qw
+    >>> m = qw.Arranging(4)
     >>> m.place("B2", 1)
     >>> m.phase, m.turn
     ('placing', 2)
@@ -65,6 +77,7 @@ class Arranging(Versus[MatchPosition]):
 
     @property
     def phase(self) -> Phase:
+        """Where the game stands: "placing", "ruling", "giving", "solving" or "over"."""
         return self.position.phase
 
     @property
@@ -73,7 +86,7 @@ class Arranging(Versus[MatchPosition]):
 
     @property
     def note(self) -> str:
-        """A word on fairness, for odd n."""
+        """A sentence on why an odd size is unfair; empty for an even one."""
         unfair = "An odd size is unfair: player 1 places one more number and writes one more rule."
         return unfair if self.n % 2 else ""
 
@@ -84,6 +97,7 @@ class Arranging(Versus[MatchPosition]):
 
     @property
     def rules(self) -> NumberRules:
+        """The rule of each number. Assign one, as in `m.rules[3] = "even"`. It has to fit."""
         return NumberRules(self, lambda: self.position.original(), self._write)
 
     @rules.setter
@@ -98,35 +112,86 @@ class Arranging(Versus[MatchPosition]):
 
     @property
     def puzzles(self) -> dict[int, Puzzle]:
-        """Each player's own grid, from the solving phase on."""
+        """The `Puzzle` of player 1 and of player 2, from the solving phase on."""
         if self.phase != "over":
             self.position.expect("solving", "fill a player's grid")
         return _ByPlayer(self._puzzles)
 
     def place(self, square: str, number: int | None = None) -> None:
-        """Place one of the mover's numbers; by default their lowest unused one."""
+        """Put one of the mover's numbers on an empty square; by default their lowest unused one.
+
+        >>> import quetwidgets as qw
+        >>> m = qw.Arranging(2)
+        >>> m.place("A1", 3)
+        >>> m.place("B2")
+        >>> m.grid
+        [[3, None], [None, 2]]
+        """
         self.position.expect("placing", "place a number on the shared grid")
         self.play(Place(square, self.position.unplaced(self.turn)[0] if number is None else number))
 
     def suggest(self, number: int, count: int = 8) -> list[NumberClass]:
-        """Named classes that hold all of this number's neighbors, tight and simple first."""
+        """List up to `count` named rules that would fit this number, tight and simple first.
+
+        >>> import quetwidgets as qw
+        >>> m = qw.Arranging(2)
+        >>> for square in "A1", "A2", "B2", "B1":
+        ...     m.place(square)
+        >>> m.suggest(1)[0].label
+        'Even'
+        """
         self.position.expect("ruling", "ask for suggestions")
         return suggestions(self.position.original(), check_number(number, self.n), count)
 
     @atomic
     def fill_rules(self, seed: Seed = 0) -> None:
-        """Give each number that lacks one a named rule that fits."""
+        """Give each number that lacks one a named rule that fits. `seed` picks among the tightest.
+
+        >>> import quetwidgets as qw
+        >>> m = qw.Arranging(2)
+        >>> for square in "A1", "A2", "B2", "B1":
+        ...     m.place(square)
+        >>> m.fill_rules()
+        >>> m.phase
+        'giving'
+        """
         self.position.expect("ruling", "fill in the rules")
         for number in sorted(self.position.unruled(1) + self.position.unruled(2)):
             rule = choose_rule(self.position.original(), number, check_seed(seed))
             self.apply(WriteRule(number, rule))
 
     def give(self, square: str, number: int) -> None:
-        """Put a number on the empty grid of the player whose turn it is not."""
+        """Put a number on a square of the other player's empty grid, where it has to stay.
+
+        >>> import quetwidgets as qw
+        >>> m = qw.Arranging(2)
+        >>> for square in "A1", "A2", "B2", "B1":
+        ...     m.place(square)
+        >>> m.fill_rules()
+        >>> m.give("A1", 3)
+        >>> m.give("B2", 1)
+        >>> m.puzzles[2].givens
+        {'A1': 3}
+        """
         self.play(Give(square, number))
 
     def submit(self, player: int | None = None, rows: Any = None) -> None:
-        """Hand in a player's puzzle as it stands, or rows that they wrote on paper."""
+        """Hand in a player's puzzle as it stands, or the `rows` that they wrote on paper.
+
+        `player` is 1 or 2; by default, the one whose turn it is.
+
+        >>> import quetwidgets as qw
+        >>> m = qw.Arranging(2)
+        >>> for square in "A1", "A2", "B2", "B1":
+        ...     m.place(square)
+        >>> m.fill_rules()
+        >>> m.give("A1", 3)
+        >>> m.give("A1", 1)
+        >>> m.submit(1, [[1, 2], [4, 3]])
+        >>> m.submit(2)
+        >>> print(m.outcome)
+        Player 1 wins, 4 squares to 1.
+        """
         self.position.expect("solving", "submit a grid")
         player = self.turn if player is None else whole(player, "The player", 1, 2)
         cells = (

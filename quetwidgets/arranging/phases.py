@@ -26,6 +26,14 @@ _TASKS = {
 
 @dataclass(frozen=True)
 class WriteRule(Step):
+    """A move for `Arranging.play`: give `number` a `rule` that all its neighbors obey.
+
+    >>> import quetwidgets as qw
+    >>> from quetwidgets.arranging import WriteRule
+    >>> print(WriteRule(3, qw.classes.even))
+    rule 3: Even
+    """
+
     number: int
     rule: Rule
 
@@ -35,6 +43,13 @@ class WriteRule(Step):
 
 @dataclass(frozen=True)
 class Give(Step):
+    """A move for `Arranging.play`: put `number` on `square` of the other player's empty grid.
+
+    >>> from quetwidgets.arranging import Give
+    >>> print(Give("D1", 3))
+    3 given on D1
+    """
+
     square: str
     number: int
 

@@ -19,6 +19,16 @@ MOST_MARKS = 9
 
 @dataclass(frozen=True)
 class Place(Step):
+    """A move for `Arranging.play`: put `number` on `square` of the shared grid.
+
+    >>> import quetwidgets as qw
+    >>> from quetwidgets.arranging import Place
+    >>> m = qw.Arranging(2)
+    >>> m.play(Place("B1", 3))
+    >>> m.grid
+    [[None, None], [3, None]]
+    """
+
     square: str
     number: int
 

@@ -22,17 +22,17 @@ SHORT = 20
 class Reason(NamedTuple):
     """One step of an argument. It holds on the grid with the `trial` numbers written in.
 
-    square    the `rules` leave only the `numbers` for the `squares`
-    number    the `rules` leave only the `squares` for the number
-    fault     the numbers on the squares break the `rules`; with no rule, one is there twice
-    spare     these squares stay empty, or these numbers stay out, and no others may
-    try       the number is tried on the square; `forced`: it has no other way
-    dead end  the squares lack numbers, or the number a square, so the last one tried is wrong
-    place     the number goes on the square, since no other way is left
-    lift      the numbers to be taken back are off the grid from here on
-    search    no argument, but what the search found out about the numbers on the squares
+    `text` is its sentence, and `looks` holds the squares to look at. By its `kind`, it says:
 
-    `looks` holds the squares to look at.
+        square    the `rules` leave only the `numbers` for the `squares`
+        number    the `rules` leave only the `squares` for the number
+        fault     the numbers on the squares break the `rules`; with no rule, one is there twice
+        spare     these squares stay empty, or these numbers stay out, and no others may
+        try       the number is tried on the square; `forced`: it has no other way
+        dead end  the squares lack numbers, or the number a square, so the last one tried is wrong
+        place     the number goes on the square, since no other way is left
+        lift      the numbers to be taken back are off the grid from here on
+        search    no argument, but what the search found out about the numbers on the squares
     """
 
     kind: Kind
@@ -46,10 +46,8 @@ class Reason(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Hint:
-    """First a `nudge`, with the squares that it `looks` at; then the `steps` that lead to the move.
+    """The next move, and the argument for it. `Puzzle.hint` explains the fields.
 
-    The move is `number` on `square`, or erasing the squares in `take_back`, or none at all.
-    `level` is the reasoning that a placement takes. `proved` is false when time ran out.
     `caveat` says so if it rests on a rule that fails.
     """
 

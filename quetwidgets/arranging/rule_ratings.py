@@ -33,13 +33,7 @@ _Problems = tuple[tuple[int, str], ...]
 
 
 class RatedRule(NamedTuple):
-    """The puzzle without one rule. What is not known is None.
-
-    score    the best score
-    grids    how many grids reach it
-    idle     whether those are just the puzzle's own best grids
-    problem  what went wrong with this rule, if it failed or was stopped
-    """
+    """The puzzle without one rule. `Puzzle.rate_rules` explains the fields."""
 
     number: int
     label: str

@@ -15,6 +15,13 @@ from quetwidgets.core.game import Step
 
 @dataclass(frozen=True)
 class Submit(Step):
+    """A move for `Arranging.play`: `player` hands in these `cells`, row after row, None if empty.
+
+    >>> from quetwidgets.arranging import Submit
+    >>> print(Submit(1, (1, 2, None, 3)))
+    player 1's grid submitted
+    """
+
     player: int
     cells: tuple[Any, ...]
 

@@ -17,11 +17,9 @@ NO_GRID = "No grid is valid: the givens break a rule, whatever else is written."
 
 @dataclass(frozen=True, repr=False)
 class Solution:
-    """The best grid found. No grid can score more than `bound`.
+    """The best grid found. `Puzzle.solve` explains the fields.
 
-    Where no valid grid was found, the score is 0 and the grid holds just the givens.
-    If only a `full` one was wanted, no other counts, and a lower bound proves that there is none.
-    `caveat` says so if the result rests on a rule that fails.
+    `caveat` is the part of the summary that says so, if the result rests on a rule that fails.
     """
 
     shape: Grid

@@ -1,1 +1,1 @@
-"""Integer-Alterations as a dynamical system: where a rule leads, and who wins from where."""
+"""Experiments on Integer-Alterations: surveys, tuning, orbits, and who wins from each start."""

@@ -69,7 +69,7 @@ class Figure(NamedTuple):
 
 
 class RuleRow(NamedTuple):
-    """The verdict on one rule. docs/laboratory.md explains the columns."""
+    """The verdict on one rule. `survey` explains the columns."""
 
     line: str
     label: str

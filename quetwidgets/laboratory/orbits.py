@@ -39,12 +39,7 @@ def _round(cycle: Cycle) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Orbit:
-    """The integers that a rule leads through, from one start.
-
-    tail    the integers that come only once, from the first
-    cycle   those that then repeat for ever; empty if no repeat was reached
-    reason  why none was, as a sentence
-    """
+    """The integers that a rule leads through, from one start. `orbit` explains the fields."""
 
     tail: Cycle
     cycle: Cycle = ()
@@ -73,11 +68,19 @@ class Orbit:
 
 
 def orbit(rule: Any, m: int, mod: int | None = None, *, steps: int = 1000) -> Orbit:
-    """m, what the rule makes of it, what it makes of that, and so on until one comes again.
+    """Apply an alteration to an integer again and again, until a value repeats.
 
-    With `mod`, only remainders are kept, as in `dynamics`.
+        rule   a formula, a function or a named alteration that does not read the board
+        m      the first integer
+        mod    if it is given, only remainders are kept, as in `dynamics`
+        steps  the most to take, up to 1,000,000
 
-    >>> orbit("m / 2 if m is even, else 3m + 1", 6)
+    The result has a `tail` of the integers that come once, the `cycle` that then repeats, and
+    `values`, which is both. There is no cycle if the steps run out, the rule fails or offers a
+    choice, or the integers grow too large. Its `reason` then says which.
+
+    >>> import quetwidgets as qw
+    >>> qw.orbit("m / 2 if m is even, else 3m + 1", 6)
     6 → 3 → 10 → 5 → 16 → 8 → 4
     After 6 steps it reaches a cycle of 3: 4 → 2 → 1 → 4.
     """
@@ -114,13 +117,7 @@ def _following(rule: Rule, m: int, mod: int | None, most: int) -> Work[Orbit]:
 
 
 class Residue(NamedTuple):
-    """One remainder's row in an alteration's graph.
-
-    m      a remainder
-    to     the remainders that the rule takes it to: one, unless it has none or offers a choice
-    steps  the fewest steps from it to a cycle; None if it reaches none
-    cycle  the length of that cycle
-    """
+    """One remainder's row in an alteration's graph. `dynamics` explains the fields."""
 
     m: int
     to: Cycle
@@ -130,11 +127,7 @@ class Residue(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Dynamics:
-    """An alteration's graph mod n. It is a list of rows, one for each remainder.
-
-    cycles  each starts at its least member. With choices: the shortest through each arrow
-    caveat  says so if the rule fails somewhere, or looks at more than the remainder
-    """
+    """An alteration's graph mod n. `dynamics` explains the fields."""
 
     label: str
     rows: tuple[Residue, ...]
@@ -163,11 +156,20 @@ class Dynamics:
 
 
 def dynamics(rule: Any, n: int) -> Dynamics:
-    """The arrows m → rule(m) between the remainders mod n, and their cycles.
+    """Find where an alteration takes each remainder mod n, and the cycles that this makes.
 
-    The rule is asked about 1 to n, so n stands for the remainder 0.
+    `rule` is as in `orbit`, and `n` goes up to 1,000. The rule is asked about 1 to n, so n stands
+    for the remainder 0. `plots.dynamics` draws the result, which has:
 
-    >>> dynamics("2m", 6)
+        cycles  each from its least member. With choices: the shortest through each arrow.
+        caveat  a sentence if the rule fails, or treats two integers of one remainder differently
+        rows    one for each remainder `m`, which `pandas.DataFrame` also makes of the result
+
+    A row has the remainders that m goes `to`, the fewest `steps` to a cycle, and the length of that
+    `cycle`; the last two are None if it reaches none. For the caveat, integers up to 4n are tried.
+
+    >>> import quetwidgets as qw
+    >>> qw.dynamics("2m", 6)
     2m, mod 6: 1 cycle of length 1 and 1 cycle of length 2.
       0 → 0
       2 → 4 → 2

@@ -19,13 +19,7 @@ LARGEST = 6
 
 
 class Start(NamedTuple):
-    """One start of a game, and who wins from it.
-
-    Player 1 moves first, from `square1` with `integer1`.
-
-    winner    1 or 2, with best play; None if that is not proved
-    openings  how many moves player 1 has. With none, no deal gives this start.
-    """
+    """One start of a game, and who wins from it. `winners` explains the fields."""
 
     square1: str
     integer1: int
@@ -77,13 +71,23 @@ class Winners:
 def winners(
     game: Alterations, nodes: int | None = 100_000, executor: Any = None, progress: bool = True
 ) -> Winners:
-    """Solve every start under the game's rules and limit, each within so many positions.
+    """Find who wins a small `Alterations` game from every start, under its rules and limit.
 
-    A start gives each player a square, and an integer from 1 to n. An interrupt returns the starts
-    so far.
+    A start gives each player a square, and an integer from 1 to n. A 3×3 game has 648 starts, a 4×4
+    has 3,840, and a 6×6, the largest that it takes, has 45,360. Each gets at most `nodes`
+    positions. `executor` and `progress` are as in `tournament`.
 
-    >>> len(winners(Alterations.preset("tiny")))
-    648
+    `plots.winners` draws the result, and `pandas.DataFrame` takes it. Its `rows` have:
+
+        square1, integer1  the start of player 1, who moves first
+        square2, integer2  the start of player 2
+        winner             1 or 2 with best play; None if that is not proved
+        openings           how many moves player 1 has. A deal never gives a start with none.
+
+    >>> import quetwidgets as qw
+    >>> qw.winners(qw.Alterations.preset("tiny"))
+    Of 648 starts, the first mover wins 528 (81%) and the second 120 (19%).
+    In 72 of the latter, the first mover is stuck at once.
     """
     if not isinstance(game, Alterations):
         raise InputError(

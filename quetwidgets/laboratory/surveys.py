@@ -34,12 +34,7 @@ _BRACKETS = "In brackets are 95% intervals."
 
 @dataclass(frozen=True, repr=False)
 class Survey(Results):
-    """What many deals show of a game's rules. It prints as sentences, and shows as a heat map.
-
-    rules    a row for each row and column rule
-    figures  a row each for "first mover", "freer start", "length", "choice" and "decided"
-    starts   a row for each square and each integer: how often a player wins who is dealt it
-    """
+    """What many deals show of a game's rules. `survey` explains the fields."""
 
     rules: Table = Table()  # noqa: RUF009
     figures: Table = Table()  # noqa: RUF009
@@ -48,7 +43,7 @@ class Survey(Results):
 
     @property
     def first_mover(self) -> Standing:
-        """Games lost by a fault say nothing of the rules, and are left out."""
+        """The first mover's `wins`, `games` and `rate`. Games lost by a fault are left out."""
         played = [record for record in self.records if not record.fault]
         wins = sum(record.winner == record.first for record in played)
         return standing("first mover", wins, played, len(self.faults))
@@ -74,14 +69,44 @@ def survey(
     *,
     proof: bool | None = None,
 ) -> Survey:
-    """How fair and how lively the game's rules are, with a verdict on each.
+    """Judge an `Alterations` game by playing many deals: is it fair, and what does each rule do?
 
-    Up to 4×4, each deal gets best play. On a larger grid, or if a `player` is given, that player
-    takes both seats. `proof=True` asks for best play at 5×5 too. An interrupt returns the deals
-    so far.
+        game    only its rules and its limit are used
+        player  takes both seats. By default that is best play up to 4×4, else the medium computer.
+        proof   True asks for best play up to 5×5, which is slow there. False seats the computer.
 
-    >>> print(survey(Alterations.preset("tiny", rows={"B": "3m"}), deals=20).rules["row B"].note)
-    Row B never gives a move: its values are multiples of 3.
+    `deals`, `seed`, `executor` and `progress` are as in `tournament`. Best play is the medium
+    computer's choice among the moves that keep a win. Rules that offer over two values on average
+    make proofs dear, so then even a 4×4 game is only played, unless you ask for proof.
+
+    The result prints as sentences, and shows a heat map. It has a tournament's `records`,
+    `lengths` and `undecided`, the standing of the `first_mover`, and three tables that
+    `pandas.DataFrame` takes. In `rules`, each row and column has its `line`, `label` and:
+
+        turns    how many turns were on that line
+        offered  the share of those at which the rule gave a move
+        chosen   the share at which it was played. A move that both rules give counts for both.
+        only     of the turns that were proved won, the share at which the other rule had no win
+        loss     the share of their wins that a player loses who alone may not use the rule
+        note     a sentence if it fails, gives no move, hardly varies, or is chosen under 25%
+
+    Each share has a 95% interval, as in `loss_low` and `loss_high`, and is None with nothing to go
+    by. `basis`, `only_basis` and `loss_basis` say whether it rests on proof or on play. In play,
+    luck can make `loss` negative. `figures` has a `name`, `value`, `low`, `high` and `basis` for:
+
+        first mover  how often the first mover wins
+        freer start  how often the player wins who is dealt more squares to go to
+        length       the moves in a game
+        choice       the squares that a turn offers
+        decided      the last move at which a wrong choice could have changed the winner
+
+    `starts` tells in the same way how often a player wins who is dealt each square and each
+    integer. A deal that meets a rule that fails, or can't be computed, is left out as `undecided`.
+
+    >>> import quetwidgets as qw
+    >>> s = qw.survey(qw.Alterations.preset("tiny", rows={"B": "3m"}), deals=20)
+    >>> s.figures["first mover"].value, s.rules["row B"].note
+    (0.9, 'Row B never gives a move: its values are multiples of 3.')
     """
     seeds = deal_seeds(deals, seed, 1)
     plan, probe = planned(game, player, proof)

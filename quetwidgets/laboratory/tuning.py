@@ -52,12 +52,7 @@ class _Fields(NamedTuple):
 
 
 class Change(_Fields):
-    """One new rule, its `game`, and that game's `survey` on the fresh deals.
-
-    old, label  the rule that goes, and the one that comes
-    score       the new game's, from 0 to 100
-    gain        over the old game's score; `low` to `high` is its interval
-    """
+    """One new rule, and what it gains. `tune` explains the fields."""
 
     # Not fields, so that they are no columns in pandas.
     game: Alterations
@@ -104,7 +99,7 @@ def _tally(log: Log, lines: range) -> list[int]:
 
 
 def _score(n: int, is_varied: Sequence[bool], *totals: int) -> float:
-    """Four parts of 25 points, as docs/laboratory.md says. A deal that is left out earns none."""
+    """Four parts of 25 points, as `tune` says. A deal that is left out earns none."""
     deals, sound, firsts, decided, moves, choices, *uses = totals
     if not sound:
         return 0.0
@@ -125,13 +120,34 @@ def tune(
     executor: Any = None,
     progress: bool = True,
 ) -> Table:
-    """Changes of one rule that make the game better, best first. Each has its `.game`.
+    """Find changes of one rule that make an `Alterations` game better, and list them best first.
 
-    `pool` lists the rules to try, in place of the catalog's easy ones. Only a change whose gain is
-    confirmed on so many fresh `deals` is listed, so there may be none. `proof` is as in `survey`.
+        game   stays as it is. Other rules are tried in its three weakest lines.
+        pool   a list of up to 200 rules to try; else some twenty that can be done in the head
+        deals  how many fresh deals have to confirm a gain, from 20 to 5,000
 
-    >>> dull = Alterations.preset("tiny", rows={"B": "3m"})
-    >>> best = tune(dull, ["6m", "m + 1"], deals=40)[0]
+    `seed`, `proof`, `executor` and `progress` are as in `survey`. A game's score has four parts of
+    25 points, of which it earns these shares, from a survey's figures:
+
+        fairness  4p(1 − p), where the first mover wins p of the deals
+        lateness  `decided`, over the most moves that a game can have
+        choice    1 − 1/`choice`
+        use       all, but halved for each rule that is never chosen or hardly varies
+
+    A rule that is chosen at under a quarter of its turns costs less than that half. Every candidate
+    plays a few deals, the best twenty play more, and the best five play the fresh ones. A change is
+    listed only if its gain's whole 95% interval lies above 0, so there may be none. Each has:
+
+        game, survey      the new game, and its survey on the fresh deals
+        line, old, label  where the rule changes, the one that goes, and the one that comes
+        score, gain       the new score, and its lead over the old, in an interval `low` to `high`
+
+    Its other columns for `pandas.DataFrame` are `first_mover`, `length`, `choice`, `decided` and
+    `basis`. For a second change, tune the new game.
+
+    >>> import quetwidgets as qw
+    >>> dull = qw.Alterations.preset("tiny", rows={"B": "3m"})
+    >>> best = qw.tune(dull, ["6m", "m + 1"], deals=40)[0]
     >>> best.line, best.label
     ('row B', 'm + 1')
     """

@@ -22,16 +22,28 @@ _NO_SEED = _NoSeed()
 
 @dataclass(frozen=True, repr=False)
 class Computer:
-    """An opponent for either game.
+    """A computer player for both two-player games. Seat it as `opponent=`, or call it for a move.
 
-    level    "easy", "medium" or "hard"
-    seconds  the most that it thinks about a move
-    nodes    the most positions that it looks at; given alone, this makes its play repeatable
-    seed     picks among moves that seem equally good. With neither this nor `nodes`, so does
-             the luck of a game that has no seed.
+        level    "easy", "medium" or "hard"
+        seconds  the most that it thinks about a move; in `Alterations` 1, unless it has `nodes`
+        nodes    the most positions that it looks at. Given alone, it plays alike on any machine.
+        seed     picks among equal moves. With no `seed` or `nodes`, each unseeded game differs.
 
-    >>> Computer("hard", nodes=500)
-    Computer('hard', nodes=500)
+    In `Alterations`:
+
+        easy    takes a win in one move, avoids a loss in one, and otherwise moves at random
+        medium  looks at its move and the answer, and keeps more squares open than its rival has
+        hard    looks as far ahead as it can, and to the end once at most 27 squares are unwritten
+
+    In `Arranging` it places at random, writes tight named rules, and never forfeits:
+
+        easy    gives at random, and hands in its best grid less about a fifth
+        medium  gives the number with the fewest partners, and leaves out about a sixteenth
+        hard    gives the cruelest given that it finds, and hands in its best grid
+
+    >>> import quetwidgets as qw
+    >>> qw.Computer("hard", nodes=500)(qw.Alterations.preset("adding", seed=3))
+    row rule: write 7, go to B1
     """
 
     level: str = "medium"

@@ -36,7 +36,7 @@ class _Fields(NamedTuple):
 
 
 class Record(_Fields):
-    """The result of one game.
+    """The result of one game:
 
     seed     `game.deal(seed)` deals it again
     players  the names of player 1 and player 2
@@ -117,6 +117,7 @@ class Results:
 
     @property
     def undecided(self) -> int:
+        """How many games hung on a value that could not be computed."""
         return sum(record.winner is None for record in self.records)
 
     @property
@@ -144,6 +145,8 @@ class Results:
 
 @dataclass(frozen=True, repr=False)
 class Tournament(Results):
+    """How each player fared. `tournament` explains the fields."""
+
     failure: str = ""
     names: tuple[str, ...] = ()
 

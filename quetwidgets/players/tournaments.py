@@ -36,15 +36,36 @@ def tournament(
     executor: Any = None,
     progress: bool = True,
 ) -> Tournament:
-    """Each pair of players plays each deal twice, with seats swapped, under the game's rules.
+    """Compare players over many games: each pair plays each deal twice, with seats swapped.
 
-    A player that raises or makes an illegal move loses that game. An interrupt returns the games
-    so far.
+        players   a list, or a dict by name. A player is a function from a game to a move.
+        game      an `Alterations` game, of which only the rules and the limit are used
+        deals     how many; up to 100,000 games in all
+        seed      an integer or text. The same one gives the same deals.
+        executor  any of `concurrent.futures`, or Dask's `client.get_executor()`, to share the work
+        progress  whether long work shows a bar
 
-    >>> from quetwidgets import Alterations, random_player
-    >>> t = tournament([random_player, Computer("medium")], Alterations.preset("adding"), deals=10)
-    >>> t.standings[0].name, t.standings[0].games
-    ("Computer('medium')", 20)
+    The result prints as a table. An interrupt gives the games so far. It has:
+
+        standings  best first: `name`, `wins`, `games`, `rate`, and a 95% interval `low` to `high`
+        records    every game: its `seed`, `players`, `first`, `winner`, `moves` and `replay()`
+        faults     the records of games that a player lost by raising or by an illegal move
+        undecided  how many games hung on a value that could not be computed, and count in no rate
+        lengths    the number of moves in each game that was played to its end
+
+    `pandas.DataFrame` takes the result, or its records. The interval is Wilson's, which treats
+    games as independent. A player gets a copy of the game, with `random` seeded for each move. The
+    guard does not watch players, so interrupt one that never returns.
+
+    An executor changes no result, unless a player goes by the clock: give `Computer` a number of
+    `nodes`. Its workers need the same versions of quetwidgets and Python.
+
+    >>> import quetwidgets as qw
+    >>> players = {"chance": qw.random_player, "thought": qw.Computer("medium", nodes=500)}
+    >>> qw.tournament(players, qw.Alterations.preset("adding"), deals=5)
+    player   wins  games  rate  95% interval
+    thought     7     10   70%    40% to 89%
+    chance      3     10   30%    11% to 60%
     """
     named = by_name(players)
     if len(named) < 2:
