@@ -76,10 +76,7 @@ class Evaluation:
             yield value, f"Did you use the rule of {self.option.name}?"
         for value in self.option.raw:
             if abs(value) >= position.n:
-                yield (
-                    abs(value) % position.n,
-                    "Did you take off the laps? They come later.",
-                )
+                yield abs(value) % position.n, "Did you take off the laps? They come later."
 
     def nudge(self, answer: int | None) -> str:
         """What to say to a wrong answer. None is the answer that there is no value."""

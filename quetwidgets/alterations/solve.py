@@ -57,7 +57,7 @@ def solving(
     ahead = Lookahead(Torus(position, budget), position)
     budget.best = lambda: _solution(position, None, ahead)
     if nodes is None and is_large(position):
-        fate = yield from _settling_large(ahead)
+        fate = yield from settling(ahead, compiled=True)
     else:
         fate = yield from budget.spend(_proving(ahead), _FIRST_TRY, share=0.5)
         fate = fate or (yield from settling(ahead))
@@ -71,24 +71,20 @@ def is_large(position: Position) -> bool:
     return is_blind and position.cells.count(None) - 2 > SMALL
 
 
-def _settling_large(ahead: Lookahead) -> Work[Fate | None]:
-    """As `settling`, but the proof's count of positions has no say in which move is named."""
-    budget, is_middling = ahead.torus.budget, ahead.position.cells.count(None) - 2 <= _MIDDLING
-    yield from budget.spend(ahead.deepen(), _GLANCE if is_middling else _LOOKAHEAD, share=0.2)
-    if abs(ahead.score) >= WON:
-        return "wins" if ahead.score > 0 else "loses"
-    yield from budget.pausing(speeding_up(ahead.torus))
-    return (yield from budget.spend(_proving(ahead, by_effort=False)))
+def settling(ahead: Lookahead, compiled: bool = False) -> Work[Fate | None]:
+    """Find the best move, and what it brings the mover. None if the allowance ends first.
 
-
-def settling(ahead: Lookahead) -> Work[Fate | None]:
-    """Find the best move, and what it brings the mover. None if the allowance ends first."""
+    If the proof may run `compiled`, its count of positions has no say in which move is named.
+    """
     budget = ahead.torus.budget
+    glances = compiled and ahead.position.cells.count(None) - 2 <= _MIDDLING
     # A full search alone can lose itself in one long line, and miss a quick win beside it.
-    yield from budget.spend(ahead.deepen(), _LOOKAHEAD, share=0.2)
+    yield from budget.spend(ahead.deepen(), _GLANCE if glances else _LOOKAHEAD, share=0.2)
     if abs(ahead.score) >= WON:
         return "wins" if ahead.score > 0 else "loses"
-    return (yield from budget.spend(_proving(ahead)))
+    if compiled:
+        yield from budget.pausing(speeding_up(ahead.torus))
+    return (yield from budget.spend(_proving(ahead, by_effort=not compiled)))
 
 
 def _proving(ahead: Lookahead, by_effort: bool = True) -> Steps[Fate]:

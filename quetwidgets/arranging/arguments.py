@@ -101,7 +101,7 @@ def touching(table: Table, cells: Cells, square: int) -> list[int]:
 
 def _breaks(table: Table, rule: int, cells: Cells) -> bool:
     faults = rule_faults(table.shape, table.rules[rule], cells.index(rule), cells)
-    return any(fault.kind not in {"pending", "unknown"} for fault in faults)
+    return any(fault.is_sure for fault in faults)
 
 
 def _blamed(table: Table, cells: Cells, tries: Iterable[tuple[int, int, int]]) -> dict[int, int]:

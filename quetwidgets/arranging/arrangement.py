@@ -3,32 +3,24 @@
 from collections.abc import Mapping
 from typing import Any
 
-from quetwidgets.arranging.book import NumberRules, choose_rule, suggestions
+from quetwidgets.arranging.book import OneGrid, choose_rule, suggestions
 from quetwidgets.arranging.choose_givens import puzzling
 from quetwidgets.arranging.judge import Verdict, judge
-from quetwidgets.arranging.position import (
-    Position,
-    SetRule,
-    Swap,
-    blank,
-    check_number,
-    setting,
-    unused,
-)
+from quetwidgets.arranging.position import Position, SetRule, Swap, blank, check_number, unused
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.arranging.rows import read_grid
 from quetwidgets.arranging.sample import SAMPLE_GRID, sample_rules
 from quetwidgets.classes import NumberClass
 from quetwidgets.core.chance import Chance, Seed, check_seed
-from quetwidgets.core.game import Game, atomic
-from quetwidgets.core.grid import Grid, Rows, check_shape, check_square, rows_of
+from quetwidgets.core.game import atomic
+from quetwidgets.core.grid import Grid, check_shape, check_square, rows_of
 from quetwidgets.core.work import run
 from quetwidgets.errors import InputError
 from quetwidgets.rules.book import read_rules, warn_of_new
 from quetwidgets.words import listing
 
 
-class Arrangement(Game[Position]):
+class Arrangement(OneGrid):
     """A full grid of the numbers 1, 2, 3, … and their rules, to experiment on.
 
     Rule k must hold for every neighbor of k. Swap numbers and change rules to see what breaks.
@@ -86,23 +78,6 @@ class Arrangement(Game[Position]):
         shape = check_shape(n)
         cells = Chance(check_seed(seed)).shuffled(range(1, shape.top + 1))
         return cls(rows_of(cells, shape), shape=shape).note_lot(seed is None, "random")
-
-    @property
-    def grid(self) -> Rows:
-        """The numbers, as a list of rows."""
-        return rows_of(self.position.cells, self.shape)
-
-    @property
-    def rules(self) -> NumberRules:
-        """The rule of each number. Assign one, as in `a.rules[3] = "even"`, or all at once."""
-        return NumberRules(self, lambda: self.position, lambda rules: self.apply(*setting(rules)))
-
-    @rules.setter
-    def rules(self, rules: Any) -> None:
-        self.rules.update(rules)
-
-    def rule_steps(self) -> list[SetRule]:
-        return self.position.rule_steps()
 
     def neighbors(self, number: int) -> list[int]:
         """List the numbers next to this one, which its rule must accept.

@@ -1,15 +1,15 @@
-"""Help with writing rules: what one does on this grid, and which named ones would fit."""
+"""A grid's rules: assigning them, what one does there, and which named ones would fit."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from quetwidgets.arranging.judge import rule_faults
-from quetwidgets.arranging.position import Position
+from quetwidgets.arranging.position import Position, SetRule
 from quetwidgets.classes import NumberClass, suggest
 from quetwidgets.core.chance import Chance, Seed
 from quetwidgets.core.game import Game
-from quetwidgets.core.grid import Grid
+from quetwidgets.core.grid import Grid, Rows, rows_of
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.book import RuleBook
 from quetwidgets.rules.report import Report, class_report, survey, trouble
@@ -41,6 +41,30 @@ class NumberRules(RuleBook[int]):
 
     def _report(self, slot: int) -> Report:
         return report_on(self._shown(), slot + 1)
+
+
+class OneGrid(Game[Position]):
+    """What an Arrangement and a Puzzle share."""
+
+    @property
+    def grid(self) -> Rows:
+        """The numbers, as a list of rows, with None for an empty square."""
+        return rows_of(self.position.cells, self.shape)
+
+    @property
+    def rules(self) -> NumberRules:
+        """The rule of each number. Assign one, as in `rules[3] = "even"`, or all at once."""
+        return NumberRules(self, lambda: self.position, self._assign)
+
+    @rules.setter
+    def rules(self, rules: Any) -> None:
+        self.rules.update(rules)
+
+    def _assign(self, rules: Mapping[int, Rule]) -> None:
+        self.apply(*map(SetRule, rules, rules.values()))
+
+    def rule_steps(self) -> list[SetRule]:
+        return [SetRule(number, rule) for number, rule in enumerate(self.position.rules, 1) if rule]
 
 
 def title_of(position: Position, number: int) -> str:

@@ -52,7 +52,7 @@ def _hinting(position: Position, whole: Optimizer, budget: Budget) -> Work[Hint]
         here = Optimizer(whole.exact, cells)
         # The search will show whether the givens alone are at fault.
         found = position.check().faults if cells != position.givens else ()
-        faults = [f for f in found if f.kind not in {"pending", "unknown"}]
+        faults = [f for f in found if f.is_sure]
         if faults:
             mended = cache(lambda: mending(position, whole.table, faults) or _NO_TIME)
             here.bound, budget.best = 0, mended

@@ -50,6 +50,11 @@ class Fault(str):
     rule: int | None
     number: int | None
 
+    @property
+    def is_sure(self) -> bool:
+        """Whether it stands however the empty squares are filled, and the unknown turns out."""
+        return self.kind not in {"pending", "unknown"}
+
     def about(
         self, kind: FaultKind, at: Sequence[Square], rule: int | None, number: int | None
     ) -> Self:

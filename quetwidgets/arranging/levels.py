@@ -26,13 +26,9 @@ def starter_gaps(top: int) -> int:
     return int(_STARTER_SHARE * top)
 
 
-def acceptances(table: Table) -> dict[int, int]:
+def acceptances(table: Table) -> list[int]:
     """What each rule accepts when it is read alone. One that reads the board rules out nothing."""
-    numbers = range(1, table.top + 1)
-    return {
-        k: sum(1 << j for j in numbers if rule.reads_board or rule.test(j).value)
-        for k, rule in table.rules.items()
-    }
+    return [-1 if table.readers >> k & 1 else mask for k, mask in enumerate(table.accepts)]
 
 
 def is_starter(table: Table, givens: Cells) -> bool:
@@ -72,7 +68,7 @@ def _grading(position: Position) -> Steps[str]:
     shape, rules, givens = position.shape, position.rules, position.givens
     table = Table(shape, rules)
     yield from table.filling()
-    if {fault.kind for fault in judge(shape, rules, givens).faults} - {"pending", "unknown"}:
+    if any(fault.is_sure for fault in judge(shape, rules, givens).faults):
         return ""
     for level in LEVELS[:-1]:
         if cells := (yield from following(table, givens, level)):

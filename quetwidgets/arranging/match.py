@@ -202,8 +202,7 @@ class Arranging(Versus[MatchPosition]):
     def _step_for(self, move: Any) -> Step:
         match move:
             case Place(square, number) | Give(square, number):
-                step: Step = type(move)(check_square(square, self.n), check_number(number, self.n))
-                return step
+                return type(move)(check_square(square, self.n), check_number(number, self.n))
             case WriteRule(number, rule):
                 return WriteRule(check_number(number, self.n), as_rule(rule, "arranging"))
             case Submit(player, cells):

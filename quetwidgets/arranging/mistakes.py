@@ -94,7 +94,7 @@ def _fault_of(table: Table, cells: Cells, square: int) -> Fault | None:
         for fault in rule_faults(shape, table.rules[j], home, cells, table.is_pairwise)
         if table.readers >> j & 1 or shape.squares[square] in fault.squares
     )
-    return next((fault for fault in faults if fault.kind not in {"pending", "unknown"}), None)
+    return next((fault for fault in faults if fault.is_sure), None)
 
 
 def _hint(writer: Writer, nudge: str, looks: tuple[Square, ...], proved: bool) -> Hint:

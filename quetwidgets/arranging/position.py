@@ -1,6 +1,6 @@
 """One grid with its rules, and the steps that change it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -100,10 +100,6 @@ class SetRule(Step):
         return f"rule {self.number}: {self.rule.label}"
 
 
-def setting(rules: Mapping[int, Rule]) -> list[SetRule]:
-    return [SetRule(number, rule) for number, rule in rules.items()]
-
-
 def check_number(thing: object, shape: GridLike) -> int:
     number, top = read_integer(thing), shape_of(shape).top
     if number is None or not 1 <= number <= top:
@@ -136,9 +132,6 @@ class Position:
 
     def rule_name(self, number: int) -> str:
         return "the rule" if self.pair else f"rule {number}"
-
-    def rule_steps(self) -> list[SetRule]:
-        return [SetRule(number, rule) for number, rule in enumerate(self.rules, 1) if rule]
 
     def after(self, step: Step) -> "Position":
         cells = self.cells

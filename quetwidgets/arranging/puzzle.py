@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
-from quetwidgets.arranging.book import NumberRules
+from quetwidgets.arranging.book import OneGrid
 from quetwidgets.arranging.count import counting
 from quetwidgets.arranging.generate import generating
 from quetwidgets.arranging.givens import GivenScores, rating_givens
@@ -16,11 +16,9 @@ from quetwidgets.arranging.position import (
     PencilMarks,
     Place,
     Position,
-    SetRule,
     StartAgain,
     blank,
     check_number,
-    setting,
 )
 from quetwidgets.arranging.reasons import Hint
 from quetwidgets.arranging.rows import read_grid
@@ -28,7 +26,7 @@ from quetwidgets.arranging.rule_ratings import RuleRatings, rating_rules
 from quetwidgets.arranging.search.optimize import Optimizer
 from quetwidgets.arranging.solve import Solution, best_grids, optimizer_for, solving
 from quetwidgets.core.chance import Seed
-from quetwidgets.core.game import Game, Step, atomic
+from quetwidgets.core.game import Step, atomic
 from quetwidgets.core.grid import Cells, Grid, Rows, check_shape, check_square, index_of, rows_of
 from quetwidgets.core.work import Work, run
 from quetwidgets.errors import IllegalMove, InputError, RuleError
@@ -37,7 +35,7 @@ from quetwidgets.rules.rule import Rule
 from quetwidgets.words import listing, name_numbers
 
 
-class Puzzle(Game[Position]):
+class Puzzle(OneGrid):
     """One player's grid, to be filled so that each number's neighbors obey its rule.
 
     Like paper, it takes mistakes: `check` finds them.
@@ -70,7 +68,7 @@ class Puzzle(Game[Position]):
     submitted = False
     # What the hints have found out so far, and the rules for which that holds.
     _optimizer: tuple[Rules, Optimizer] | None = None
-    TIES = Game.TIES | {"_optimizer"}
+    TIES = OneGrid.TIES | {"_optimizer"}
 
     def __init__(self, n: int | Grid, rules: Any, givens: Any = None) -> None:
         shape = check_shape(n)
@@ -84,11 +82,6 @@ class Puzzle(Game[Position]):
         cells = _read_givens(givens, shape)
         super().__init__(Position(shape, cells, found, cells))
         warn_of_new(self.rules, rules)
-
-    @property
-    def grid(self) -> Rows:
-        """The numbers, as a list of rows, with None for an empty square."""
-        return rows_of(self.position.cells, self.shape)
 
     @property
     def givens(self) -> dict[str, int]:
@@ -106,22 +99,10 @@ class Puzzle(Game[Position]):
         """How hard it is, as in `generate`. None unless it has exactly one full solution."""
         return run(grading(self.position), "Rating the puzzle")
 
-    @property
-    def rules(self) -> NumberRules:
-        """The rule of each number. Assign one, as in `p.rules[3] = "even"`, or all at once."""
-        return NumberRules(self, lambda: self.position, self._set_rules)
-
-    @rules.setter
-    def rules(self, rules: Any) -> None:
-        self.rules.update(rules)
-
-    def rule_steps(self) -> list[SetRule]:
-        return self.position.rule_steps()
-
-    def _set_rules(self, rules: Mapping[int, Rule]) -> None:
+    def _assign(self, rules: Mapping[int, Rule]) -> None:
         if self.in_match:
             raise IllegalMove("Both players have the same rules: assign it to the game's rules.")
-        self.apply(*setting(rules))
+        super()._assign(rules)
 
     def place(self, square: str, number: int) -> None:
         """Write a number on a square, over any other but a given. It may break a rule.

@@ -145,10 +145,8 @@ class Writer:
         squares, numbers = crowd or claim.squares, [claim.number] if claim.number else []
         if crowd:
             numbers = [*bits(left)]
-            are = (
-                "None is" if not left else f"Only {_all(numbers)} {'are' if numbers[1:] else 'is'}"
-            )
-            every, at = "all" if crowd[2:] else "both", _all(self.names[s] for s in crowd)
+            are = f"Only {_all(numbers)} {'are' if numbers[1:] else 'is'}" if left else "None is"
+            every, at = "all" if crowd[2:] else "both", self._at(crowd)
             need = f"{every} need one" if len(numbers) < 2 else "need one each"
             self.say("dead end", f"{are} left, but {at} {need}. So {wrong}.", squares, numbers)
         elif not cases:

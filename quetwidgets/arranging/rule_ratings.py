@@ -232,12 +232,8 @@ def _refuting(
 ) -> Work[_Finding]:
     """Where the grids are too many to count: look for one as good that breaks the rule."""
     k, found = item
-    exact, shape, givens = (
-        optimizer_for(_without(position, k)).exact,
-        position.shape,
-        position.givens,
-    )
-    table, chance = exact.table, Chance("refuting")
+    exact, chance = optimizer_for(_without(position, k)).exact, Chance("refuting")
+    table, shape, givens = exact.table, position.shape, position.givens
 
     def steps() -> Steps[bool]:
         yield from table.filling()

@@ -197,10 +197,11 @@ def _of_game(plan: Study, result: Survey, sound: Sequence[Log]) -> Iterator[str]
             verdict = f", so the {mover} mover is ahead" if plan.player else ""
             verdict = verdict or f", so the rules favor the {mover} mover"
     yield f"The first mover wins {rate._said()}{verdict}."
-    starts = f"Whoever starts with more squares to go to wins {freer._said()}." * (
-        freer.value is not None
-    )
-    yield from filter(None, [f"{starts} {_of_starts(plan, result, sound)}".strip()])
+    starts = _of_starts(plan, result, sound)
+    if freer.value is not None:
+        starts = f"Whoever starts with more squares to go to wins {freer._said()}. {starts}".strip()
+    if starts:
+        yield starts
     # Early in a large game, a choice is not proved to be idle, and so counts as open.
     bound = " at the latest" if plan.player and not plan.is_small else ""
     yield (

@@ -242,10 +242,8 @@ class _Tuning:
         samples = [[chance.below(deals) for _ in range(deals)] for _ in range(_RESAMPLES)]
         gains = [b - a for a, b in zip(own.scores(samples), trial.scores(samples), strict=True)]
         spread = NormalDist().inv_cdf(1 - 0.025 / finalists) * stdev(gains)
-        survey, gain = (
-            summed_up(trial.plan, trial.probe, trial.logs, deals),
-            trial.score - own.score,
-        )
+        survey = summed_up(trial.plan, trial.probe, trial.logs, deals)
+        gain = trial.score - own.score
         first, _, length, choice, decided = survey.figures
         change = Change(
             name_of(trial.line, old.n),

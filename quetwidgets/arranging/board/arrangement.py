@@ -26,14 +26,7 @@ from quetwidgets.arranging.judge import Verdict
 from quetwidgets.arranging.position import SetRule, check_number
 from quetwidgets.arranging.tightness import tightness
 from quetwidgets.boards.panel import Panel, Setup, Standing
-from quetwidgets.boards.parts import (
-    Intent,
-    Json,
-    Screen,
-    record_section,
-    section,
-    tool,
-)
+from quetwidgets.boards.parts import Intent, Json, Screen, record_section, section, tool
 from quetwidgets.boards.seat import looking
 from quetwidgets.core.grid import index_of
 from quetwidgets.core.roles import TESTS

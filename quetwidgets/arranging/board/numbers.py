@@ -22,7 +22,7 @@ STATES = {
 
 
 def fault_state(fault: Fault) -> dict[str, str]:
-    return STATES["pending" if fault.kind in {"pending", "unknown"} else "broken"]
+    return STATES["broken" if fault.is_sure else "pending"]
 
 
 def rule_section(

@@ -144,8 +144,7 @@ class Pencil:
             return True
         if position.givens[square] or self._marking or self.cover or not self.judged:
             return False
-        faults = (f for f in self.puzzle.check().faults if f.kind not in {"pending", "unknown"})
-        return any(self.selected in fault.squares[:2] for fault in faults)
+        return any(f.is_sure and self.selected in f.squares[:2] for f in self.puzzle.check().faults)
 
     def read(self, k: int) -> None:
         """Open a rule, or shut the one that is open."""

@@ -142,10 +142,8 @@ def _supposed(chart: Chart, overlay: Overlay, square: int) -> tuple[list[Shape],
     marks: list[Shape] = []
     for i, row in enumerate(rows):
         for j, k in enumerate(row):
-            right, down = (
-                48 / across * (j - (len(row) - 1) / 2),
-                42 / across * (i - (len(rows) - 1) / 2),
-            )
+            right = 48 / across * (j - (len(row) - 1) / 2)
+            down = 42 / across * (i - (len(rows) - 1) / 2)
             marks.append(Text(f"maybe{square}-{k}", "mark", x + right, y + down, str(k), size))
     return marks, said
 
@@ -153,11 +151,8 @@ def _supposed(chart: Chart, overlay: Overlay, square: int) -> tuple[list[Shape],
 @lru_cache(32)
 def _blank(chart: Chart) -> tuple[list[Shape], list[Shape], list[Box]]:
     """What every grid of a shape has: its paper, its ruling and its squares."""
-    return (
-        [*chart.paper()],
-        [*chart.ruling()],
-        [chart.box("", "", s) for s in range(chart.shape.top)],
-    )
+    boxes = [chart.box("", "", s) for s in range(chart.shape.top)]
+    return [*chart.paper()], [*chart.ruling()], boxes
 
 
 def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()) -> Scene:
@@ -195,7 +190,7 @@ def grid_scene(position: Position, overlay: Overlay, written: Sequence[Any] = ()
     for fault in overlay.faults:
         if fault.rule is not None:
             home, square = (index_of(name, shape) for name in fault.squares[:2])
-            role = "pending" if fault.kind in {"pending", "unknown"} else "broken"
+            role = "broken" if fault.is_sure else "pending"
             shapes += edge_mark(chart, role, home, square, mutual)
             words = SPOKEN[f"pair {role}" if mutual else role]
             spoken[square].append(words.format(rule=fault.rule))
