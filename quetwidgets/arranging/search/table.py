@@ -22,6 +22,7 @@ from quetwidgets.rules.pairs import common_pair
 from quetwidgets.rules.report import failing
 from quetwidgets.rules.results import Answer
 from quetwidgets.rules.rule import Rule
+from quetwidgets.words import capital
 
 Contents = Sequence[int | None]
 
@@ -79,9 +80,11 @@ class Table:
         """A sentence for any result, once a rule has been seen to fail."""
         for k, (j, answer) in self.failures.items():
             if answer.kind == "error":
-                name = f"the rule with a = {k}" if self.is_pairwise else f"rule {k}"
-                return failing(name, j, answer, "a no")
+                return failing(self._name(k), j, answer, "a no")
         return ""
+
+    def _name(self, k: int) -> str:
+        return f"the rule with a = {k}" if self.is_pairwise else f"rule {k}"
 
     def filling(self) -> Steps[None]:
         """Ask the rules, unless that is done. Until it is, `fits` is empty."""
@@ -162,10 +165,12 @@ class Table:
             self.failures.setdefault(k, (j, answer))
         if answer.kind == "unknown" and not self.cautious:
             self.failures.setdefault(k, (j, answer))
-            cure = "If it is too slow, make it quicker or raise qw.guard.seconds."
+            # More time is no cure for a value that is too large, or for endless recursion.
+            cure = " If it is too slow, make it quicker or raise qw.guard.seconds."
             raise Uncomputable(
-                f"Rule {k} ({self.rules[k].label}) gives no answer for {j}: it {answer.problem}. "
-                f"Nothing can be proved without it. {'' if answer.quick else cure}".rstrip()
+                f"{capital(self._name(k))} ({self.rules[k].label}) gives no answer for {j}: "
+                f"it {answer.problem}. Nothing can be proved without it."
+                + (cure if answer.problem.startswith("was stopped after") else "")
             )
         return answer
 
