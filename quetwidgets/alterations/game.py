@@ -75,7 +75,7 @@ class Alterations(Versus[Position]):
 
     Solving and hints leave the game as it is. `seconds=None` allows them any time, and an interrupt
     gives the best answer so far. One slow call of a rule can overrun the seconds. No proof rests on
-    a value that could not be computed.
+    a value that could not be computed. Looking ahead, your rules get a fifth of the guard's time.
 
     >>> import quetwidgets as qw
     >>> g = qw.Alterations(["m + 1"] * 3, ["2m"] * 3, start=[("A1", 1), ("A3", 2)])
@@ -248,7 +248,7 @@ class Alterations(Versus[Position]):
             nodes   how many positions were looked at
 
         The extra "fast" makes proofs many times quicker up to 7×7, with the same answers, unless a
-        rule reads the board or `nodes` is given.
+        rule reads the board or `nodes` is given. Its first use takes a few seconds more.
 
         >>> import quetwidgets as qw
         >>> qw.Alterations.preset("adding", seed=3).solve()

@@ -77,7 +77,8 @@ def survey(
 
     `deals`, `seed`, `executor` and `progress` are as in `tournament`. Best play is the medium
     computer's choice among the moves that keep a win. Rules that offer over two values on average
-    make proofs dear, so then even a 4×4 game is only played, unless you ask for proof.
+    make proofs dear, so then even a 4×4 game is only played, unless you ask for proof. In a game
+    that is played, only the turns with at most 14 open squares are proved.
 
     The result prints as sentences, and shows a heat map. It has a tournament's `records`,
     `lengths` and `undecided`, the standing of the `first_mover`, and three tables that
@@ -88,7 +89,7 @@ def survey(
         chosen   the share at which it was played. A move that both rules give counts for both.
         only     of the turns that were proved won, the share at which the other rule had no win
         loss     the share of their wins that a player loses who alone may not use the rule
-        note     a sentence if it fails, gives no move, hardly varies, or is chosen under 25%
+        note     a sentence if it fails, gives no move, hardly varies, or is seldom chosen
 
     Each share has a 95% interval, as in `loss_low` and `loss_high`, and is None with nothing to go
     by. `basis`, `only_basis` and `loss_basis` say whether it rests on proof or on play. In play,
