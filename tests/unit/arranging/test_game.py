@@ -149,7 +149,7 @@ def test_a_grid_must_keep_its_given():
         (lambda p: p.place("D1", 1), "3 is given on D1"),
         (lambda p: p.erase("D1"), "must stay"),
         (lambda p: p.fill(SAMPLE), "must stay"),
-        (lambda p: p.fill(qw.Board(p)), "not a Board"),
+        (lambda p: p.fill(qw.Computer()), "must be a list"),
         (lambda p: p.rules.update({1: sympy.Symbol("k") > 2.5}), "not exact"),
         (lambda p: setattr(p, "rules", {1: {2}, 17: {1}}), "no rule 17"),
         (lambda p: p.undo(), "no move to undo"),

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import instances
 from benchmarks.arranging import puzzle_of
-from quetwidgets import classes
+from quetwidgets import classes, pairwise
 from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.puzzle import Puzzle
 from quetwidgets.arranging.search.backtrack import backtracking
@@ -17,6 +17,8 @@ from quetwidgets.arranging.solve import optimizer_for, solving
 from quetwidgets.core.grid import replaced, rows_of
 from quetwidgets.core.work import finish, within
 from quetwidgets.errors import InputError, Uncomputable
+from quetwidgets.rules.guard.stops import Stopped
+from quetwidgets.rules.results import Answer
 from tests.support.arranging_oracle import (
     CASES,
     best_of,
@@ -225,6 +227,28 @@ def test_a_rule_without_an_answer_proves_nothing(ask):
     puzzle = Puzzle(2, [range(5), gives_up, range(5), range(5)])
     with pytest.raises(Uncomputable, match=r"Rule 2 .* for 3"):
         getattr(puzzle, ask)()
+
+
+@pytest.mark.parametrize("ask", ["solve", "hint"])
+@pytest.mark.parametrize(
+    ("rule", "name"),
+    [("k^k^k^k > 1", "Rule 1"), (pairwise("b^b^b^b > a"), "The rule with a = 1")],
+)
+def test_a_value_that_is_too_large_is_named_and_not_called_slow(ask, rule, name):
+    with may_warn():
+        puzzle = Puzzle(2, rule)
+    with pytest.raises(Uncomputable, match=rf"^{name} .* for 3: .* digits\. .* without it\.$"):
+        getattr(puzzle, ask)()
+
+
+def test_a_rule_that_was_stopped_for_time_is_told_the_cure(monkeypatch):
+    def stopped(*_):
+        return Answer("unknown", problem=str(Stopped.for_time(2)))
+
+    table = Table(2, Puzzle(2, "k < 4").position.rules)
+    monkeypatch.setattr(type(table.rules[1]), "test", stopped)
+    with pytest.raises(Uncomputable, match=r"stopped after 2 s\. .* raise qw\.guard\.seconds"):
+        finish(table.filling())
 
 
 def test_bad_seconds():
