@@ -33,13 +33,7 @@ _Problems = tuple[tuple[int, str], ...]
 
 
 class RatedRule(NamedTuple):
-    """The puzzle without one rule. What is not known is None.
-
-    score    the best score
-    grids    how many grids reach it
-    idle     whether those are just the puzzle's own best grids
-    problem  what went wrong with this rule, if it failed or was stopped
-    """
+    """The puzzle without one rule. `Puzzle.rate_rules` explains the fields."""
 
     number: int
     label: str
@@ -238,12 +232,8 @@ def _refuting(
 ) -> Work[_Finding]:
     """Where the grids are too many to count: look for one as good that breaks the rule."""
     k, found = item
-    exact, shape, givens = (
-        optimizer_for(_without(position, k)).exact,
-        position.shape,
-        position.givens,
-    )
-    table, chance = exact.table, Chance("refuting")
+    exact, chance = optimizer_for(_without(position, k)).exact, Chance("refuting")
+    table, shape, givens = exact.table, position.shape, position.givens
 
     def steps() -> Steps[bool]:
         yield from table.filling()
