@@ -35,11 +35,12 @@ def build_site(
     progress: bool = True,
     notebooks: Iterable[str | os.PathLike[str]] = (),
 ) -> Path:
-    """Write the site into a folder, to be put on any web host, and return the folder.
+    """Write a JupyterLite site with quetwidgets and the lessons, for any web host.
 
-    With `overwrite`, the folder may hold files. The site's own are replaced, and a notebook that is
-    no longer named is removed.
-    `notebooks` are your own, or folders of them, or other files that they need.
+    folder     where it goes, which is also returned
+    overwrite  True replaces the site that is there, and removes notebooks no longer named
+    progress   False hides the progress bar
+    notebooks  your own, or folders of them, or other files that they need
     """
     target = site_folder(folder, overwrite)
     if missing := [tool for tool in _TOOLS if importlib.util.find_spec(tool) is None]:

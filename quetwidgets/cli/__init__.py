@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -23,6 +24,26 @@ _PURPOSES = {
     "site": "build a web site where pupils need to install nothing",
     "publish": "turn notebooks that have been run into web pages whose boards can be played",
 }
+_DETAILS = {
+    "notebooks": "Worked answers go in DIR/teacher. Files that are there already are kept.",
+    "homework": """Hand out DIR/pupils, or print DIR/teacher/sheets.pdf. Keep DIR/teacher: it has
+        the key, and what marking needs. Use the class list as your school exports it; a note tells
+        of each guess. Changing DIR later needs --add, --remove or --overwrite.""",
+    "mark": """ANSWERS is a form's export, or lines such as "Ada Lovelace: Q4WN-GS0M-...". A pupil
+        may sign with a name, an ID or an email, and their best answer counts. Rows that rest on a
+        guess are listed last. For sheets done on paper, leave ANSWERS out and give --points.""",
+    "room": """It prints the pupils' address, and a secret one for your wall. Ctrl+C stops it and
+        prints the marks, and the same command goes on from there. MARKS is removed while the room
+        is open, and written as it closes.""",
+    "site": """It is a JupyterLite site with the lessons and your own notebooks, but no worked
+        answers. It needs quetwidgets' extra "site", and the first time the network. It must be
+        served: opened as a file, it does not start.""",
+    "publish": """Readers can also change and run the cells. Tag a cell remove-cell, remove-input,
+        remove-output, remove-stdout or remove-stderr to leave that part out, or hide-cell,
+        hide-input or hide-output to fold it. It needs nbconvert, and the first time the network.
+        The pages must be served: opened as files, they can't be played.""",
+}
+_STATUSES = "It exits with 0 when done, 1 for a mistake, 2 for wrong usage and 130 if interrupted."
 _EXAMPLES = {
     "notebooks": ["", "lessons --no-open"],
     "homework": [
@@ -83,6 +104,11 @@ def _show_note(message: Warning | str, *_: Any, **__: Any) -> None:
     print(f"Note: {message}", file=sys.stderr)
 
 
+def _described(purpose: str, details: str) -> str:
+    paragraphs = f"{purpose[0].upper()}{purpose[1:]}.", " ".join(details.split())
+    return "\n\n".join(textwrap.fill(text, 78, break_on_hyphens=False) for text in paragraphs)
+
+
 def _examples(*commands: str) -> str:
     lines = (f"  quetwidgets {name} {rest}" for name in commands for rest in _EXAMPLES[name])
     return "\n".join(["examples:", *map(str.rstrip, lines)])
@@ -92,7 +118,7 @@ def _parser() -> argparse.ArgumentParser:
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
         prog="quetwidgets",
-        description="Leroy Quet's number-theory grid games, for the classroom.",
+        description=_described("Leroy Quet's number-theory grid games", _STATUSES),
         epilog=_examples(*_EXAMPLES),
         formatter_class=layout,
     )
@@ -104,7 +130,7 @@ def _parser() -> argparse.ArgumentParser:
         found = commands.add_parser(
             name,
             help=words,
-            description=f"{words[0].upper()}{words[1:]}.",
+            description=_described(words, _DETAILS[name]),
             epilog=_examples(name),
             formatter_class=layout,
         )

@@ -26,6 +26,8 @@ _TASKS = "solve (a puzzle; the default), invent (rules for a grid) or torus (an 
 _GRADEBOOK = "write MARKS for that system's import, by the IDs of the class list"
 _SETTLE = "say whose answer a line of ANSWERS is, or LINE=nobody; LINE=auto takes it back"
 _POINTS = "set a pupil's points; PUPIL=auto takes it back. Both are repeatable, and kept in DIR"
+_FEEDBACK = "when a puzzle's page shows mistakes (default: live)"
+_DEADLINE = 'the last minute or day that counts, as "2026-03-02 17:00"; kept in DIR; auto drops it'
 _PRACTICE = "whether pages keep back what the pupil should work out (default: they do)"
 
 
@@ -37,14 +39,14 @@ def add_homework_commands(command: Command) -> None:
     add("--size", type=int, choices=(4, 5, 6), help="squares along a side (default: 4)")
     word = partial(add, type=str.lower)
     word("--level", choices=("starter", "easy", "medium", "hard"), help="default: easy")
-    word("--topic", help=f"draw the rules from one of: {', '.join(TOPICS)}")
+    word("--topic", help=f"draw the rules from one of: {', '.join(TOPICS)} (default: a mix)")
     word("--task", help=_TASKS)
     add("--rules", metavar="FILE", help='your own rules, one on each line, as "Label: formula"')
     add("--practice", action=argparse.BooleanOptionalAction, help=_PRACTICE)
     word("--scoring", choices=_SCORINGS, help=_SCHEMES)
     add("--title", help="heads every page and sheet (default: Homework)")
     add("--paper", type=str.capitalize, choices=("A4", "Letter"), help="default: A4")
-    add("--feedback", choices=("live", "on request", "strict"), help="when a page shows mistakes")
+    add("--feedback", choices=("live", "on request", "strict"), help=_FEEDBACK)
     add("--add", action="store_true", help="add late pupils to DIR; the others keep their puzzles")
     add("--remove", action="append", metavar="PUPIL", help="take a pupil out of DIR; repeatable")
     add("--columns", metavar="A,B", help="the columns of names, by heading or letter")
@@ -57,13 +59,13 @@ def add_homework_commands(command: Command) -> None:
     )
 
     add = command("mark", _mark)
-    add("folder", metavar="DIR", help="the folder that `homework` wrote")
+    add("folder", metavar="DIR", help="the homework's folder")
     add("answers", nargs="?", metavar="ANSWERS", help="names and codes: CSV, text, .xlsx or .zip")
     add("--settle", action="append", default=[], metavar="LINE=PUPIL", help=_SETTLE)
     add("--points", action="append", default=[], metavar="PUPIL=POINTS", help=_POINTS)
     add("--encoding", help=_ENCODING)
     add("--scoring", type=str.lower, choices=_SCORINGS, help="default: what the sheets state")
-    add("--deadline", metavar="TIME", help='as "2026-03-02 17:00"; later answers do not count')
+    add("--deadline", metavar="TIME", help=_DEADLINE)
     add("--dates", choices=("dmy", "mdy"), help="the timestamps' order, if it could be either")
     add_saving_options(add)
 

@@ -26,7 +26,7 @@ def add_site_commands(command: Command) -> None:
     )
     add("--out", required=True, metavar="DIR", help="the folder to write, for any web host")
     add("--overwrite", action="store_true", help="replace the site that DIR holds")
-    add("--execute", action="store_true", help="run the notebooks first, as for another's notebook")
+    add("--execute", action="store_true", help="run them afresh first; needed if run elsewhere")
     add(
         "--share",
         action="append",

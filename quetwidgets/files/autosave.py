@@ -54,10 +54,18 @@ _savers: dict[str, _Saver] = {}
 
 
 def autosave(game: G, path: PathLike | None) -> G:
-    """Save the game after every change; with None, stop. Returns the game.
+    """Save a game to the file at `path` after every change, and return the game. None stops it.
 
-    If the file already holds such a game, play resumes from there, so running the same cell
-    after a restart loses nothing. Lambdas of `game` take the place of their captions.
+    If the file holds a game already, play resumes from there, so running the same cell after a
+    restart loses nothing. Your functions take the place of their captions, and a warning says
+    how the file's game differs. One of another kind or size is refused. To start afresh, delete
+    the file.
+
+    >>> import quetwidgets as qw
+    >>> game = qw.autosave(qw.Arranging(4), "match.json")
+    >>> game.place("A1")
+    >>> qw.autosave(qw.Arranging(4), "match.json").grid[0]  # as after a restart
+    [1, None, None, None]
     """
     game = cast(G, check_game(game))
     if path is None:

@@ -18,13 +18,35 @@ from quetwidgets.words import listing
 
 
 def save(game: Game[Any], path: PathLike) -> None:
-    """Write a game, with its history, as JSON. A failed write leaves the old file as it was."""
+    """Write any of the four games to a JSON file at `path`, which `load` reads back.
+
+    The file has the history, the undone moves, a `Computer` opponent and any hidden grid, and no
+    code. It replaces an older file, which a failed write leaves as it was.
+
+    >>> import quetwidgets as qw
+    >>> qw.save(qw.Arrangement.sample().puzzle({"D1": 3}), "puzzle.json")
+    >>> qw.load("puzzle.json").grid[3]
+    [3, None, None, None]
+    """
     document = game_json(check_game(game))
     write_document(as_path(path), document)
 
 
 def load(path: PathLike) -> Any:
-    """Read a saved game. Nothing in the file is run."""
+    """Return the game that `save` or `autosave` wrote at `path`. Nothing in the file is run.
+
+    Named rules, formulas and plain lambdas play as before, and so does an Arranging function of
+    one number. Any other function comes back as its caption, with a warning: the game can be
+    replayed, and played on once you assign that rule again. A file that is damaged, foreign or
+    from a newer release raises a `FileError`.
+
+    >>> import quetwidgets as qw
+    >>> game = qw.Alterations.sample(seed=1)
+    >>> game.play(game.moves()[0])
+    >>> qw.save(game, "game.json")
+    >>> qw.load("game.json").turn
+    2
+    """
     game = read_saved(path)
     mention_captions(game)
     return game

@@ -29,18 +29,28 @@ def export(
     play: bool = False,
     share: str | Iterable[str] = (),
 ) -> None:
-    """Write a game to a file whose ending says what kind: .svg, .png, .pdf, .gif, .tex or .html.
+    """Write a game as a picture, an animation, or a web page that works offline.
 
-    A puzzle's page can be played; any other game's page is a replay, unless `play`.
-    Given a board, it takes the board's settings, and a picture has what is drawn there.
+        game      any of the four games; or a `Board`, with its settings and what is drawn on it
+        path      ends in .svg, .png, .pdf, .tex (TikZ), .gif (a frame for each step) or .html
+        theme     of a picture: "light", "dark" or "print"
+        title     a page's heading
+        words     False leaves out a picture's title, caption and list of rules
+        feedback  when a page shows mistakes: "live", "on request" or "strict"
+        practice  True makes a page keep back all that the player should work out
+        play      True puts Python in the page, about 10 MB, to play any game from where it stands
+        share     the names of variables whose text or objects may go into that page with its rules
 
-    theme     of a picture: "light", "dark" or "print"
-    words     False leaves out a picture's title, caption and list of rules
-    title     a page's heading
-    feedback  on a page that is played: "live", "on request" or "strict"
-    practice  keep back all that the player should work out
-    play      any game, from where it stands, with Python itself in the page: about 9 MB
-    share     the names of variables whose text or objects may go into such a page with its rules
+    Without `play`, a puzzle's page can be played and ends in an answer code, and any other
+    game's is a replay, unless `practice` is set. The first page with Python in it needs the
+    network, to fetch Pyodide. A .gif takes up to 300 steps, and a replay 3,000.
+
+    >>> from pathlib import Path
+    >>> import quetwidgets as qw
+    >>> puzzle = qw.Arrangement.sample().puzzle({"D1": 3})
+    >>> qw.export(puzzle, "puzzle.html", title="Week 1")
+    >>> "<h1>Week 1</h1>" in Path("puzzle.html").read_text("utf-8")
+    True
     """
     thing, game, file = game, game_of(game), as_path(path)
     ending = ".html" if file.suffix.lower() == ".htm" else file.suffix.lower()

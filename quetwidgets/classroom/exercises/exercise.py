@@ -39,7 +39,15 @@ _LOOSE = (
 
 
 class Exercise:
-    """A rule to be written. It shows its task, and never the code of its answer."""
+    """A rule for a pupil to write, as `qw.exercise` makes it. It never shows its answer's code.
+
+    `task` is the question in words, and `inputs` has all that a reply is checked on.
+
+    >>> import quetwidgets as qw
+    >>> qw.exercise("even", inputs=range(1, 11))
+    Say whether k is an even number.
+    It is checked on every number from 1 to 10.
+    """
 
     def __init__(
         self,
@@ -99,7 +107,15 @@ class Exercise:
         return listing(map(values.written, self.inputs), most=6)
 
     def check(self, attempt: Any = ..., *rest: object) -> Feedback:
-        """Try a function or a formula on every input. A wrong one never raises."""
+        """Try a pupil's function or formula on every input, and return the `Feedback`.
+
+        A wrong reply never raises, so Run All goes through a half-finished lesson. Each call runs
+        under `qw.guard`, and the whole check may take five times `qw.guard.seconds`.
+
+        >>> import quetwidgets as qw
+        >>> qw.exercise("even").check("k mod 2 = 0")
+        ✓ Right! Your rule holds for every number from 1 to 200.
+        """
         if _is_blank(attempt):
             prompt = "Put your own code in place of the three dots, and run the cell again."
             return Feedback("blank", (self.task, prompt))

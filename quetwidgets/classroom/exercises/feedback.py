@@ -17,10 +17,16 @@ _LOOKS = {
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    """What came of a check. It is true when the rule is right.
+    """What a pupil is told about their rule. It is true only when the rule is right.
 
-    state           "right", "wrong", "error" (the rule gave no answer) or "blank" (not tried yet)
-    counterexample  the input nearest 0 that the rule fails on, or None
+        state           "right", "wrong", "error" (it gave no answer) or "blank" (it holds `...`)
+        counterexample  the input nearest 0 that the rule fails on, or None
+        warnings        a sentence for each likely slip, such as ^ for a power
+
+    >>> import quetwidgets as qw
+    >>> feedback = qw.exercise("even").check("k mod 4 = 0")
+    >>> feedback.state, feedback.counterexample
+    ('wrong', 2)
     """
 
     state: Grade
@@ -32,7 +38,15 @@ class Feedback:
         return self.state == "right"
 
     def require(self) -> None:
-        """Raise an AssertionError with the explanation, unless the rule is right."""
+        """Raise an AssertionError with the explanation, unless the rule is right.
+
+        An autograder such as nbgrader needs this: without it, a test never fails.
+
+        >>> import quetwidgets as qw
+        >>> qw.exercise("2m", inputs=[3]).check("m + 2").require()
+        Traceback (most recent call last):
+        AssertionError: ✗ Not yet. Your rule gives 5 for 3, but the answer is 6.
+        """
         __tracebackhide__ = True
         if not self:
             error = AssertionError(repr(self))

@@ -131,19 +131,28 @@ def exercise(
     why: Callable[..., str] | None = None,
     accept: Callable[..., Any] | None = None,
 ) -> Exercise:
-    """An exercise by its name, or made from any class, alteration, function or formula.
+    """Make an exercise that checks a pupil's rule, and answers with the smallest counterexample.
 
-    task    the question in words
-    inputs  the integers, or tuples of arguments, that a reply is checked on; by default 1 to 200
-    why     a function from an input to the reason for its answer
-    accept  where many answers are right: a function of an input and a value that says yes or no
+        answer  a name such as "prime" or "phi"; or any class, alteration, function or formula
+        task    the question in words; a class or an alteration has its own
+        inputs  up to 10,000 integers, or tuples of arguments, to check on; by default 1 to 200
+        why     a function from an input to the reason for its answer
+        accept  where many values are right: a function of an input and a value that says yes or no
 
-    >>> exercise("prime").check(lambda k: all(k % d for d in range(2, k)))
+    A name is that of a rule in `qw.classes` or `qw.alter` that does not read the board, or of a
+    lesson's exercise. It asks the pupil to write that rule, so a reply that uses the ready-made
+    one, in Python or in a formula such as "k is prime", is wrong.
+
+    An answer gives integers, yes or no, or lists, tuples, sets and dicts of them. Order counts in
+    a list or a tuple, and not in a set. Returns an `Exercise`, whose `check` tries a reply.
+
+    >>> import quetwidgets as qw
+    >>> qw.exercise("prime").check(lambda k: all(k % d for d in range(2, k)))
     ✗ Not yet. Your rule says yes to 1, but the answer is no: 1 has only one divisor.
     It is right for the other 199 numbers.
-    >>> exercise("lcm(a, b)", inputs=[(4, 6), (9, 12)]).check("ab / gcd(a, b)")
+    >>> qw.exercise("lcm(a, b)", inputs=[(4, 6), (9, 12)]).check("ab / gcd(a, b)")
     ✓ Right! Your rule holds for (4, 6) and (9, 12).
-    >>> exercise(accept=lambda m, j: j * j > m, inputs=range(10)).check(lambda m: m + 1)
+    >>> qw.exercise(accept=lambda m, j: j * j > m, inputs=range(10)).check(lambda m: m + 1)
     ✓ Right! Your rule holds for every number from 0 to 9.
     """
     calls = None if inputs is None else read_inputs(inputs)

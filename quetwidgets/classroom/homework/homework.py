@@ -25,25 +25,37 @@ from quetwidgets.words import counted, quote
 
 
 class Homework:
-    """A puzzle for each pupil, all of one level, and no two alike even when turned or reflected.
+    """Make a different puzzle for each pupil, to hand out as pages or sheets, and mark the answers.
 
-    pupils    a class list (CSV, TSV, plain lines or .xlsx), or a list of names
-    seed      any text or integer. With the pupil's name it decides the puzzle.
-    task      "solve" a puzzle, "invent" rules for a grid, or win an ending on the "torus"
-    rules     your own rules to draw from: a list, or a file with a formula on each line
-    practice  whether pages keep back what the pupil should work out
-    scoring   how a puzzle is marked: "partial" (the default), or "quet", where one fault loses all
-    title     heads every page and sheet
-    feedback  when a page shows mistakes: "live", "on request" or "strict"
-    columns   the class list's columns of names, by heading or letter, if it is read wrongly
-    header    the line of its header, or 0 for none
-    encoding  its encoding, such as "cp1250", if it is not Unicode
+        pupils    a list of names, or a class list's file: CSV, .xlsx or plain lines
+        seed      any text or integer, which with a pupil's name decides the puzzle; random if None
+        size      4, 5 or 6 squares along a side
+        level     "starter", "easy", "medium" or "hard"
+        topic     one of `qw.classes.TOPICS`, such as "primes"; by default they are mixed
+        executor  a `concurrent.futures` executor to make the puzzles on; the result is the same
+        task      "solve" a puzzle, "invent" rules for a full grid, or win an ending on the "torus"
+        rules     your own to draw from: a list, or a file with "Label: formula" on each line
+        practice  False lets the pages show what each rule accepts or gives
+        scoring   for "solve": "partial" credit (the default), or "quet", where one fault loses all
+        title     heads every page and sheet, and names a gradebook's column
+        feedback  for "solve", when a page shows mistakes: "live", "on request" or "strict"
+        progress  False hides the progress bars
+        columns   the class list's columns of names, by heading or letter, as in "B,A"
+        header    the line of its header, or 0 for none
+        encoding  its encoding, such as "cp1250", if it is not Unicode
 
-    >>> homework = Homework(["Ada", "Emmy"], seed="week 3")
-    >>> homework
-    Homework for 2 pupils (4×4, easy): Ada and Emmy
-    >>> homework.mark({"Ada": "Q4"}).summary
-    '2 pupils: 1 mistyped, 1 missing.'
+    The last three are for a list that is read wrongly: a warning tells of each guess. The list's
+    IDs and emails are kept, for signing answers and for gradebooks.
+
+    The best score is the same for the whole class: a point for each square in "solve", 15 to 30
+    by level in "invent", and 8 to 12 on the torus, whose topics are "primes", "divisibility",
+    "residues" and "digits". It takes up to 2,000 pupils and 200 rules.
+
+    Look at its `puzzles` and `solutions`, `write` it to a folder, and later `open` and `mark` it.
+
+    >>> import quetwidgets as qw
+    >>> qw.Homework(["Ada", "Emmy"], seed="week 3", topic="primes")
+    Homework for 2 pupils (4×4, easy, on primes): Ada and Emmy
     """
 
     is_drawn = False
@@ -112,23 +124,51 @@ class Homework:
 
     @classmethod
     def open(cls, folder: PathLike, *, progress: bool = True) -> Self:
-        """The homework that was written to a folder, with the very puzzles that were handed out."""
+        """Read homework back from the folder that `write` made, with the puzzles that went out.
+
+        `progress=False` hides the progress bars of later changes.
+
+        >>> import quetwidgets as qw
+        >>> folder = qw.Homework(["Ada"], seed=3, title="Week 3").write("week3")
+        >>> qw.Homework.open("week3")
+        Week 3 for 1 pupil (4×4, easy): Ada
+        """
         homework, path = cls.__new__(cls), as_folder(folder)
         homework._begin(manifest.read_folder(path), path, progress)
         return homework
 
     @property
     def pupils(self) -> list[str]:
+        """The pupils' names, in the order of the sheets. A namesake gets a number.
+
+        >>> import quetwidgets as qw
+        >>> qw.Homework(["Sam Lee", "Ada", "Sam Lee"], seed=3).pupils
+        ['Sam Lee', 'Ada', 'Sam Lee (2)']
+        """
         return [one.name for one in self.assignments]
 
     @property
     def puzzles(self) -> dict[str, Any]:
-        """Each pupil's puzzle, to look at or play. Playing changes nothing that is handed out."""
+        """Each pupil's puzzle by name, to look at or play. Playing changes nothing that goes out.
+
+        It is a `Puzzle` for the task "solve", an `Arrangement` for "invent" and an `Alterations`
+        for "torus". It can't be replaced, but its `copy()` is yours to change.
+
+        >>> import quetwidgets as qw
+        >>> qw.Homework(["Ada"], seed=3, size=5, level="starter").puzzles["ada"].n
+        5
+        """
         return self._puzzles
 
     @property
     def solutions(self) -> dict[str, Any]:
-        """Each pupil's key: the full grid, a rule for each number that is asked, or the moves."""
+        """Each pupil's key by name: the full grid, a formula for each shaded number, or the moves.
+
+        >>> import quetwidgets as qw
+        >>> homework = qw.Homework(["Ada"], seed=3)
+        >>> homework.puzzles["Ada"].check(homework.solutions["Ada"]).score
+        16
+        """
         return ByName({one.name: one.task.solution for one in self.assignments})
 
     def add(
@@ -142,7 +182,12 @@ class Homework:
     ) -> list[str]:
         """Give a puzzle to each of these pupils who has none yet, and return their names.
 
-        The others keep their puzzles, and gain any ID or email that this list gives them.
+        The parameters are as for `Homework`. The others keep their puzzles, and gain any ID or
+        email that this list gives them. To change the folder too, `write` with `overwrite=True`.
+
+        >>> import quetwidgets as qw
+        >>> qw.Homework(["Ada"], seed=3).add(["Ada", "Sophie"])
+        ['Sophie']
         """
         listed = read_class_list(pupils, columns, header, encoding).pupils
         before = set(self.pupils)
@@ -150,7 +195,15 @@ class Homework:
         return [name for name in self.pupils if name not in before]
 
     def remove(self, pupils: str | Iterable[str]) -> list[str]:
-        """Take out a pupil or several, by name, ID or email. Returns those who were still in."""
+        """Take out one pupil or several, by name, ID or email. Returns those who were still in.
+
+        The others keep their puzzles and sheet numbers, and `add` gives a removed pupil the same
+        puzzle again. To change the folder too, `write` with `overwrite=True`.
+
+        >>> import quetwidgets as qw
+        >>> qw.Homework(["Ada", "Emmy"], seed=3).remove("emmy")
+        ['Emmy']
+        """
         listed = listed_names([pupils] if isinstance(pupils, str) else pupils)
         named = dict.fromkeys(Register(self._taken.pupils).each(listed))
         names = [name for name in named if name in self.pupils]
@@ -160,13 +213,20 @@ class Homework:
         return names
 
     def write(self, folder: PathLike, paper: str | None = None, overwrite: bool = False) -> Path:
-        """Write `pupils/`, to hand out, and `teacher/`, to keep. It writes all or nothing.
+        """Write the pupils' pages, the sheets and the key, all or nothing. Returns the folder.
+
+            folder     gets `pupils/`, to hand out, and `teacher/`, which marking needs
+            paper      "A4" or "Letter"; by default A4, or what it was last written on
+            overwrite  True to change the homework that is there; your own files are kept
 
         If the folder holds this homework, as when a cell is run again, everybody keeps the puzzle
-        that is there, and this object takes those puzzles.
+        that is there, and this object takes those puzzles. Other homework is replaced only if you
+        have given a seed. For the task "invent", the class shares one page of about 10 MB.
 
-        paper      "A4" or "Letter". The default is A4, or what this homework was last written on.
-        overwrite  change or replace the homework that is there. Other files in the folder are kept.
+        >>> import quetwidgets as qw
+        >>> folder = qw.Homework(["Ada"], seed=3).write("week3")
+        >>> sorted(file.name for file in folder.glob("*/*.*"))
+        ['Ada.html', 'homework.json', 'key.pdf', 'key.txt', 'sheets.pdf']
         """
         path, contents = as_folder(folder), self._contents()
         if stored := self._same_in(path):
@@ -229,17 +289,29 @@ class Homework:
         deadline: Any = None,
         dates: str | None = None,
     ) -> Marks:
-        """Mark names and answer codes: a file, pasted lines, a dict, or a list of pairs.
+        """Mark the answer codes that pupils handed in. Returns `Marks`, with a row for each pupil.
 
-        settle    whose answer a line is, as in {7: "Ada Lovelace"}; None if it is nobody's
-        points    your own points for pupils, as in {"Ada Lovelace": 12}
-        encoding  the file's encoding, such as "cp1250", if it is not Unicode
-        scoring   "quet" or "partial", if not what the sheets state
-        deadline  such as "2026-03-02 17:00". An answer with a later timestamp does not count.
-        dates     "dmy" or "mdy", if the timestamps could be read either way
+            answers   names and codes: a form's export, pasted lines, a dict, or a list of pairs
+            settle    whose answer a line is, as in {7: "Ada"}, or None for nobody's
+            points    your own points for pupils, as in {"Ada": 12}; for paper, give answers={}
+            encoding  the file's encoding, such as "cp1250", if it is not Unicode
+            scoring   "quet" or "partial", if not what the sheets state
+            deadline  the last minute or day that counts, as in "2026-03-02 17:00"
+            dates     "dmy" or "mdy", if the file's timestamps could be read either way
 
-        `settle`, `points` and `deadline` are kept, also in the folder that this homework was last
-        opened from or written to. "auto" for a line, a pupil or the deadline takes it back.
+        A pupil may sign with a name, an ID or an email, and their best answer counts. In `settle`,
+        a signature or a code may stand for its line. The deadline is on the timestamps' clock.
+
+        `settle`, `points` and `deadline` hold from then on, and are stored in the folder that this
+        homework was last opened from or written to. The value "auto" takes one back.
+
+        >>> import quetwidgets as qw
+        >>> homework = qw.Homework(["Ada", "Emmy", "Carl"], seed=3)
+        >>> puzzle = homework.puzzles["Ada"]
+        >>> puzzle.fill(homework.solutions["Ada"])
+        >>> marks = homework.mark({"ada": qw.answer_code(puzzle)}, points={"Emmy": 12})
+        >>> [(mark.name, mark.score, mark.status) for mark in marks]
+        [('Ada', 16, 'solved'), ('Emmy', 12, "teacher's mark"), ('Carl', None, 'missing')]
         """
         contents = replace(self._contents(), settings=scored(self.settings, scoring))
         reading = {"encoding": encoding, "deadline": deadline, "dates": dates}

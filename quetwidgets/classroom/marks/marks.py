@@ -53,12 +53,36 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class Mark:
-    """A pupil, and the Score that they have `earned`.
+    """One pupil's row of the marks.
 
-    note    how the answer was found, if that was not plain
-    reason  why the teacher should `check` this row, if they should
-    status  the score's result, which is one of STATUSES
-    id, email  the first of each that the class list has for the pupil
+        name       the pupil's, and `id` and `email` are the first that the class list has
+        score      the points, out of `best`, or None if no answer counts
+        status     one of the words below
+        fault      the first thing that is wrong, in words
+        broken     the labels of the rules that were broken
+        note       how the answer was found, if that was not plain
+        reason     why you should look at this row, if you should
+
+    These statuses have a score:
+
+        solved          a full, right grid; full points for every rule; or an ending that is won
+        valid           every rule holds, but squares are empty
+        forfeit         a rule is broken, or a number is repeated
+        attempted       invented rules fall short, or the ending is not won
+        teacher's mark  you have set the points
+
+    In a room, a game for two is "won", "drawn", "lost" or "playing". These have no score:
+
+        late            it came after the deadline
+        mistyped        the code fails its check, so ask for it again
+        another puzzle  the code is for a classmate's puzzle, or for other homework
+        missing         nothing was handed in
+        not in class    the answer is nobody's, or a removed pupil's
+
+    >>> import quetwidgets as qw
+    >>> mark = qw.Homework(["Ada"], seed=3).mark({"Ada": "Q4WN-GS0M"})["Ada"]
+    >>> mark.status, mark.score, mark.best
+    ('mistyped', None, 16)
     """
 
     pupil: _Unlisted[Pupil] = Pupil("")  # noqa: RUF009
@@ -83,6 +107,7 @@ class Mark:
 
     @property
     def check(self) -> bool:
+        """Whether you should look at this row. `reason` says why."""
         return bool(self.reason)
 
     @property
@@ -106,7 +131,17 @@ def _ranked(names: Iterable[str]) -> dict[str, int]:
 
 @dataclass(frozen=True, repr=False)
 class Marks:
-    """Each pupil's Mark, in the order of the class list. `strays` are answers that are nobody's."""
+    """The marks of a homework or a room. In a notebook it shows as tables.
+
+    Loop over it for each pupil's `Mark`, in the order of the class list, or look one up by name.
+    `pandas.DataFrame(marks)` makes a table of them. `strays` has a `Mark` for each answer that is
+    no pupil's.
+
+    >>> import quetwidgets as qw
+    >>> marks = qw.Homework(["Ada", "Emmy"], seed=3).mark({}, points={"Ada": 12})
+    >>> marks["Ada"].score, marks.summary
+    (12, '2 pupils: 1 marked by the teacher, 1 missing.')
+    """
 
     pupils: tuple[Mark, ...]
     strays: tuple[Mark, ...]
@@ -129,7 +164,7 @@ class Marks:
 
     @property
     def to_check(self) -> list[Mark]:
-        """The rows to check, the gravest first."""
+        """The rows that rest on a guess, with those whose score may be wrong first."""
         return sorted((m for m in self.pupils + self.strays if m.check), key=lambda m: m.doubt)
 
     @property
@@ -139,7 +174,10 @@ class Marks:
 
     @property
     def missed(self) -> dict[str, int]:
-        """How many pupils got each concept wrong, the most missed first."""
+        """How many pupils got each concept wrong, the most missed first.
+
+        "Prime + 1" counts as Prime, and every "Divisor of" as Divisors.
+        """
         return self.count_concepts(False)
 
     def count_concepts(self, *rights: bool) -> dict[str, int]:
@@ -149,6 +187,7 @@ class Marks:
 
     @property
     def summary(self) -> str:
+        """How many pupils have each status, in a sentence."""
         counts = Counter(mark.status for mark in self.pupils)
         parts = [f"{counts[s]} {_WORDS.get(s, s)}" for s in STATUSES if counts[s]]
         strays = f" {counted(len(self.strays), 'answer')} matched no pupil." if self.strays else ""
@@ -176,10 +215,22 @@ class Marks:
         gradebook: str | None = None,
         title: str | None = None,
     ) -> None:
-        """Write a .csv, .xlsx or .html file. Earlier marks may have been edited, so they are kept.
+        """Write the marks to a file, for a spreadsheet, a browser or a gradebook.
 
-        gradebook  "canvas" or "moodle", for a .csv file that its import takes
-        title      the gradebook's column, if not the homework's title
+            path       ends in .csv, .xlsx or .html; choose .xlsx where Excel expects semicolons
+            overwrite  True replaces a file with other content, in which you may have typed marks
+            gradebook  "canvas" or "moodle", for a .csv file that its import takes
+            title      the gradebook's column, if not the homework's title
+
+        The columns are Name, Score, Best possible, Status, Fault, Note and Check; then the score
+        by the other scheme, or the invented rules; and last ID and Email. A gradebook's file needs
+        the class list's IDs or emails, and leaves out pupils who have no score.
+
+        >>> from pathlib import Path
+        >>> import quetwidgets as qw
+        >>> qw.Homework(["Ada"], seed=3).mark({}, points={"Ada": 12}).save("marks.csv")
+        >>> Path("marks.csv").read_text("utf-8").splitlines()[1].split(",")[:4]
+        ['Ada', '12', '16', "teacher's mark"]
         """
         file = as_path(path)
         if title and not gradebook:

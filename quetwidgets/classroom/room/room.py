@@ -28,17 +28,29 @@ _rooms: dict[str, "Room"] = {}
 
 
 class Room:
-    """A web server at which pupils play. As a cell's last line, it shows the teacher's wall.
+    """Let a class play on their own devices, with your computer as the server.
 
-    game      any of the four games, of which each pupil or pair gets a copy; or a Homework
-    pairs     pupils play each other, and not the computer
-    file      where every move is kept. To name a file is to name a class, which goes on in it.
-    lan       let in other devices of this network, and not only this computer
-    pupils    a class list or a list of names, from which pupils pick their own
-    practice  and `feedback` are as for a Board. A Homework has its own.
-    port      by default, the one that the file had, or any that is free
-    address   where pupils go: one of this computer's addresses, or a whole URL
-    proxy     a reverse proxy on this computer says who each client is, in X-Real-IP
+    As a cell's last line it shows the wall: how to join, and every pupil's board.
+
+        game      any of the four games, of which each pupil or pair gets a copy; or a `Homework`
+        pairs     in a game for two, pupils play each other, and not the computer
+        file      where every move is kept; the same file goes on with the same class
+        lan       True lets in other devices of this network, unencrypted; else only this computer
+        pupils    a class list or a list of names; pupils pick theirs, and no other name gets in
+        practice  as for a `Board`; a `Homework` keeps its own
+        feedback  likewise: "live" (the default), "on request" or "strict"
+        port      by default, the one that the file had, or any that is free
+        address   where pupils go: one of this computer's addresses, or a whole URL
+        proxy     True if a reverse proxy on this computer names each client, in X-Real-IP
+
+    Pupils open the room's `url`, or go to its address and type its `code`. `file` is the path of
+    its file, by default such as `room-puzzle-3fa41c.db` in the current folder. If the kernel dies,
+    run the same cell again, and the class goes on. It takes up to 400 pupils.
+
+    >>> import quetwidgets as qw
+    >>> with qw.Room(qw.Arranging(4), pairs=True, file="period3.db") as room:
+    ...     room.url.startswith("http://127.0.0.1:"), len(room.code), room.file.name
+    (True, 6, 'period3.db')
     """
 
     _has_wall_page, _sets_file_aside = False, True
@@ -112,9 +124,16 @@ class Room:
         practice: bool | None = None,
         feedback: str | None = None,
     ) -> None:
-        """Move the class to another game or Homework. One that it has had goes on where it was.
+        """Move the class to another game or `Homework`. One that it has had goes on where it was.
 
-        `practice` and `feedback` stay as the room was opened with, unless they are given.
+        The parameters are as for `Room`. `practice` and `feedback` stay as the room was opened
+        with, unless they are given.
+
+        >>> import quetwidgets as qw
+        >>> with qw.Room(qw.Arranging(4)) as room:
+        ...     room.start(qw.Homework(["Ada", "Emmy"], seed=3))
+        ...     room.marks().summary
+        '2 pupils: 2 missing.'
         """
         given = {"pairs": pairs, "practice": practice, "feedback": feedback}
         manner: dict[str, Any] = self._manner | {
@@ -178,13 +197,30 @@ class Room:
         self._stop_following = game.observe(offer)
 
     def send_rules(self) -> str:
-        """Give every game that is still going the rules that were since assigned to yours."""
+        """Send the rules that you have since assigned to your game to every game still going.
+
+        Returns a sentence that says how that went. The wall's Send button does the same.
+
+        >>> import quetwidgets as qw
+        >>> game = qw.Alterations.sample(seed=1)
+        >>> with qw.Room(game) as room:
+        ...     game.rows["A"] = "m + 2"
+        ...     room.send_rules()
+        'Sent row A to 0 games.'
+        """
         return str(self._process.call("send_rules"))
 
     def marks(self, earlier: int = 0) -> Marks:
-        """A row for each pupil, for what the class is playing now.
+        """Give the `Marks` of what the class is playing now. It works after `close` too.
 
-        With `earlier=1`, for what was played before that, by this class or the last; and so on.
+        While the room is open, `earlier=1` gives those of what was played before that, by this
+        class or the last; and so on. Only a pupil's own work scores: in a puzzle the squares that
+        no hint told, in an arrangement the rules written, and in a game for two the games won.
+
+        >>> import quetwidgets as qw
+        >>> with qw.Room(qw.Arranging(4), pupils=["Ada", "Emmy"]) as room:
+        ...     [(mark.name, mark.status) for mark in room.marks()]
+        [('Ada', 'missing'), ('Emmy', 'missing')]
         """
         if whole(earlier, "earlier", 0) and self._last:
             raise QuetError(
@@ -203,7 +239,17 @@ class Room:
         return alike[kin.index(max(kin))][0]
 
     def close(self) -> None:
-        """Stop the server. The file stays, and so do the marks."""
+        """Stop the server, as the end of a `with` block does. The file and the marks stay.
+
+        A file that you did not name is renamed, so that the same cell opens a room for a new
+        class. `file` then has its new path.
+
+        >>> import quetwidgets as qw
+        >>> room = qw.Room(qw.Arranging(4), file="period3.db")
+        >>> room.close()
+        >>> room
+        <Room closed, in period3.db>
+        """
         from quetwidgets.classroom.room.database import make_whole, set_aside
 
         self._has_ended |= self._process.is_open  # One that crashed is to go on, in the same file.

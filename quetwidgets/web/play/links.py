@@ -24,10 +24,16 @@ _CUT = "a part of it is missing or has been changed"
 
 
 def link(game: Game[Any], address: str) -> str:
-    """The address of a published page, with this position in it. It holds no code and no secret.
+    """Return a web address that opens a published page at this game's position.
 
-    >>> from quetwidgets import Alterations
-    >>> link(Alterations.sample(seed=1), "https://example.org/games/")[:32]
+        game     any of the four games; undone moves and a hidden grid are left out
+        address  of a page made by `quetwidgets publish`, or by `export` with `play=True`
+
+    The game goes after the #, which browsers do not send to a server, in up to 32,000 characters.
+    A link holds no code, so a function of yours plays only if the page has that very function.
+
+    >>> import quetwidgets as qw
+    >>> qw.link(qw.Alterations.sample(seed=1), "https://example.org/games/")[:32]
     'https://example.org/games/#game='
     """
     game = check_game(game)
