@@ -27,6 +27,14 @@ from quetwidgets.rules.source import find_source, nested_codes
 from quetwidgets.words import listing
 
 Reader = Callable[[Any], Answer]
+# A formula has operations of its own for these families of classes.
+_WORDINGS = {
+    "multiple_of": "{} divides k",
+    "divisor_of": "k divides {}",
+    "coprime_to": "k is coprime to {}",
+    "power_of": "k is a power of {}",
+    "primitive_root": "k is a primitive root mod {}",
+}
 
 
 def rule_of(thing: Any, names: Sequence[str], game: str | None) -> Rule:
@@ -136,14 +144,17 @@ def _calling(arguments: tuple[Any, ...], read: Reader, code: Code, m: int, site:
 
 def borrows(thing: Any, rule: Rule) -> bool:
     """Whether Python code is this named rule, or names it or its maker, in its helpers too."""
+    assert rule.recipe
     met, catalogs = [thing], {"classes": classes, "alter": alter}
+    home, _, name = rule.recipe[0].rpartition(".")
+    maker = getattr(catalogs[home or "classes"], name, None)
     for one in met:
         if isinstance(one, Rule) and one.recipe == rule.recipe:
             return True
         if not isinstance(one, FunctionType):
             continue
         if not is_users_file(one.__code__.co_filename):
-            if rule.recipe and one is getattr(classes, rule.recipe[0], None):
+            if one is maker:
                 return True
             continue
         names = {name for code in nested_codes(one.__code__) for name in code.co_names}
@@ -155,3 +166,26 @@ def borrows(thing: Any, rule: Rule) -> bool:
                 found += [getattr(catalog, name, None) for name in names]
         met += [value for value in found if all(value is not old for old in met)]
     return False
+
+
+def mentions(reply: Rule, rule: Rule) -> bool:
+    """Whether a formula calls on this named rule. To spell out its steps is not to call on it."""
+    assert rule.recipe
+    if reply.body.term is None:
+        return False
+
+    def head(term: Term) -> tuple[Any, ...]:
+        return (
+            term.op,
+            term.value,
+            *(arg.value if arg.op == "number" else None for arg in term.args),
+        )
+
+    (name, *numbers), terms = rule.recipe, [rule.body.term]
+    terms += [Rule(_WORDINGS[name].format(*numbers)).body.term] if name in _WORDINGS else []
+    # Where it takes several steps, a formula may have a function of its name, as collatz(m) is.
+    heads: set[tuple[Any, ...]] = {(name.partition("alter.")[2], None, None)}
+    for term in filter(None, terms):
+        if all(part.op in {"input", "number", "abs"} for part in [*term.walk()][1:]):
+            heads.add(head(term))
+    return any(head(part) in heads for part in reply.body.term.walk())

@@ -10,6 +10,7 @@ from quetwidgets.classroom.exercises.calls import (
     ask,
     borrows,
     function_rule,
+    mentions,
     read_formula,
     rule_of,
     text_of,
@@ -122,12 +123,13 @@ class Exercise:
         if rest:
             pair = "A comma ends a rule. To give two things, put them in brackets, as in `(x, y)`."
             return Feedback("error", (_COMMA if self._game == TESTS else pair,))
-        if self._barred is not None and borrows(attempt, self._barred):
-            return Feedback("wrong", (_BORROWED,))
         try:
             rule = rule_of(attempt, self._names, self._game)
         except RuleError as error:
             return Feedback("error", (str(error),))
+        barred = self._barred
+        if barred is not None and (borrows(attempt, barred) or mentions(rule, barred)):
+            return Feedback("wrong", (_BORROWED,))
         tried = [*self._trying(rule)]
         loose = [_LOOSE] if any(reply.loose for reply, _ in tried) else []
         warnings = (*slip_warnings(rule, "your rule"), *loose)

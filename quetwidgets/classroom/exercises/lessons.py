@@ -11,7 +11,6 @@ from quetwidgets.errors import FormulaError, InputError
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import quote, superscript
 
-INPUTS = range(1, 201)
 _RESIDUES = range(1, 17)
 
 
@@ -38,8 +37,10 @@ def _exponent(m: int) -> int:
 class _Ready(NamedTuple):
     answer: Any
     task: str | None = None
-    inputs: Iterable[int] = INPUTS
+    inputs: Iterable[int] = range(1, 201)
     why: Callable[[int], str] | None = None
+    is_riddle: bool = False
+    """It asks in other words, so to see which ready-made rule it is earns the answer."""
 
 
 # What the lessons ask for, beside the classes and alterations that have names of their own.
@@ -52,40 +53,38 @@ _LESSONS: dict[str, _Ready] = {
         classes.multiple_of(6),
         "Say whether a move of m squares on the 6×6 torus ends where it began.",
         range(-60, 61),
+        is_riddle=True,
     ),
     "doubling_goes_nowhere": _Ready(
         classes.multiple_of(3),
         "Say whether doubling m gives a move that goes nowhere on the 6×6 torus.",
-        INPUTS,
-        lambda m: f"2·{m} = {2 * m}, and {2 * m} mod 6 = {2 * m % 6}",
+        why=lambda m: f"2·{m} = {2 * m}, and {2 * m} mod 6 = {2 * m % 6}",
+        is_riddle=True,
     ),
     "right_from_column_3": _Ready(
         _column_after,
         "Give the column that is m squares to the right of column 3 on the 6×6 torus.",
-        INPUTS,
-        lambda m: _walk(m, 1),
+        why=lambda m: _walk(m, 1),
     ),
     "left_from_column_3": _Ready(
         lambda m: _column_after(-m),
         "Give the column that is m squares to the left of column 3 on the 6×6 torus.",
-        INPUTS,
-        lambda m: _walk(m, -1),
+        why=lambda m: _walk(m, -1),
     ),
     "shortest_way": _Ready(
         lambda m: min(m % 6, -m % 6),
         "Give the fewest steps, left or right, that end where m steps to the right do.",
-        INPUTS,
-        lambda m: f"that square is {m % 6} to the right, or {-m % 6} to the left",
+        why=lambda m: f"that square is {m % 6} to the right, or {-m % 6} to the left",
     ),
     "odd_divisor_count": _Ready(
         classes.square,
         "Say whether k has an odd number of divisors.",
-        INPUTS,
-        alter.divisor_count.why,
+        why=alter.divisor_count.why,
+        is_riddle=True,
     ),
     "perfect": _Ready(classes.perfect, inputs=range(1, 501)),
     "square_mod_17": _Ready(
-        classes.power_mod(2, 17), "Say whether k is a square mod 17.", _RESIDUES, _squared
+        classes.quadratic_residue(17), "Say whether k is a square mod 17.", _RESIDUES, _squared
     ),
     "inverse_mod_17": _Ready(alter.inverse_mod(17), "Give the inverse of m mod 17.", _RESIDUES),
     "order_mod_17": _Ready(alter.order_mod(17), "Give the order of m mod 17.", _RESIDUES),
@@ -159,6 +158,6 @@ def exercise(
     is_name = isinstance(answer, str) and not (calls and calls[0][1:])
     ready = _named(answer) if is_name else _Ready(answer)
     calls = calls or read_inputs(ready.inputs)
-    # Where a lesson asks in other words, to see which ready-made rule it is earns the answer.
-    barred = ready.answer if is_name and not ready.task and ready.answer.recipe else None
+    is_barred = is_name and not ready.is_riddle and getattr(ready.answer, "recipe", None)
+    barred = ready.answer if is_barred else None
     return Exercise(ready.answer, task or ready.task, calls, why or ready.why, accept, barred)

@@ -424,11 +424,35 @@ def test_the_ready_made_rule_does_not_answer_its_own_exercise():
         "prime": [test, lambda k: test, lambda k: helper(k), lambda k: qw.classes.prime(k)],
         "multiple_of_3": [triple(3), lambda k: triple(3)(k)],
         "phi": [lambda m: qw.alter.phi(m)],
+        "order_mod_17": [lambda m: qw.alter.order_mod(17)(m)],
     }
     for name, attempts in borrowed.items():
         for feedback in map(qw.exercise(name).check, attempts):
             assert feedback.state == "wrong" and "ready-made" in repr(feedback)
     assert "prime(k)" not in repr(qw.exercise("prime").check(lambda k: qw.classes.odd))
+
+
+@pytest.mark.parametrize(
+    ("name", "naming", "working"),
+    [
+        ("prime", ["k is prime", "prime", "isprime(k)", "k > 1 and k is prime"], "d(k) = 2"),
+        ("composite", ["k is composite"], "k > 1 and k is not prime"),
+        ("multiple_of_3", ["k is a multiple of 3", "3 | k"], "k mod 3 = 0"),
+        ("divisor_of_24", ["k is a divisor of 24", "k divides 24"], "24 mod k = 0"),
+        ("coprime_to_12", ["k is coprime to 12"], "gcd(k, 12) = 1"),
+        ("power_of_2", ["k is a power of 2"], "k divides 256"),
+        ("square_mod_17", ["k is a square mod 17"], "k^8 mod 17 = 1"),
+        ("primitive_root_17", ["k is a primitive root mod 17"], "ord(k, 17) = 16"),
+        ("inverse_mod_17", ["inverse of m mod 17", qw.alter.inverse_mod(17)], "m^15 mod 17"),
+        ("sigma", ["sigma(m)", qw.formula("sigma(m) + 0")], "aliquot(m) + m"),
+        ("collatz", ["collatz(m)"], "m/2 if m is even, else 3m + 1"),
+    ],
+)
+def test_a_formula_that_only_names_the_answer_does_not_earn_it(name, naming, working):
+    exercise = qw.exercise(name)
+    for feedback in map(exercise.check, naming):
+        assert feedback.state == "wrong" and "ready-made" in repr(feedback)
+    assert exercise.check(working)
 
 
 def test_other_ready_made_rules_and_namesakes_may_be_used():
@@ -438,4 +462,5 @@ def test_other_ready_made_rules_and_namesakes_may_be_used():
     assert qw.exercise("prime").check(lambda k: prime(k))
     assert qw.exercise("composite").check(lambda k: k > 1 and not qw.classes.prime(k))
     assert qw.exercise("odd_divisor_count").check(qw.classes.square)
+    assert qw.exercise("goes_nowhere").check("m is a multiple of 6")
     assert qw.exercise(qw.classes.prime).check(qw.classes.prime)
