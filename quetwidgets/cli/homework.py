@@ -181,17 +181,21 @@ def _check_unchanged(homework: "Homework", chosen: dict[str, Any], file: str | N
 
 
 def _mark(options: argparse.Namespace) -> None:
-    from quetwidgets.classroom.homework.homework import Homework
+    from quetwidgets.classroom.homework.homework import as_folder
+    from quetwidgets.classroom.homework.manifest import keep_decisions, read_folder
+    from quetwidgets.classroom.marks.mark import mark
 
     check_saving(options, options.answers, "the answers")
     more = {name: getattr(options, name) for name in ("encoding", "scoring", "deadline", "dates")}
     settle = _pairs(options.settle, '--settle takes a line and a pupil, as in "7=Sam Lee"')
     points = _pairs(options.points, '--points takes a pupil and points, as in "Sam Lee=12"')
     answers: Any = {} if options.answers is None else Path(options.answers)
-    marks = Homework.open(options.folder).mark(answers, settle=settle, points=points, **more)
+    homework = read_folder(folder := as_folder(options.folder))
+    marks, decisions = mark(homework, answers, settle, points, **more)
     saved = save_marks(marks, options)
+    keep_decisions(folder, homework, decisions)  # Last, so that a run that fails changes nothing.
     print(marks)
-    if any(mark.reason != mark.earned.doubt for mark in marks.to_check):
+    if any(row.reason != row.earned.doubt for row in marks.to_check):
         print('\nTo say whose answer a line is, add --settle "LINE=Name" or --settle LINE=nobody.')
     if marks.to_check:
         print('To set a pupil\'s points yourself, add --points "Name=POINTS".')

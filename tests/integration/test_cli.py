@@ -70,6 +70,16 @@ def test_a_mistake_gets_one_sentence_and_leaves_nothing(run, line, cause):
     assert sorted(os.listdir()) == ["answers.csv", "class.csv"]
 
 
+def test_decisions_are_kept_only_if_the_marks_are_saved(run, tmp_path):
+    shutil.copytree(FOLDER, "w")
+    before = (manifest := tmp_path / "w/teacher/homework.json").read_bytes()
+    line = "mark w answers.csv --points 'Ada Lovelace=3' --settle 1=nobody --out"
+    assert [run(f"{line} {out}")[0] for out in ("class.csv", "m.doc", "no/m.csv")] == [1, 1, 1]
+    assert manifest.read_bytes() == before
+    assert run(f"{line} m.csv")[0] == 0
+    assert qw.Homework.open("w").mark({})["Ada Lovelace"].score == 3
+
+
 @pytest.mark.slow
 def test_homework_then_a_late_pupil(run, tmp_path):
     status, out, _ = run("homework class.csv --out w --seed 3 --paper letter --title Primes")

@@ -313,14 +313,10 @@ class Homework:
         >>> [(mark.name, mark.score, mark.status) for mark in marks]
         [('Ada', 16, 'solved'), ('Emmy', 12, "teacher's mark"), ('Carl', None, 'missing')]
         """
-        contents = replace(self._contents(), settings=scored(self.settings, scoring))
-        reading = {"encoding": encoding, "deadline": deadline, "dates": dates}
-        marks, decisions = mark(contents, answers, settle, points, **reading)
-        if self._folder and decisions != contents.decisions:
-            try:
-                manifest.write_decisions(self._folder, replace(contents, decisions=decisions))
-            except FileError as error:
-                warn(f"Your decisions count in these marks, but could not be stored. {error}")
+        held = self._contents()
+        marks, decisions = mark(held, answers, settle, points, encoding, scoring, deadline, dates)
+        if self._folder:
+            manifest.keep_decisions(self._folder, held, decisions)
         self._taken = replace(self._taken, decisions=decisions)
         return marks
 

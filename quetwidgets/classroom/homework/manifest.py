@@ -16,7 +16,7 @@ from quetwidgets.classroom.tasks.own_rules import read_own_rules
 from quetwidgets.classroom.tasks.task import Settings, Unsolved
 from quetwidgets.core.chance import check_seed
 from quetwidgets.core.stored import Damaged, Stored
-from quetwidgets.errors import FileError, InputError, RuleError
+from quetwidgets.errors import FileError, InputError, RuleError, warn
 from quetwidgets.files.json_files import read_document, write_document
 from quetwidgets.files.save import read_saved
 from quetwidgets.files.stored_rules import version_for
@@ -90,8 +90,16 @@ def read_decisions(folder: Path, homework: Contents) -> Decisions | None:
         return _decisions(document, homework.everyone[0].task.best)
 
 
-def write_decisions(folder: Path, homework: Contents) -> None:
-    """Store its decisions in place of the folder's, and change nothing else there."""
+def keep_decisions(folder: Path, homework: Contents, decisions: Decisions) -> None:
+    """Store these in place of the homework's, and change nothing else in its folder."""
+    try:
+        if decisions != homework.decisions:
+            _write_decisions(folder, homework, decisions)
+    except FileError as error:
+        warn(f"Your decisions count in these marks, but could not be stored. {error}")
+
+
+def _write_decisions(folder: Path, homework: Contents, decisions: Decisions) -> None:
     if read_decisions(folder, homework) is None:
         raise FileError(f"{folder} no longer holds this homework. Open it from where it is now.")
     document = _document(folder)
@@ -99,7 +107,7 @@ def write_decisions(folder: Path, homework: Contents) -> None:
         pupils = [entry.value for entry in _entries(document)]
     kept = {key: value for key, value in document.value.items() if key not in Decisions._fields}
     kept |= {"version": max(3, kept["version"]), "pupils": pupils}
-    write_document(folder / MANIFEST, kept | _decisions_json(homework.decisions))
+    write_document(folder / MANIFEST, kept | _decisions_json(decisions))
 
 
 def _document(folder: Path) -> Stored:

@@ -17,7 +17,7 @@ from quetwidgets.classroom.names import LONGEST, list_names
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.classroom.tasks.codes import read_code
-from quetwidgets.classroom.tasks.kinds import other_scoring
+from quetwidgets.classroom.tasks.kinds import other_scoring, scored
 from quetwidgets.classroom.tasks.task import Settings
 from quetwidgets.core.score import Score
 from quetwidgets.errors import CodeError
@@ -34,15 +34,23 @@ class _Answer(NamedTuple):
 
 
 def mark(
-    homework: Contents, answers: Any, settle: Any, points: Any, deadline: Any, **reading: Any
+    homework: Contents,
+    answers: Any,
+    settle: Any,
+    points: Any,
+    encoding: Any,
+    scoring: Any,
+    deadline: Any,
+    dates: Any,
 ) -> tuple[Marks, Decisions]:
     """The marks; and the homework's decisions, with those that are made here."""
     # Pupils who have left keep their answers, or those would go to whoever is most like them.
-    everyone, settings = sorted(homework.everyone, key=lambda one: one.sheet), homework.settings
+    everyone = sorted(homework.everyone, key=lambda one: one.sheet)
+    settings = scored(homework.settings, scoring)
     book = _Book(everyone, settings)
     decisions = homework.decisions.with_deadline(deadline)
-    reading["deadline"] = decisions.deadline or None
-    lines = lines_of(read_submissions(answers, book.register, Owners(everyone), **reading))
+    reading = encoding, decisions.deadline or None, dates
+    lines = lines_of(read_submissions(answers, book.register, Owners(everyone), *reading))
     decisions = decisions.with_settled(settle, lines, book.register)
     decisions = decisions.with_points(points, book.register, everyone[0].task.best)
     for submission, line in lines.items():
