@@ -36,6 +36,12 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip(_JOINERS + " ")
 
 
+def checked_title(title: object) -> str:
+    if not isinstance(title, str) or not 0 < len(tidy(title)) <= LONGEST:
+        raise InputError(f"A title is text of up to {LONGEST} characters, not {quote(title)}.")
+    return tidy(title)
+
+
 def name_key(name: str) -> str:
     """What two spellings of one name have in common. A pupil's puzzle depends on it.
 

@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from quetwidgets.cli.command import DONE, INTERRUPTED, MISTAKE, PIPE_CLOSED, USAGE
-from quetwidgets.cli.homework import add_homework_commands
+from quetwidgets.cli.homework import add_homework_command
+from quetwidgets.cli.mark import add_mark_command
 from quetwidgets.cli.notebooks import add_notebooks_command
 from quetwidgets.cli.room import add_room_command
 from quetwidgets.cli.sites import add_site_commands
@@ -138,7 +139,8 @@ def _parser() -> argparse.ArgumentParser:
         return found.add_argument
 
     add_notebooks_command(command)
-    add_homework_commands(command)
+    add_homework_command(command)
+    add_mark_command(command)
     add_room_command(command)
     add_site_commands(command)
     return parser

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from quetwidgets.cli.command import Command
-from quetwidgets.cli.homework import add_saving_options, check_saving, save_marks
+from quetwidgets.cli.mark import add_saving_options, check_saving, save_marks
 from quetwidgets.errors import FileError, QuetError
 
 _OPTIONS = ("pupils", "practice", "feedback", "port", "address", "proxy")
@@ -34,7 +34,8 @@ def add_room_command(command: Command) -> None:
 def _room(options: argparse.Namespace) -> None:
     from quetwidgets.classroom.homework.homework import Homework
     from quetwidgets.classroom.room.room import StandaloneRoom
-    from quetwidgets.files.save import captions_in, read_saved
+    from quetwidgets.files.rules_in_play import captions_in
+    from quetwidgets.files.save import read_saved
 
     check_saving(options, options.pupils, "the class list")
     path = Path(options.source).expanduser().resolve()

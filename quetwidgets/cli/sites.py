@@ -5,34 +5,21 @@ from pathlib import Path
 
 from quetwidgets.cli.command import Command
 
+_SHARE = "let readers have this variable's text or object, which a rule uses; may be repeated"
+
 
 def add_site_commands(command: Command) -> None:
     add = command("site", _site)
     add("folder", metavar="DIR", help="the folder to write, for any web host")
-    add(
-        "notebooks",
-        nargs="*",
-        metavar="NOTEBOOK",
-        help="your own notebooks, folders of them, or files that they need",
-    )
+    add("notebooks", nargs="*", metavar="NOTEBOOK", help="your own, a folder, or a file they need")
     add("--overwrite", action="store_true", help="replace the site that DIR holds")
 
     add = command("publish", _publish)
-    add(
-        "notebooks",
-        nargs="+",
-        metavar="NOTEBOOK",
-        help="run and saved; the first becomes index.html",
-    )
+    add("notebooks", nargs="+", metavar="NOTEBOOK", help="run and saved; the first is index.html")
     add("--out", required=True, metavar="DIR", help="the folder to write, for any web host")
     add("--overwrite", action="store_true", help="replace the site that DIR holds")
     add("--execute", action="store_true", help="run them afresh first; needed if run elsewhere")
-    add(
-        "--share",
-        action="append",
-        metavar="VARIABLE",
-        help="let readers have this variable's text or object, which a rule uses; may be repeated",
-    )
+    add("--share", action="append", metavar="VARIABLE", help=_SHARE)
 
 
 def _site(options: argparse.Namespace) -> None:

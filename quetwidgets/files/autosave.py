@@ -12,7 +12,8 @@ from quetwidgets.files.disk import Overtaken, PathLike, as_path, read_bytes, wri
 from quetwidgets.files.documents import game_json
 from quetwidgets.files.json_files import MOST_MEGABYTES, document_bytes
 from quetwidgets.files.resume import has_work_beyond, is_ahead, resumed
-from quetwidgets.files.save import mention_captions, read_saved
+from quetwidgets.files.rules_in_play import mention_captions
+from quetwidgets.files.save import read_saved
 from quetwidgets.games import check_game, kind_of
 
 G = TypeVar("G", bound=Game[Any])

@@ -11,13 +11,7 @@ from quetwidgets.core.grid import Grid, check_shape
 from quetwidgets.core.record import read_record
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.versus import Versus
-from quetwidgets.files.stored_rules import (
-    needs_records,
-    read_rule,
-    record,
-    rule_json,
-    version_for,
-)
+from quetwidgets.files.stored_rules import needs_records, read_rule, record, rule_json, version_for
 from quetwidgets.players.computer import Computer
 from quetwidgets.rules.at import Site
 from quetwidgets.rules.results import Answer

@@ -7,7 +7,7 @@ from typing import Any
 
 from quetwidgets.core.game import Game, Step
 from quetwidgets.core.versus import OPPONENT, Versus
-from quetwidgets.files.save import books_of, placed_rules
+from quetwidgets.files.rules_in_play import books_of, placed_rules
 from quetwidgets.files.stored_rules import needs_records
 from quetwidgets.games import kind_of
 from quetwidgets.players.computer import Computer

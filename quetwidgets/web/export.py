@@ -65,10 +65,8 @@ def export(
     palette(theme)
     panel = channel.panel if (channel := channel_of(thing)) else None
     if panel:
-        feedback, practice = (
-            panel.feedback if feedback == "live" else feedback,
-            practice or panel.practice,
-        )
+        feedback = panel.feedback if feedback == "live" else feedback
+        practice = practice or panel.practice
     drawn = panel.setup.drawn if panel else Annotations()
     if panel and panel.hides and ending in MOST_STILLS:
         raise FileError(f"A {ending} file could show what this board hides. Export its game.")

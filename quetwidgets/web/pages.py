@@ -60,7 +60,7 @@ def html_page(
     return document(title, f"<style>{_STYLE}{styles()}</style>", body, policy)
 
 
-def puzzle_page(game: Game[Any], title: str, feedback: str = "live", practice: bool = False) -> str:
+def puzzle_page(game: Game[Any], title: str, feedback: str, practice: bool) -> str:
     def board_of(fresh: Game[Any]) -> Panel[Any]:
         return open_channel(fresh, feedback=feedback, practice=practice).panel
 

@@ -7,6 +7,8 @@ STATIC = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 """The policy of a page that fetches nothing and runs nothing."""
 SCRIPTED = f"{STATIC}; script-src 'unsafe-inline'"
 """The policy of one that fetches nothing and runs its own script."""
+WITH_PYTHON = f"{SCRIPTED} 'unsafe-eval' data:; worker-src data:"
+"""That of one which holds Python. A worker takes it too, so no rule can make a request."""
 
 _PAGE = """<!doctype html>
 <html lang="en">

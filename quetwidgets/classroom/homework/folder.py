@@ -1,7 +1,6 @@
 """Writing a homework folder."""
 
 import os
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -95,7 +94,7 @@ def _print(
     try:
         need_matplotlib("A PDF")
     except QuetError:
-        _tell("No PDFs were made, as matplotlib is not installed here. The key is in key.txt.")
+        warn("No PDFs were made, as matplotlib is not installed here. The key is in key.txt.")
         return
     from quetwidgets.drawing import figure
 
@@ -111,14 +110,10 @@ def _print(
     scenes = (sheets.key_page(entries, settings, paper) for entries in pages)
     (draft / manifest.KEY).write_bytes(figure.pdf(scenes, "print"))
     if unprintable:
-        _tell(
+        warn(
             f"No font here has all the letters of {listing(unprintable)}. The sheets have a line "
             "to write such a name on. The pupils' pages are not affected."
         )
-
-
-def _tell(message: str) -> None:
-    warnings.warn(message, stacklevel=5)  # The line that called Homework.write.
 
 
 def _counting(items: Sequence[T], title: str, progress: bool) -> Iterator[T]:

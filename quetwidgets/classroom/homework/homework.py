@@ -13,7 +13,7 @@ from quetwidgets.classroom.homework.folder import write_folder
 from quetwidgets.classroom.homework.sheets import check_paper
 from quetwidgets.classroom.marks.mark import mark
 from quetwidgets.classroom.marks.marks import Marks
-from quetwidgets.classroom.names import LONGEST, ByName, list_names, tidy
+from quetwidgets.classroom.names import ByName, checked_title, list_names, tidy
 from quetwidgets.classroom.roster.class_lists import listed_names, read_class_list
 from quetwidgets.classroom.roster.register import Register
 from quetwidgets.classroom.tasks.kinds import TASKS, checked, scored
@@ -81,13 +81,10 @@ class Homework:
         header: int | None = None,
         encoding: str | None = None,
     ) -> None:
-        if not isinstance(title, str) or not 0 < len(tidy(title)) <= LONGEST:
-            raise InputError(f"A title is text of up to {LONGEST} characters, not {quote(title)}.")
+        title = checked_title(title)
         self.is_drawn, seed = seed is None, check_seed(seed)
         seed = tidy(seed) if isinstance(seed, str) else seed
-        settings = checked(
-            Settings(seed, size, level, topic, tidy(title), feedback, task, practice)
-        )
+        settings = checked(Settings(seed, size, level, topic, title, feedback, task, practice))
         usual = next(iter(TASKS[task].scorings), None)
         settings = scored(settings, usual if scoring is None else scoring)
         if rules is not None:
@@ -100,27 +97,23 @@ class Homework:
         self._folder, self._progress = folder and folder.resolve(), progress
         self._scoring = contents.settings.scoring
         self._puzzles: ByName[Any] = ByName()
-        self.assignments: list[Assignment] = []
+        self.assignments: tuple[Assignment, ...] = ()
         self._take(contents)
 
     def _take(self, contents: Contents) -> None:
         # What has been played on a puzzle stays, for as long as it is that pupil's.
         shown = {(a.name, a.task.fingerprint): self._puzzles[a.name] for a in self.assignments}
         self._taken, self.settings = contents, contents.settings
-        self.assignments = list(contents.assignments)
+        self.assignments = contents.assignments
         self._puzzles = ByName(
-            (
-                a.name,
-                shown[key] if (key := (a.name, a.task.fingerprint)) in shown else a.task.game(),
-            )
+            (a.name, shown.get((a.name, a.task.fingerprint)) or a.task.game())
             for a in self.assignments
         )
 
     def _contents(self) -> Contents:
         """With the decisions that its folder holds now, since the command may have made some."""
-        found = replace(self._taken, assignments=tuple(self.assignments))
         stored = self._folder and manifest.read_decisions(self._folder, self._taken)
-        return replace(found, decisions=stored) if stored else found
+        return replace(self._taken, decisions=stored) if stored else self._taken
 
     @classmethod
     def open(cls, folder: PathLike, *, progress: bool = True) -> Self:

@@ -187,8 +187,7 @@ def read_settings(document: Stored) -> Settings:
         tidy(document["title"].text()),
         document["feedback"].text(),
     )
-    # A folder that names no task is from before there was a choice.
-    if "task" not in document:
+    if "task" not in document:  # The defaults of Settings hold.
         return checked(settings)
     task, scoring = document["task"].text(), document["scoring"].text()
     practice = document["practice"].truth()

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from quetwidgets.classroom.names import LONGEST, list_names, spoken_key, tidy, unnumbered
+from quetwidgets.classroom.names import checked_title, list_names, spoken_key, unnumbered
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tables.write import Cell, csv_bytes
 from quetwidgets.errors import FileError, InputError, warn
@@ -93,8 +93,7 @@ def _column(marks: "Marks", system: str, title: object) -> str:
     if title is None:
         tag = hashlib.sha256(marks.origin.encode()).hexdigest()[:6].upper()
         title = f"{marks.title} {tag}" if marks.title in _UNTITLED else marks.title
-    if not isinstance(title, str) or not 0 < len(title := tidy(title)) <= LONGEST:
-        raise InputError(f"A title is text of up to {LONGEST} characters, not {quote(title)}.")
+    title = checked_title(title)
     if system.lower() != "canvas":
         return title
     # It takes "Quiz (2)" for its assignment number 2, and rewrites "3,4" as a decimal.

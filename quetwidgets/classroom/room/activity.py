@@ -21,7 +21,7 @@ from quetwidgets.core.versus import Player, Versus
 from quetwidgets.errors import InputError, QuetError
 from quetwidgets.files.documents import game_json, read_game
 from quetwidgets.files.resume import resumed
-from quetwidgets.files.save import books_of
+from quetwidgets.files.rules_in_play import books_of
 from quetwidgets.games import kind_of
 from quetwidgets.players.channels import open_channel
 from quetwidgets.players.computer import Computer

@@ -333,9 +333,8 @@ class Dispatcher:
         head["news"] = self._news(pupil, session, player)
         if rival := self._rival(session, player):
             head["against"] = f"player {player}, against {rival}"
-        if session.sitters.keys() == {1, 2} and (
-            wishing := session.wishing & {*session.sitters.values()}
-        ):
+        wishing = session.wishing & {*session.sitters.values()}
+        if wishing and session.sitters.keys() == {1, 2}:
             head["wish"] = {"own": pupil.number in wishing, "partner": rival}
         head |= {"trouble": session.troubles[player]} if player in session.troubles else {}
         if self.is_paused:

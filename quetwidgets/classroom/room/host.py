@@ -25,7 +25,7 @@ from quetwidgets.classroom.room.wall import Wall
 from quetwidgets.core.stored import Damaged, Json
 from quetwidgets.core.work import Budget
 from quetwidgets.errors import FileError, InputError, QuetError
-from quetwidgets.files.save import captions_in
+from quetwidgets.files.rules_in_play import captions_in
 from quetwidgets.rules.guard.guard import guard
 from quetwidgets.words import counted
 
@@ -132,14 +132,11 @@ class Host:
             if earlier > len(keys):
                 raise InputError(f"This room has {counted(len(keys), 'earlier table')} of marks.")
             activity = Activity.read(self._dispatcher.store.under("activity/")[keys[earlier - 1]])
-            sessions, listed = (
-                seating.stored_sessions(activity),
-                seating.timetable.lists[group_of(activity.key)],
-            )
+            sessions = seating.stored_sessions(activity)
+            listed = seating.timetable.lists[group_of(activity.key)]
         await asyncio.gather(*(one.run(lambda game: None) for one in sessions if not one.is_scored))
-        games: dict[int, list[GameResult]] = {
-            p.number: [] for p in seating.members(group_of(activity.key))
-        }
+        group = group_of(activity.key)
+        games: dict[int, list[GameResult]] = {p.number: [] for p in seating.members(group)}
         for session in sessions:
             for player in session.scores.keys() & session.sitters.keys():
                 pupil = seating.pupil(session.sitters[player])
@@ -147,8 +144,7 @@ class Host:
                     games[pupil.number].append(session.played(player))
         named = {seating.pupil(number).name: some for number, some in games.items()}
         head = activity.key, activity.likeness, EVERYONE not in activity.games
-        known = seating.timetable.known[group_of(activity.key)]
-        return Results(*head, known, {name: [] for name in listed} | named)
+        return Results(*head, seating.timetable.known[group], {name: [] for name in listed} | named)
 
     async def close(self, has_ended: bool) -> Results:
         """The last results. Pages hear nothing more, so no move is acknowledged that they lack."""

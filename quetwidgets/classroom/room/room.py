@@ -222,7 +222,7 @@ class Room:
         ...     [(mark.name, mark.status) for mark in room.marks()]
         [('Ada', 'missing'), ('Emmy', 'missing')]
         """
-        if whole(earlier, "earlier", 0) and self._last:
+        if (earlier := whole(earlier, "earlier", 0)) and self._last:
             raise QuetError(
                 f"The room is closed. For earlier marks, open it with file={self.file.name!r}."
             )

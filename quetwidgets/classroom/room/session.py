@@ -134,7 +134,7 @@ class Session:
         """Do an action in idle sessions, and store it for all or for none. Returns the refusals."""
         attempts = (session._on_thread(session._attempt, action) for session in sessions)
         results = await asyncio.gather(*attempts, return_exceptions=True)
-        done = {d: one for d, one in zip(sessions, results, strict=True) if isinstance(one, dict)}
+        done = {s: one for s, one in zip(sessions, results, strict=True) if isinstance(one, dict)}
         try:
             write({name: entry for one in done.values() for name, entry in one.items()})
         except Exception:
@@ -268,9 +268,8 @@ class Session:
         if settings:
             score = score._replace(doubt=_TASKLESS)
         concepts = self._channels[player].panel.concepts()
-        for name, tries in game.record.of(
-            player if isinstance(game, Versus) else 0
-        ).concepts.items():
+        record = game.record.of(player if isinstance(game, Versus) else 0)
+        for name, tries in record.concepts.items():
             concepts[name] = concepts.get(name, True) and not tries.wrong
         return score._replace(concepts=tuple(concepts.items()))
 

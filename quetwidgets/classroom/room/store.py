@@ -1,4 +1,4 @@
-"""Store: the named JSON entries in the room's file. Each is on the disk before `put` returns."""
+"""Store: the named JSON entries in the room's file. A write is done once it is on the disk."""
 
 import json
 import sqlite3
@@ -64,13 +64,8 @@ class Store:
                 if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_DIR_FSYNC:
                     raise
 
-    def put(self, entries: Mapping[str, Any]) -> None:
-        """Write all of these entries, or none."""
-        if entries:
-            self.submit(entries, is_urgent=True).result()
-
     def submit(self, entries: Mapping[str, Any], is_urgent: bool = False) -> Future[None]:
-        """Begin to `put` these entries."""
+        """Begin to write all of these entries, or none."""
         rows = [(name, json.dumps(value, separators=(",", ":"))) for name, value in entries.items()]
         self._waiting.append((rows, written := Future[None]()))
         self._asked.append(now := time.monotonic())
@@ -85,22 +80,16 @@ class Store:
         time.sleep(seconds)
         puts = [self._waiting.pop(0) for _ in range(len(self._waiting))]
         try:
-            self._write([row for rows, _ in puts for row in rows])
+            with self._writing():
+                done = self._base.executemany(_PUT, [row for rows, _ in puts for row in rows])
         except Exception as error:
             self.trouble = str(error)
             for _, written in puts:
                 written.set_exception(error)
         else:
+            self.trouble = "" if done.rowcount else self.trouble
             for _, written in puts:
                 written.set_result(None)
-
-    def _write(self, rows: list[tuple[str, str]]) -> None:
-        changed = 0
-        if rows:
-            with self._writing():
-                changed = self._base.executemany(_PUT, rows).rowcount
-        if changed:
-            self.trouble = ""
 
     @contextmanager
     def changing(self) -> Iterator[Change]:
@@ -110,7 +99,8 @@ class Store:
         """
         with ExitStack() as undoing:
             yield (change := Change(undoing))
-            self.put(change.entries)
+            if change.entries:
+                self.submit(change.entries, is_urgent=True).result()
             undoing.pop_all()
 
     def under(self, folder: str) -> dict[str, Stored]:

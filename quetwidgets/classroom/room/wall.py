@@ -18,7 +18,7 @@ from quetwidgets.classroom.room.session import ONLOOKER, Session
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json
 from quetwidgets.errors import InputError, QuetError
-from quetwidgets.files.save import books_of
+from quetwidgets.files.rules_in_play import books_of
 from quetwidgets.words import counted, listing
 
 STUCK_SECONDS, STUCK_SLIPS = 60, 3
@@ -80,10 +80,8 @@ class Wall:
 
     def _missed(self) -> list[tuple[str, int, int]]:
         """The most missed concepts: how many pupils slipped on each, and how many have met it."""
-        tries, here = (
-            defaultdict[str, dict[int, bool]](dict),
-            {p.number for p in self._seating.pupils},
-        )
+        tries = defaultdict[str, dict[int, bool]](dict)
+        here = {pupil.number for pupil in self._seating.pupils}
         for session in self._seating.sessions:
             for player, score in session.scores.items():
                 pupil = session.sitters.get(player, -1)
@@ -226,9 +224,8 @@ class Wall:
     async def do_enlarge(self, intent: Intent) -> None:
         await self.do_shrink(intent)
         sessions = self._seating.sessions
-        session = self._large = sessions[
-            whole(intent["session"], "The session", 0, len(sessions) - 1)
-        ]
+        number = whole(intent["session"], "The session", 0, len(sessions) - 1)
+        session = self._large = sessions[number]
         session.is_watched = True
         await self._dispatcher.settled([session])
 
@@ -263,7 +260,7 @@ class Wall:
                 if not aside:
                     seating.revise(change, start)
 
-        sessions = [d for d in seating.open_sessions if not d.is_over]
+        sessions = [one for one in seating.open_sessions if not one.is_over]
         refusals = await Session.run_at_all(sessions, partial(_assign, revision), write)
         self.revision = {at: r for at, r in self.revision.items() if r is not revision.get(at)}
         for session in (took := [one for one in sessions if one not in refusals]):

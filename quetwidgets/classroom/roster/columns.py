@@ -6,13 +6,7 @@ from dataclasses import dataclass, replace
 
 from quetwidgets.classroom.names import bare_words, name_key
 from quetwidgets.classroom.roster.cells import EMAIL, is_email, is_id, is_name, unlisted
-from quetwidgets.classroom.roster.headers import (
-    ANOTHERS,
-    NAMES,
-    Role,
-    full_name,
-    heading,
-)
+from quetwidgets.classroom.roster.headers import ANOTHERS, NAMES, Role, full_name, heading
 from quetwidgets.classroom.roster.pupil import Pupil
 from quetwidgets.classroom.tables.table import Row, Table
 from quetwidgets.errors import FileError, InputError, warn
@@ -60,10 +54,8 @@ class Column:
 
     def holds_particles(self) -> bool:
         """Whether it holds such as "van der". A language's "de" would be on every row."""
-        return all(map(_PARTICLES.fullmatch, self.cells)) and self.cells not in (
-            [],
-            ["de"] * self._height,
-        )
+        is_telling = self.cells not in ([], ["de"] * self._height)
+        return is_telling and all(map(_PARTICLES.fullmatch, self.cells))
 
 
 @dataclass(frozen=True)

@@ -73,23 +73,14 @@ class InventPanel(Panel[Arrangement]):
 
     def screen(self) -> Screen:
         task, request = self._task, self._request
-        blanks, earned = (
-            blanks_of(task.position, request),
-            self._earned(),
-        )
+        blanks, earned = blanks_of(task.position, request), self._earned()
         written, lines = {one.number: one for one in earned.inventions}, []
         for number in (one.number for one in task.requests):
             line = item(number, WORDS["unwritten"], intent("rule", key=number), tone="faint")
             if one := written.get(number):
                 tone = "good" if one.points == FULL else "wait" if one.points else "bad"
                 worth = f"{one.points}/{FULL}"
-                line |= {
-                    "text": one.text,
-                    "code": True,
-                    "tone": tone,
-                    "mark": worth,
-                    "state": worth,
-                }
+                line.update(text=one.text, code=True, tone=tone, mark=worth, state=worth)
             lines.append(line | {"badge": str(number), "pressed": number == request.number})
         total = WORDS["total"].format(points=earned.score, best=earned.best)
         sections = [section("rules", "choices", WORDS["rules"], lines, detail=total)]
@@ -104,10 +95,8 @@ class InventPanel(Panel[Arrangement]):
     def _box(self, blanks: Json) -> list[Json]:
         """The box to type in, and how its text is read."""
         task, (number, aim, *_), text = self._task, self._request, self.picker.text
-        reading, slot = (
-            reading_of(task.position, number, aim, text, task.offered),
-            f"{number} {self._edition}",
-        )
+        reading = reading_of(task.position, number, aim, text, task.offered)
+        slot = f"{number} {self._edition}"
         problem = {"problem": reading["problem"]} if "problem" in reading else {}
         search = {"text": text, "hint": WORDS["hint"], "slot": slot, "readable": not problem}
         is_new = reading["items"] and not problem and text != self._kept(number)

@@ -24,10 +24,9 @@ from quetwidgets.core.work import Work
 from quetwidgets.errors import QuetError, warn
 from quetwidgets.web.pages import html_page
 from quetwidgets.web.play import markup, runtime
-from quetwidgets.web.shell import STATIC
+from quetwidgets.web.shell import WITH_PYTHON
 from quetwidgets.words import listing
 
-_POLICY = f"{STATIC}; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:"
 WORDS = {
     "who": "Everybody has a different grid. Choose your name to get yours.",
     "several": "More than one name is like that. Choose yours.",
@@ -109,7 +108,7 @@ def making_page(handouts: Mapping[Pupil, Handout], settings: Settings) -> Work[s
     tail = [f"<footer>{markup.CREDIT}</footer>"] if parts else []
     tail += [*map(markup.embedded, parts, parts.values())]
     lead = HOW_TO_PLAY.format(top=settings.size**2)
-    return html_page(settings.title, lead, data, "invent", preview, "\n".join(tail), _POLICY)
+    return html_page(settings.title, lead, data, "invent", preview, "\n".join(tail), WITH_PYTHON)
 
 
 def _building_python() -> Work[runtime.Files]:

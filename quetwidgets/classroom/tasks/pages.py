@@ -1,14 +1,12 @@
 """What the tasks' pages share: views drawn beforehand, the words for the code, and a preview."""
 
-import base64
 from collections.abc import Sequence
 
 from quetwidgets.boards.parts import Screen, item, section
 from quetwidgets.classroom.tasks.print_page import MARGIN, PrintPage
 from quetwidgets.classroom.tasks.task import Settings, Task
 from quetwidgets.core.stored import Json
-from quetwidgets.drawing import svg
-from quetwidgets.web.play.markup import picture
+from quetwidgets.web.play.markup import painted
 from quetwidgets.web.replays import pooled_views
 
 _WORDS = {
@@ -27,8 +25,7 @@ def sheet_preview(task: Task, settings: Settings) -> str:
     """The task's sheet as a picture, for where no script runs."""
     page = PrintPage("A4")
     task.draw_sheet(page, MARGIN, settings)
-    drawn = base64.b64encode(svg.paint(page.scene(settings.title, "", "")).encode()).decode()
-    return picture(f"data:image/svg+xml;base64,{drawn}", "Your task, as on the printed sheet")
+    return painted(page.scene(settings.title, "", ""), "Your task, as on the printed sheet")
 
 
 def marks_section(scheme: str) -> Json:

@@ -62,10 +62,8 @@ class EndingPanel(PracticePanel):
             cards["heading"] = f"You carry {show(now.position.mover.integer)}"
             screen.sections[:0] = [cards, *asking]
             if not (now.reply or self._turn.evaluation):
-                screen.notice = {
-                    "tone": "info",
-                    "text": f"You can force a win in {now.left} moves.",
-                }
+                promise = f"You can force a win in {now.left} moves."
+                screen.notice = {"tone": "info", "text": promise}
         else:
             screen.status += f" {WORDS['points'].format(points=earned.score, best=earned.best)}"
             screen.tools = [] if now.is_won else [tool("again", WORDS["again"], primary=True)]

@@ -45,13 +45,8 @@ def draw(page: PrintPage, top: float, start: Node) -> None:
     position, length, begun = start.position, start.left, len(page.shapes)
     scene, terms = torus_scene(position), glossary(position)
     words = [HOW_TO_PLAY.format(length=length), f"{REPLIES} {stated(length)}"]
-    for height, size, step in [
-        (400, 12, 32),
-        (360, 11.5, 29),
-        (330, 11, 26),
-        (290, 10, 23),
-        (260, 9.5, 21),
-    ]:
+    scales = [(400, 12, 32), (360, 11.5, 29), (330, 11, 26), (290, 10, 23), (260, 9.5, 21)]
+    for height, size, step in scales:
         del page.shapes[begun:]
         y = page.paragraphs(MARGIN, top - 4, words, size)
         width = min(page.inner, scene.width * height / scene.height)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json
-from quetwidgets.files.save import books_of, is_caption, placed_rules
+from quetwidgets.files.rules_in_play import books_of, is_caption, placed_rules
 from quetwidgets.files.stored_rules import rule_json
 from quetwidgets.games import kind_of
 from quetwidgets.rules.book import carry_over

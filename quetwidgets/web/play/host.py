@@ -15,7 +15,7 @@ from quetwidgets.errors import QuetError
 from quetwidgets.files.documents import game_json
 from quetwidgets.files.gate import Exit
 from quetwidgets.files.json_files import document_bytes
-from quetwidgets.files.save import captions_in
+from quetwidgets.files.rules_in_play import captions_in
 from quetwidgets.games import kind_of
 from quetwidgets.players.channels import open_channel
 from quetwidgets.web.play.changes import Edition, begins_alike

@@ -4,6 +4,8 @@ import base64
 from html import escape
 
 from quetwidgets.core.stored import Json
+from quetwidgets.drawing import svg
+from quetwidgets.drawing.scene import Scene
 from quetwidgets.web.play.packs import digest, likeness
 from quetwidgets.web.shell import document, json_element
 
@@ -19,6 +21,11 @@ CREDIT = (
 def picture(address: str, words: str, width: object = None) -> str:
     size = f' width="{width}"' if isinstance(width, int) else ""
     return f'<img src="{escape(address)}" alt="{escape(words)}"{size} loading="lazy">'
+
+
+def painted(scene: Scene, words: str) -> str:
+    data = base64.b64encode(svg.paint(scene).encode()).decode()
+    return picture(f"data:image/svg+xml;base64,{data}", words)
 
 
 def figure(packed: Json, first: Json, place: str, image: str, cell: str = "", **more: str) -> str:

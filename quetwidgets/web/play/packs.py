@@ -14,7 +14,7 @@ from quetwidgets.core.grid import Grid
 from quetwidgets.core.stored import Json
 from quetwidgets.drawing.annotations import Annotations
 from quetwidgets.files.documents import shelved
-from quetwidgets.files.save import is_caption, placed_rules
+from quetwidgets.files.rules_in_play import is_caption, placed_rules
 from quetwidgets.files.stored_rules import needs_records
 from quetwidgets.games import kind_of
 from quetwidgets.rules.bodies import Function

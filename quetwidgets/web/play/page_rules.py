@@ -6,7 +6,7 @@ from quetwidgets.core.game import Game
 from quetwidgets.core.grid import Grid
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.files.documents import read_game, shelved
-from quetwidgets.files.save import placed_rules
+from quetwidgets.files.rules_in_play import placed_rules
 from quetwidgets.files.stored_rules import read_rule
 from quetwidgets.rules.call import Code
 from quetwidgets.rules.guard import settings

@@ -1,13 +1,11 @@
 """One file in which any game can be played: its board, its rules, and Python itself."""
 
-import base64
 from html import escape
 from typing import Any
 
 from quetwidgets.core.game import Game
 from quetwidgets.core.versus import Versus
 from quetwidgets.core.work import Work
-from quetwidgets.drawing import svg
 from quetwidgets.drawing.annotations import Annotations
 from quetwidgets.drawing.bundle import script, sheet, styles
 from quetwidgets.drawing.poster import poster
@@ -19,10 +17,7 @@ from quetwidgets.players.computer import Computer
 from quetwidgets.web.play import markup, runtime
 from quetwidgets.web.play.packs import MOST_TOLD, needs_sympy, pack
 from quetwidgets.web.play.verify import Consent, verifying
-from quetwidgets.web.shell import STATIC
-
-# A worker takes its page's policy, so no rule can make a request either.
-_POLICY = f"{STATIC}; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:"
+from quetwidgets.web.shell import WITH_PYTHON
 
 
 def making_page(
@@ -44,8 +39,7 @@ def making_page(
             lines.append(f"And so on, for {len(rest)} more.")
         raise RuleError("\n".join(lines))
     parts = yield from runtime.building(needs_sympy(packed))
-    painted = base64.b64encode(svg.paint(poster(still)).encode()).decode()
-    image = markup.picture(f"data:image/svg+xml;base64,{painted}", still.in_words())
+    image = markup.painted(poster(still), still.in_words())
     head = f"<style>{styles()}{sheet('play')}</style>"
     body = (
         f"<main>\n<h1>{escape(title)}</h1>\n<p>{escape(kind_of(game).instructions_for(game))}</p>\n"
@@ -56,5 +50,5 @@ def making_page(
     tail = [f"<script>{script('play')}</script>", *map(markup.embedded, parts, parts.values())]
     sizes = {name: {"size": len(part)} for name, part in parts.items()}
     return markup.page(
-        title, head, body, "\n".join(tail), [packed], sizes, alone=True, policy=_POLICY
+        title, head, body, "\n".join(tail), [packed], sizes, alone=True, policy=WITH_PYTHON
     )
