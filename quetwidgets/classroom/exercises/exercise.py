@@ -10,6 +10,7 @@ from quetwidgets.classroom.exercises.calls import (
     ask,
     borrows,
     function_rule,
+    mentions,
     read_formula,
     rule_of,
     text_of,
@@ -39,7 +40,15 @@ _LOOSE = (
 
 
 class Exercise:
-    """A rule to be written. It shows its task, and never the code of its answer."""
+    """A rule for a pupil to write, as `qw.exercise` makes it. It never shows its answer's code.
+
+    `task` is the question in words, and `inputs` has all that a reply is checked on.
+
+    >>> import quetwidgets as qw
+    >>> qw.exercise("even", inputs=range(1, 11))
+    Say whether k is an even number.
+    It is checked on every number from 1 to 10.
+    """
 
     def __init__(
         self,
@@ -99,19 +108,28 @@ class Exercise:
         return listing(map(values.written, self.inputs), most=6)
 
     def check(self, attempt: Any = ..., *rest: object) -> Feedback:
-        """Try a function or a formula on every input. A wrong one never raises."""
+        """Try a pupil's function or formula on every input, and return the `Feedback`.
+
+        A wrong reply never raises, so Run All goes through a half-finished lesson. Each call runs
+        under `qw.guard`, and the whole check may take five times `qw.guard.seconds`.
+
+        >>> import quetwidgets as qw
+        >>> qw.exercise("even").check("k mod 2 = 0")
+        ✓ Right! Your rule holds for every number from 1 to 200.
+        """
         if _is_blank(attempt):
             prompt = "Put your own code in place of the three dots, and run the cell again."
             return Feedback("blank", (self.task, prompt))
         if rest:
             pair = "A comma ends a rule. To give two things, put them in brackets, as in `(x, y)`."
             return Feedback("error", (_COMMA if self._game == TESTS else pair,))
-        if self._barred is not None and borrows(attempt, self._barred):
-            return Feedback("wrong", (_BORROWED,))
         try:
             rule = rule_of(attempt, self._names, self._game)
         except RuleError as error:
             return Feedback("error", (str(error),))
+        barred = self._barred
+        if barred is not None and (borrows(attempt, barred) or mentions(rule, barred)):
+            return Feedback("wrong", (_BORROWED,))
         tried = [*self._trying(rule)]
         loose = [_LOOSE] if any(reply.loose for reply, _ in tried) else []
         warnings = (*slip_warnings(rule, "your rule"), *loose)

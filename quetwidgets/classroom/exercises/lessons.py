@@ -11,7 +11,6 @@ from quetwidgets.errors import FormulaError, InputError
 from quetwidgets.rules.rule import Rule
 from quetwidgets.words import quote, superscript
 
-INPUTS = range(1, 201)
 _RESIDUES = range(1, 17)
 
 
@@ -38,8 +37,10 @@ def _exponent(m: int) -> int:
 class _Ready(NamedTuple):
     answer: Any
     task: str | None = None
-    inputs: Iterable[int] = INPUTS
+    inputs: Iterable[int] = range(1, 201)
     why: Callable[[int], str] | None = None
+    is_riddle: bool = False
+    """It asks in other words, so to see which ready-made rule it is earns the answer."""
 
 
 # What the lessons ask for, beside the classes and alterations that have names of their own.
@@ -52,40 +53,38 @@ _LESSONS: dict[str, _Ready] = {
         classes.multiple_of(6),
         "Say whether a move of m squares on the 6×6 torus ends where it began.",
         range(-60, 61),
+        is_riddle=True,
     ),
     "doubling_goes_nowhere": _Ready(
         classes.multiple_of(3),
         "Say whether doubling m gives a move that goes nowhere on the 6×6 torus.",
-        INPUTS,
-        lambda m: f"2·{m} = {2 * m}, and {2 * m} mod 6 = {2 * m % 6}",
+        why=lambda m: f"2·{m} = {2 * m}, and {2 * m} mod 6 = {2 * m % 6}",
+        is_riddle=True,
     ),
     "right_from_column_3": _Ready(
         _column_after,
         "Give the column that is m squares to the right of column 3 on the 6×6 torus.",
-        INPUTS,
-        lambda m: _walk(m, 1),
+        why=lambda m: _walk(m, 1),
     ),
     "left_from_column_3": _Ready(
         lambda m: _column_after(-m),
         "Give the column that is m squares to the left of column 3 on the 6×6 torus.",
-        INPUTS,
-        lambda m: _walk(m, -1),
+        why=lambda m: _walk(m, -1),
     ),
     "shortest_way": _Ready(
         lambda m: min(m % 6, -m % 6),
         "Give the fewest steps, left or right, that end where m steps to the right do.",
-        INPUTS,
-        lambda m: f"that square is {m % 6} to the right, or {-m % 6} to the left",
+        why=lambda m: f"that square is {m % 6} to the right, or {-m % 6} to the left",
     ),
     "odd_divisor_count": _Ready(
         classes.square,
         "Say whether k has an odd number of divisors.",
-        INPUTS,
-        alter.divisor_count.why,
+        why=alter.divisor_count.why,
+        is_riddle=True,
     ),
     "perfect": _Ready(classes.perfect, inputs=range(1, 501)),
     "square_mod_17": _Ready(
-        classes.power_mod(2, 17), "Say whether k is a square mod 17.", _RESIDUES, _squared
+        classes.quadratic_residue(17), "Say whether k is a square mod 17.", _RESIDUES, _squared
     ),
     "inverse_mod_17": _Ready(alter.inverse_mod(17), "Give the inverse of m mod 17.", _RESIDUES),
     "order_mod_17": _Ready(alter.order_mod(17), "Give the order of m mod 17.", _RESIDUES),
@@ -131,25 +130,34 @@ def exercise(
     why: Callable[..., str] | None = None,
     accept: Callable[..., Any] | None = None,
 ) -> Exercise:
-    """An exercise by its name, or made from any class, alteration, function or formula.
+    """Make an exercise that checks a pupil's rule, and answers with the smallest counterexample.
 
-    task    the question in words
-    inputs  the integers, or tuples of arguments, that a reply is checked on; by default 1 to 200
-    why     a function from an input to the reason for its answer
-    accept  where many answers are right: a function of an input and a value that says yes or no
+        answer  a name such as "prime" or "phi"; or any class, alteration, function or formula
+        task    the question in words; a class or an alteration has its own
+        inputs  up to 10,000 integers, or tuples of arguments, to check on; by default 1 to 200
+        why     a function from an input to the reason for its answer
+        accept  where many values are right: a function of an input and a value that says yes or no
 
-    >>> exercise("prime").check(lambda k: all(k % d for d in range(2, k)))
+    A name is that of a rule in `qw.classes` or `qw.alter` that does not read the board, or of a
+    lesson's exercise. It asks the pupil to write that rule, so a reply that uses the ready-made
+    one, in Python or in a formula such as "k is prime", is wrong.
+
+    An answer gives integers, yes or no, or lists, tuples, sets and dicts of them. Order counts in
+    a list or a tuple, and not in a set. Returns an `Exercise`, whose `check` tries a reply.
+
+    >>> import quetwidgets as qw
+    >>> qw.exercise("prime").check(lambda k: all(k % d for d in range(2, k)))
     ✗ Not yet. Your rule says yes to 1, but the answer is no: 1 has only one divisor.
     It is right for the other 199 numbers.
-    >>> exercise("lcm(a, b)", inputs=[(4, 6), (9, 12)]).check("ab / gcd(a, b)")
+    >>> qw.exercise("lcm(a, b)", inputs=[(4, 6), (9, 12)]).check("ab / gcd(a, b)")
     ✓ Right! Your rule holds for (4, 6) and (9, 12).
-    >>> exercise(accept=lambda m, j: j * j > m, inputs=range(10)).check(lambda m: m + 1)
+    >>> qw.exercise(accept=lambda m, j: j * j > m, inputs=range(10)).check(lambda m: m + 1)
     ✓ Right! Your rule holds for every number from 0 to 9.
     """
     calls = None if inputs is None else read_inputs(inputs)
     is_name = isinstance(answer, str) and not (calls and calls[0][1:])
     ready = _named(answer) if is_name else _Ready(answer)
     calls = calls or read_inputs(ready.inputs)
-    # Where a lesson asks in other words, to see which ready-made rule it is earns the answer.
-    barred = ready.answer if is_name and not ready.task and ready.answer.recipe else None
+    is_barred = is_name and not ready.is_riddle and getattr(ready.answer, "recipe", None)
+    barred = ready.answer if is_barred else None
     return Exercise(ready.answer, task or ready.task, calls, why or ready.why, accept, barred)
