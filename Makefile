@@ -13,11 +13,16 @@ NAME_ONE := Install a recent Python, and name it, as in: make $(or $(MAKECMDGOAL
 PYTEST := TQDM_DISABLE=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 2 --dist loadscope
 MARKS := not slow
 
-.PHONY: lab test test-slow test-oldest test-windows check bundle outlines notebooks screenshots bench
+.PHONY: lab docs test test-slow test-oldest test-windows check bundle outlines notebooks screenshots bench
 .PRECIOUS: $(VENV)/with-%
 
 lab: $(VENV)/with-lab
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(ARGS) notebooks/tour.ipynb
+
+docs: $(VENV)/with-docs
+	rm -rf site
+	$(BIN)/python -m docs.site site
+	@echo "To read it: $(BIN)/python -m http.server --bind 127.0.0.1 --directory site"
 
 test: $(VENV)/with-test
 	$(PYTEST) -m "$(MARKS)" --nbval --nbval-current-env $(ARGS)

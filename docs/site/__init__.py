@@ -1,0 +1,1 @@
+"""The manual as a web site: `make docs`, or `python -m docs.site FOLDER`."""
