@@ -1,6 +1,7 @@
 """Sphinx's settings. The sources are gathered by __main__.py."""
 
 import quetwidgets
+from docs.site.reference import rewrite_docstring
 
 project = html_title = "quetwidgets"
 release = quetwidgets.__version__
@@ -51,3 +52,7 @@ html_theme_options = {
     "dark_css_variables": _colors(*_DARK.split()),
     "top_of_page_buttons": [],
 }
+
+
+def setup(app):
+    app.connect("autodoc-process-docstring", rewrite_docstring)
