@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from quetwidgets.arranging import codec, score
+from quetwidgets.arranging import by_links, codec, score
 from quetwidgets.arranging.arrangement import Arrangement
 from quetwidgets.arranging.board.arrangement import ArrangementPanel
 from quetwidgets.arranging.board.match.panel import MatchPanel
@@ -57,4 +57,7 @@ ARRANGING = Kind(
     MatchPanel,
     think=lambda game, strength: thinking(game.position, strength),
     score=score.of_match,
+    news=by_links.news,
+    with_own_work=by_links.with_own_work,
+    after_sending=by_links.keep_seal,
 )

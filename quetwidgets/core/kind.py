@@ -44,6 +44,13 @@ class Kind:
     handed_out    the copy of a teacher's game that a pupil starts from
     page          the instructions and data of a page that can be played, from a game and the way
                   to open a board on one
+
+    In a game by links:
+
+    news           the words for a friend's step, if its caption won't do; given whether the reader
+                   has gone on since
+    with_own_work  a link's game, with what a player did meanwhile in an earlier copy
+    after_sending  brings a player's game into line with the copy that was sent
     """
 
     name: str
@@ -58,6 +65,9 @@ class Kind:
     score: Callable[[Any, int, Given], Score] = score_of
     handed_out: Callable[[Any], Any] = Game.copy
     page: "Callable[[Any, Callable[[Any], Panel[Any]]], tuple[str, Json]] | None" = None
+    news: Callable[[Any, bool], str | None] = lambda step, is_overtaken: None
+    with_own_work: Callable[[Any, Any, int], Any] = lambda game, earlier, player: game
+    after_sending: Callable[[Any, Any, int], None] = lambda game, sent, player: None
 
     def instructions_for(self, game: Game[Any]) -> str:
         return self.instructions if isinstance(self.instructions, str) else self.instructions(game)

@@ -70,7 +70,17 @@ class Computer:
         return run(self.think(game), "Thinking")
 
     def think(self, game: Versus[Any]) -> Work[Any]:
-        """Choose the move, as work that can be paused."""
+        """Choose the move, as work that can be paused: a generator that returns it.
+
+        >>> import quetwidgets as qw
+        >>> work = qw.Computer("hard", nodes=500).think(qw.Alterations.preset("adding", seed=3))
+        >>> try:
+        ...     while True:
+        ...         progress = next(work)
+        ... except StopIteration as end:
+        ...     print(end.value)
+        row rule: write 7, go to B1
+        """
         if not isinstance(game, Versus):
             playable = games.naming([kind for kind in games.KINDS if issubclass(kind.game, Versus)])
             raise InputError(f"The computer plays {playable}, not {quote(game)}.")

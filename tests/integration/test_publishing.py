@@ -40,6 +40,7 @@ CELLS = [
     "h = g.copy()\nh.rows['B'] = lambda m: int(numpy.abs(m)) + twist(m)\nh",
     f"a = qw.Arrangement.sample()\na.rules[1] = qw.Rule(a.rules[1], {HOSTILE!r})\n"
     "qw.Board(a, feedback='on request', practice=True)",
+    "ipywidgets.Label(str(numpy.pi))",
     "display(qw.formula('m^2 + 1'), ipywidgets.VBox([b]))",
 ]
 
@@ -86,9 +87,12 @@ def test_each_board_is_published_as_at_its_cell_or_as_a_picture_with_a_reason(po
     assert "cell 6 is only shown. Some of it is hidden" in notes
     assert "cell 8 is only shown. Row B, “lambda m: int(numpy" in notes
     assert len(soup.select("figure figcaption")) == 2 and len(soup.select("figure img[alt]")) == 5
-    assert not soup.select("img[onerror], style") and "Run this cell" not in str(soup)
+    assert not soup.select("img[onerror], style")
     assert "m^{2} + 1$" in soup.select_one(".output_html[data-math]").text
-    assert "works only in Jupyter" in soup.text
+    assert [note.text for note in soup.select(".output_html .qw-note")] == [
+        "A widget stands here, which works only in Jupyter.",
+        "Run this cell to use its widgets.",
+    ]
 
 
 def test_no_secret_is_in_the_notebook_file_or_the_site(post, tmp_path):

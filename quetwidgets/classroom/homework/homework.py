@@ -52,6 +52,7 @@ class Homework:
     "residues" and "digits". It takes up to 2,000 pupils and 200 rules.
 
     Look at its `puzzles` and `solutions`, `write` it to a folder, and later `open` and `mark` it.
+    `is_drawn` says that it had no seed, so that its cell would deal other tasks if run again.
 
     >>> import quetwidgets as qw
     >>> qw.Homework(["Ada", "Emmy"], seed="week 3", topic="primes")
@@ -59,7 +60,6 @@ class Homework:
     """
 
     is_drawn = False
-    """Whether it had no seed, so that its cell would deal other tasks if it were run again."""
 
     def __init__(
         self,

@@ -4,16 +4,13 @@ import secrets
 from dataclasses import asdict, dataclass
 from typing import Any, TypeGuard
 
-from quetwidgets.arranging.match import Arranging
-from quetwidgets.arranging.phases import Give, WriteRule
-from quetwidgets.arranging.position import Place
-from quetwidgets.arranging.seals import Seal, Submit
 from quetwidgets.boards.panel import Panel
 from quetwidgets.boards.seat import Seat
 from quetwidgets.core.game import Game
 from quetwidgets.core.stored import Json, Stored
 from quetwidgets.core.versus import Versus, other
 from quetwidgets.drawing.stills import moves_of
+from quetwidgets.games import kind_of
 
 _ANSWER = "open your friend's next link in this browser."
 
@@ -98,19 +95,9 @@ class Side:
         step, (before, after) = game.history[moves[-1]], game.positions[moves[-1] :][:2]
         if getattr(step, "player", before.turn) == self.player:
             return ""
-        match step:
-            case Seal():
-                return "Your friend has submitted a grid, which is sealed."
-            case Submit():
-                return "Your friend has submitted a grid."
-            case _ if len(game.history) > self.arrived and game.parts:
-                return ""
-            case Give():
-                return "Your friend gave you a number."
-            case Place(square, number):
-                return f"Your friend put {number} on {square}."
-            case WriteRule(number, rule):
-                return f"Your friend wrote rule {number}: “{rule.label}”."
+        is_overtaken = len(game.history) > self.arrived and bool(game.parts)
+        if (news := kind_of(game).news(step, is_overtaken)) is not None:
+            return news
         return f"Your friend has moved: {panel.setup.pictures.of_step(before, step, after).caption}"
 
     def _next(self, panel: Panel[Any]) -> str:
@@ -130,32 +117,3 @@ class Side:
 
 def _is_for_friends(game: Game[Any]) -> TypeGuard[Versus[Any]]:
     return isinstance(game, Versus) and game.opponent is None
-
-
-def _handed_in(game: Game[Any], player: int) -> Submit | Seal | None:
-    steps = (step for step in game.history if isinstance(step, Submit | Seal))
-    return next((step for step in steps if step.player == player), None)
-
-
-def with_own_work(game: Game[Any], earlier: Game[Any], player: int) -> Game[Any]:
-    """A link's game, with what the player did on their own grid while that link was on its way."""
-    own = earlier.parts.get(player)
-    if not (isinstance(game, Arranging) and game.phase == "solving" and own):
-        return game
-    tasks = own.position, game.parts[player].position
-    if len({(task.givens, *(r and r.label for r in task.rules)) for task in tasks}) > 1:
-        return game
-    puzzles: dict[int, Any] = {**game.copy().parts, player: own.copy()}
-    joined = Arranging.restored(game.positions[0], game.history, puzzles=puzzles)
-    joined.update_record(lambda _: earlier.record)
-    if player in game.position.at_work and (step := _handed_in(earlier, player)):
-        joined.apply(step)
-    return joined
-
-
-def keep_seal(game: Game[Any], sent: Game[Any], player: int) -> None:
-    """Put the seal that was sent in the place of its grid, so that every link has the same one."""
-    seal = _handed_in(sent, player)
-    if isinstance(seal, Seal) and type(_handed_in(game, player)) is Submit:
-        game.undo()
-        game.apply(seal)

@@ -19,7 +19,7 @@ from quetwidgets.files.rules_in_play import captions_in
 from quetwidgets.games import kind_of
 from quetwidgets.players.channels import open_channel
 from quetwidgets.web.play.changes import Edition, begins_alike
-from quetwidgets.web.play.friends import Side, keep_seal, with_own_work
+from quetwidgets.web.play.friends import Side
 from quetwidgets.web.play.links import fragment, read_link
 from quetwidgets.web.play.packs import compact
 from quetwidgets.web.play.page_rules import PageRules, marked
@@ -181,7 +181,8 @@ class PageHost:
         steps, before = len(game.history), self._kept(request.get("kin")) if is_arrival else None
         if is_arrival:
             side = side.on_arrival(game, before and before.side)
-            game = with_own_work(game, before.game, side.player) if before else game
+            if before:
+                game = kind_of(game).with_own_work(game, before.game, side.player)
         doubt = thread.receive(game, before and before.game)
         opened = OpenBoard(game, packed | board if is_foreign else packed, thread, side)
         self.boards[request["board"]] = opened
@@ -224,7 +225,7 @@ class PageHost:
             case "link":
                 sent, side = opened.thread.send(game, Exit.FRIEND), replace(side)
                 link = fragment(opened.document(sent) | side.on_sending(game), request["board"])
-                keep_seal(game, sent, side.player)
+                kind_of(game).after_sending(game, sent, side.player)
                 opened.side = side
                 opened.take_seat()
                 return {"link": link}

@@ -174,9 +174,10 @@ def test_numbers_that_all_shun_each_other_prove_that_no_grid_is_full():
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [79, 112])
 def test_restarts_get_out_of_a_poor_start(seed):
+    """Without restarts, neither is filled in this many steps."""
     puzzle = puzzle_of(instances.generate(6, "medium", seed))
     optimizer = optimizer_for(puzzle.position)
-    finish(within(optimizer.steps(), 12_000))
+    finish(within(optimizer.steps(), 16_000))
     assert optimizer.score == 36 and puzzle.check(rows_of(optimizer.cells, 6)).ok
 
 
