@@ -204,7 +204,7 @@ export class Board {
 
   private onKey(event: KeyboardEvent): void {
     if (isForNotebook(event)) {
-      passOn(this.root, event);
+      passOn(this.root, event, !this.delay || this.delay === "working");
       return;
     }
     event.stopPropagation();

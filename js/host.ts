@@ -38,12 +38,17 @@ export function leave(board: HTMLElement): void {
   else board.querySelector<HTMLElement>(":focus")?.blur();
 }
 
-/** Let the notebook act on a key. Jupyter hears none from a board; other hosts hear it bubble. */
-export function passOn(board: HTMLElement, key: KeyboardEvent): void {
+/**
+ * Let the notebook act on a key. Jupyter hears none from a board; other hosts hear it bubble.
+ * To run a live board's cell again would wipe its game, so Shift+Enter only moves on.
+ */
+export function passOn(board: HTMLElement, key: KeyboardEvent, isLive = false): void {
   const cell = board.closest<HTMLElement>(".jp-Cell");
   if (!cell) return;
   key.stopPropagation();
   key.preventDefault();
   leave(board);
-  cell.dispatchEvent(new KeyboardEvent(key.type, key));
+  const down = { key: "ArrowDown", keyCode: 40, bubbles: true, cancelable: true };
+  const movesOn = isLive && key.key === "Enter" && key.shiftKey;
+  cell.dispatchEvent(new KeyboardEvent(key.type, movesOn ? down : key));
 }

@@ -30,6 +30,7 @@ export function RuleBox({ search, send }: { search: Search; send: Send }) {
           const text = event.currentTarget.value; // Keys can outrun painting.
           // Until Python has seen all of the text, the list is that of an earlier one.
           if (event.key === "Enter" && text.trim() && (search.readable || search.text !== text)) {
+            event.currentTarget.select(); // If it is refused, a second try takes its place.
             send({ do: "pick", text, slot: search.slot });
           } else {
             event.currentTarget.parentElement?.querySelector("button")?.focus();

@@ -5,7 +5,7 @@
  * until the answer has shown whether they are meant for a box or for the grid.
  */
 
-import { digitOf } from "./keys";
+import { digitOf, shortcutOf } from "./keys";
 import type { Intent, View } from "./protocol";
 
 const isLetter = ({ key }: KeyboardEvent) => [...key].length === 1 && key !== " ";
@@ -21,6 +21,7 @@ export class Typist {
   /** Arrow keys should be free to go on, and a tap should not bring up a phone's keyboard. */
   private mayMoveFocus = true;
   private isReplaying = false;
+  private view?: View;
 
   constructor(private readonly board: HTMLElement) {
     board.addEventListener("keydown", (event) => this.onKey(event), true);
@@ -47,7 +48,7 @@ export class Typist {
     const isAsking = this.board.querySelector(".qw-question");
     const box = isAsking ? null : this.board.querySelector<HTMLInputElement>("input[data-box]");
     if (box && box !== this.box && isInUse && this.mayMoveFocus) box.focus({ preventScroll: true });
-    this.box = box;
+    [this.box, this.view] = [box, view];
     if (view.cue === this.last.cue) this.release();
   }
 
@@ -57,6 +58,7 @@ export class Typist {
     const goesOn = this.held.length && [" ", "Enter", "Backspace"].includes(event.key);
     const isText = isPlain(event) && (isLetter(event) || goesOn);
     this.mayMoveFocus = !event.key.startsWith("Arrow");
+    if (isText && !this.awaited) this.openBox(event);
     if (this.awaited && isText) {
       this.held.push(event);
       event.preventDefault();
@@ -66,6 +68,15 @@ export class Typist {
     } else if (this.leadsToBox(event)) {
       event.stopImmediatePropagation(); // The browser then writes it where the focus is.
     }
+  }
+
+  /** A letter with no other meaning begins a rule. Else its digits would move the numbers. */
+  private openBox(event: KeyboardEvent): void {
+    if (this.box || !this.view?.takes_text || !/^\p{L}$/u.test(event.key) || digitOf(event)) return;
+    const taken = this.view.tools.flatMap(({ shortcut = "" }) => shortcut.split(" "));
+    if (taken.includes(shortcutOf(event))) return;
+    const declining = [...this.board.querySelectorAll<HTMLElement>(".qw-question button")].at(-1);
+    (declining ?? this.board.querySelector<HTMLElement>('[data-key="change"]'))?.click();
   }
 
   /** Put the focus in the box, if this key is for it and would not get there. */
@@ -86,8 +97,9 @@ export class Typist {
       this.leadsToBox(event);
       const target = this.board.querySelector<HTMLElement>(":focus") ?? this.board;
       if (target === this.box && event.key !== "Enter") {
-        const erases = event.key === "Backspace";
-        this.box.value = erases ? this.box.value.slice(0, -1) : this.box.value + event.key;
+        const [erases, end] = [event.key === "Backspace", this.box.selectionEnd ?? 0];
+        const start = Math.max(0, Math.min(this.box.selectionStart ?? 0, end - +erases));
+        this.box.setRangeText(erases ? "" : event.key, start, end, "end");
         this.box.dispatchEvent(new Event("input", { bubbles: true }));
       } else {
         this.isReplaying = true;

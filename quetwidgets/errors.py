@@ -224,4 +224,6 @@ def warn(message: str) -> None:
     file = frame.f_code.co_filename
     # A cell's file is a temporary one, whose name means nothing and would be saved in the notebook.
     file = "this cell" if "ipykernel_" in file else file
-    warnings.warn_explicit(message, RuleWarning, file, frame.f_lineno)
+    bars = sys.modules.get("tqdm")  # A progress bar has to leave its line first.
+    with bars.tqdm.external_write_mode(nolock=True) if bars else nullcontext():
+        warnings.warn_explicit(message, RuleWarning, file, frame.f_lineno)

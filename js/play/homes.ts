@@ -11,14 +11,14 @@ export interface Home extends Partial<Pick<BoardData, "id" | "edition" | "was">>
 }
 
 const ALIKE = 0.5;
-const boards = new Map<string, BoardData>();
+const boards = new Map<BoardData, HTMLElement>();
 
 /** The id of the board for games that suit no other. */
 export const SPARE = "link";
 
 /** Only the author's boards have an edition. Any other takes just what was played on it. */
-export function register(board: BoardData): void {
-  if (board.edition) boards.set(board.id, board);
+export function register(board: BoardData, figure: HTMLElement): void {
+  if (board.edition) boards.set(board, figure);
 }
 
 /** A page is known by its address, and by its notebook in case that gets another. */
@@ -58,24 +58,26 @@ function claim(board: BoardData, home: Home, game: Saved, isFar: boolean): numbe
   return 8 * +isUnchanged + 3 * +isIt + 4 * shared + 2 * +begins + +fits + +feels / 2 + 0.1;
 }
 
-function best(score: (board: BoardData) => number): BoardData | undefined {
-  const scored = [...boards.values()].map((board) => ({ board, score: score(board) }));
+/** A link has to open in sight, and so not on a board that a reader's own output has replaced. */
+function best(isLink: boolean, score: (board: BoardData) => number): BoardData | undefined {
+  const open = [...boards].filter(([, at]) => !(isLink && at.parentElement?.closest("[hidden]")));
+  const scored = open.map(([board]) => ({ board, score: score(board) }));
   const [first] = scored.sort((a, b) => b.score - a.score);
   return first?.score ? first.board : undefined;
 }
 
 /** The kept games that belong to a board, the last played first. */
 export function gamesOn(board: BoardData): Entry[] {
-  return games().filter(({ home, game }) => {
+  return games().filter(({ home, game, kept }) => {
     if (home.id && !home.edition && home.id !== SPARE) return home.id === board.id;
-    const found = best((one) => claim(one, home, game, !isOnPage(home, one)));
+    const found = best(!!kept.link, (one) => claim(one, home, game, !isOnPage(home, one)));
     return found ? found.id === board.id : board.id === SPARE && isOnPage(home, board);
   });
 }
 
 /** `name` is what the link calls its board. One that can't be read has no `game`. */
 export const boardOfLink = (name: string, game?: Saved) =>
-  best((board) => {
+  best(true, (board) => {
     if (!game) return +[board.id, board.was, board.like].includes(name);
     return claim(board, { id: name, was: name }, game, false);
   });

@@ -42,11 +42,11 @@ function follow(link?: Link): Playable | undefined {
 }
 
 function start(link?: Link): void {
+  if (page.notebook?.cells.length) new Session(page.notebook, engine, boards, playable);
   if (!article && gamesOn(spareData).length) spare = spareBoard();
   if (!link) spare?.open();
   const linked = follow(link);
   for (const board of boards) if (board !== linked) board.open();
-  if (page.notebook?.cells.length) new Session(page.notebook, engine, boards, playable);
   if (!page.alone) linked?.figure.scrollIntoView();
   // A file has its runtime with it, so there is nothing to be saved by waiting.
   if (!page.parts.wasm?.address) boards[0]?.wake();

@@ -192,6 +192,8 @@ export interface Control {
 export interface CellReply extends Reply {
   /** The boards that have to be open first. The request is then sent again. */
   wake?: string[];
+  /** The cells below, whose answers rest on the one that has been run. */
+  outdated?: number[];
   running?: number;
   output?: Output;
   made?: BoardData;

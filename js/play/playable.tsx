@@ -69,7 +69,7 @@ export class Playable implements Client {
     this.stage.className = "qw-stage";
     this.stage.addEventListener("click", () => this.wake());
     engine.clients.set(data.id, this);
-    register(data);
+    register(data, figure);
     setInterval(() => this.tick(), TICK_MS);
     // Another tab has played on, and its moves must not be written over.
     addEventListener("storage", ({ key }) => {

@@ -1,6 +1,6 @@
 /** The form by which a pupil joins. */
 
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 /** What the room says to a page that has no seat. */
 export interface Admission {
@@ -35,15 +35,29 @@ export function Names({ names, pick }: { names: string[]; pick: (name: string) =
 
 const CODE_LENGTH = 6;
 
+/** Without case, accents and punctuation, which a phone's keyboard makes hard to get right. */
+const bare = (name: string) =>
+  name
+    .normalize("NFKD")
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .toLowerCase();
+
 export function Join({ admission, code: linked, knock, resume }: Props) {
   const [typed, setTyped] = useState("");
   const [name, setName] = useState("");
   const asksCode = !linked || !!typed || (!!admission.error && !admission.admitted);
   const code = typed || linked;
-  const sought = name.trim().toLowerCase();
-  const names = (admission.names ?? []).filter((listed) => listed.toLowerCase().includes(sought));
+  const form = useRef<HTMLFormElement>(null);
+  // A pupil at a keyboard types without clicking first.
+  useEffect(() => {
+    if (matchMedia("(pointer: fine)").matches) form.current?.querySelector("input")?.focus();
+  }, []);
+  const listed = admission.names ?? [];
+  const alike = listed.filter((one) => bare(one).includes(bare(name)));
+  const names = alike.length ? alike : listed;
   return (
     <form
+      ref={form}
       class="qw-join"
       onSubmit={(event) => {
         event.preventDefault();

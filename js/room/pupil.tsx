@@ -161,7 +161,7 @@ function Seat({ head: { name, against, rematch, wish } }: { head: Head }) {
 /** It lies over the page, so that it is in sight and moves nothing under a finger. */
 function Banner({ head }: { head?: Head }) {
   const down = head
-    ? "No connection. Your moves are safe, and will be played when it is back."
+    ? "No connection, or the room has closed. Your moves are safe, and will be played if it is back."
     : "Looking for the room…";
   const warning = isDown ? down : head?.trouble;
   const wish = head?.curtain ? undefined : head?.wish;

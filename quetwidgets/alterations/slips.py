@@ -105,9 +105,10 @@ class Evaluation:
 
 
 class Landing:
-    """Where a value takes the mover."""
+    """Where a value takes the mover. Its worked example goes to the `advised` square, if it can."""
 
-    def __init__(self, position: Position, value: int) -> None:
+    def __init__(self, position: Position, value: int, advised: str = "") -> None:
+        self._advised = advised
         self.position, self.value, self._n = position, value, position.n
         self._here, self._far = position.mover_site.square, abs(value)
         self.concept = f"counting round the torus, mod {position.n}"
@@ -178,6 +179,8 @@ class Landing:
         if not self.open:
             ends = sorted({travel(self._here, way, steps, n) for way in DIRECTIONS})
             return f"{lead}It reaches only {listing(names[s] for s in ends)}, and none is open."
-        way = self.position.destinations(self.value)[self.open[0]]
+        end = next((square for square in self.open if square == self._advised), self.open[0])
+        way = self.position.destinations(self.value)[end]
         walk = " → ".join(names[travel(self._here, way, k, n)] for k in range(steps + 1))
-        return f"{lead}Going {way}, for one: {walk}."
+        choice = " Another way may be better." if self.open[1:] and end != self._advised else ""
+        return f"{lead}Going {way}, for one: {walk}.{choice}"

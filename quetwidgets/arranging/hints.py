@@ -136,13 +136,15 @@ def _forced(
     """The hint for a move that every grid with this score must hold."""
     writer = Writer(outlook.table, score)
     writer.placing(argument, move)
-    if argument.claims[-1].number:
+    if seeks := bool(argument.claims[-1].number):
         nudge, looks = _place_for(outlook, move.number)
     else:
         nudge, looks = _look_at(writer, outlook.cells, move.square)
     nudge += " Try each, and look ahead." * bool(argument.cases) + warning(argument)
     name = writer.names[move.square]
-    return Hint(nudge, tuple(writer.steps), name, move.number, (), looks, level)
+    return Hint(
+        nudge, tuple(writer.steps), name, move.number, (), looks, level, seeks_a_place=seeks
+    )
 
 
 def _look_at(writer: Writer, cells: Cells, square: int) -> tuple[str, tuple[Square, ...]]:

@@ -48,7 +48,8 @@ class Reason(NamedTuple):
 class Hint:
     """The next move, and the argument for it. `Puzzle.hint` explains the fields.
 
-    `caveat` says so if it rests on a rule that fails.
+    `caveat` says so if it rests on a rule that fails. `seeks_a_place` if the nudge asks where a
+    number goes, and not what goes on a square.
     """
 
     nudge: str
@@ -60,6 +61,7 @@ class Hint:
     level: Level | None = None
     proved: bool = True
     caveat: str = ""
+    seeks_a_place: bool = False
 
     @property
     def reason(self) -> str:

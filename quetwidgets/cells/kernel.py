@@ -61,6 +61,9 @@ class Kernel:
         self.autosaved.append(game)
         return game
 
+    def names_of(self, things: list[object]) -> set[str]:
+        return {name for name, value in self._names.items() if any(value is one for one in things)}
+
     def run(self, source: str) -> None:
         """Run a cell, within `showing`. Its last line's value is shown, as in Jupyter."""
         # A rule finds its text by this name, and a runaway one is known by it in the next worker.

@@ -5,7 +5,7 @@ been ended loses nothing: the next one runs again whatever is needed, and takes 
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -24,6 +24,10 @@ from quetwidgets.web.play.plan import Plan
 
 CELLS = "cells"
 """The name under which the cells' requests and replies go, as a board's do under its id."""
+
+
+class _Asleep(Exception):
+    """The page has to open these boards first, and then ask again."""
 
 
 def start(page: Any, settings: str) -> "CellHost":
@@ -81,23 +85,37 @@ class CellHost:
             {i for one in ran for i in (*plan.needs(one), one) if not plan.obstacle(i)}
         )
         earlier = [i for i in earlier if not (stamp and i == target)]
-        due = [*plan.needs(target), *([] if stamp else [target])]
-        due = [i for i in due if i not in earlier and self._done.get(i) != cells[i]["source"]]
-        names = [name for i in (*earlier, *due, target) for name in cells[i]["boards"]]
-        if asleep := [name for name in names if name and name not in self._host.boards]:
-            return {"wake": asleep}
+        due, moves = [*plan.needs(target), *([] if stamp else [target])], request.get("moves", ())
         try:
-            self._join([name for i in earlier for name in self._run_quietly(i, cells[i])])
-            for i in due:
-                self._join(self._run_quietly(i, cells[i]))
+            self._catch_up(cells, due, earlier, target)
             if stamp:
                 self._run_openly(target, cells[target], stamp, request["is_same"])
+            moved = [self._controls[target][i] for i, _ in moves if i < len(self._controls[target])]
+            # In Jupyter every cell has run, so all that read a control follow it.
+            followers = plan.followers(target, self._kernel.names_of(moved))
+            if cells[target]["boards"]:  # Those have to stay as their own cell has left them.
+                followers = [i for i in followers if cells[i]["boards"]]
+            self._catch_up(cells, sorted({i for one in followers for i in (*plan.needs(one), one)}))
             with self._kernel.showing(self._print):
-                for place, value in request.get("moves", ()):
-                    self._controls[target][place].move_to(value)
+                for control, (_, value) in zip(moved, moves, strict=False):
+                    control.move_to(value)
+        except _Asleep as error:
+            return {"wake": error.args}
         except Unavailable as error:
             return {"done": True, "obstacle": str(error)}
-        return {"done": True}
+        return {"done": True, "outdated": plan.outdated_by(target) if stamp else []}
+
+    def _catch_up(
+        self, cells: list[Json], due: list[int], earlier: Sequence[int] = (), *also: int
+    ) -> None:
+        """Run the `earlier` cells, and those `due` that have not run as they now stand."""
+        due = [i for i in due if i not in earlier and self._done.get(i) != cells[i]["source"]]
+        names = [name for i in (*earlier, *due, *also) for name in cells[i]["boards"]]
+        if asleep := [name for name in names if name and name not in self._host.boards]:
+            raise _Asleep(*asleep)
+        self._join([name for i in earlier for name in self._run_quietly(i, cells[i])])
+        for i in due:
+            self._join(self._run_quietly(i, cells[i]))
 
     def _print(self, output: object) -> None:
         if isinstance(output, dict):

@@ -218,4 +218,6 @@ def _new_bar(title: str) -> Any:
         monitor_interval = 0  # Its monitor is a thread, and the browser has none.
 
     layout = "{desc} {percentage:3.0f}% |{bar:24}| {elapsed}{postfix}"
-    return Bar(total=1.0, desc=title, bar_format=layout, leave=False, miniters=0)
+    # A notebook paints stderr like an error, and that color would outlast the bar.
+    file = sys.stderr if isinstance(sys.stderr, io.TextIOWrapper) else sys.stdout
+    return Bar(total=1.0, desc=title, bar_format=layout, leave=False, miniters=0, file=file)

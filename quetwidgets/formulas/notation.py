@@ -109,6 +109,7 @@ class _Writer:
             first, second = self._at(left, Binding.SIGN), self._at(right, Binding.PRODUCT)
             level = Binding.SIGN if first[0] in "-−" else Binding.PRODUCT
             joins = re.match(r"[a-z](?![a-z])|[(|φσ√]|\\(?!frac|text)", second)
+            joins = None if first[-1] == second[0] else joins  # Nobody writes mm for m·m.
             if joins and style == LATEX and not re.search(r"\\(frac|sum|prod|,|pi$)", first):
                 gap = "" if left.op == "number" else r"\," if first[-1] == ")" else " "
                 return first + gap + second, level

@@ -1,5 +1,6 @@
 """Formulas in a and b. Both letters are read as inputs, and a share puts a number for a."""
 
+import re
 from functools import lru_cache
 
 from quetwidgets.arithmetic.integers import whole
@@ -11,6 +12,7 @@ from quetwidgets.formulas.operations import BOARD_READS
 from quetwidgets.formulas.terms import Term, Values, make, number
 
 A = Term("input", (), "a")
+_SIGNS = r"[-+*/%^|(=<>]"
 
 
 def share_of(pair: Meaning, a: int) -> Meaning:
@@ -29,8 +31,13 @@ def read_pair(text: str, values: Values = ()) -> Meaning:
     try:
         return Meaning(read_text(text, "arranging", _finished, values))
     except FormulaError as error:
-        error.text = text
-        raise
+        if error.suggestions or re.search(r"\bb\b", error.problem) or re.search(_SIGNS, text):
+            error.text = text
+            raise
+        advice = "Write it with a and b, as in a + b is prime, or |a − b| ≥ 3."
+        taught = FormulaError(f"{error.problem} {advice}", error.place)
+        taught.text = text
+        raise taught from None
 
 
 def _finished(term: Term) -> tuple[Term, Meaning]:

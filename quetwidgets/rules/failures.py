@@ -49,9 +49,11 @@ def _advice(error: BaseException, text: str, code: CodeType) -> str:
     if isinstance(error, NameError):
         if len(error.name or "") == 1 and code.co_argcount:
             return f"this rule calls its number {code.co_varnames[0]}"
-        return "define it, then assign the rule again"
+        return "define it or run its cell, and then give the rule again"
     if isinstance(error, TypeError) and "'float' object cannot be" in text:
         return "/ makes a float: use // for a whole number"
+    if isinstance(error, TypeError) and "'int' object is not callable" in text:
+        return "is a * missing before a bracket?"
     if isinstance(error, ZeroDivisionError) and "range" in code.co_names:
         return "does a range start at 0?"
     return ""

@@ -14,7 +14,7 @@ from tests.browser.chromium import new_page
 from tests.browser.nginx import nginx
 from tests.browser.servers import LiveBoard
 from tests.browser.test_pages import serious_violations
-from tests.browser.test_playing import PHONE
+from tests.browser.test_playing import CLIPBOARD, PHONE
 
 pytestmark = pytest.mark.dev
 
@@ -34,6 +34,14 @@ POST = [
     "display(pick, board)",
     "print('the end')",
 ]
+APART = [
+    "import quetwidgets as qw, ipywidgets as w\nc = w.IntSlider(1, 0, 6)\nc",
+    "rows = [lambda m: m * m + c.value, *['m + 1'] * 3]\n"
+    "g = qw.Alterations(rows, ['m + 2'] * 4, [('A1', 2), ('C3', 1)])\ng",
+    "print(len(g.moves()))",
+    "w.VBox([w.IntSlider(4)])",
+    "",
+]
 
 
 def write(file, sources):
@@ -52,6 +60,7 @@ def site(tmp_path_factory):
     with warnings.catch_warnings(record=True, action="always") as notes:
         publish([TOUR, *LESSONS], root / "course")
         publish([write(root / "post.ipynb", POST)], root / "blog", execute=True)
+        publish([write(root / "apart.ipynb", APART)], root / "apart", execute=True)
     with nginx(root) as url:
         yield url, root, [str(note.message) for note in notes]
 
@@ -205,6 +214,46 @@ def test_what_cannot_run_says_why_and_what_was_removed_stays_out(visit, site):
     board.expect_square("A1", "2, given, arrow to B2")
     page.get_by_role("combobox", name="tell").select_option("strict")
     expect(board.tool("submit")).to_be_visible()
+
+
+def test_a_board_follows_a_slider_in_another_cell_also_after_a_reload(visit):
+    page = visit("apart/")
+    assert page.locator(".code_cell").count() == 4
+    cell = Cell(page, "qw.Alterations(")
+    page.get_by_role("slider").fill("3")
+    cell.wait_for_python()
+    expect(cell.board.item("options", "row")).to_contain_text("7")
+    page.reload()
+    cell.board.square("A2").click()
+    cell.wait_for_python()
+    cell.board.expect_square("A1", 7)
+    page.get_by_role("button", name="Show this cell's widgets").click()
+    expect(page.get_by_role("slider").nth(1)).to_have_value("4")
+
+
+def test_a_friends_reply_opens_though_the_boards_cell_has_been_changed(visit):
+    def link_from(figure):
+        expect(figure).to_have_attribute("data-state", "awake", timeout=120_000)
+        figure.get_by_role("button", name="Copy link").click()
+        return figure.get_by_label("Link to this position").input_value().split("/", 3)[3]
+
+    page = visit("apart/", **CLIPBOARD)
+    cell = Cell(page, "qw.Alterations(")
+    cell.run(APART[1].replace("c.value", "3"))
+    expect(Cell(page, "print(").status).to_contain_text("You have changed the code above")
+    cell.board.square("A2").click()
+    cell.board.expect_square("A1", 7)
+    friend = visit(link_from(cell.root.locator("figure:visible")), **CLIPBOARD)
+    theirs = Cell(friend, "qw.Alterations(")
+    theirs.wait_for_python()
+    theirs.board.square("C1").click()
+    theirs.board.expect_square("C1", "player 2")
+    reply = link_from(theirs.root.locator("figure"))
+    for arrive in (lambda: page.evaluate("a => location.assign(`/${a}`)", reply), page.reload):
+        arrive()
+        top = page.locator("figure:visible").first
+        expect(top).to_contain_text("You are player 1. Your friend has moved", timeout=120_000)
+        LiveBoard(top.locator(".qw:visible").last).expect_square("C1", "player 2")
 
 
 def test_edits_outlast_a_new_edition(visit, site):

@@ -134,7 +134,7 @@ def test_lesson_1_refuses_the_ready_made_rule_and_lesson_5_defines_its_rules(not
     [fourth] = (source for source in code(1) if 'exercise("prime")' in source)
     cell = notebook.run(f"{code(1)[0]}\n{fourth.replace('...', 'prime(k)')}")
     expect(cell).to_contain_text("Not yet. That uses the ready-made rule")
-    [play] = (source for source in code(5) if "qw.Board" in source)
+    [play] = (source for source in code(5) if "practice=True" in source)
     board = notebook.board(f"{code(5)[0]}\n{play}")
     for thing in board.square("A2"), board.item("rules", 5):
         thing.click()

@@ -85,3 +85,50 @@ def test_in_practice_a_value_is_typed_straight_after_its_card(notebook):
     board.item("options", "row").click()
     typed(board, "23\n")
     expect(board.status).to_contain_text("go 23")
+
+
+def test_a_letter_begins_a_new_rule_for_a_number_that_has_one(notebook):
+    board = notebook.board("game = qw.Arrangement.sample()\n" + SLOW.format(""))
+    board.square("B2").click()
+    expect(board.tool("change")).to_be_visible()
+    typed(board, "k mod 12 = 7\n")
+    expect(board.status).to_contain_text("broken")
+    assert notebook.value("game.rules[3].label") == "k mod 12 = 7"
+    assert notebook.value("game.grid == qw.Arrangement.sample().grid")
+
+
+def test_a_rule_typed_over_a_question_is_no_answer_to_it(notebook):
+    board = notebook.board("game = qw.Arrangement(qw.Grid(3))\n" + SLOW.format("practice=True"))
+    board.square("A1").click()
+    typed(board, "k = 2 or k = 4\n")
+    expect(board.root.locator(".qw-question")).to_be_visible()
+    typed(board, "k mod 2 = 0\n")
+    expect(board.item("rules", 1)).not_to_contain_text("no rule yet")
+    assert notebook.value("[game.rules[1].label, game.grid[0]]") == ["k mod 2 = 0", [1, 2, 3]]
+
+
+def test_a_broken_rule_is_corrected_where_it_stands(notebook):
+    board = notebook.board("game = qw.Arrangement(qw.Grid(2))\n" + SLOW.format(""))
+    board.square("A1").click()
+    typed(board, "k > 2\nk < 4\n")
+    expect(board.section("picker")).to_contain_text("rule 2: it must")
+    assert notebook.value("[rule.label for rule in game.rules.values()]") == ["k < 4"]
+
+
+def test_shift_enter_moves_on_and_keeps_the_game(notebook):
+    board = notebook.board("game = qw.Puzzle(2, 'k > 0')\ngame")
+    board.write("A1", 3)
+    board.page.keyboard.press("Shift+Enter")
+    expect(board.page.locator(".jp-Cell.jp-mod-active", has=board.root)).to_have_count(0)
+    assert notebook.value("game.grid[0]") == [3, None]
+
+
+def test_a_second_try_takes_the_place_of_one_that_was_refused(notebook):
+    board = notebook.board("game = qw.Arrangement(qw.Grid(3))\n" + SLOW.format("practice=True"))
+    board.square("A1").click()
+    typed(board, "k mod 2 = 1\n")
+    expect(board.root).to_contain_text("does not fit")
+    board.square("A1").click()
+    typed(board, "k mod 2 = 0\n")
+    expect(board.item("rules", 1)).not_to_contain_text("no rule yet")
+    assert notebook.value("game.rules[1].label") == "k mod 2 = 0"

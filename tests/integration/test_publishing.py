@@ -89,9 +89,9 @@ def test_each_board_is_published_as_at_its_cell_or_as_a_picture_with_a_reason(po
     assert len(soup.select("figure figcaption")) == 2 and len(soup.select("figure img[alt]")) == 5
     assert not soup.select("img[onerror], style")
     assert "m^{2} + 1$" in soup.select_one(".output_html[data-math]").text
-    assert [note.text for note in soup.select(".output_html .qw-note")] == [
+    assert [note.text for note in soup.select(".output_html :is(.qw-note, .qw-unseen)")] == [
         "A widget stands here, which works only in Jupyter.",
-        "Run this cell to use its widgets.",
+        "Show this cell's widgets",
     ]
 
 
@@ -216,7 +216,8 @@ def test_a_variable_is_in_no_notebook_and_on_a_page_only_if_spelled_out_or_named
     assert len(boards_in(soup)) == 1 and files_holding(tmp_path, KEY) == []
     assert "cell 3 is only shown" in notes and "uses `settings`" in notes
     assert "add --share settings" in notes
-    assert main(["publish", str(path), "--out", str(tmp_path / "all"), "--share", "settings"]) == 0
+    with as_notes():
+        assert not main(["publish", str(path), "--out", f"{tmp_path}/all", "--share", "settings"])
     assert files_holding(tmp_path, KEY) == ["index-board-1.html", "index.html"]
     notebook.cells[1].metadata.tags = ["remove-input"]
     nbformat.write(notebook, path)

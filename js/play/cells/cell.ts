@@ -30,6 +30,7 @@ export interface Runner {
 
 export const cannot = (obstacle: string) =>
   `This cell can't run in the page, since it ${obstacle}. Download the notebook to run it.`;
+const OUTDATED = "You have changed the code above. Press Run for a fresh answer.";
 const CHANGED = "The author has changed this cell since you did. Put back shows the new one.";
 
 export class Cell {
@@ -67,6 +68,7 @@ export class Cell {
     const tools = element("div", "qw-actions", ...Object.values(this.buttons));
     this.code.parentElement?.after(element("div", "qw-bar qw-run", this.status, tools));
     this.code.parentElement?.classList.add("qw-code-box");
+    root.querySelector(".qw-unseen")?.addEventListener("click", () => this.isBusy || this.press());
     this.code.addEventListener("click", (event) => getSelection()?.isCollapsed && this.open(event));
     const fold = this.theirs?.closest("details");
     (fold && root.contains(fold) ? fold : root).append(this.ours);
@@ -81,6 +83,12 @@ export class Cell {
 
   get isTouched(): boolean {
     return JSON.stringify(this.work) !== JSON.stringify(this.fresh());
+  }
+
+  /** Whether Python has to run it before a board can go on as the reader left it. */
+  get hasEffect(): boolean {
+    const { ran, controls } = this.work;
+    return !!ran || controls.some(({ value }, i) => value !== this.firstControls[i]?.value);
   }
 
   /** The boards that stand under it now. */
@@ -108,6 +116,10 @@ export class Cell {
     this.buttons.run.textContent = isBusy ? "Stop" : "Run";
     this.buttons.back.hidden = !(this.isEdited || this.work.ran);
     this.buttons.edit.hidden = !!this.box;
+  }
+
+  outdate(): void {
+    if (!this.isBusy) this.say(OUTDATED);
   }
 
   /** Show what a run has given. The boards in `made` are new, and the others stay. */

@@ -55,7 +55,7 @@ export class Session implements Client, Runner {
       const revive = ({ target }: Event) => {
         const own = this.cells[index] as Cell;
         const board = own.boards.find(({ figure }) => figure.contains(target as Node));
-        const isDue = !this.hasBegun && this.cells.some(({ work }) => work.ran);
+        const isDue = !this.hasBegun && this.cells.some(({ hasEffect }) => hasEffect);
         if (board && (isDue || (board.data.pack.drawn && board.figure.dataset.state === "asleep")))
           this.reach(own);
       };
@@ -132,6 +132,7 @@ export class Session implements Client, Runner {
       this.send(task);
     }
     if (reply.done && task) this.conclude(task, reply.obstacle);
+    if (task?.cell.isEdited) for (const index of reply.outdated ?? []) this.cells[index]?.outdate();
     for (const [index, controls] of Object.entries(reply.controls ?? {})) {
       const cell = this.cells[Number(index)];
       // A hand that is still dragging is ahead of Python.

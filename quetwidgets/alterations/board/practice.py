@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from quetwidgets.alterations.advice import hinting
+from quetwidgets.alterations.advice import Hint, hinting
 from quetwidgets.alterations.board.cards import NO_MOVE, card, cards_section
 from quetwidgets.alterations.board.panel import ADVICE_SECONDS, TorusPanel
 from quetwidgets.alterations.board.scene import moves_played, way
@@ -27,6 +27,7 @@ class Turn:
     earned  the rules of which a value is known
     dead    the values that are known to lead nowhere; None for a rule that has no value
     stages  the help that was given, by the key of each challenge
+    advice  the move for which a hint has named a rule
     """
 
     position: Position
@@ -36,6 +37,11 @@ class Turn:
     dead: set[tuple[Line, int | None]] = field(default_factory=set)
     stages: Counter[str] = field(default_factory=Counter)
     nudge: str = ""
+    advice: Move | None = None
+
+    def land(self, value: int) -> None:
+        advised = self.advice.to if self.advice and self.advice.value == value else ""
+        self.landing = Landing(self.position, value, advised)
 
 
 def challenge_of(task: Evaluation | Landing, moves: int) -> Challenge:
@@ -159,7 +165,7 @@ class PracticePanel(TorusPanel):
             given = "This one is too much to do by hand, so it is given."
             self.say(given if values else evaluation.whole)
         if len(values) == 1 and line in turn.earned and not self._is_spent(evaluation):
-            turn.landing = Landing(turn.position, values[0])
+            turn.land(values[0])
 
     def _evaluation(self) -> Evaluation:
         evaluation = self._expect_turn().evaluation
@@ -193,7 +199,7 @@ class PracticePanel(TorusPanel):
 
     def _earn(self, evaluation: Evaluation, value: int) -> None:
         self._turn.earned.add(evaluation.option.rule)
-        self._turn.landing = Landing(evaluation.position, value)
+        self._turn.land(value)
 
     @moving
     def do_choose(self, intent: Intent) -> None:
@@ -213,8 +219,10 @@ class PracticePanel(TorusPanel):
     def _landing(self) -> Landing:
         evaluation, landing = self._evaluation(), self._turn.landing
         if landing is None:
-            is_spent = self._is_spent(evaluation)
-            raise IllegalMove("Choose the other rule." if is_spent else "First give the value.")
+            if self._is_spent(evaluation):
+                raise IllegalMove("Choose the other rule.")
+            how = "choose a value" if evaluation.is_given else "type the value, and press Enter"
+            raise IllegalMove(f"First {how}.")
         return landing
 
     @moving
@@ -249,12 +257,16 @@ class PracticePanel(TorusPanel):
             return
         if task is None:
             work = hinting(turn.position, ADVICE_SECONDS)
-            self.start("Looking ahead", work, lambda hint: self.say(hint.nudge))
+            self.start("Looking ahead", work, self._advise)
             return
         if stage == WHOLE:
             self.note_try(self._challenge(task), False)  # What is copied is no first try.
         turn.stages[self._challenge(task).key], turn.nudge = stage, ""
         self.say(self._help(task)[-1])
+
+    def _advise(self, hint: Hint) -> None:
+        self._turn.advice = hint.move
+        self.say(hint.nudge)
 
     @looking
     def do_replay(self, intent: Intent) -> None:

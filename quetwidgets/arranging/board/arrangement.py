@@ -248,7 +248,10 @@ class ArrangementPanel(Panel[Arrangement]):
     def _write(self, number: int, rule: Rule) -> None:
         self.game.as_deed(lambda game: game.set_rules(SetRule(number, rule)))
         self._hidden.reveal_rule(self.game.position, number)
-        self._number, self._picking = next(iter(self.game.rules.missing), number), False
+        missing, faults = self.game.rules.missing, self.game.check().faults if self._judged else ()
+        # The status then says to change a rule, and the next keys must go to this one.
+        self._picking = bool(missing) and any(fault.rule == number for fault in faults)
+        self._number = number if self._picking else next(iter(missing), number)
         self._opened = None
         self.picker.clear()
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from quetwidgets.arranging.board.meanings import joins
-from quetwidgets.arranging.board.stills import PAIR_HEADING, RULES_HEADING, pair_label
+from quetwidgets.arranging.board.stills import PAIR_HEADING, pair_label, rules_heading
 from quetwidgets.arranging.judge import Fault
 from quetwidgets.arranging.position import Position
 from quetwidgets.boards.parts import Json, intent, item, mathematics, report_section, section
@@ -51,7 +51,7 @@ def rule_section(
         is_code = (rule and rule.is_code and k not in hidden) or None
         action = intent("rule", key=k)
         items.append(item(k, text, action, badge=str(k), pressed=k == lit, code=is_code) | extras)
-    return section("rules", "rules", RULES_HEADING, items, **more)
+    return section("rules", "rules", rules_heading(position), items, **more)
 
 
 def card(report: Report, opened: int | None, *actions: Json) -> Json:

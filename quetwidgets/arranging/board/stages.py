@@ -47,18 +47,13 @@ def _homes(position: Position, numbers: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(square for square, k in enumerate(position.cells) if k in numbers)
 
 
-def _seeks_a_place(hint: Hint) -> bool:
-    """Whether it asks where a number goes. Any other asks about the square that it names first."""
-    return hint.square is not None and hint.looks[:1] != (hint.square,)
-
-
 def _nudge(hint: Hint, position: Position, cover: Cover, practice: bool) -> Stage:
     looks = tuple(index_of(square, position.shape) for square in hint.looks)
     text = hint.nudge if cover else f"{hint.nudge} {hint.caveat}".strip()
     if hint.square and cover.squares:
         square = index_of(hint.square, position.shape)
         return Stage(f"Look at {hint.square}. Which numbers can stand there?", (square,))
-    if _seeks_a_place(hint):
+    if hint.seeks_a_place:
         # Its squares hold the numbers that the rules let it touch.
         return Stage(text, () if practice or cover else looks)
     return Stage(text, looks)
@@ -66,7 +61,7 @@ def _nudge(hint: Hint, position: Position, cover: Cover, practice: bool) -> Stag
 
 def _method(hint: Hint, position: Position) -> Stage:
     """How to go about it. It names only rules in plain sight, and none of the candidates'."""
-    if _seeks_a_place(hint) and (k := hint.number):
+    if hint.seeks_a_place and (k := hint.number):
         if position.pair:
             return Stage(f"Try the rule on {k} and each number that has an empty square beside it.")
         first = f"Work out which numbers on the grid rule {k} accepts."

@@ -21,7 +21,8 @@ from quetwidgets.words import counted, name_numbers
 
 Labels = tuple[tuple[str, Label], ...]
 
-TITLE, RULES_HEADING = "Arranging Numbers by Rules", "Each number's neighbors must be"
+TITLE = "Arranging Numbers by Rules"
+_WORDS_HEADING = "Each number's neighbors must be"
 PAIR_HEADING = "Every two neighbors, a and b, must obey"
 
 
@@ -29,9 +30,15 @@ def title_for(position: Position) -> str:
     return TITLE if position.shape.is_plain else f"{TITLE} · {position.shape}"
 
 
+def rules_heading(position: Position) -> str:
+    if position.pair:
+        return PAIR_HEADING
+    has_letter = any(rule and rule.is_typed for rule in position.rules)
+    return "What each number asks of a neighbor, k" if has_letter else _WORDS_HEADING
+
+
 def titled(position: Position, caption: str, scene: Scene, rules: Labels) -> Still:
-    heading = PAIR_HEADING if position.pair else RULES_HEADING
-    return Still(title_for(position), caption, scene, rules, heading)
+    return Still(title_for(position), caption, scene, rules, rules_heading(position))
 
 
 def pair_label(pair: Pair) -> Label:

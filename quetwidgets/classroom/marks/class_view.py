@@ -66,7 +66,7 @@ def text(marks: "Marks") -> str:
         score = "" if mark.score is None else f"{mark.score}/{mark.best}"
         words = [mark.fault, mark.note]
         if other and (beside := mark.scores.get(other)) not in (None, mark.score):
-            words.insert(0, f"{SCORINGS[other]}: {beside}.")
+            words.insert(0, f"{SCORINGS[other]} would be {beside}.")
         said = " ".join(filter(None, words))
         return f"{padded(mark.name)}  {score:>5}  {mark.status:14}  {said}".rstrip()
 

@@ -29,7 +29,7 @@ WORDS = {
     "value": "work out what the rule gives, and type it.",
     "square": "go {far} in a straight line. Click where you land.",
     "first rule": "First choose a rule: click the card of your row or your column.",
-    "first value": "First give the value.",
+    "first value": "First type the value, and press Enter.",
     "integer": "Type one integer, such as 12 or −5.",
     "not": "Not {answer}.",
     "yes": "Yes, {answer}.",

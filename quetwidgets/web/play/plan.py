@@ -137,6 +137,20 @@ class Plan:
                 wanted = (wanted - uses.binds) | self._reached(uses.reads)
         return found[::-1]
 
+    def followers(self, cell: int, names: set[str]) -> list[int]:
+        """The cells below that build something on these names of controls, and can run."""
+        found = []
+        for below, uses in enumerate(self._uses[cell + 1 :], cell + 1):
+            if names & self.touches(below) & self._reached(uses.reads):
+                found += [] if self._obstacles[below] else [below]
+            names = names - uses.binds
+        return found
+
+    def outdated_by(self, cell: int) -> list[int]:
+        """The cells below whose answers may rest on it."""
+        below = range(cell + 1, len(self._uses))
+        return [i for i in below if self._tells[i] and cell in self.needs(i)]
+
     def obstacle(self, cell: int) -> str:
         """Why it can't run in a page, as what follows "it"; empty if it can."""
         return self._obstacles[cell]

@@ -14,7 +14,7 @@ from quetwidgets.web.play.plan import Plan, uses_of
 from quetwidgets.web.publish.boards import WIDGET
 
 _SLIDER: Json = {"description": "", "value": 0, "min": 0, "max": 100, "step": 1}
-_UNSEEN = '<p class="qw-note">Run this cell to use its widgets.</p>'
+_UNSEEN = '<button type="button" class="qw-unseen">Show this cell\'s widgets</button>'
 
 
 class Cells:
@@ -81,7 +81,7 @@ def _tells(cell: Any) -> bool:
 
 
 def _widget_html(data: Json) -> str:
-    """A slider or a dropdown as its text tells of it; for any other widget, a note."""
+    """A slider or a dropdown as its text tells of it; for any other widget, a button."""
     with suppress(SyntaxError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         text = data.get("text/plain", "")
         if text.startswith(("IntSlider(", "Dropdown(")) and data.keys() <= {WIDGET, "text/plain"}:

@@ -31,6 +31,8 @@ def _tags(cell: Any) -> set[str]:
         found.add("hide-output")
     if about.get("jp-MarkdownHeadingCollapsed") or about.get("heading_collapsed"):
         found.add(_SECTION)
+    if not (cell.source.strip() or cell.get("outputs")):
+        found.add("remove-cell")
     if cell.cell_type != "code" and found & {"hide-input", "remove-input"}:
         found.add("remove-cell" if "remove-input" in found else "hide-cell")
     return found

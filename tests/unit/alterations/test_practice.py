@@ -240,6 +240,18 @@ def test_hints_are_counted_and_copying_is_no_first_try():
     assert (hands.do("answer", value=28).game.record.hints, hands.game.record.wrong) == (3, 1)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_following_every_hint_keeps_a_win(seed):
+    game = qw.Alterations.preset("tiny", seed=seed)
+    while game.phase == "playing":
+        winning, move = game.winning_moves(), game.hint().move
+        hands = Hands(game, practice=True).do("hint").do("only", line=move.rule)
+        hands.do("answer", value=move.value).do("hint").do("hint")
+        end = re.search(r"→ (\w\d)\.$", hands.notice)[1]
+        assert not winning or end in [one.to for one in winning if one.rule == move.rule]
+        hands.do("click", square=end)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_whole_game_against_the_computer_ends_in_a_summary(seed):
     game = qw.Alterations.sample(seed=seed, limit=1000, opponent=qw.Computer("easy", seed=1))

@@ -299,3 +299,9 @@ def test_a_pairwise_rule_is_frozen_and_guarded_as_any_other():
 def test_what_cannot_be_done_is_refused_with_its_cause(action, said):
     with pytest.raises(qw.QuetError, match=said):
         action()
+
+
+@pytest.mark.parametrize("text", ["the difference is prime", "a and b differ by at least 3"])
+def test_a_pairwise_rule_in_words_is_told_how_to_write_it(text):
+    with pytest.raises(qw.FormulaError, match=r"a \+ b is prime"):
+        qw.pairwise(text)

@@ -487,3 +487,12 @@ g.rows["A"] = "phi(m) + ceil(sqrt(2) m)"
 assert not {"sympy", "ziamath"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_bar_that_closes_a_size_is_no_or():
+    assert qw.formula("m if |1| < 5, else 0")(12) == 12
+    assert [k for k in range(1, 7) if qw.formula("k < 2 | k > 5")(k)] == [1, 6]
+
+
+def test_a_letter_times_itself_keeps_its_dot():
+    assert qw.formula("m*m + 2*m").latex == r"m \cdot m + 2m"
