@@ -6,6 +6,7 @@ import sysconfig
 import traceback
 import warnings
 from collections.abc import Iterable
+from contextlib import nullcontext
 from functools import cache
 
 

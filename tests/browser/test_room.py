@@ -41,6 +41,20 @@ def joining(browser):
 
 
 @pytest.mark.slow
+def test_the_class_list_is_searched_without_accents_and_never_vanishes(browser, tmp_path):
+    with qw.Room(torus(), pupils=["Zoë Müller", "Sam Lee"], file=tmp_path / "room.db") as room:
+        page = new_page(browser)
+        page.goto(room.url)
+        names = page.get_by_role("group", name="The class list").get_by_role("button")
+        expect(names).to_have_count(2)
+        page.keyboard.type("zoe m")
+        expect(names).to_have_text(["Zoë Müller"])
+        page.keyboard.type("x")
+        expect(names).to_have_count(2)
+        page.context.close()
+
+
+@pytest.mark.slow
 def test_the_torus_is_played_over_a_reload_and_a_restart_to_a_rematch(joining, tmp_path):
     room = qw.Room(torus(), pairs=True, file=tmp_path / "room.db")
     boards = [joining(room.url, "Ada"), joining(room._address, "<i>Ben</i>", room.code.lower())]
