@@ -58,7 +58,8 @@ def tournament(
     guard does not watch players, so interrupt one that never returns.
 
     An executor changes no result, unless a player goes by the clock: give `Computer` a number of
-    `nodes`. Its workers need the same versions of quetwidgets and Python.
+    `nodes`. Dask's own threads draw from `random` too, so there give a player its own `Random`.
+    Workers need the same versions of quetwidgets and Python.
 
     >>> import quetwidgets as qw
     >>> players = {"chance": qw.random_player, "thought": qw.Computer("medium", nodes=500)}

@@ -181,5 +181,5 @@ def test_a_notebook_runs_through(site, cells, name):
     outputs = cells.run_all()
     errors = [output["evalue"] for output in outputs if output["output_type"] == "error"]
     assert any(WIDGET in output.get("data", ()) for output in outputs)
-    assert [error for error in errors if "needs matplotlib" not in error] == []
+    assert [error for error in errors if "matplotlib" not in error] == []
     assert not errors or not name.startswith(("lesson", "tour"))

@@ -57,6 +57,8 @@ def test_lambda_rules_and_bots_give_the_same_results(executor):
         "careless": lambda g: g.moves()[1],
         "computer": Computer("hard", nodes=100),
     }
+    if type(executor).__module__.startswith("distributed"):  # Its threads draw from `random` too.
+        del players["module"], players["imported"]
     assert tournament(players, game, 3, executor=executor) == tournament(players, game, 3)
     sent = survey(game, deals=12, executor=executor)
     assert sent == survey(game, deals=12) and sent.records[-1].replay().outcome

@@ -100,12 +100,13 @@ def _garble(hands, chance, file):
 
 def _stale(hands, chance, file):
     game = hands.game
-    intent, rev, overtaken = offered(hands, chance), game.revision, game.can_undo
-    if overtaken:
+    intent, rev, course = offered(hands, chance), game.revision, game.course
+    if game.can_undo:
         game.undo()
+    overtaken = game.course != course  # To take back a mere edit overtakes no move.
     before, in_turns = game.position, hands.panel.takes_turns
     hands.send(intent | {"rev": rev}, wait=False)
-    assert game.position is before or not (overtaken and in_turns)
+    assert game.position is before or not (overtaken and in_turns), (intent, game.history[-2:])
 
 
 def _edit(hands, chance, file):

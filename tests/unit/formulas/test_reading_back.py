@@ -133,7 +133,12 @@ def test_generated_formulas(game, count):
             term = quantity(draw, 3, M)
             term = draw.choice([term, term, term, make("±", term, 1), make("choice", term, M)])
         meaning = Meaning(term)
-        assert_reads_back(Rule.of(Formula(meaning), meaning.text), game)
+        rule = Rule.of(Formula(meaning), meaning.text)
+        try:
+            assert_reads_back(rule, game)
+        except qw.FormulaError as error:  # Nobody means k/k, so a livelier reading is offered too.
+            assert "two ways" in error.problem
+            assert len({*map(repr, answers(rule, game))} - {"None"}) <= 1, meaning.text
 
 
 @pytest.mark.parametrize("text", ["m -> -1", "m = -2 + 5", "7", "floor(pi*m)"])
