@@ -22,8 +22,8 @@ PRESETS = ["tiny", "adding", "arithmetic", "digits", "choices", "primes", "divis
 POOL = ["k is prime", "k is a square", "k is odd", "k is even", "3 divides k", "k divides 24"]
 POOL += ["k divides 30", "k mod 4 = 1"]
 
-# Names are picked by the manual's words, whatever their owner, so the files of releases 1 and 2
-# hold these, which neither manual shows. Take one out when the manual comes to show it.
+# Names are picked by the manual's words, whatever their owner, and so these would be, which no
+# manual shows as ours. Take one out when the manual comes to show it.
 _OF_ANY_RULE = "alter code game pair reads_board slips test"
 UNSHOWN = {
     "qw.classes": "NumberClass Pooled",
@@ -47,7 +47,12 @@ UNSHOWN = {
     "shape": "turns",
     "dynamics": "label",
     "winners": "n rows",
-    **dict.fromkeys(["pawn", "record", "standing"], "fields"),
+    **dict.fromkeys(["pawn", "standing"], "fields"),
+    "record": "fields side under",
+    "move": "since",
+    "marks": "table",
+    "mark": "pupil",
+    "board": "observe",
 }
 
 
@@ -82,7 +87,10 @@ def specimens():
         "fault": p.check([[1] * 4] * 4).faults[0],
         "puzzle's solution": p.solve(),
         "puzzle's hint": p.hint(),
+        "hint's step": p.hint().steps[0],
         "givens' scores": small.rate_givens(),
+        "rules' ratings": small.rate_rules(),
+        "board": qw.Board(a),
         "grid's position": p.position,
         "match's position": qw.Arranging().position,
         "torus's position": g.position,
