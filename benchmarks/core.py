@@ -46,12 +46,14 @@ def growth():
     costs = {}
     for n in (8, 26):
         a = qw.Arrangement(qw.Arrangement.random(n, seed=1).grid, [qw.classes.odd] * (n * n))
+        others = iter(a.shape.squares[1:])  # A verdict is remembered, so each grid has to be new.
+        judging = best(lambda a=a, others=others: (a.swap("A1", next(others)), a.check()), 15)
         view = Hands(a).do("click", square="B2").panel.view
         tracemalloc.start()
         view()
         memory = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        costs[n] = best(a.check, 15), best(view, 15), memory
+        costs[n] = judging, best(view, 15), memory
     for i, what in enumerate(["judging", "a whole view", "a view's memory"]):
         ratio = costs[26][i] / costs[8][i]
         line(f"{what}, 10.6× the squares", f"{ratio:.1f}×", "about 10.6×", ratio < 10.6 * 1.3)
@@ -131,7 +133,9 @@ def guarding():
             with (
                 patch.object(bodies.Body, "_guarded", unguarded),
                 patch.object(
-                    bodies, "Parcel", lambda code, _: SimpleNamespace(code=code, caveat="")
+                    bodies,
+                    "Parcel",
+                    lambda code, _: SimpleNamespace(code=code, caveat="", readings=()),
                 ),
                 patch.object(bodies, "recognized", lambda function: None),
             ):

@@ -13,7 +13,7 @@ def holds(data, secret, depth=3):
         return True
     for run in re.findall(rb"[\w+/-]{24,300000}", data) if depth else ():
         with contextlib.suppress(ValueError):
-            inner = base64.urlsafe_b64decode(run + b"==")
+            inner = base64.b64decode(run.replace(b"-", b"+").replace(b"_", b"/") + b"==")
             with contextlib.suppress(zlib.error):
                 inner = zlib.decompress(inner, 47)
             if holds(inner, secret, depth - 1):

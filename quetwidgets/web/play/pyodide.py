@@ -5,6 +5,7 @@ import http.client
 import shutil
 import tarfile
 import tempfile
+import urllib.error
 import urllib.request
 from pathlib import Path
 
@@ -90,6 +91,8 @@ def _download(address: str) -> bytes:
         with urllib.request.urlopen(address, timeout=60) as reply:
             return bytes(reply.read())
     except (OSError, http.client.HTTPException) as error:
+        if isinstance(error, urllib.error.HTTPError):
+            error.close()  # It is an open reply too.
         raise FileError(
             f"{address} could not be fetched ({error}). {_ONCE} Or install Node.js, whose npm "
             "can fetch Pyodide too."

@@ -125,7 +125,7 @@ class Terminal(io.TextIOWrapper):
 def test_a_progress_bar_is_drawn_only_where_it_can_be_redrawn(stream, monkeypatch):
     from ipykernel.iostream import OutStream
 
-    cell = type("Cell", OutStream.__bases__, {})
+    cell = type("Cell", OutStream.__bases__, {"__init__": lambda *_: None})
     made = {"log": io.TextIOWrapper, "terminal": Terminal, "cell": cell}[stream]
     monkeypatch.setattr(sys, "stderr", made(io.BytesIO()))
     monkeypatch.setattr(work, "_QUIET_SECONDS", 0)

@@ -226,7 +226,7 @@ def test_a_displayed_rule_shows_what_it_does():
     ("rule", "hint"),
     [
         (lambda m, n: m + n, "a second parameter is the board"),
-        (lambda m: later, "assign the rule again"),  # noqa: F821
+        (lambda m: later, "give the rule again"),  # noqa: F821
         (lambda m: k + 1, "calls its number m"),  # noqa: F821
         (qw.alter.plus, "with no lambda, as in plus(3)"),
         (lambda m: qw.alter.phi, "apply it, as in collatz(m)"),
