@@ -42,6 +42,8 @@ def install_packages(home):
     command = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--target", target]
     command += ["--python-platform=x86_64-pc-windows-msvc", f"--python-version={VERSION}"]
     subprocess.run([*command, *NEEDS], cwd=ROOT, check=True)
+    # nbconvert looks for its templates where an ordinary install puts them.
+    shutil.copytree(target / "share", home / "share", dirs_exist_ok=True)
     # The checkout is under test, not this copy of it.
     shutil.rmtree(target / "quetwidgets")
     (target / "checkout.pth").write_text(on_drive_z(ROOT), "utf-8")

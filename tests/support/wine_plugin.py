@@ -23,3 +23,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "[dask" in item.name:
             item.add_marker(pytest.mark.skip(reason="Dask never ends timing Wine's clock"))
+        if "listens_on_loopback" in item.name:
+            item.add_marker(pytest.mark.skip(reason="Wine shows no socket of a child process"))
