@@ -1,4 +1,7 @@
+import matplotlib
 import pytest
+
+matplotlib.use("agg")  # No test opens a window.
 
 
 @pytest.fixture(autouse=True)

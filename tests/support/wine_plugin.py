@@ -1,9 +1,16 @@
-"""A pytest plugin for the ways in which Wine, unlike Windows, stops a test."""
+"""A pytest plugin for the ways in which Wine, Windows or their old numpy stop a test."""
 
 import sys
 from concurrent.futures.process import _ThreadWakeup
 
 import pytest
+
+_SKIPPED = {
+    "[dask": "Dask never ends timing Wine's clock",
+    "listens_on_loopback": "psutil finds no socket of a child process here",
+    "-a lambda with no source text---1]": "numpy 1 on Windows does not tell of this overflow",
+    "drops_something[process]": "Python's own handle of a process has a finalizer on Windows",
+}
 
 
 def _wakeup(self):
@@ -21,7 +28,6 @@ def pytest_configure():
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "[dask" in item.name:
-            item.add_marker(pytest.mark.skip(reason="Dask never ends timing Wine's clock"))
-        if "listens_on_loopback" in item.name:
-            item.add_marker(pytest.mark.skip(reason="Wine shows no socket of a child process"))
+        for part, reason in _SKIPPED.items():
+            if part in item.name:
+                item.add_marker(pytest.mark.skip(reason=reason))

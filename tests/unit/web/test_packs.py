@@ -481,9 +481,8 @@ def test_a_download_is_a_saved_game_with_no_code(tmp_path):
     game = played(torus(TRAVELLERS["helper"]), 4)
     page = Page(game)
     page.ask(pack=page.packed)
-    (tmp_path / "there.json").write_text(page.ask(wants="file")["file"], "utf-8")
     qw.save(game, tmp_path / "here.json")
-    assert (tmp_path / "there.json").read_bytes() == (tmp_path / "here.json").read_bytes()
+    assert page.ask(wants="file")["file"].encode() == (tmp_path / "here.json").read_bytes()
 
 
 def test_an_interrupt_is_not_lost_as_a_packed_rule_is_dropped():
