@@ -43,12 +43,14 @@ def _milestone(strides: int) -> Fraction:
 
 
 @lru_cache(maxsize=8)  # A formula may ask for its numerator, and then for its denominator.
-def harmonic(k: int) -> Fraction:
-    """1 + 1/2 + ... + 1/k.
+def harmonic(k: int) -> Fraction | int:
+    """1 + 1/2 + ... + 1/k. The whole ones are integers, as formulas need.
 
-    >>> harmonic(4)
-    Fraction(25, 12)
+    >>> harmonic(4), harmonic(1)
+    (Fraction(25, 12), 1)
     """
+    if k in {0, 1}:
+        return k
     return _milestone(k // _STRIDE) + _reciprocals(k - k % _STRIDE + 1, k)
 
 

@@ -273,8 +273,13 @@ def outcome(function, m):
 def test_random_formulas_agree_with_fractions_and_so_does_their_own_text(count):
     draw = random.Random(1)
     for text, value in (drawn(draw, 4) for _ in range(count)):
-        rule = as_rule(f"floor(720{'*' + text})", "alterations")
-        again = as_rule(rule.body.meaning.text, "alterations")
+        try:
+            rule = as_rule(f"floor(720{'*' + text})", "alterations")
+            again = as_rule(rule.body.meaning.text, "alterations")
+        except qw.FormulaError as error:  # One with no value is offered a livelier reading.
+            assert "two ways" in error.problem
+            assert all(outcome(value, m) is None for m in range(1, 9)), text
+            continue
         for m in (-5, 0, 3, 12):
             due = outcome(lambda m, value=value: floor(720 * value(m)), m)
             assert outcome(rule, m) == outcome(again, m) == due, (text, m)
